@@ -1,0 +1,19 @@
+"""What can go wrong. Each message names the value at fault and what would work."""
+
+from typing import Any
+
+
+class InputError(ValueError):
+    """A deck, deal, rule, count or file that makes no sense."""
+
+
+class LimitError(RuntimeError):
+    """A sensible job that is beyond a stated limit."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a job, and `partial` is the result of the part that was done."""
+
+    def __init__(self, partial: Any) -> None:
+        super().__init__()
+        self.partial = partial

@@ -1,0 +1,1 @@
+"""The readable definition of War. Everything else is tested against this."""

@@ -1,0 +1,79 @@
+"""Where a game's luck comes from."""
+
+import numbers
+import secrets
+from fractions import Fraction
+from typing import Any, Protocol
+
+from warchain.errors import InputError
+from warchain.game.reading import quote
+
+SEED_BITS = 53  # so that a seed survives any JSON reader
+WORD = 2**64
+
+# SplitMix64 (Steele, Lea and Flood, 2014), with Stafford's thirteenth mixer.
+GAMMA = 0x9E3779B97F4A7C15
+MIX_1 = 0xBF58476D1CE4E5B9
+MIX_2 = 0x94D049BB133111EB
+
+
+class Chance(Protocol):
+    def shuffle(self, cards: list[int]) -> None:
+        """Put the cards in uniformly random order."""
+
+    def happens(self, chance: Fraction) -> bool:
+        """True with this probability."""
+
+
+class Stream:
+    """Seeded luck. The kernels draw the same numbers, so a seed names one game everywhere."""
+
+    def __init__(self, seed: int) -> None:
+        self._state = _mix(seed)
+        self.events = 0  # how often something could have gone another way
+
+    def shuffle(self, cards: list[int]) -> None:
+        if len(set(cards)) > 1:
+            self.events += 1
+            for last in range(len(cards) - 1, 0, -1):
+                other = self._below(last + 1)
+                cards[last], cards[other] = cards[other], cards[last]
+
+    def happens(self, chance: Fraction) -> bool:
+        if chance in (0, 1):
+            return chance == 1
+        self.events += 1
+        return self._next() < int(chance * WORD)
+
+    def _next(self) -> int:
+        self._state = (self._state + GAMMA) % WORD
+        return _mix(self._state)
+
+    def _below(self, bound: int) -> int:
+        """Lemire's method: multiply, and reject the few draws that would bias the result."""
+        while True:
+            value, remainder = divmod((self._next() >> 32) * bound, 2**32)
+            if remainder >= 2**32 % bound:
+                return value
+
+
+def _mix(word: int) -> int:
+    word = (word ^ word >> 30) * MIX_1 % WORD
+    word = (word ^ word >> 27) * MIX_2 % WORD
+    return word ^ word >> 31
+
+
+def draw_seed(rng: Any) -> int:
+    """The seed that `rng` stands for: fresh for None, itself for a number, else drawn from it."""
+    if rng is None:
+        return secrets.randbits(SEED_BITS)
+    if isinstance(rng, numbers.Integral) and 0 <= int(rng) < WORD:
+        return int(rng)
+    import numpy as np  # only now, to keep a short `play` quick
+
+    try:
+        return int(np.random.default_rng(rng).integers(2**SEED_BITS))
+    except (TypeError, ValueError):
+        raise InputError(
+            f"rng must be a whole number from 0 up or a numpy Generator, not {quote(rng)}"
+        ) from None

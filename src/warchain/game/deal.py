@@ -1,0 +1,91 @@
+"""A deal as a person writes it."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from warchain.errors import InputError
+from warchain.game.notation import Cards, read_cards
+from warchain.game.reading import quote
+
+Names = tuple[str, ...]
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Deal:
+    """Two hands of card names, top card first.
+
+    Names stay as typed, because whether `A` is high or low is for the rules to say.
+
+    >>> Deal("a k 3 / 2, 5, 9")
+    Deal('A K 3 / 2 5 9')
+    >>> Deal([1, 3, 5], [2, 4]).p2
+    ('2', '4')
+
+    A position in mid-game may have piles, and cards that a fault has lost.
+
+    >>> Deal("3 | 4 2 / 2 3 lost 1 1").piles
+    (('4', '2'), ())
+    """
+
+    p1: Names
+    p2: Names
+    piles: tuple[Names, Names] = ((), ())
+    lost: Names = ()
+
+    def __init__(
+        self,
+        p1: Cards,
+        p2: Cards | None = None,
+        *,
+        piles: tuple[Cards, Cards] = ((), ()),
+        lost: Cards = (),
+    ) -> None:
+        if p2 is None:
+            p1, p2, piles, lost = _split(p1)
+        hands = read_cards(p1), read_cards(p2)
+        for player, hand in zip(("P1", "P2"), hands, strict=True):
+            if not hand:
+                raise InputError(f"{player}'s hand is empty; each hand needs a card or more")
+        self._fill(*hands, (read_cards(piles[0]), read_cards(piles[1])), read_cards(lost))
+
+    @classmethod
+    def _trusted(cls, p1: Names, p2: Names, piles: tuple[Names, Names], lost: Names) -> Self:
+        """A deal from names already in standard spelling: listings make millions."""
+        deal = object.__new__(cls)
+        deal._fill(p1, p2, piles, lost)
+        return deal
+
+    def _fill(self, p1: Names, p2: Names, piles: tuple[Names, Names], lost: Names) -> None:
+        self.__dict__.update(p1=p1, p2=p2, piles=piles, lost=lost)
+
+    def __str__(self) -> str:
+        return " / ".join(sides(self))
+
+    def __repr__(self) -> str:
+        return f"Deal('{self}')"
+
+
+def sides(deal: Deal) -> tuple[str, str]:
+    """The text on each side of the slash."""
+    p1, p2 = deal.p1, deal.p2
+    if deal.piles[0]:
+        p1 += ("|", *deal.piles[0])
+    if deal.piles[1]:
+        p2 += ("|", *deal.piles[1])
+    if deal.lost:
+        p2 += ("lost", *deal.lost)
+    return " ".join(p1), " ".join(p2)
+
+
+def _split(text: object) -> tuple[str, str, tuple[str, str], str]:
+    if isinstance(text, str | Deal):
+        held, *lost = re.split(r"\blost\b", str(text), maxsplit=1, flags=re.IGNORECASE)
+        halves = held.split("/") if "/" in held else list(filter(str.strip, held.splitlines()))
+        if len(halves) == 2:
+            (p1, _, pile1), (p2, _, pile2) = (half.partition("|") for half in halves)
+            return p1, p2, (pile1, pile2), "".join(lost)
+    raise InputError(
+        f"cannot read deal {quote(text)}; write two hands with one slash between them, "
+        'such as "A K 3 / 2 5 9"'
+    )

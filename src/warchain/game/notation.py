@@ -1,0 +1,57 @@
+"""Cards as text."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from warchain.errors import InputError
+from warchain.game.reading import quote
+
+SUITS = "CDHS"
+_LETTERS = {"T": 10, "J": 11, "Q": 12, "K": 13, "A": 14}
+_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # drops emoji selectors
+_CARD = re.compile(r"(\d{1,18}|[TJQKA])([CDHS]?)", re.ASCII)
+_SEPARATORS = re.compile(r"""[\s,;()\[\]{}'"]+""")
+
+Cards = str | Iterable[int | str]
+
+
+class Face(NamedTuple):
+    """What is printed on a card. The suit is empty when none was given."""
+
+    rank: str
+    suit: str
+
+    @classmethod
+    def read(cls, word: object) -> "Face":
+        match = _CARD.fullmatch(str(word).upper().translate(_SYMBOLS))
+        if not match:
+            raise InputError(
+                f"cannot read card {quote(word)}; write a whole number or T, J, Q, K or A, "
+                "with or without a suit, such as QH"
+            )
+        return cls(str(int(match[1])) if match[1].isdigit() else match[1], match[2])
+
+    def value(self, ace_low: bool) -> int:
+        if self.rank == "A" and ace_low:
+            return 1
+        return _LETTERS.get(self.rank) or int(self.rank)
+
+
+def read_cards(cards: Cards) -> tuple[str, ...]:
+    """The names of some cards, in standard spelling.
+
+    >>> read_cards("[a, 10; q♥]")
+    ('A', '10', 'QH')
+    """
+    if not isinstance(cards, Iterable):
+        raise InputError(f"cannot read cards {quote(cards)}; give text or a list")
+    words = filter(None, _SEPARATORS.split(cards)) if isinstance(cards, str) else cards
+    return tuple("".join(Face.read(word)) for word in words)
+
+
+def rank_names(ranks: int, ace_low: bool) -> list[str]:
+    """What a deck's ranks are called, lowest first."""
+    if ranks == 13:
+        return list("A23456789TJQK" if ace_low else "23456789TJQKA")
+    return [str(rank) for rank in range(1, ranks + 1)]

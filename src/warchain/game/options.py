@@ -1,0 +1,145 @@
+"""The rule options: their values, how they are read, and the presets.
+
+Flags, rules files and keyword arguments are all read through this one table.
+"""
+
+import shlex
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from warchain.errors import InputError
+from warchain.game.reading import quote, read_chance, read_count, read_name
+
+# The kernels number these values by position.
+PICKUPS = ("p1", "p2", "winner", "loser", "high", "low", "shuffled", "shuffled-packets")
+LAYOUTS = ("pairs", "piles", "packets", "blocks")
+SHORTS = ("lose", "draw", "last-card", "shrink", "reuse")
+DISCARDS = ("none", "shuffled", "reversed")
+FAULTS = ("none", "war-cards-lost", "face-down-lost", "tied-cards-lost", "draw-to-p2")
+STRATEGIES = (
+    "when-out",
+    "always",
+    "never",
+    "strong-mean",
+    "weak-mean",
+    "strong-aces",
+    "weak-aces",
+    "strong-faces",
+    "weak-faces",
+    "none",
+)
+
+PRESETS = {
+    "standard": "",
+    "casual": "--pickup shuffled",
+    "maskset": (
+        "--face-down 3 --pickup shuffled-packets --newest-first --short last-card --strategy never"
+    ),
+    "bataille": "--face-down 0 --pickup winner --newest-first",
+    "codingame": "--face-down 3 --layout piles --short draw",
+}
+
+
+class Option(NamedTuple):
+    read: Callable[[object, str], object]  # called with the value and the option's name
+    default: object
+    placeholder: str | None  # None for a switch
+    help: str
+
+
+def _one_of(names: Sequence[str]) -> Callable[[object, str], str]:
+    return lambda value, what: read_name(value, names, what)
+
+
+def _per_player(read: Callable[[object, str], str]) -> Callable[[object, str], tuple[str, str]]:
+    def read_both(value: object, what: str) -> tuple[str, str]:
+        values = value if isinstance(value, list | tuple) else str(value).split(",")
+        if len(values) not in (1, 2):
+            raise InputError(f"{what} takes one value, or two for P1 and P2, not {quote(value)}")
+        return read(values[0], what), read(values[-1], what)
+
+    return read_both
+
+
+def _strategy(value: object, what: str) -> str:
+    numbered = {str(number): name for number, name in enumerate(STRATEGIES[:-1])}
+    return numbered.get(str(value).strip()) or read_name(value, STRATEGIES, what)
+
+
+def _switch(value: object, what: str) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "false"):
+        raise InputError(f"{what} must be true or false, not {quote(value)}")
+    return word == "true"
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names)
+
+
+OPTIONS = {
+    "face-down": Option(
+        partial(read_count, least=0), 1, "N", "cards laid face down in each stage of a war"
+    ),
+    "pickup": Option(
+        _per_player(_one_of(PICKUPS)),
+        "p1",
+        "ORDER",
+        f"order of won cards, or two orders for P1,P2: {_listed(PICKUPS)}",
+    ),
+    "layout": Option(
+        _one_of(LAYOUTS), "pairs", "NAME", f"how a war's cards are gathered: {_listed(LAYOUTS)}"
+    ),
+    "newest-first": Option(_switch, False, None, "gather the last cards laid first"),
+    "shuffle-chance": Option(read_chance, 0, "P", "chance that a pick-up is shuffled instead"),
+    "short": Option(
+        _one_of(SHORTS), "lose", "RULE", f"when a player runs short in a war: {_listed(SHORTS)}"
+    ),
+    "discard": Option(
+        _one_of(DISCARDS), "none", "PILE", f"keep won cards on a pile: {_listed(DISCARDS)}"
+    ),
+    "strategy": Option(
+        _per_player(_strategy),
+        "none",
+        "NAME",
+        f"when to shuffle the pile in, by name or 0-8, or two for P1,P2: {_listed(STRATEGIES)}",
+    ),
+    "fault": Option(_one_of(FAULTS), "none", "BUG", f"a simulator's bug: {_listed(FAULTS)}"),
+    "low-beats-high": Option(_switch, False, None, "the lowest rank beats the highest"),
+    "suits-ranked": Option(_switch, False, None, "suits decide equal ranks, so there are no wars"),
+    "ace-low": Option(_switch, False, None, "read and write A as 1"),
+}
+
+
+def read_option(key: object, value: object) -> tuple[str, object]:
+    """An option's standard name and its checked value."""
+    name = read_name(str(key).removeprefix("--"), OPTIONS, "rule")
+    return name, OPTIONS[name].read(value, name)
+
+
+def split_flags(text: str) -> dict[str, object]:
+    """Command-line flags as unchecked values by name.
+
+    >>> split_flags("--face-down=3 --no-ace-low --pickup high")
+    {'face-down': '3', 'ace-low': False, 'pickup': 'high'}
+    """
+    switches = {name for name, option in OPTIONS.items() if option.placeholder is None}
+    known = ["--rules", *(f"--{name}" for name in OPTIONS), *(f"--no-{name}" for name in switches)]
+    try:
+        words = shlex.split(text)
+    except ValueError as error:
+        raise InputError(f"cannot read flags {quote(text)}: {str(error).lower()}") from None
+    values: dict[str, object] = {}
+    while words:
+        flag, equals, value = words.pop(0).partition("=")
+        name = read_name(flag, known, "flag").removeprefix("--")
+        if name.removeprefix("no-") in switches:
+            if equals:
+                raise InputError(f"--{name} takes no value, but has {quote(value)}")
+            values[name.removeprefix("no-")] = name in switches
+        elif equals or words:
+            values[name] = value if equals else words.pop(0)
+        else:
+            raise InputError(f"--{name} needs a value after it")
+    return values

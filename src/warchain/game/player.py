@@ -1,0 +1,61 @@
+"""One player's cards, and how the pile gets back into the hand."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from warchain.game.chance import Chance
+from warchain.game.pack import Pack
+
+
+@dataclass
+class Player:
+    hand: list[int]
+    pile: list[int]
+
+    @property
+    def cards(self) -> int:
+        return len(self.hand) + len(self.pile)
+
+    def draw(self, discard: str, chance: Chance) -> int:
+        self.refill(discard, chance)
+        return self.hand.pop(0)
+
+    def refill(self, discard: str, chance: Chance) -> None:
+        """If the hand is empty, turn the discard pile into the hand."""
+        if not self.hand:
+            if discard == "shuffled":
+                chance.shuffle(self.pile)
+            elif discard == "reversed":
+                self.pile.reverse()
+            self._merge()
+
+    def apply_strategy(self, strategy: str, need: int, pack: Pack, chance: Chance) -> None:
+        when, _, measure = strategy.partition("-")
+        if when in ("strong", "weak"):
+            strategy = "always" if self._strong(measure, pack) == (when == "strong") else "never"
+        if strategy == "always" or len(self.hand) < need:
+            self._merge()
+        if strategy != "never":
+            chance.shuffle(self.hand)
+
+    def _merge(self) -> None:
+        self.hand, self.pile = self.hand + self.pile, []
+
+    def _strong(self, measure: str, pack: Pack) -> bool:
+        if not self.hand or not self.pile:
+            return measure == "mean" and bool(self.hand)
+        worth = card_worth(measure, pack)
+        hand, pile = (
+            Fraction(sum(worth[card] for card in cards), len(cards))
+            for cards in (self.hand, self.pile)
+        )
+        return hand > pile
+
+
+def card_worth(measure: str, pack: Pack) -> list[int]:
+    """What each card counts for when a strategy weighs the hand against the pile."""
+    if measure == "mean":
+        return list(pack.ranks)
+    counted = 1 if measure == "aces" else math.ceil(4 * pack.deck.ranks / 13)
+    return [int(rank >= pack.deck.ranks - counted) for rank in pack.ranks]

@@ -1,0 +1,88 @@
+"""Reading the small things people type: names from a list, counts and chances."""
+
+import codecs
+import difflib
+import numbers
+import re
+from collections.abc import Collection
+from fractions import Fraction
+
+from warchain import limits
+from warchain.errors import InputError, LimitError
+
+_DECIMAL = r"(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:e[+-]?\d{1,2})?"
+_COUNT = re.compile(rf"({_DECIMAL})([kmbg]?)", re.ASCII)
+_GROUPED = re.compile(r"\d{1,3}([,_ ])\d{3}(\1\d{3})*", re.ASCII)
+_CHANCE = re.compile(rf"({_DECIMAL})\s*(%?)|(\d{{1,40}})\s*/\s*(\d{{1,40}})", re.ASCII)
+_SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
+
+
+def quote(value: object) -> str:
+    """A user's value, fit for a one-line message."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def suggest(word: str, known: Collection[str]) -> str:
+    """What to offer in place of an unknown word."""
+    close = difflib.get_close_matches(word, known, n=1)
+    return f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(known)}"
+
+
+def read_name(value: object, known: Collection[str], what: str) -> str:
+    """One of the known names, in any letter case."""
+    word = str(value).strip().lower().replace("_", "-")
+    if word not in known:
+        raise InputError(f"unknown {what} {quote(value)}; {suggest(word, known)}")
+    return word
+
+
+def read_count(value: object, what: str, least: int = 1) -> int:
+    """A whole number, however it is usually typed.
+
+    >>> {read_count(text, "games") for text in ["1000000", "1_000_000", "1,000,000", "1e6", "1M"]}
+    {1000000}
+    """
+    text = str(value).strip().lower()
+    if grouped := _GROUPED.fullmatch(text):
+        text = text.replace(grouped[1], "")
+    match = _COUNT.fullmatch(text.replace("_", ""))
+    count = Fraction(match[1]) * _SCALES[match[2]] if match else None
+    if count is None or count.denominator != 1 or count < least:
+        raise InputError(f"{what} must be a whole number from {least} up, not {quote(value)}")
+    if count > limits.COUNT:
+        raise LimitError(f"{what} {quote(value)} is beyond the limit of {limits.COUNT:.0e}")
+    return int(count)
+
+
+def read_chance(value: object, what: str) -> Fraction:
+    """A probability, held exactly. A float stands for the decimal it prints as.
+
+    >>> {str(read_chance(value, "chance")) for value in [0.01, "1/100", "1%", "1e-2"]}
+    {'1/100'}
+    """
+    chance = None
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        chance = Fraction(int(value.numerator), int(value.denominator))
+    elif match := _CHANCE.fullmatch(str(value).strip().lower()):
+        if match[1]:
+            chance = Fraction(match[1]) / (100 if match[2] else 1)
+        elif int(match[4]):
+            chance = Fraction(int(match[3]), int(match[4]))
+    if chance is None or not 0 <= chance <= 1:
+        raise InputError(f"{what} must be from 0 to 1, such as 0.01 or 1/3, not {quote(value)}")
+    return chance
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, whichever way an editor saved it."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        text = data.decode("utf-32", "replace")
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")

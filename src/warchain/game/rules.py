@@ -1,0 +1,134 @@
+"""A complete, checked set of rules."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from warchain.errors import InputError
+from warchain.game.options import OPTIONS, PRESETS, read_option, split_flags
+from warchain.game.reading import quote, read_name
+from warchain.game.rules_file import read_rules_file
+
+RulesLike: TypeAlias = "Rules | str | os.PathLike[str] | Mapping[str, Any]"
+
+_ALWAYS_SHOWN = ("face-down", "pickup", "short")
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Rules:
+    """Rules from a preset, a TOML file, flags or a mapping. Keywords override them.
+
+    >>> Rules("casual", face_down=3)
+    Rules('--face-down 3 --pickup shuffled')
+    >>> Rules("--pickup winner,high").pickup
+    ('winner', 'high')
+    """
+
+    face_down: int
+    pickup: tuple[str, str]
+    layout: str
+    newest_first: bool
+    shuffle_chance: Fraction
+    short: str
+    discard: str
+    strategy: tuple[str, str]
+    fault: str
+    low_beats_high: bool
+    suits_ranked: bool
+    ace_low: bool
+
+    def __init__(self, base: RulesLike = "standard", /, **options: Any) -> None:
+        defaults = {name: option.default for name, option in OPTIONS.items()}
+        for layer in (defaults, _options_of(base), options):
+            for key, value in layer.items():
+                name, checked = read_option(key, value)
+                object.__setattr__(self, name.replace("-", "_"), checked)
+        if self.strategy.count("none") == 1:
+            raise InputError(
+                f"strategy '{','.join(self.strategy)}' gives only one player a strategy; "
+                "use 'never' for a player who does not shuffle"
+            )
+        if self.strategy[0] != "none" and self.discard != "none":
+            raise InputError(
+                f"strategy '{self._values['strategy']}' brings its own pile, so it excludes "
+                f"discard '{self.discard}'; set one of them to none"
+            )
+
+    @property
+    def random(self) -> bool:
+        """Whether chance plays a part after the deal. Other rules are called fixed."""
+        return (
+            any(order.startswith("shuffled") for order in self.pickup)
+            or self.shuffle_chance > 0
+            or self.discard == "shuffled"
+            or self.strategy[0] != "none"
+        )
+
+    @cached_property
+    def flags(self) -> str:
+        """The flags that turn the defaults into these rules."""
+        return self._flags(())
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every option under its flag's name, as plain values that `Rules` reads back."""
+        return dict(self._values)
+
+    @cached_property
+    def _values(self) -> dict[str, Any]:
+        values = {}
+        for name in OPTIONS:
+            value = getattr(self, name.replace("-", "_"))
+            if isinstance(value, tuple):
+                value = value[0] if value[0] == value[1] else ",".join(value)
+            values[name] = str(value) if isinstance(value, Fraction) else value
+        return values
+
+    def _flags(self, shown: tuple[str, ...]) -> str:
+        return " ".join(
+            f"--{name}" if value is True else f"--{name} {value}"
+            for name, value in self._values.items()
+            if name in shown or str(value) != str(OPTIONS[name].default)
+        )
+
+    def __str__(self) -> str:
+        return self._flags(_ALWAYS_SHOWN)
+
+    def __repr__(self) -> str:
+        return f"Rules('{self.flags or 'standard'}')"
+
+
+def has_piles(rules: Rules) -> bool:
+    return rules.discard != "none" or rules.strategy[0] != "none"
+
+
+def treats_seats_alike(rules: Rules) -> bool:
+    """Whether swapping the hands just swaps the results."""
+    mirrored = {"p1": "p2", "p2": "p1"}.get(rules.pickup[0], rules.pickup[0])
+    return (
+        mirrored == rules.pickup[1]
+        and rules.strategy[0] == rules.strategy[1]
+        and rules.fault != "draw-to-p2"
+    )
+
+
+def _options_of(base: object) -> Mapping[str, object]:
+    if isinstance(base, Rules):
+        return {name: getattr(base, name.replace("-", "_")) for name in OPTIONS}
+    if isinstance(base, Mapping):
+        return base
+    if isinstance(base, os.PathLike):
+        return read_rules_file(Path(base))
+    if not isinstance(base, str):
+        raise InputError(f"cannot read rules {quote(base)}; give a preset, flags or a TOML file")
+    text = base.strip()
+    if not text or text.startswith("--"):
+        options = split_flags(text)
+        return {**_options_of(options.pop("rules")), **options} if "rules" in options else options
+    is_file = any(mark in text for mark in "./\\") or os.path.isfile(text)  # noqa: PTH113
+    if is_file and text not in PRESETS:
+        return read_rules_file(Path(os.path.expanduser(text)))  # noqa: PTH111
+    return split_flags(PRESETS[read_name(text, PRESETS, "preset")])

@@ -1,0 +1,66 @@
+"""Rules kept in a TOML file, with keys as the flags."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from warchain import limits
+from warchain.errors import InputError
+from warchain.game.options import PRESETS, read_option, split_flags
+from warchain.game.reading import decode, quote, read_name
+
+VERSION = 1
+_CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
+
+
+def read_rules_file(path: Path) -> dict[str, object]:
+    """The options that a rules file sets, checked, by name."""
+    try:
+        return _options(_table(path))
+    except InputError as error:
+        raise InputError(f"rules file {str(path)!r}: {error}") from None
+
+
+def _table(path: Path) -> dict[str, object]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.RULES_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(str(getattr(error, "strerror", error)).lower()) from None
+    if len(data) > limits.RULES_FILE_BYTES:
+        raise InputError(f"over {limits.RULES_FILE_BYTES:,} bytes; it should hold a few lines")
+    text = decode(data).translate(_CURLY_QUOTES)
+    if "\0" in text:
+        raise InputError("not plain text; save it as UTF-8")
+    try:
+        # Decimals stay text, so that a chance is held exactly.
+        return tomllib.loads(text, parse_float=lambda number: number.replace("_", ""))
+    except (ValueError, RecursionError) as error:
+        lines = text.split("\n")
+        found = re.search(r"at line (\d+)", str(error))
+        number = int(found[1]) if found else len(lines)
+        raise InputError(
+            f"line {number}, {quote(lines[number - 1].strip())}, is not TOML "
+            f'({str(error).partition(" (at ")[0].lower()}); write lines like pickup = "winner"'
+        ) from None
+
+
+def _options(table: dict[str, object]) -> dict[str, object]:
+    preset: dict[str, object] = {}
+    options: dict[str, object] = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            raise InputError(f"{quote(key)} is a section; put the rules at the top, with none")
+        if key.lower() == "version":
+            if str(value) != str(VERSION):
+                raise InputError(f"version {quote(value)} is unknown; this release reads {VERSION}")
+        elif key.lower() == "rules":
+            preset = split_flags(PRESETS[read_name(value, PRESETS, "preset")])
+        elif key.lower() == "deck":
+            raise InputError("the deck is not a rule; give it with --deck")
+        else:
+            name, checked = read_option(key, value)
+            if name in options:
+                raise InputError(f"{name} is set twice; keep one")
+            options[name] = checked
+    return preset | options

@@ -1,0 +1,86 @@
+"""What a question is about: the pack, the rules, and how the cards are dealt."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+from typing import Literal, TypeAlias
+
+from warchain.errors import InputError
+from warchain.game.deal import Deal
+from warchain.game.deck import Deck, orders
+from warchain.game.notation import Cards, read_cards
+from warchain.game.pack import Pack
+from warchain.game.rules import Rules, RulesLike, has_piles
+from warchain.game.state import State
+
+DeckLike: TypeAlias = Deck | str | Iterable[int]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Games start from `start`, with the whole deck, each hand or nothing shuffled first."""
+
+    pack: Pack
+    start: State
+    shuffled: Literal["deck", "hands", "nothing"]
+    deal: Deal | None = None
+    holding: str | None = None
+
+    @property
+    def deals(self) -> int:
+        """How many equally likely deals there are."""
+        if self.shuffled == "nothing":
+            return 1
+        if self.shuffled == "deck":
+            return orders(self.pack.copies)
+        p1, p2 = (orders(Counter(hand).values()) for hand in self.start.hands)
+        return p1 * p2
+
+
+def set_up(
+    deck: DeckLike | None,
+    rules: RulesLike,
+    deal: Deal | str | None = None,
+    holding: Cards | None = None,
+) -> Setup:
+    """Check the arguments that every command shares."""
+    if deal is not None and holding is not None:
+        raise InputError("--deal and --holding both say what P1 holds; give one of them")
+    if deal is not None:
+        return _one_deal(Deal(str(deal)), None if deck is None else Deck(deck), Rules(rules))
+    pack = Pack.of_deck(Deck() if deck is None else Deck(deck), Rules(rules))
+    if holding is not None:
+        return _holding(pack, read_cards(holding))
+    cards = pack.cards
+    half = (len(cards) + 1) // 2
+    return Setup(pack, State((cards[:half], cards[half:])), "deck")
+
+
+def _one_deal(deal: Deal, deck: Deck | None, rules: Rules) -> Setup:
+    pack = Pack.of_cards(chain(deal.p1, deal.p2, *deal.piles, deal.lost), rules)
+    if deck is not None and deck != pack.deck:
+        raise InputError(f"the deal's cards make deck {pack.deck}, not {deck}; leave out --deck")
+    if any(deal.piles) and not has_piles(rules):
+        raise InputError("the deal has a pile after '|'; that needs --discard or --strategy")
+    hands = pack.read(deal.p1), pack.read(deal.p2)
+    piles = pack.read(deal.piles[0]), pack.read(deal.piles[1])
+    return Setup(pack, State(hands, piles), "nothing", deal=deal)
+
+
+def _holding(pack: Pack, names: tuple[str, ...]) -> Setup:
+    held = Counter(pack.read(names))
+    for card, count in held.items():
+        if count > pack.copies[card]:
+            raise InputError(
+                f"--holding has {count} of card '{pack.names[card]}'; "
+                f"deck {pack.deck} has {pack.copies[card]}"
+            )
+    rest = Counter(pack.cards) - held
+    if not held or not rest:
+        raise InputError(
+            f"--holding has {len(names)} cards; give from 1 to {pack.deck.cards - 1}, "
+            "so that both players have some"
+        )
+    hands = tuple(sorted(held.elements())), tuple(sorted(rest.elements()))
+    return Setup(pack, State(hands), "hands", holding=" ".join(pack.write(hands[0])))

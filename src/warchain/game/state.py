@@ -1,0 +1,35 @@
+"""The position between two rounds."""
+
+import hashlib
+import struct
+from typing import NamedTuple
+
+Hand = tuple[int, ...]
+
+
+class State(NamedTuple):
+    """Hands, top card first, and piles, oldest card first. A card is its number in the pack."""
+
+    hands: tuple[Hand, Hand]
+    piles: tuple[Hand, Hand] = ((), ())
+
+    def key(self) -> tuple[int, ...]:
+        """The state as one row: four sizes, then the cards. A cycle's least key names it."""
+        parts = (self.piles[0], self.piles[1], self.hands[0], self.hands[1])
+        return (*map(len, parts), *parts[0], *parts[1], *parts[2], *parts[3])
+
+    @classmethod
+    def from_key(cls, key: list[int] | tuple[int, ...]) -> "State":
+        """The inverse of `key`. Padding after the cards is ignored."""
+        a = 4 + key[0]
+        b = a + key[1]
+        c = b + key[2]
+        return cls(
+            (tuple(key[b:c]), tuple(key[c : c + key[3]])), (tuple(key[4:a]), tuple(key[a:b]))
+        )
+
+
+def cycle_id(least: State) -> str:
+    """A cycle's name, from its least state. The letter keeps spreadsheets from seeing a number."""
+    key = least.key()
+    return "c" + hashlib.blake2b(struct.pack(f"<{len(key)}H", *key), digest_size=8).hexdigest()

@@ -1,0 +1,53 @@
+"""A whole game, straight from the definition: play rounds and remember every state."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from warchain.game.chance import Chance, Stream
+from warchain.game.pack import Pack
+from warchain.game.round import Round, play_round
+from warchain.game.state import State
+
+
+class Ending(NamedTuple):
+    """Lengths are None for a loop, and the last three are None for anything else."""
+
+    outcome: str
+    rounds: int | None = None
+    comparisons: int | None = None
+    flips: int | None = None
+    entry: int | None = None
+    period: int | None = None
+    least: State | None = None  # the state on the cycle with the least key
+
+
+def rounds_of(state: State, pack: Pack, chance: Chance) -> Iterator[Round]:
+    """Every round of the game, without end if it loops."""
+    while True:
+        played = play_round(state, pack, chance)
+        yield played
+        if played.outcome:
+            return
+        state = played.after
+
+
+def play_out(start: State, pack: Pack, seed: int, max_rounds: int) -> Ending:
+    """How the game ends. It loops if a state recurs within `max_rounds` rounds."""
+    stream = Stream(seed)
+    seen = {start: 0}
+    rounds = comparisons = flips = events = 0
+    for played in islice(rounds_of(start, pack, stream), max_rounds):
+        rounds += 1
+        comparisons += len(played.stages)
+        flips += played.flips
+        if played.outcome:
+            return Ending(played.outcome, rounds, comparisons, flips)
+        if stream.events != events:  # a repeat across something random proves nothing
+            events = stream.events
+            seen.clear()
+        entry = seen.setdefault(played.after, rounds)
+        if entry < rounds:
+            least = min((state for state, at in seen.items() if at >= entry), key=State.key)
+            return Ending("loop", entry=entry, period=rounds - entry, least=least)
+    return Ending("undecided", rounds, comparisons, flips)

@@ -1,0 +1,25 @@
+"""Every limit and default budget. docs/limits.md explains them."""
+
+CARDS = 1_000
+COUNT = 10**18  # any typed count; twice this still fits a 64-bit integer
+RULES_FILE_BYTES = 100_000
+
+DEFAULT_GAMES = 100_000
+DEFAULT_MAX_ROUNDS = 10_000_000
+
+CENSUS_DEALS = 2 * 10**12
+CYCLES = 2_000_000
+
+CHAIN_CARDS = 60
+CHAIN_STARTS = 50_000
+CHAIN_STATES = 5_000_000
+CHAIN_EDGES = 60_000_000
+CHAIN_WAYS = 4_000_000  # ways one round can go from one state
+
+# The rational solver's budgets: when it is chosen, and when it is asked for by name.
+RATIONAL_EDGES = 150_000
+RATIONAL_WORK = 2 * 10**10
+FORCED_RATIONAL_EDGES = 1_000_000
+FORCED_RATIONAL_WORK = 10**12
+
+CERTIFIED_WIDTH = 1e-9
