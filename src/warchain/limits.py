@@ -2,6 +2,7 @@
 
 CARDS = 1_000
 COUNT = 10**18  # any typed count; twice this still fits a 64-bit integer
+THREADS = 1_024
 RULES_FILE_BYTES = 100_000
 
 DEFAULT_GAMES = 100_000

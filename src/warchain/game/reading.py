@@ -55,6 +55,11 @@ def read_count(value: object, what: str, least: int = 1) -> int:
     return int(count)
 
 
+def read_jobs(jobs: object) -> int | None:
+    """How many threads to use. None stands for one on every core."""
+    return None if jobs is None else min(read_count(jobs, "jobs"), limits.THREADS)
+
+
 def read_chance(value: object, what: str) -> Fraction:
     """A probability, held exactly. A float stands for the decimal it prints as.
 

@@ -37,6 +37,11 @@ class Setup:
         p1, p2 = (orders(Counter(hand).values()) for hand in self.start.hands)
         return p1 * p2
 
+    def top_cards(self, state: State) -> int:
+        """How many cards of the top rank P1 has."""
+        lowest = self.pack.lowest_of_top(1)
+        return sum(card >= lowest for card in state.hands[0] + state.piles[0])
+
 
 def set_up(
     deck: DeckLike | None,

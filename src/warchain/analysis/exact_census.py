@@ -1,0 +1,97 @@
+"""Exact odds under fixed rules, from the census."""
+
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+
+from warchain import limits
+from warchain.analysis.census import Census
+from warchain.analysis.cycle_table import CycleTable
+from warchain.analysis.play import play_one
+from warchain.errors import LimitError
+from warchain.game.deal import Deal
+from warchain.game.round import OUTCOMES
+from warchain.game.setup import Setup
+from warchain.kernels.encode import decode_state
+from warchain.kernels.records import UNDECIDED, Array
+from warchain.results.exact import ExactResult, TopCardOdds
+from warchain.results.quantity import Quantity, exactly
+from warchain.results.result import question
+
+_COUNTED = OUTCOMES[:UNDECIDED]
+
+
+def by_census(setup: Setup, jobs: int | None) -> ExactResult:
+    counts = np.zeros((setup.pack.deck.counts[-1] + 1, len(OUTCOMES)), np.int64)
+    if setup.deal is not None:
+        return _one_deal(setup, counts)
+    lengths: Counter[int] = Counter()
+    longest, longest_deal = 0, None
+    census, cycles = Census(setup, jobs, "cycles"), CycleTable(setup.pack)
+    for part in census.parts():
+        counts += part.counts
+        lengths.update(part.lengths)
+        if max(part.lengths, default=0) > longest:
+            longest = max(part.lengths)
+            longest_deal = setup.pack.deal(decode_state(part.longest_deal))
+        if cycles.overfull:
+            census.listing = "nothing"
+        else:
+            cycles.add(part.loops, *part.loop_facts.T)
+    return _result(setup, counts, lengths, longest_deal, None if cycles.overfull else len(cycles))
+
+
+def _one_deal(setup: Setup, counts: Array) -> ExactResult:
+    ending = play_one(setup, 0, limits.DEFAULT_MAX_ROUNDS)
+    if ending.outcome == "undecided":
+        raise LimitError(
+            f"the game is undecided after {limits.DEFAULT_MAX_ROUNDS:,} rounds; "
+            "use `warchain play` with a larger --max-rounds"
+        )
+    counts[setup.top_cards(setup.start), OUTCOMES.index(ending.outcome)] = 1
+    if ending.rounds is None:
+        return _result(setup, counts, Counter(), None, 1)
+    return _result(setup, counts, Counter([ending.rounds]), setup.deal, 0)
+
+
+def _result(
+    setup: Setup, counts: Array, lengths: Counter[int], deal: Deal | None, cycles: int | None
+) -> ExactResult:
+    rows: list[list[int]] = counts[:, :UNDECIDED].tolist()
+    totals = dict(zip(_COUNTED, map(sum, zip(*rows, strict=True)), strict=True))
+    mean = variance = None
+    if ended := lengths.total():
+        first, second = (
+            Fraction(sum(rounds**power * deals for rounds, deals in lengths.items()), ended)
+            for power in (1, 2)
+        )
+        mean, variance = exactly(first), exactly(second - first**2)
+    odds = _odds(list(totals.values()))
+    return ExactResult(
+        **question(setup),
+        method="census",
+        p1=odds["p1"],
+        p2=odds["p2"],
+        draw=odds["draw"],
+        loop=odds["loop"],
+        tie=exactly(Fraction(totals["draw"] + totals["loop"], setup.deals)),
+        mean_rounds=mean,
+        variance_rounds=variance,
+        by_top_cards=tuple(
+            TopCardOdds(cards=cards, share=exactly(Fraction(sum(row), setup.deals)), **_odds(row))
+            if any(row)
+            else None
+            for cards, row in enumerate(rows)
+        ),
+        deals=setup.deals,
+        counts=totals,
+        longest=max(lengths, default=None),
+        longest_deal=deal,
+        cycles=cycles,
+    )
+
+
+def _odds(counts: list[int]) -> dict[str, Quantity]:
+    shares = (exactly(Fraction(count, sum(counts))) for count in counts)
+    return dict(zip(_COUNTED, shares, strict=True))

@@ -1,0 +1,54 @@
+"""The file that `simulate --out` writes: a row for each game."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TextIO
+
+from warchain.analysis.batches import Batch
+from warchain.errors import InputError
+from warchain.game.deal import sides
+from warchain.game.pack import Pack
+from warchain.game.round import OUTCOMES
+from warchain.game.state import State
+from warchain.results.result import SCHEMA
+
+COLUMNS = (
+    *("game", "p1_hand", "p2_hand", "outcome", "rounds", "comparisons", "flips"),
+    *("entry", "period", "seed", "schema"),
+)
+_SEPARATORS = {".csv": ",", ".tsv": "\t", ".jsonl": None}
+
+
+def separator_for(path: Path) -> str | None:
+    """What goes between cells, or None for JSON Lines."""
+    if path.suffix.lower() not in _SEPARATORS:
+        raise InputError(f"--out {str(path)!r} must end in one of {', '.join(_SEPARATORS)}")
+    return _SEPARATORS[path.suffix.lower()]
+
+
+class GameRows:
+    """Cells are numbers and card names, so none needs quoting or can pass for a formula."""
+
+    def __init__(self, file: TextIO, separator: str | None, pack: Pack) -> None:
+        self._file, self._separator, self._pack = file, separator, pack
+        self._games = 0
+        if separator:
+            file.write(separator.join(COLUMNS) + "\n")
+
+    def write(self, batch: Batch) -> None:
+        for row in self._rows(batch):
+            if self._separator:
+                line = self._separator.join(["" if cell is None else str(cell) for cell in row])
+            else:
+                line = json.dumps(dict(zip(COLUMNS, row, strict=True)))
+            self._file.write(line + "\n")
+
+    def _rows(self, batch: Batch) -> Iterator[tuple[int | str | None, ...]]:
+        random = self._pack.rules.random
+        columns = batch.deals.tolist(), batch.endings.tolist(), batch.seeds.tolist()
+        for deal, (outcome, *lengths, entry, period), seed in zip(*columns, strict=True):
+            self._games += 1
+            facts = (None, None, None, entry, period) if period else (*lengths, None, None)
+            hands = sides(self._pack.deal(State.from_key(deal)))
+            yield self._games, *hands, OUTCOMES[outcome], *facts, seed if random else None, SCHEMA

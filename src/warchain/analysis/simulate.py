@@ -1,0 +1,112 @@
+"""Sampling games."""
+
+import os
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from warchain import limits
+from warchain.analysis import intervals
+from warchain.analysis.batches import Batch, sample
+from warchain.analysis.game_rows import GameRows, separator_for
+from warchain.analysis.tally import Tally, card_groups, empty_tally, tally_batch
+from warchain.errors import Interrupted
+from warchain.game.chance import draw_seed
+from warchain.game.deal import Deal
+from warchain.game.notation import Cards
+from warchain.game.reading import read_count, read_jobs
+from warchain.game.round import OUTCOMES
+from warchain.game.rules import RulesLike
+from warchain.game.setup import DeckLike, Setup, set_up
+from warchain.kernels.records import P1, UNDECIDED
+from warchain.results.result import question
+from warchain.results.simulate import SimulateResult
+from warchain.waiting import uninterrupted
+from warchain.work.files import whole_file
+
+QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
+
+
+def simulate(
+    deck: DeckLike | None = None,
+    rules: RulesLike = "standard",
+    *,
+    games: int | str = limits.DEFAULT_GAMES,
+    deal: Deal | str | None = None,
+    holding: Cards | None = None,
+    max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
+    out: str | os.PathLike[str] | None = None,
+    rng: Any = None,
+    jobs: int | str | None = None,
+) -> SimulateResult:
+    """Play random deals of a deck, 13x4 unless given. `out` names a file for a row a game.
+
+    One seed gives one result, whatever `jobs` is. Ctrl-C raises `Interrupted`, which carries
+    the result of the games played so far, and leaves `out` as it was.
+
+    >>> tie = simulate("3x4", games="20k", rng=1).tie
+    >>> tie.low < (917 + 2407) / 34650 < tie.high
+    True
+    """
+    setup = set_up(deck, rules, deal, holding)
+    wanted, budget = read_count(games, "games"), read_count(max_rounds, "max-rounds")
+    seed, threads = draw_seed(rng), read_jobs(jobs)
+    total = empty_tally(setup.pack)
+
+    def summarise(batch: Batch) -> tuple[Tally, Batch | None]:
+        return tally_batch(batch, setup.pack), None if out is None else batch
+
+    try:
+        with ExitStack() as stack:
+            rows = None
+            if out is not None:
+                separator = separator_for(Path(out))
+                rows = GameRows(stack.enter_context(whole_file(Path(out))), separator, setup.pack)
+            batches = sample(setup, wanted, seed, budget, rows is not None, threads, summarise)
+            for tally, batch in stack.enter_context(closing(batches)):
+                if rows and batch:
+                    rows.write(batch)
+                with uninterrupted():
+                    total.add(tally)
+    except KeyboardInterrupt:
+        raise Interrupted(_result(setup, total, seed, budget, partial=True)) from None
+    return _result(setup, total, seed, budget, partial=False)
+
+
+def _result(setup: Setup, tally: Tally, seed: int, budget: int, partial: bool) -> SimulateResult:
+    counts = dict(zip(OUTCOMES, tally.dealt[0].sum(axis=0).tolist(), strict=True))
+    games, ended = sum(counts.values()), tally.lengths.total()
+    hits = counts | {"tie": counts["draw"] + counts["loop"]}
+    rates: dict[str, Any] = {
+        name: intervals.rate(hits[name], games, counts["undecided"])
+        for name in ("p1", "p2", "draw", "loop", "tie")
+    }
+    means: dict[str, Any] = {
+        f"mean_{unit}": intervals.mean(ended, tally.sums[unit, 1], tally.sums[unit, 2])
+        for unit in ("rounds", "comparisons", "flips")
+    }
+    top, bottom, top_three = (
+        tuple(
+            intervals.rate(row[P1], sum(row), row[UNDECIDED])
+            for row in table[: sum(setup.pack.copies[low:high]) + 1].tolist()
+        )
+        for table, (low, high) in zip(tally.dealt, card_groups(setup.pack), strict=True)
+    )
+    return SimulateResult(
+        **question(setup),
+        **rates,
+        **means,
+        seed=seed,
+        partial=partial,
+        games=games,
+        max_rounds=budget,
+        counts=counts,
+        variance_rounds=intervals.variance(tally.lengths),
+        longest=max(tally.lengths, default=None),
+        quantiles=intervals.quantiles(tally.lengths, QUANTILES),
+        lengths=dict(sorted(tally.lengths.items())),
+        periods=dict(sorted(tally.periods.items())),
+        p1_by_top_cards=top,
+        p1_by_bottom_cards=bottom,
+        p1_by_top_three_ranks=top_three,
+    )

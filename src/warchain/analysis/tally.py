@@ -1,0 +1,62 @@
+"""What is kept of sampled games: whole-number counts, so the order of adding cannot matter."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from warchain.analysis.batches import Batch
+from warchain.game.pack import Pack
+from warchain.game.round import OUTCOMES
+from warchain.kernels.dealer import count_dealt
+from warchain.kernels.records import LOOP, Array
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Games by outcome and P1's cards in each group, and sums over the games that ended."""
+
+    dealt: Array  # [group, cards dealt, outcome]
+    lengths: Counter[int] = field(default_factory=Counter)
+    periods: Counter[int] = field(default_factory=Counter)
+    sums: Counter[tuple[str, int]] = field(default_factory=Counter)  # by unit and power
+
+    def add(self, other: "Tally") -> None:
+        self.dealt[:] += other.dealt
+        self.lengths.update(other.lengths)
+        self.periods.update(other.periods)
+        self.sums.update(other.sums)
+
+
+def card_groups(pack: Pack) -> Array:
+    """From which card to below which: the top rank, the bottom rank, the top three ranks."""
+    bottom, end = pack.ranks.count(0), len(pack.ranks)
+    return np.array([(pack.lowest_of_top(1), end), (0, bottom), (pack.lowest_of_top(3), end)])
+
+
+def empty_tally(pack: Pack) -> Tally:
+    return Tally(np.zeros((len(card_groups(pack)), pack.deck.cards + 1, len(OUTCOMES)), np.int64))
+
+
+def tally_batch(batch: Batch, pack: Pack) -> Tally:
+    tally, groups = empty_tally(pack), card_groups(pack)
+    outcomes = batch.endings["outcome"]
+    dealt = np.empty((len(groups), len(outcomes)), np.int64)
+    count_dealt(batch.deals, groups, dealt)
+    for table, cards in zip(tally.dealt, dealt, strict=True):
+        table.flat = np.bincount(cards * len(OUTCOMES) + outcomes, minlength=table.size)
+
+    ended = outcomes < LOOP
+    tally.lengths.update(_counted(batch.endings["rounds"][ended]))
+    tally.periods.update(_counted(batch.endings["period"][outcomes == LOOP]))
+    for unit in ("rounds", "comparisons", "flips"):
+        lengths = batch.endings[unit][ended]
+        if int(lengths.max(initial=0)) ** 2 * len(lengths) >= 2**63:
+            lengths = lengths.astype(object)
+        tally.sums.update({(unit, 1): int(lengths.sum()), (unit, 2): int(lengths @ lengths)})
+    return tally
+
+
+def _counted(values: Array) -> dict[int, int]:
+    distinct, counts = np.unique(values, return_counts=True)
+    return dict(zip(distinct.tolist(), counts.tolist(), strict=True))

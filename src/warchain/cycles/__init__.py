@@ -1,0 +1,1 @@
+"""Deals that never end, and the cycles that they fall into."""

@@ -1,0 +1,130 @@
+"""Rows of looping deals and of cycles, from the census or from a sample."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from warchain import limits
+from warchain.analysis.batches import Batch, play_batch, sample
+from warchain.analysis.census import Census
+from warchain.analysis.cycle_table import CycleTable
+from warchain.errors import LimitError
+from warchain.game.state import State, cycle_id
+from warchain.kernels.deal_classes import list_members
+from warchain.kernels.encode import blank_keys, encode_rules
+from warchain.kernels.records import LOOP, SPAN, UNDECIDED, Array
+from warchain.results.loop import Loop
+from warchain.results.result import question
+from warchain.waiting import interruptibly
+
+if TYPE_CHECKING:
+    from warchain.cycles.loops import Search
+
+_ROWS = 4_096  # made at a time
+
+Rows = Generator[Iterator[Loop], None, None]
+
+
+def list_deals(search: "Search") -> Rows:
+    shared, deal_of = _shared_fields(search), search.setup.pack.deal
+    name = lru_cache(1 << 16)(lambda key: cycle_id(State.from_key(key)))
+    with closing(_sampled(search) if search.games else _census_members(search)) as batches:
+        for batch in batches:
+            columns = (batch.deals, batch.endings["entry"], batch.endings["period"], batch.cycles)
+            yield (
+                Loop(
+                    **shared,
+                    deal=deal_of(State.from_key(deal)),
+                    entry=entry,
+                    period=period,
+                    cycle=name(tuple(least)),
+                )
+                for deal, entry, period, least in zip(*(c.tolist() for c in columns), strict=True)
+            )
+
+
+def list_cycles(search: "Search") -> Rows:
+    table = CycleTable(search.setup.pack)
+    with closing(_basins(search)) as basins:
+        for found in basins:
+            table.add(*found)
+            if table.overfull:
+                raise LimitError(
+                    f"there are over {limits.CYCLES:,} cycles, too many to tell apart; "
+                    "list the deals without --cycles, or sample fewer --games"
+                )
+    shared, columns = _shared_fields(search), table.largest_first()
+    for start in range(0, len(table), _ROWS):
+        keys, deals, periods = (column[start : start + _ROWS].tolist() for column in columns)
+        yield (
+            Loop(
+                **shared,
+                deal=search.setup.pack.deal(least),
+                entry=0,
+                period=period,
+                cycle=cycle_id(least),
+                deals=count,
+            )
+            for least, count, period in zip(map(State.from_key, keys), deals, periods, strict=True)
+        )
+
+
+def _shared_fields(search: "Search") -> dict[str, Any]:
+    fields = question(search.setup) | {"seed": search.seed}
+    del fields["deal"]
+    return fields
+
+
+def _basins(search: "Search") -> Generator[tuple[Array, Array, Array], None, None]:
+    """Least states, each with a number of deals and its period."""
+    if search.games:
+        for batch in _sampled(search):
+            yield batch.cycles, np.ones(len(batch.cycles), np.int64), batch.endings["period"]
+    else:
+        for part in Census(search.setup, search.jobs, "cycles").parts():
+            yield part.loops, part.loop_facts[:, 0], part.loop_facts[:, 1]
+
+
+def _sampled(search: "Search") -> Generator[Batch, None, None]:
+    def looping(batch: Batch) -> tuple[Batch, int]:
+        outcomes = batch.endings["outcome"]
+        kept = Batch(*(column[outcomes == LOOP] for column in batch))
+        return kept, int((outcomes == UNDECIDED).sum())
+
+    games, seed = search.games or 0, search.seed or 0
+    for batch, undecided in sample(
+        search.setup, games, seed, search.max_rounds, True, search.jobs, looping
+    ):
+        search.undecided += undecided
+        yield batch
+
+
+def _census_members(search: "Search") -> Generator[Batch, None, None]:
+    """Every deal of every looping class, each played for its own entry."""
+    setup, halt = search.setup, np.zeros(1, np.uint8)
+    rules, seeds = encode_rules(setup.pack), np.zeros(_ROWS, np.uint64)
+    budget = 2 * limits.DEFAULT_MAX_ROUNDS  # the census may find a loop this late
+    try:
+        for part in Census(setup, search.jobs, "deals").parts():
+            for deals in _members(part.loops, rules, search):
+                batch = interruptibly(play_batch, rules, deals, seeds, budget, True, halt)
+                if (batch.endings["outcome"] != LOOP).any():
+                    raise ArithmeticError("a deal does not loop as the rest of its class does")
+                yield batch
+    finally:
+        halt[0] = 1
+
+
+def _members(classes: Array, rules: Array, search: "Search") -> Iterator[Array]:
+    cursor, rounds = np.zeros(2, np.int64), np.empty((2, SPAN, 2), np.int64)
+    while cursor[0] < len(classes):
+        if search.setup.shuffled == "hands":  # a holding's deals are not merged
+            members = classes[cursor[0] : cursor[0] + _ROWS]
+            cursor[0] += _ROWS
+        else:
+            members = blank_keys(_ROWS, search.setup.pack)
+            members = members[: list_members(rules, classes, cursor, rounds, members)]
+        yield members

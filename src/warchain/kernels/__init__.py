@@ -1,0 +1,1 @@
+"""Compiled code on arrays. Nothing here checks its input or allocates memory."""

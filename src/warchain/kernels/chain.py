@@ -1,0 +1,109 @@
+"""Exploring the chain on packet states: every way that a round can go from each."""
+
+import math
+
+import numpy as np
+
+from warchain import limits
+from warchain.kernels.jit import helper, kernel
+from warchain.kernels.key_table import number_key
+from warchain.kernels.luck import LARGEST_DENOMINATOR, next_way
+from warchain.kernels.packets import forget_pile_orders, load_packets, store_packets
+from warchain.kernels.records import NO_TOSS, PLAYING, Array, Record
+from warchain.kernels.round import play_round
+from warchain.kernels.states import copy_game
+
+EDGE = np.dtype(
+    [(name, "i8") for name in ("source", "target", "swapped", "toss", "numerator", "denominator")],
+    align=True,
+)
+
+# The first states stand for the outcomes, so a finished game's target is its outcome.
+EXPLORED, OUT_OF_ROOM, TOO_MANY_WAYS, TOO_FINE = range(4)
+KINDS = 4  # of edge to one target: swapped or not, and shuffled by the toss or not
+
+
+@kernel
+def explore(
+    rule_records: Array,
+    games: Array,
+    folded: bool,
+    table: tuple[Array, Array, Array],
+    source: int,
+    keys: Array,
+    places: Array,
+    edges: Array,
+) -> tuple[int, int, int]:
+    """List the edges of states from `source` on, for a moment or until `edges` is full.
+
+    Returns the next source, the number of edges, and why it stopped. The table must have room
+    for a new state on every edge. `keys` and `places` are working room.
+    """
+    rules, game, start = rule_records[0], games[0], games[1]
+    game.exploring = True
+    count = ways = 0
+    while source < table[2][0] and ways < len(edges):
+        load_packets(start, table[0][source])
+        first, earlier_ways = count, ways
+        while True:
+            if count == len(edges):
+                return source, first, OUT_OF_ROOM
+            copy_game(start, game)
+            game.tags, game.forks, game.toss = start.tags, 0, NO_TOSS
+            game.numerator = game.denominator = 1
+            edge = edges[count]
+            edge.source, edge.target, edge.swapped = source, play_round(game, rules), False
+            if edge.target == PLAYING:
+                forget_pile_orders(game, rules)
+                edge.swapped = _store_lesser(game, folded, keys)
+                edge.target = number_key(table, keys[edge.swapped])
+            edge.toss, edge.numerator, edge.denominator = game.toss, 0, 1
+
+            # Ways that lead to the same place share an edge.
+            kind = KINDS * edge.target + 2 * edge.swapped + (edge.toss & 1)
+            if not (first <= places[kind] < count and _same_way(edges[places[kind]], edge)):
+                places[kind] = count
+                count += 1
+            if not _add(edges[places[kind]], game.numerator, game.denominator):
+                return source, first, TOO_FINE
+            ways += 1
+            if ways - earlier_ways > limits.CHAIN_WAYS:
+                return source, first, TOO_MANY_WAYS
+            if not next_way(game):
+                break
+        source += 1
+    return source, count, EXPLORED
+
+
+@helper
+def _store_lesser(game: Record, folded: bool, keys: Array) -> bool:
+    """Store the state's key and, if folding, its mirror image's. Is the second the lesser?"""
+    for image in range(2 if folded else 1):
+        store_packets(game, keys[image], image == 1)
+    if folded:
+        for place in range(keys.shape[1]):
+            if keys[0, place] != keys[1, place]:
+                return bool(keys[1, place] < keys[0, place])
+    return False
+
+
+@helper
+def _same_way(edge: Record, other: Record) -> bool:
+    return bool(
+        edge.target == other.target and edge.swapped == other.swapped and edge.toss == other.toss
+    )
+
+
+@helper
+def _add(edge: Record, numerator: int, denominator: int) -> bool:
+    """Add a fraction to an edge's probability, unless the sum would overflow."""
+    if not denominator:
+        return False
+    scale = denominator // math.gcd(edge.denominator, denominator)
+    if edge.denominator > LARGEST_DENOMINATOR // scale:
+        return False
+    common = edge.denominator * scale
+    total = edge.numerator * scale + numerator * (common // denominator)
+    divisor = math.gcd(total, common)
+    edge.numerator, edge.denominator = total // divisor, common // divisor
+    return True

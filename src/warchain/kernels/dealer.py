@@ -1,0 +1,39 @@
+"""Dealing sampled games. Each depends only on the run's seed and its own number."""
+
+import numpy as np
+
+from warchain.game.chance import SEED_BITS
+from warchain.kernels.jit import kernel
+from warchain.kernels.luck import GAMMA, mix, shuffle_run
+from warchain.kernels.records import KEY_HEAD, Array
+
+
+@kernel
+def deal_games(
+    start: Array, runs: Array, seed: np.uint64, first: int, deals: Array, seeds: Array
+) -> None:
+    """Deal games `first` onward, by shuffling each (start, count) run of the start key's cards."""
+    for i in range(len(deals)):
+        deal = deals[i]
+        for place in range(len(start)):
+            deal[place] = start[place]
+        stream = mix(mix(seed) + np.uint64(first + i + 1) * GAMMA)
+        for run in range(len(runs)):
+            stream = shuffle_run(deal, runs[run, 0], runs[run, 1], stream)
+        seeds[i] = mix(stream + GAMMA) >> np.uint64(64 - SEED_BITS)
+
+
+@kernel
+def count_dealt(deals: Array, bounds: Array, counts: Array) -> None:
+    """For each (low, high) bound and each deal, count P1's cards from low to below high."""
+    for i in range(len(deals)):
+        deal = deals[i]
+        hand = KEY_HEAD + deal[0] + deal[1]
+        for row in range(len(bounds)):
+            low, high = bounds[row, 0], bounds[row, 1]
+            count = 0
+            for place in range(KEY_HEAD, KEY_HEAD + deal[0]):
+                count += (low <= deal[place]) & (deal[place] < high)
+            for place in range(hand, hand + deal[2]):
+                count += (low <= deal[place]) & (deal[place] < high)
+            counts[row, i] = count

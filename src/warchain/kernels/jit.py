@@ -1,0 +1,121 @@
+"""Compiling with numba, and a cache that cannot go stale."""
+
+import functools
+import hashlib
+import logging
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+from warchain.waiting import interruptibly
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_log = logging.getLogger(__name__)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It runs without the GIL, so threads can share work."""
+    compiled: Any = _compile(function)
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        if not compiled.overloads:
+            interruptibly(compiled.compile, tuple(map(compiled.typeof_pyval, arguments)))
+        return compiled(*arguments)
+
+    return cast(Function, call)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call. With no Python wrapper it compiles sooner."""
+    return _compile(function, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
+def hot(function: Function) -> Function:
+    """A helper for inner loops, which is always inlined."""
+    return _compile(function, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+
+
+def pasted(function: Function) -> Function:
+    """A helper that numba pastes into its caller.
+
+    Every compiled function is optimised anew with all that it calls, so a thin layer over the
+    whole game would add seconds to the first run.
+    """
+    return _compile(function, inline="always")
+
+
+def _compile(function: Function, **options: bool | str) -> Function:
+    folder = _cache_folder()
+    # numba reads its cache folder as it decorates; users' own functions keep theirs.
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    try:
+        # Without _nrt, passing an array costs no reference counting; in return, no allocation.
+        jit = numba.njit(cache=bool(folder), nogil=True, error_model="numpy", _nrt=False, **options)
+        return cast(Function, jit(function))
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+@functools.cache
+def _cache_folder() -> Path | None:
+    """A writable folder named for all the source that compiled code depends on.
+
+    numba alone would miss an edit to a callee in another file, and return old answers.
+    """
+    package = Path(__file__).parent.parent
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for pattern in ("limits.py", "game/*.py", "kernels/*.py"):
+        for source in sorted(package.glob(pattern)):
+            digest.update(source.read_bytes())
+    base = (
+        os.environ.get("WARCHAIN_CACHE_DIR")
+        or numba.config.CACHE_DIR
+        or platformdirs.user_cache_dir("warchain", appauthor=False)
+    )
+    folder = Path(base, f"kernels-{digest.hexdigest()[:16]}")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder
+
+
+@functools.cache
+def _announce() -> None:
+    if folder := _cache_folder():
+        _log.info("Compiling kernels on first use; later runs load them from %s", folder.parent)
+    else:
+        _log.info("Compiling kernels; set WARCHAIN_CACHE_DIR to a writable folder to keep them")
+
+
+class _WhileCompiling(event.Listener):  # type: ignore[misc]
+    """Announce our compilations, and run them at LLVM's first level of optimisation.
+
+    Higher levels unroll loops that run a few times: twice the wait, for code no faster.
+    numba compiles one function at a time, so other code keeps its own settings.
+    """
+
+    def __init__(self) -> None:
+        self._settings: list[tuple[Any, Any]] = []
+
+    def on_start(self, compiling: Any) -> None:
+        self._settings.append((numba.config.OPT, numba.config.LOOP_VECTORIZE))
+        if str(compiling.data["dispatcher"].py_func.__module__).startswith(__package__):
+            _announce()
+            numba.config.OPT, numba.config.LOOP_VECTORIZE = type(numba.config.OPT)(1), False
+
+    def on_end(self, compiling: Any) -> None:
+        if self._settings:
+            numba.config.OPT, numba.config.LOOP_VECTORIZE = self._settings.pop()
+
+
+event.register("numba:compile", _WhileCompiling())

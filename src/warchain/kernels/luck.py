@@ -1,0 +1,126 @@
+"""Shuffles and tosses: drawn from a stream when sampling, put off and forked in a chain."""
+
+import math
+
+import numpy as np
+
+from warchain.game import chance
+from warchain.kernels.jit import helper, hot
+from warchain.kernels.records import MASK, TAG, TOSS_KEPT, TOSS_SHUFFLED, Array, Record
+
+# numba turns uint64 mixed with a signed integer into a float, so these all carry their type.
+u64 = np.uint64
+GAMMA, MIX_1, MIX_2 = u64(chance.GAMMA), u64(chance.MIX_1), u64(chance.MIX_2)
+_LOW_HALF = u64(2**32 - 1)
+LARGEST_DENOMINATOR = 2**52
+
+
+@hot
+def mix(word: np.uint64) -> np.uint64:
+    word = (word ^ (word >> u64(30))) * MIX_1
+    word = (word ^ (word >> u64(27))) * MIX_2
+    return word ^ (word >> u64(31))
+
+
+@hot
+def shuffle_run(cards: Array, start: int, count: int, stream: np.uint64) -> np.uint64:
+    """Fisher and Yates's shuffle, drawing as `Stream` does. Returns the stream's new state."""
+    last = count - 1
+    while last > 0:
+        stream += GAMMA
+        bound = u64(last + 1)
+        product = (mix(stream) >> u64(32)) * bound
+        remainder = product & _LOW_HALF
+        if remainder >= bound or remainder >= u64(2**32) % bound:
+            i, j = (start + last) & MASK, (start + np.int64(product >> u64(32))) & MASK
+            cards[i], cards[j] = cards[j], cards[i]
+            last -= 1
+    return stream
+
+
+@helper
+def sort_run(game: Record, seat: int, start: int, stop: int) -> None:
+    for i in range(start + 1, stop):
+        card = game.cards[seat, i & MASK]
+        while i > start and game.cards[seat, (i - 1) & MASK] > card:
+            game.cards[seat, i & MASK] = game.cards[seat, (i - 1) & MASK]
+            i -= 1
+        game.cards[seat, i & MASK] = card
+
+
+@helper
+def shuffle(game: Record, seat: int, start: int, stop: int) -> None:
+    """Shuffle a run of a player's ring. A chain makes it a packet, to be ordered as it is drawn."""
+    if game.exploring:
+        game.tags += 1
+        for i in range(start, stop):
+            game.cards[seat, i & MASK] = game.cards[seat, i & MASK] % TAG + game.tags * TAG
+        sort_run(game, seat, start, stop)
+        return
+    for i in range(start + 1, stop):
+        if game.cards[seat, i & MASK] != game.cards[seat, start & MASK]:
+            game.events += 1
+            game.stream = shuffle_run(game.cards[seat], start, stop - start, game.stream)
+            return
+
+
+@helper
+def toss(game: Record, rules: Record) -> bool:
+    """Whether the shuffle chance comes up."""
+    if game.exploring:
+        game.toss = TOSS_SHUFFLED if _fork(game, 2) else TOSS_KEPT
+        return bool(game.toss == TOSS_SHUFFLED)
+    game.events += 1
+    game.stream += GAMMA
+    return bool(mix(game.stream) < rules.toss_below)
+
+
+@helper
+def draw_from_packet(game: Record, seat: int) -> int:
+    """Decide which card tops the hand's first packet. What is left of the packet stays sorted."""
+    cards, head = game.cards[seat], game.head[seat]
+    size = kinds = 1
+    while head + size < game.split[seat]:
+        if cards[(head + size) & MASK] // TAG != cards[head & MASK] // TAG:
+            break
+        kinds += cards[(head + size) & MASK] != cards[(head + size - 1) & MASK]
+        size += 1
+    if kinds == 1:
+        return np.int64(cards[head & MASK] % TAG)  # type: ignore[return-value]
+
+    first = last = head
+    for _ in range(_fork(game, kinds) + 1):
+        first = last
+        while last < head + size and cards[last & MASK] == cards[first & MASK]:
+            last += 1
+    card = cards[first & MASK]
+    for i in range(first, head, -1):
+        cards[i & MASK] = cards[(i - 1) & MASK]
+
+    if game.denominator > LARGEST_DENOMINATOR // size:
+        common = math.gcd(game.numerator, game.denominator)
+        game.numerator //= common
+        game.denominator //= common
+    fits = game.denominator <= LARGEST_DENOMINATOR // size
+    game.numerator *= last - first if fits else 0
+    game.denominator *= size if fits else 0
+    return np.int64(card % TAG)  # type: ignore[return-value]
+
+
+@hot
+def _fork(game: Record, ways: int) -> int:
+    """Which of several ways to go. `next_way` steps through them all."""
+    game.offered[game.forks] = ways
+    game.forks += 1
+    return game.taken[game.forks - 1]  # type: ignore[no-any-return]
+
+
+@helper
+def next_way(game: Record) -> bool:
+    """Set the forks for the next way that the round just played can go, like an odometer."""
+    for fork in range(game.forks - 1, -1, -1):
+        game.taken[fork] += 1
+        if game.taken[fork] < game.offered[fork]:
+            return True
+        game.taken[fork] = 0
+    return False

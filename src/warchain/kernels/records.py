@@ -1,0 +1,104 @@
+"""The memory that kernels work on.
+
+Rules and games are fixed-size records, so that each passes between kernels as one pointer.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warchain import limits
+from warchain.game import options
+from warchain.game.round import OUTCOMES
+
+Array: TypeAlias = NDArray[Any]
+Record: TypeAlias = Any
+
+P1, P2, DRAW, LOOP, UNDECIDED = range(len(OUTCOMES))
+PLAYING = -1
+ONE: Any = np.int64(1)  # a bare 1 as an argument would make numba compile the callee again
+
+LEAD_P1, LEAD_P2, LEAD_WINNER, LEAD_LOSER, HIGH, LOW, SHUFFLED, PACKETS = range(8)
+PAIRS, PILES, GROUPS, BLOCKS = range(len(options.LAYOUTS))  # GROUPS is `--layout packets`
+LOSE, SHORT_DRAW, LAST_CARD, SHRINK, REUSE = range(len(options.SHORTS))
+NO_DISCARD, SHUFFLE_PILE, REVERSE_PILE = range(len(options.DISCARDS))
+NO_FAULT, WAR_LOST, FACE_DOWN_LOST, TIED_LOST, DRAW_TO_P2 = range(len(options.FAULTS))
+WHEN_OUT, ALWAYS, NEVER = range(3)  # after these, strong and weak strategies take turns
+NO_STRATEGY = options.STRATEGIES.index("none")
+
+SPAN = 1 << limits.CARDS.bit_length()  # more than any number of cards
+RING = 4 * SPAN
+MASK = RING - 1
+
+# In a chain, a card's upper bits tag the packet it lies in; 0 means that its place is known.
+TAG = 1 << limits.CHAIN_CARDS.bit_length()
+NO_TOSS, TOSS_SHUFFLED, TOSS_KEPT = range(3)
+
+# A key is a state as one row, as `State.key` has it, padded with zeros.
+KEY = np.uint16
+KEY_HEAD = 4
+JOINED = 1 << 15  # on a card in a key: the next card is in the same packet
+
+# A window is the next few flips. Its row says what the rounds that finish inside it do: these
+# counts, then for each player the lanes of the cards won, with P1's lanes numbered first.
+LANES = 8
+FLIPS, ROUNDS, COMPARISONS, WON, ORDER = 0, 1, 2, 3, 8
+WINDOW_BYTES = ORDER + 4 * LANES
+
+RULES = np.dtype(
+    [
+        ("face_down", "i8"),
+        ("pickup", "i8", 2),
+        ("layout", "i8"),
+        ("newest_first", "i8"),
+        ("tosses", "i8"),  # whether the shuffle chance is above 0
+        ("toss_below", "u8"),  # that chance, times 2**64
+        ("short", "i8"),
+        ("discard", "i8"),
+        ("strategy", "i8", 2),
+        ("fault", "i8"),
+        ("piles", "i8"),
+        ("low_end", "i8"),  # cards below this beat...
+        ("high_start", "i8"),  # ...cards from this one up
+        ("worth", "i8", (2, SPAN)),  # of each card, to each player's strategy
+        ("windowed", "i8"),  # whether the rest is filled in
+        ("ternary", "u2", 2**LANES),  # a mask's bits, read as digits in base three
+        ("windows", "u1", (3**LANES, WINDOW_BYTES)),
+    ],
+    align=True,
+)
+
+GAME = np.dtype(
+    [
+        # Each player's cards lie in a ring: the hand from head to split, the pile on to tail.
+        ("head", "i8", 2),
+        ("split", "i8", 2),
+        ("tail", "i8", 2),
+        ("rounds", "i8"),
+        ("comparisons", "i8"),
+        ("flips", "i8"),
+        ("stream", "u8"),
+        ("events", "i8"),  # as in `Stream`
+        ("cards", "u2", (2, RING)),
+        # The table: each player's cards as laid, and where each stage's begin.
+        ("laid", "u2", (2, RING)),
+        ("stage", "i4", (2, RING)),
+        # A chain explores every way that a round can go, in place of drawing from the stream.
+        ("exploring", "i8"),
+        ("tags", "i8"),
+        ("forks", "i8"),  # met so far in this round
+        ("toss", "i8"),
+        ("numerator", "i8"),  # the probability of this way, the toss aside
+        ("denominator", "i8"),  # 0 after an overflow
+        ("taken", "i4", SPAN),  # at each fork
+        ("offered", "i4", SPAN),
+    ],
+    align=True,
+)
+
+# How a game ended. Lengths are of the rounds played; the last two are for loops.
+ENDING = np.dtype(
+    [(name, "i8") for name in ("outcome", "rounds", "comparisons", "flips", "entry", "period")],
+    align=True,
+)

@@ -1,0 +1,113 @@
+"""Hashing, comparing, copying and storing the state of a game."""
+
+from typing import Any
+
+import numpy as np
+
+from warchain.kernels.jit import helper, hot
+from warchain.kernels.luck import mix
+from warchain.kernels.player import held, in_hand
+from warchain.kernels.records import KEY_HEAD, MASK, SPAN, Array, Record
+
+NO_HASH: Any = np.int64(-1)
+
+
+@hot
+def hash_state(top1: int, top2: int, held1: int) -> int:
+    """The state hasher. It is cheap enough for every round, and only nominates a repeat."""
+    return (held1 * SPAN + top1) * SPAN + top2
+
+
+@hot
+def unhash(hashed: int) -> tuple[int, int, int]:
+    """What `hash_state` was given, for a fast path that tests the three parts separately."""
+    return hashed // SPAN % SPAN, hashed % SPAN, hashed // SPAN**2
+
+
+@hot
+def hash_game(game: Record) -> int:
+    top1, top2 = game.cards[0, game.head[0] & MASK], game.cards[1, game.head[1] & MASK]
+    return hash_state(top1, top2, held(game, 0))
+
+
+@helper
+def repeats(game: Record, earlier: Record) -> bool:
+    """Whether the states are the same card for card, with nothing random in between."""
+    if game.events != earlier.events:
+        return False
+    for seat in range(2):
+        if held(game, seat) != held(earlier, seat) or in_hand(game, seat) != in_hand(earlier, seat):
+            return False
+        for i in range(held(game, seat)):
+            card = game.cards[seat, (game.head[seat] + i) & MASK]
+            if card != earlier.cards[seat, (earlier.head[seat] + i) & MASK]:
+                return False
+    return True
+
+
+@helper
+def copy_game(game: Record, copy: Record) -> None:
+    """Copy a game, with its cards moved to the start of the ring."""
+    for seat in range(2):
+        head, hand, count = game.head[seat], in_hand(game, seat), held(game, seat)
+        for i in range(count):
+            copy.cards[seat, i] = game.cards[seat, (head + i) & MASK]
+        copy.head[seat], copy.split[seat], copy.tail[seat] = 0, hand, count
+    copy.rounds, copy.comparisons, copy.flips = game.rounds, game.comparisons, game.flips
+    copy.stream, copy.events = game.stream, game.events
+
+
+@helper
+def load_key(game: Record, key: Array, seed: np.uint64) -> None:
+    """Start a game from a stored state."""
+    at = KEY_HEAD
+    for part in range(KEY_HEAD):
+        seat = part & 1
+        start = np.int64(key[2 + seat]) if part < 2 else 0
+        for i in range(key[part]):
+            game.cards[seat, (start + i) & MASK] = key[at + i]
+        at += key[part]
+    for seat in range(2):
+        game.head[seat], game.split[seat] = 0, key[2 + seat]
+        game.tail[seat] = key[2 + seat] + key[seat]
+    game.rounds = game.comparisons = game.flips = game.events = 0
+    game.stream = mix(seed)
+
+
+@hot
+def key_part(game: Record, part: int, swapped: np.bool_) -> tuple[int, int, int]:
+    """The seat, start and stop of the cards in one part of a key: two piles, then two hands."""
+    seat = (part & 1) ^ swapped
+    if part < 2:
+        return seat, game.split[seat], game.tail[seat]
+    return seat, game.head[seat], game.split[seat]
+
+
+@helper
+def store_key(game: Record, key: Array, swapped: np.bool_) -> None:
+    at = KEY_HEAD
+    for part in range(KEY_HEAD):
+        seat, start, stop = key_part(game, part, swapped)
+        key[part] = stop - start
+        for i in range(start, stop):
+            key[at] = game.cards[seat, i & MASK]
+            at += 1
+    for i in range(at, len(key)):
+        key[i] = 0
+
+
+@helper
+def precedes(game: Record, key: Array, swapped: np.bool_) -> bool:
+    """Whether the game's state has a lesser key than this one."""
+    for part in range(KEY_HEAD):
+        _, start, stop = key_part(game, part, swapped)
+        if stop - start != key[part]:
+            return bool(stop - start < key[part])
+    at = KEY_HEAD
+    for part in range(KEY_HEAD):
+        seat, start, stop = key_part(game, part, swapped)
+        for i in range(start, stop):
+            if game.cards[seat, i & MASK] != key[at]:
+                return bool(game.cards[seat, i & MASK] < key[at])
+            at += 1
+    return False

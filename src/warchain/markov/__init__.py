@@ -1,0 +1,1 @@
+"""Absorbing Markov chains and their solvers. Knows no cards."""

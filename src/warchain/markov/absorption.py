@@ -1,0 +1,94 @@
+"""Where a chain ends and how long it takes, by any solver.
+
+Every question is x = Qx + b. Exits are states without edges, so there x is just b.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple, Protocol, TypeVar
+
+from warchain.markov.bounds import Bounds
+from warchain.markov.chain import Chain
+
+Vector = TypeVar("Vector")
+
+_ZERO, _HALF, _ONE, _TWO = (Bounds.around(Fraction(halves, 2)) for halves in (0, 1, 2, 4))
+
+
+class TooDear(Exception):  # noqa: N818
+    """A solver cannot give this chain's answer within its budget. The message says why."""
+
+
+class Solver(Protocol[Vector]):
+    """Solves a chain from which the trapped states are cut off."""
+
+    def ones(self) -> Vector: ...
+
+    def at_exit(self, values: Sequence[int], odd: bool) -> Vector:
+        """From each state, the expected value of the exit reached. `odd` as in `Chain`."""
+
+    def summed(self, vector: Vector) -> Vector:
+        """From each state, the expected sum of the vector over the states visited, exits aside."""
+
+    def mean(self, vector: Vector, terms: Sequence[tuple[int, int]]) -> Bounds:
+        """The sum of weight * vector[state] over the terms, divided by that of |weight|."""
+
+
+class Start(NamedTuple):
+    state: int
+    swapped: bool  # it is the state's image that the chain starts from
+    weight: int
+
+
+@dataclass(frozen=True)
+class Odds:
+    exits: tuple[Bounds, Bounds, Bounds]
+    never: Bounds
+
+
+@dataclass(frozen=True)
+class Absorption:
+    overall: Odds
+    groups: list[Odds | None]
+    mean: Bounds | None  # of the steps taken, given that an exit is reached
+    variance: Bounds | None
+
+
+def absorb(
+    chain: Chain, groups: Sequence[Sequence[Start]], make_solver: Callable[[Chain], Solver[Vector]]
+) -> Absorption:
+    """The odds from each group of weighted starts and from all together, and the time taken."""
+    trapped = chain.trapped()
+    solver = make_solver(chain.without(trapped) if trapped.any() else chain)
+    ends = solver.at_exit((1, 1, 1), odd=False) if trapped.any() else solver.ones()
+    thirds = solver.at_exit((0, 0, 1), odd=False) if (chain.targets == 2).any() else None
+    leads = solver.at_exit((1, -1, 0), odd=chain.folded)
+
+    def mean(vector: Vector, starts: Sequence[Start], odd: bool = False) -> Bounds:
+        terms = [(at, -weight if odd and swapped else weight) for at, swapped, weight in starts]
+        return solver.mean(vector, terms)
+
+    def odds(starts: Sequence[Start]) -> Odds:
+        if all(trapped[start.state] for start in starts):
+            return Odds((_ZERO, _ZERO, _ZERO), _ONE)
+        ended, lead = mean(ends, starts), mean(leads, starts, odd=True)
+        third = _ZERO if thirds is None else mean(thirds, starts)
+        first, second = (ended - third + lead) * _HALF, (ended - third - lead) * _HALF
+        exits = first.clipped(0, 1), second.clipped(0, 1), third.clipped(0, 1)
+        return Odds(exits, (_ONE - ended).clipped(0, 1))
+
+    everyone = [start for group in groups for start in group]
+    overall, by_group = odds(everyone), [odds(group) if group else None for group in groups]
+    if overall.never == _ONE:
+        return Absorption(overall, by_group, None, None)
+
+    # With T the steps taken, counted as 0 if no exit is reached: E[T] is the sum of `ends`
+    # along the way, and E[T(T + 1) / 2] is the sum of E[T].
+    steps = solver.summed(ends)
+    ended = mean(ends, everyone)
+    if ended.low <= 0:
+        raise TooDear("the chance of ending is too small to bound")
+    average = mean(steps, everyone) / ended
+    square = _TWO * mean(solver.summed(steps), everyone) / ended - average
+    return Absorption(overall, by_group, average, (square - average * average).clipped(0))

@@ -1,0 +1,114 @@
+"""The float solver, with a proof of its error.
+
+Floats only propose a solution. Its error is at most its largest residual times a proved bound on
+the expected number of states visited, and residuals are taken to about 100 bits, rounding counted.
+"""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, bicgstab, lgmres
+
+from warchain.kernels.linear import add_to, residual, sweep
+from warchain.kernels.records import Array
+from warchain.markov.absorption import TooDear
+from warchain.markov.bounds import Bounds
+from warchain.markov.chain import EXITS, Chain
+
+_REFINEMENTS = 12
+_ROUNDING = Fraction(1, 2**100)  # for each term of a residual, relative to the largest sum
+_UNDERFLOW = Fraction(1, 2**900)
+
+
+class Proved(NamedTuple):
+    """Double-doubles, none further than `error` from the truth."""
+
+    values: Array
+    error: Fraction
+
+
+class CertifiedSolver:
+    def __init__(self, chain: Chain, goal: float) -> None:
+        """Aim for errors under `goal` in a vector that has been summed twice."""
+        self._chain = chain
+        self._terms = int(np.diff(chain.rows).max()) + 2
+        # If t leaves a residual of at most r < 1, then (I - Q) t >= 1 - r, so visits <= t / (1 - r).
+        visits, left = self._refine(self.ones().values, False, Fraction(1, 100))
+        if left >= 1:
+            raise TooDear("its games are too long for floats to bound")
+        self._visits = _largest(visits) / (1 - left)
+        self._goal = Fraction(goal)
+
+    def ones(self) -> Proved:
+        return Proved(np.tile([1.0, 0.0], (self._chain.size, 1)), Fraction(0))
+
+    def at_exit(self, values: Sequence[int], odd: bool) -> Proved:
+        b = np.zeros((self._chain.size, 2))
+        b[:EXITS, 0] = values
+        # Only the chance of ending goes on to be summed, which multiplies its error.
+        goal = self._goal / self._visits**2 if all(values[:EXITS]) else self._goal
+        return self._solve(Proved(b, Fraction(0)), odd, goal)
+
+    def summed(self, vector: Proved) -> Proved:
+        b = vector.values.copy()
+        b[:EXITS] = 0
+        goal = self._goal * max(_largest(b), Fraction(1)) / self._visits
+        return self._solve(Proved(b, vector.error), False, goal)
+
+    def mean(self, vector: Proved, terms: Sequence[tuple[int, int]]) -> Bounds:
+        total = sum(
+            weight * Fraction(part) for state, weight in terms for part in vector.values[state]
+        )
+        return Bounds.around(Fraction(total, sum(abs(w) for _, w in terms)), vector.error)
+
+    def _solve(self, b: Proved, odd: bool, goal: Fraction) -> Proved:
+        x, left = self._refine(b.values, odd, goal / self._visits)
+        return Proved(x, self._visits * (left + b.error))
+
+    def _refine(self, b: Array, odd: bool, goal: Fraction) -> tuple[Array, Fraction]:
+        """A solution, and a proved bound on its residual, under the goal if that can be had."""
+        chain = self._chain
+        weights = np.array([_double_double(w) for w in chain.signed_weights(odd)]).reshape(-1, 2)
+        x, left = np.zeros_like(b), b[:, 0].copy()
+        methods = [lgmres, bicgstab]
+        for _ in range(_REFINEMENTS):
+            size = float(np.abs(left).max())
+            if size <= goal or not methods:
+                break
+            tolerance = max(float(goal) / size / 8, 1e-12)
+            trial, trial_left = x.copy(), np.empty_like(left)
+            add_to(trial, size * self._guess(weights[:, 0].copy(), left / size, tolerance, methods))
+            residual(chain.rows, chain.targets, chain.entries, weights, b, trial, trial_left)
+            if np.abs(trial_left).max() < size / 2:
+                x, left = trial, trial_left
+            else:  # it stalled or broke down
+                methods.pop()
+        rounding = self._terms * (_ROUNDING * (2 * _largest(x) + _largest(b)) + _UNDERFLOW)
+        return x, _largest(left) + rounding
+
+    def _guess(self, weights: Array, b: Array, tolerance: float, methods: list) -> Array:  # type: ignore[type-arg]
+        """A Krylov method's answer for the fixed point of Gauss-Seidel sweeps."""
+        chain, nothing = self._chain, np.zeros_like(b)
+
+        def swept(x: Array, b: Array) -> Array:
+            x = np.array(x, dtype=float).ravel()
+            sweep(chain.rows, chain.targets, chain.entries, weights, b, x)
+            return x
+
+        change = LinearOperator((chain.size,) * 2, lambda x: x - swept(x, nothing), dtype=float)
+        most = 1000 if methods[-1] is bicgstab else 100
+        with np.errstate(all="ignore"):
+            guess: Array = methods[-1](change, swept(nothing, b), rtol=tolerance, maxiter=most)[0]
+        return guess
+
+
+def _double_double(number: Fraction) -> tuple[float, float]:
+    return float(number), float(number - Fraction(float(number)))
+
+
+def _largest(values: Array) -> Fraction:
+    """At least the largest magnitude among floats or double-doubles, or what they were cut from."""
+    return Fraction(math.nextafter(float(np.abs(values).max()), math.inf))

@@ -1,0 +1,1 @@
+"""Answers as plain data that can describe itself."""

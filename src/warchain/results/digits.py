@@ -1,0 +1,62 @@
+"""Quantities as text, with no more digits than are known."""
+
+import math
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+
+from warchain.results.quantity import Quantity, short_fraction
+
+_EXACT_PLACES = 6
+_MOST_PLACES = 9
+
+
+def value_text(quantity: Quantity, percent: bool) -> str:
+    """The value, rounded to the places that its bounds make worth reading.
+
+    >>> value_text(Quantity(0.421135, 0.420167, 0.422103), percent=True)
+    '42.11%'
+    """
+    number = Fraction(quantity.value) if quantity.exact is None else quantity.exact
+    return _decimal(number, _places(quantity, percent), percent, round)
+
+
+def known_text(quantity: Quantity, percent: bool) -> str:
+    """The fraction, or else the bounds, rounded outward.
+
+    >>> known_text(Quantity(0.421135, 0.420167, 0.422103), percent=True)
+    '42.01% to 42.22%'
+    """
+    if quantity.exact is not None:
+        return short_fraction(quantity.exact)
+    if quantity.low is None or quantity.high is None:
+        return "too few games"
+    places = _places(quantity, percent)
+    low = _decimal(Fraction(quantity.low), places, percent, math.floor)
+    return f"{low} to {_decimal(Fraction(quantity.high), places, percent, math.ceil)}"
+
+
+def size_text(count: int) -> str:
+    """A count in full, or roughly once it is too long to take in."""
+    return f"{count:,}" if count < 10**16 else f"about {Decimal(count):.1e}".replace("+", "")
+
+
+def _places(quantity: Quantity, percent: bool) -> int:
+    scale = 100 if percent else 1
+    if quantity.exact is not None:
+        # What is not quite 0% or 100% must not look it.
+        margin = min(quantity.exact, 1 - quantity.exact) if percent else quantity.exact
+        zeros = -math.floor(math.log10(float(margin) * scale)) if float(margin) > 0 else 0
+        return max(_EXACT_PLACES, min(zeros + 1, 30))
+    if quantity.low is None or quantity.high is None:
+        return 1
+    width = (quantity.high - quantity.low) * scale
+    places = 1 - math.floor(math.log10(width)) if width else 1
+    return max(0, min(places, _MOST_PLACES))
+
+
+def _decimal(
+    number: Fraction, places: int, percent: bool, rounded: Callable[[Fraction], int]
+) -> str:
+    whole, part = divmod(rounded(number * 10**places * (100 if percent else 1)), 10**places)
+    return f"{whole:,}" + (f".{part:0{places}}" if places else "") + ("%" if percent else "")

@@ -1,0 +1,1 @@
+"""Running long jobs: chunks, cores and progress. Knows no cards."""

@@ -1,0 +1,25 @@
+"""How far a job has come. Analyses report it; the command line chooses how it is shown."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+
+Advance = Callable[[int], None]
+Display = Callable[[str, int | None], AbstractContextManager[Advance]]
+
+_display: ContextVar[Display | None] = ContextVar("display", default=None)
+
+
+def progress(task: str, total: int | None) -> AbstractContextManager[Advance]:
+    """A context whose value is called with each amount of work done."""
+    display = _display.get()
+    return display(task, total) if display else nullcontext(lambda amount: None)
+
+
+@contextmanager
+def shown_by(display: Display) -> Iterator[None]:
+    token = _display.set(display)
+    try:
+        yield
+    finally:
+        _display.reset(token)
