@@ -83,7 +83,10 @@ class Census:
 
     def _count(self, firsts: Array, halt: Array) -> Counted:
         pack, plan, games = self._setup.pack, self._plan.copy(), blank_games()
-        plan["lists_loops"], plan["finds_cycles"] = self.listing != "nothing", self.listing == "cycles"
+        plan["lists_loops"], plan["finds_cycles"] = (
+            self.listing != "nothing",
+            self.listing == "cycles",
+        )
         counts = np.zeros((pack.deck.counts[-1] + 1, len(OUTCOMES)), np.int64)
         # Untouched pages of this cost nothing, and it lets no length overflow a sum.
         lengths = np.zeros(2 * limits.DEFAULT_MAX_ROUNDS + 1, np.int64)

@@ -32,6 +32,7 @@ def by_chain(setup: Setup, method: str | None) -> ExactResult:
             f"Try {other}, or sample it with `warchain simulate`"
         ) from None
     weights = [sum(start.weight for start in group) for group in groups]
+    shares = [exactly(Fraction(weight, sum(weights))) for weight in weights]
     overall = _quantities(solved.overall)
     return ExactResult(
         **question(setup),
@@ -41,15 +42,10 @@ def by_chain(setup: Setup, method: str | None) -> ExactResult:
         draw=overall["draw"],
         loop=overall["loop"],
         tie=_quantity((solved.overall.exits[2] + solved.overall.never).clipped(0, 1)),
-        mean_rounds=solved.mean and _quantity(solved.mean),
-        variance_rounds=solved.variance and _quantity(solved.variance),
+        mean_rounds=_quantity(solved.mean) if solved.mean else None,
+        variance_rounds=_quantity(solved.variance) if solved.variance else None,
         by_top_cards=tuple(
-            odds
-            and TopCardOdds(
-                cards=cards,
-                share=exactly(Fraction(weights[cards], sum(weights))),
-                **_quantities(odds),
-            )
+            TopCardOdds(cards=cards, share=shares[cards], **_quantities(odds)) if odds else None
             for cards, odds in enumerate(solved.groups)
         ),
         states=chain.size - EXITS,

@@ -14,7 +14,8 @@ def too_large(setup: Setup, why: str, instead: str = "`warchain simulate`") -> L
         held = " with this holding" if setup.holding else ""
         what = f"deck {deck}{held} ({size_text(setup.deals)} deals)"
     return LimitError(
-        f"{what} is too large: {why}.\nSample it with {instead}, or try a smaller --deck such as 3x4"
+        f"{what} is too large: {why}.\n"
+        f"Sample it with {instead}, or try a smaller --deck such as 3x4"
     )
 
 

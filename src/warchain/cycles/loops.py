@@ -79,15 +79,15 @@ def loops(
 
 
 def plan_search(
-    deck: DeckLike | None,
-    rules: RulesLike,
-    games: int | str | None,
-    holding: Cards | None,
-    limit: int | str | None,
-    cycles: bool,
-    max_rounds: int | str,
-    rng: Any,
-    jobs: int | str | None,
+    deck: DeckLike | None = None,
+    rules: RulesLike = "standard",
+    games: int | str | None = None,
+    holding: Cards | None = None,
+    limit: int | str | None = None,
+    cycles: bool = False,
+    max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
+    rng: Any = None,
+    jobs: int | str | None = None,
 ) -> Search:
     setup = set_up(deck, rules, None, holding)
     if setup.pack.rules.random:

@@ -83,7 +83,7 @@ def _store_lesser(game: Record, folded: bool, keys: Array) -> bool:
     if folded:
         for place in range(keys.shape[1]):
             if keys[0, place] != keys[1, place]:
-                return bool(keys[1, place] < keys[0, place])
+                return keys[1, place] < keys[0, place]
     return False
 
 

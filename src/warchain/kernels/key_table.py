@@ -48,7 +48,7 @@ def number_key(table: tuple[Array, Array, Array], key: Array) -> int:
         hashed = hashed * GAMMA + np.uint64(part)
     slot = np.int64(mix(hashed) >> np.uint64(1)) & (len(slots) - 1)
     while slots[slot]:
-        number: int = slots[slot] - 1
+        number = slots[slot] - 1
         same = 0
         while same < len(key) and keys[number, same] == key[same]:
             same += 1

@@ -102,7 +102,9 @@ def gather(
                 card = builder.extract_element(table, builder.extract_element(order, lane))
                 won = builder.insert_element(won, card, lane)
             head = builder.bitcast(call.pointer(2 * seat, _HAND), _CARD.as_pointer())
-            tail = builder.gep(head, [builder.sub(call.number(6 + seat), call.number(2 * seat + 1))])
+            tail = builder.gep(
+                head, [builder.sub(call.number(6 + seat), call.number(2 * seat + 1))]
+            )
             target = builder.bitcast(tail, _BOTH_HANDS.as_pointer())
             builder.store(builder.zext(won, _BOTH_HANDS), target, align=1)
         return call.context.get_dummy_value()

@@ -8,9 +8,7 @@ from warchain.kernels.records import Array
 
 
 @kernel
-def sweep(
-    rows: Array, targets: Array, entries: Array, weights: Array, b: Array, x: Array
-) -> None:
+def sweep(rows: Array, targets: Array, entries: Array, weights: Array, b: Array, x: Array) -> None:
     """One Gauss-Seidel sweep, last state first, since a state's successors are found after it."""
     for state in range(len(x) - 1, -1, -1):
         total = b[state]

@@ -69,10 +69,10 @@ def toss(game: Record, rules: Record) -> bool:
     """Whether the shuffle chance comes up."""
     if game.exploring:
         game.toss = TOSS_SHUFFLED if _fork(game, 2) else TOSS_KEPT
-        return bool(game.toss == TOSS_SHUFFLED)
+        return game.toss == TOSS_SHUFFLED
     game.events += 1
     game.stream += GAMMA
-    return bool(mix(game.stream) < rules.toss_below)
+    return mix(game.stream) < rules.toss_below
 
 
 @helper
@@ -86,7 +86,7 @@ def draw_from_packet(game: Record, seat: int) -> int:
         kinds += cards[(head + size) & MASK] != cards[(head + size - 1) & MASK]
         size += 1
     if kinds == 1:
-        return np.int64(cards[head & MASK] % TAG)  # type: ignore[return-value]
+        return int(cards[head & MASK] % TAG)
 
     first = last = head
     for _ in range(_fork(game, kinds) + 1):
@@ -104,7 +104,7 @@ def draw_from_packet(game: Record, seat: int) -> int:
     fits = game.denominator <= LARGEST_DENOMINATOR // size
     game.numerator *= last - first if fits else 0
     game.denominator *= size if fits else 0
-    return np.int64(card % TAG)  # type: ignore[return-value]
+    return int(card % TAG)
 
 
 @hot
@@ -112,7 +112,7 @@ def _fork(game: Record, ways: int) -> int:
     """Which of several ways to go. `next_way` steps through them all."""
     game.offered[game.forks] = ways
     game.forks += 1
-    return game.taken[game.forks - 1]  # type: ignore[no-any-return]
+    return game.taken[game.forks - 1]
 
 
 @helper

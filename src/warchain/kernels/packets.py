@@ -41,7 +41,7 @@ def forget_pile_orders(game: Record, rules: Record) -> None:
 
 
 @helper
-def store_packets(game: Record, key: Array, swapped: np.bool_) -> None:
+def store_packets(game: Record, key: Array, swapped: bool) -> None:
     """Write the one key of this state: packets sorted, and those of equal cards unjoined."""
     at = KEY_HEAD
     for part in range(KEY_HEAD):

@@ -46,7 +46,7 @@ def pick_up(game: Record, rules: Record, winner: int, stages: int) -> None:
 
     if order == SHUFFLED:
         shuffle(game, winner, start, stop)
-    elif order == HIGH or order == LOW:
+    elif HIGH <= order <= LOW:
         sort_run(game, winner, start, stop)
         if order == HIGH:
             reverse_run(game, winner, start, stop)
@@ -115,7 +115,7 @@ def _take_block(
 @hot
 def _downs(game: Record, rules: Record, seat: int, stage: int) -> int:
     """How many of a player's face-down cards are collected from a stage."""
-    laid: int = game.stage[seat, (stage + 1) & MASK] - game.stage[seat, stage & MASK]
+    laid = game.stage[seat, (stage + 1) & MASK] - game.stage[seat, stage & MASK]
     return 0 if rules.fault == FACE_DOWN_LOST else laid - 1
 
 

@@ -20,21 +20,19 @@ from warchain.kernels.records import (
 @hot
 def held(game: Record, seat: int) -> int:
     """A player's cards, hand and pile."""
-    count: int = game.tail[seat] - game.head[seat]
-    return count
+    return game.tail[seat] - game.head[seat]
 
 
 @hot
 def in_hand(game: Record, seat: int) -> int:
-    count: int = game.split[seat] - game.head[seat]
-    return count
+    return game.split[seat] - game.head[seat]
 
 
 @hot
 def draw(game: Record, rules: Record, seat: int) -> int:
     if not in_hand(game, seat):
         _refill(game, rules, seat)
-    card: int = game.cards[seat, game.head[seat] & MASK]
+    card = game.cards[seat, game.head[seat] & MASK]
     if game.exploring and card >= TAG:
         card = draw_from_packet(game, seat)
     game.head[seat] += 1
@@ -46,7 +44,12 @@ def make_ready(game: Record, rules: Record) -> None:
     """After a pick-up, see that both hands have a card for the next round."""
     if not rules.piles:
         game.split[0], game.split[1] = game.tail[0], game.tail[1]
-        return
+    elif not (in_hand(game, 0) and in_hand(game, 1)):
+        _replenish(game, rules)
+
+
+@helper
+def _replenish(game: Record, rules: Record) -> None:
     apply_strategies(game, rules, ONE)
     for seat in range(2):
         if not in_hand(game, seat):
@@ -82,11 +85,11 @@ def _strong(game: Record, rules: Record, seat: int) -> bool:
     head, split, tail = game.head[seat], game.split[seat], game.tail[seat]
     if head == split or split == tail:
         by_mean = rules.strategy[seat] <= NEVER + 2
-        return bool(by_mean and head < split)
+        return by_mean and head < split
     untagged = (TAG if game.exploring else SPAN) - 1
     hand = pile = 0
     for i in range(head, split):
         hand += rules.worth[seat, game.cards[seat, i & MASK] & untagged]
     for i in range(split, tail):
         pile += rules.worth[seat, game.cards[seat, i & MASK] & untagged]
-    return bool(hand * (tail - split) > pile * (split - head))
+    return hand * (tail - split) > pile * (split - head)

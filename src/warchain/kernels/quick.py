@@ -53,7 +53,7 @@ def _play_battles(game: Record, rules: Record, last: int, watched: int) -> None:
         top1, top2 = np.int64(cards1[head1 & MASK]), np.int64(cards2[head2 & MASK])
         if np.uint64(abs(top1 - top2) - 1) >= upset_gap:
             break
-        if hash_state(top1, top2, tail1 - head1) == watched:
+        if hash_state(int(top1), int(top2), tail1 - head1) == watched:
             break
         winner = np.int64(top2 > top1)
         first = leaders >> winner & 1
@@ -85,6 +85,6 @@ def _play_battles(game: Record, rules: Record, last: int, watched: int) -> None:
 @hot
 def _battle_leader(order: int, winner: int) -> int:
     """Whose card goes first after a battle that the higher card wins."""
-    if order == HIGH or order == LOW:
+    if HIGH <= order <= LOW:
         return winner if order == HIGH else 1 - winner
     return leader(order, winner)

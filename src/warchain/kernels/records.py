@@ -17,7 +17,10 @@ Record: TypeAlias = Any
 
 P1, P2, DRAW, LOOP, UNDECIDED = range(len(OUTCOMES))
 PLAYING = -1
-ONE: Any = np.int64(1)  # a bare 1 as an argument would make numba compile the callee again
+
+# As an argument, a bare constant would make numba compile the callee once more, just for it.
+ONE: Any = np.int64(1)
+FALSE: Any = np.False_
 
 LEAD_P1, LEAD_P2, LEAD_WINNER, LEAD_LOSER, HIGH, LOW, SHUFFLED, PACKETS = range(8)
 PAIRS, PILES, GROUPS, BLOCKS = range(len(options.LAYOUTS))  # GROUPS is `--layout packets`

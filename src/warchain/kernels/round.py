@@ -56,7 +56,7 @@ def play_round(game: Record, rules: Record) -> int:
 
 @hot
 def beats(card: int, other: int, rules: Record) -> bool:
-    upset: bool = (min(card, other) < rules.low_end) & (max(card, other) >= rules.high_start)
+    upset = (min(card, other) < rules.low_end) & (max(card, other) >= rules.high_start)
     return (card > other) != upset
 
 

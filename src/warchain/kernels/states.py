@@ -75,7 +75,7 @@ def load_key(game: Record, key: Array, seed: np.uint64) -> None:
 
 
 @hot
-def key_part(game: Record, part: int, swapped: np.bool_) -> tuple[int, int, int]:
+def key_part(game: Record, part: int, swapped: bool) -> tuple[int, int, int]:
     """The seat, start and stop of the cards in one part of a key: two piles, then two hands."""
     seat = (part & 1) ^ swapped
     if part < 2:
@@ -84,7 +84,7 @@ def key_part(game: Record, part: int, swapped: np.bool_) -> tuple[int, int, int]
 
 
 @helper
-def store_key(game: Record, key: Array, swapped: np.bool_) -> None:
+def store_key(game: Record, key: Array, swapped: bool) -> None:
     at = KEY_HEAD
     for part in range(KEY_HEAD):
         seat, start, stop = key_part(game, part, swapped)
@@ -97,17 +97,17 @@ def store_key(game: Record, key: Array, swapped: np.bool_) -> None:
 
 
 @helper
-def precedes(game: Record, key: Array, swapped: np.bool_) -> bool:
+def precedes(game: Record, key: Array, swapped: bool) -> bool:
     """Whether the game's state has a lesser key than this one."""
     for part in range(KEY_HEAD):
         _, start, stop = key_part(game, part, swapped)
         if stop - start != key[part]:
-            return bool(stop - start < key[part])
+            return stop - start < key[part]
     at = KEY_HEAD
     for part in range(KEY_HEAD):
         seat, start, stop = key_part(game, part, swapped)
         for i in range(start, stop):
             if game.cards[seat, i & MASK] != key[at]:
-                return bool(game.cards[seat, i & MASK] < key[at])
+                return game.cards[seat, i & MASK] < key[at]
             at += 1
     return False

@@ -3,12 +3,10 @@
 `halt` is a flag that another thread raises to abandon the work; results then mean nothing.
 """
 
-import numpy as np
-
 from warchain.kernels.jit import helper, kernel, pasted
 from warchain.kernels.player import held
 from warchain.kernels.quick import play_quickly
-from warchain.kernels.records import LOOP, PLAYING, UNDECIDED, Array, Record
+from warchain.kernels.records import FALSE, LOOP, PLAYING, UNDECIDED, Array, Record
 from warchain.kernels.round import play_round
 from warchain.kernels.states import (
     NO_HASH,
@@ -48,7 +46,7 @@ def play_games(
         if ending.outcome == LOOP:
             ending.period = game.rounds - saved.rounds
             if describe_loops:
-                find_least(game, rules, ending.period, cycles[i], np.False_, halt)
+                find_least(game, rules, ending.period, cycles[i], FALSE, halt)
             if describe_loops or late:
                 load_key(start, starts[i], seeds[i])
                 ending.entry = _find_entry(start, game, saved, rules, ending.period, halt)
@@ -96,7 +94,7 @@ def find_ending(game: Record, saved: Record, rules: Record, max_rounds: int, hal
 
 @pasted
 def find_least(
-    game: Record, rules: Record, period: int, least: Array, swapped: np.bool_, halt: Array
+    game: Record, rules: Record, period: int, least: Array, swapped: bool, halt: Array
 ) -> None:
     """Go once round the cycle that the game is on, and store its least state."""
     store_key(game, least, swapped)
@@ -123,8 +121,7 @@ def _find_entry(
             passed = behind.rounds
             _advance(behind, rules, passed + stride, halt)
             _advance(ahead, rules, passed + stride + period, halt)
-    entry: int = behind.rounds
-    return entry
+    return behind.rounds
 
 
 @helper

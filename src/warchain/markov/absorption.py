@@ -16,7 +16,7 @@ Vector = TypeVar("Vector")
 _ZERO, _HALF, _ONE, _TWO = (Bounds.around(Fraction(halves, 2)) for halves in (0, 1, 2, 4))
 
 
-class TooDear(Exception):  # noqa: N818
+class TooDear(Exception):
     """A solver cannot give this chain's answer within its budget. The message says why."""
 
 

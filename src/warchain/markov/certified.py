@@ -35,7 +35,7 @@ class CertifiedSolver:
         """Aim for errors under `goal` in a vector that has been summed twice."""
         self._chain = chain
         self._terms = int(np.diff(chain.rows).max()) + 2
-        # If t leaves a residual of at most r < 1, then (I - Q) t >= 1 - r, so visits <= t / (1 - r).
+        # If t leaves a residual r < 1, then (I - Q) t >= 1 - r, so visits <= t / (1 - r).
         visits, left = self._refine(self.ones().values, False, Fraction(1, 100))
         if left >= 1:
             raise TooDear("its games are too long for floats to bound")

@@ -92,7 +92,9 @@ class Elimination:
                     y[source] += factor * y[state]
         denominator = fmpz(1)
         if self._rows:
-            right = [y[state] * scale for state, scale in zip(self._rows, self._scales, strict=True)]
+            right = [
+                y[state] * scale for state, scale in zip(self._rows, self._scales, strict=True)
+            ]
             common = _common_denominator(right)
             core, denominator = self._core.solve([(value * common).numerator for value in right])
             denominator *= common

@@ -50,7 +50,7 @@ class ExactResult(Result):
 
     @property
     def p1_by_top_cards(self) -> tuple[Quantity | None, ...]:
-        return tuple(odds and odds.p1 for odds in self.by_top_cards)
+        return tuple(odds.p1 if odds else None for odds in self.by_top_cards)
 
     def to_dict(self) -> dict[str, Any]:
         wins = [quantity and quantity.to_dict() for quantity in self.p1_by_top_cards]
@@ -101,7 +101,9 @@ class ExactResult(Result):
         cycles = f"more than {limits.CYCLES:,}" if self.cycles is None else f"{self.cycles:,}"
         lines = [f"Cycles: {cycles}"]
         if self.longest is not None:
-            lines.insert(0, f'Longest game: {counted(self.longest, "round")}, "{self.longest_deal}"')
+            lines.insert(
+                0, f'Longest game: {counted(self.longest, "round")}, "{self.longest_deal}"'
+            )
         return ["\n".join(lines)]
 
     def _top_cards(self) -> Report:

@@ -60,9 +60,7 @@ def question(setup: Setup) -> dict[str, Any]:
     return {"deck": pack.deck, "rules": pack.rules, "deal": setup.deal, "holding": setup.holding}
 
 
-def heading(
-    deck: Deck, rules: Rules, deal: Deal | None = None, holding: str | None = None
-) -> str:
+def heading(deck: Deck, rules: Rules, deal: Deal | None = None, holding: str | None = None) -> str:
     lines = [f"Deck:  {deck} ({deck.cards} cards)", f"Rules: {rules}"]
     if deal is not None:
         lines.append(f"Deal:  {deal}")

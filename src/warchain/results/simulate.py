@@ -18,7 +18,7 @@ Rates = tuple[Quantity | None, ...]
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SimulateResult(Result):
-    """Lengths are over games that ended. Rates by cards dealt are None where no game had so many."""
+    """Lengths are over games that ended. A rate by cards dealt is None if no game had so many."""
 
     method: str = "sampled"
     games: int
@@ -103,7 +103,9 @@ class SimulateResult(Result):
         ):
             rows = [[str(n), *_cells(rate, percent=True)] for n, rate in enumerate(rates) if rate]
             if len(rows) > 1:
-                report.append(Table([f"P1's cards of {title}", "P1 wins", "95% interval"], rows, ">><"))
+                report.append(
+                    Table([f"P1's cards of {title}", "P1 wins", "95% interval"], rows, ">><")
+                )
         return report
 
 

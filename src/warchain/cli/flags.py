@@ -1,0 +1,88 @@
+"""Flags that several commands share, and a parser whose errors are one line."""
+
+import argparse
+import difflib
+import json
+from typing import Any, NoReturn
+
+from warchain import limits
+from warchain.errors import InputError
+from warchain.game.chance import WORD
+from warchain.game.options import OPTIONS, PRESETS
+from warchain.game.reading import quote, read_count
+from warchain.game.rules import Rules
+from warchain.results.result import Result
+from warchain.views.terminal import show
+
+_SHARED = {
+    "deck": ("DECK", "ranks x cards of each, such as 3x4, or counts such as 4,4,3,1 (13x4)"),
+    "deal": ("DEAL", 'just this deal, such as "A K 3 / 2 5 9"'),
+    "holding": ("CARDS", "P1 has just these cards and P2 the rest, both shuffled"),
+    "max-rounds": ("N", f"call a game undecided after this many ({limits.DEFAULT_MAX_ROUNDS:,})"),
+    "seed": ("N", "repeat an earlier run (fresh, and printed)"),
+    "jobs": ("N", "threads to use (one for each core)"),
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+    def read(self, words: list[str]) -> argparse.Namespace:
+        arguments, unknown = self.parse_known_args(words)
+        for word in unknown:
+            flag = word.partition("=")[0]
+            if flag.startswith("-"):
+                known = [name for action in self._actions for name in action.option_strings]
+                if close := difflib.get_close_matches(flag, known, n=1, cutoff=0.7):
+                    raise InputError(f"unknown flag {quote(flag)}; did you mean '{close[0]}'?")
+                self.error(f"unknown flag {quote(flag)}")
+        if unknown:
+            self.error(
+                f"unexpected {quote(' '.join(unknown))}: a value goes after its flag, quoted"
+            )
+        return arguments
+
+    def add_shared(self, *names: str) -> None:
+        for name in names:
+            placeholder, text = _SHARED[name]
+            self.add_argument(f"--{name}", metavar=placeholder, help=text)
+
+    def add_rules(self) -> None:
+        group = self.add_argument_group("rules (defaults in brackets)")
+        text = f"a TOML file or a preset, which the flags below override: {', '.join(PRESETS)}"
+        group.add_argument("--rules", metavar="NAME", default="standard", help=text)
+        for name, option in OPTIONS.items():
+            if option.placeholder:
+                text = f"{option.help} ({option.default})"
+                group.add_argument(f"--{name}", metavar=option.placeholder, help=text)
+            else:
+                switch = argparse.BooleanOptionalAction
+                group.add_argument(f"--{name}", action=switch, help=option.help)
+
+
+def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """The flags among these that were typed, as keyword arguments."""
+    values = {name: getattr(arguments, name.replace("-", "_")) for name in names}
+    if (seed := values.pop("seed", None)) is not None:
+        values["rng"] = _read_seed(seed)
+    return {name.replace("-", "_"): value for name, value in values.items() if value is not None}
+
+
+def rules_of(arguments: argparse.Namespace) -> Rules:
+    return Rules(arguments.rules, **given(arguments, *OPTIONS))
+
+
+def show_result(result: Result, as_json: bool) -> None:
+    show(json.dumps(result.to_dict(), allow_nan=False) if as_json else str(result))
+
+
+def _read_seed(text: str) -> int:
+    if text.isascii() and text.isdigit() and len(text) <= 20 and int(text) < WORD:
+        return int(text)
+    if text.isdigit():
+        raise InputError(f"seed must be a whole number below 2**64, not {quote(text)}")
+    return read_count(text, "seed", least=0)

@@ -1,0 +1,59 @@
+"""List the deals that never end: all of a reduced deck's, or those in a sample."""
+
+import argparse
+import logging
+import sys
+from contextlib import closing, nullcontext
+
+from warchain import limits
+from warchain.cli.flags import Parser, given, rules_of
+from warchain.cycles.loops import plan_search
+from warchain.views import loop_rows
+from warchain.views.terminal import one_estimate, show
+from warchain.work.progress import shown_by
+
+EXAMPLE = "warchain loops --deck 3x4 --cycles"
+_SHARED = ("deck", "holding", "max-rounds", "seed", "jobs")
+
+_log = logging.getLogger(__name__)
+
+
+def add_flags(parser: Parser) -> None:
+    parser.add_argument("--games", metavar="N", help="sample this many deals instead of trying all")
+    text = f"stop after N rows; a deck too large to try whole gets {limits.DEFAULT_GAMES:,} games"
+    parser.add_argument("--limit", metavar="N", help=text)
+    text = "list each cycle once, with the number of deals that fall into it"
+    parser.add_argument("--cycles", action="store_true", help=text)
+    parser.add_shared(*_SHARED)
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--csv", action="store_true", help="print CSV")
+    form.add_argument("--json", action="store_true", help="print JSON Lines, a row a line")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    flags = given(arguments, *_SHARED, "games", "limit", "cycles")
+    search = plan_search(rules=rules_of(arguments), **flags)
+    if arguments.json:
+        write = loop_rows.json_row
+    elif arguments.csv:
+        write = loop_rows.csv_row
+        show(loop_rows.csv_header(search))
+    else:
+        write = loop_rows.text_row
+        show(loop_rows.text_header(search))
+    for_machine = arguments.json or arguments.csv
+    if for_machine and search.games:
+        _log.info("Sampling %s games, seed %s", f"{search.games:,}", search.seed)
+
+    rows = 0
+    # A bar would be drawn over rows that go to a terminal or a pager.
+    no_bar = nullcontext() if search.cycles else shown_by(one_estimate)
+    with no_bar, closing(search.batches()) as batches:
+        for batch in filter(None, batches):
+            rows += len(batch)
+            show("\n".join(map(write, batch)))
+            sys.stdout.flush()
+    if not for_machine:
+        show("\n" + loop_rows.text_footer(search, rows))
+    elif not rows:
+        _log.info(loop_rows.text_footer(search, rows))

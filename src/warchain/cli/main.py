@@ -1,0 +1,112 @@
+"""Choosing the command, and turning whatever stops it into a line and an exit code."""
+
+import errno
+import gc
+import logging
+import os
+import signal
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+from warchain.cli.flags import Parser
+from warchain.errors import InputError, LimitError
+from warchain.game.reading import read_name
+from warchain.version import __version__
+from warchain.views.terminal import one_estimate, progress_bar, show
+from warchain.work.progress import shown_by
+
+COMMANDS = ("play", "exact", "simulate", "loops")
+DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED, TERMINATED = 0, 2, 3, 70, 130, 143
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # so that drafts are removed
+    gc.set_threshold(200_000)  # or much of the start goes on collecting numba's imports
+    try:
+        code = run(sys.argv[1:])
+    except SystemExit as stop:
+        code = int(stop.code or 0)
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, KeyboardInterrupt):
+            stream.flush()
+    # An orderly exit is slow, and could crash a thread that Ctrl-C left deep in the compiler.
+    os._exit(code)
+
+
+def run(words: list[str]) -> int:
+    log, notices = logging.getLogger("warchain"), _Notices()
+    log.setLevel(logging.INFO)
+    log.addHandler(notices)
+    try:
+        with shown_by(progress_bar if sys.stderr.isatty() else one_estimate):
+            _dispatch(words)
+        sys.stdout.flush()
+    except InputError as error:
+        return _fail(BAD_INPUT, str(error))
+    except LimitError as error:
+        return _fail(BEYOND_LIMIT, str(error))
+    except MemoryError:
+        return _fail(BEYOND_LIMIT, "out of memory; try a smaller --deck, or `warchain simulate`")
+    except KeyboardInterrupt:
+        return _fail(INTERRUPTED, "interrupted")
+    except OSError as error:
+        return _output_failed(error)
+    except Exception as error:
+        return _fail(OUR_FAULT, f"internal error; please report it with this command: {error!r}")
+    finally:
+        log.removeHandler(notices)
+    return DONE
+
+
+def _dispatch(words: list[str]) -> None:
+    if words[:1] == ["--version"]:
+        return show(f"warchain {__version__}")
+    if not words or words[0] in ("-h", "--help", "help"):
+        return _dispatch([words[1], "--help"]) if words[1:] else show(_overview())
+    name = read_name(words[0], COMMANDS, "command")
+    command = import_module(f"warchain.cli.{name}")
+    parser = Parser(
+        prog=f"warchain {name}",
+        usage=f"%(prog)s {'DEAL ' * (name == 'play')}[flags]",
+        description=command.__doc__,
+        epilog=f"example: {command.EXAMPLE}",
+    )
+    command.add_flags(parser)
+    parser.add_rules()
+    command.run(parser.read(words[1:]))
+
+
+def _overview() -> str:
+    commands = {name: import_module(f"warchain.cli.{name}") for name in COMMANDS}
+    return "\n".join(
+        [
+            "usage: warchain COMMAND [flags]\n",
+            "Exact odds, looping deals and fast sampling for the card game War.\n",
+            "commands:",
+            *(f"  {name:<10}{command.__doc__}" for name, command in commands.items()),
+            "\nexamples:",
+            *(f"  {command.EXAMPLE}" for command in commands.values()),
+            "\n`warchain COMMAND --help` lists its flags, and `warchain --version` the version.",
+        ]
+    )
+
+
+def _output_failed(error: OSError) -> int:
+    # A reader that has had enough is no error. Windows reports it as an invalid argument.
+    if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL):
+        return DONE
+    return _fail(BAD_INPUT, f"cannot write {error.filename or 'the output'}: {error.strerror}")
+
+
+def _fail(code: int, message: str) -> int:
+    print(f"warchain: {message}", file=sys.stderr)
+    return code
+
+
+class _Notices(logging.Handler):
+    """Looks standard error up each time, so that notices appear above a progress bar."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr, flush=True)

@@ -1,0 +1,32 @@
+"""Sample games of any deck: rates and lengths, with 95% intervals."""
+
+import argparse
+import logging
+
+import warchain
+from warchain import limits
+from warchain.cli.flags import Parser, given, rules_of, show_result
+
+EXAMPLE = "warchain simulate --games 1M --face-down 3"
+_SHARED = ("deck", "deal", "holding", "max-rounds", "seed", "jobs")
+
+_log = logging.getLogger(__name__)
+
+
+def add_flags(parser: Parser) -> None:
+    text = f"how many, such as 50000 or 1M ({limits.DEFAULT_GAMES:,})"
+    parser.add_argument("--games", metavar="N", help=text)
+    parser.add_shared(*_SHARED)
+    parser.add_argument("--out", metavar="FILE", help="write a row a game: .csv, .tsv or .jsonl")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    flags = given(arguments, *_SHARED, "games", "out")
+    try:
+        show_result(warchain.simulate(rules=rules_of(arguments), **flags), arguments.json)
+    except warchain.Interrupted as stop:
+        show_result(stop.partial, arguments.json)
+        if arguments.out:
+            _log.warning("%r was not written, since it would be incomplete", arguments.out)
+        raise

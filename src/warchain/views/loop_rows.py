@@ -1,0 +1,49 @@
+"""Rows of loops as text, CSV or JSON Lines. No cell ever needs quoting."""
+
+import json
+
+from warchain.cycles.loops import Search
+from warchain.game.deal import sides
+from warchain.results.digits import size_text
+from warchain.results.loop import Loop
+from warchain.results.result import counted, heading
+
+
+def csv_header(search: Search) -> str:
+    return "p1_hand,p2_hand,entry,period,cycle" + (",deals" if search.cycles else "")
+
+
+def csv_row(loop: Loop) -> str:
+    row = f"{','.join(sides(loop.deal))},{loop.entry},{loop.period},{loop.cycle}"
+    return row if loop.deals is None else f"{row},{loop.deals}"
+
+
+def json_row(loop: Loop) -> str:
+    return json.dumps(loop.to_dict())
+
+
+def text_header(search: Search) -> str:
+    setup = search.setup
+    if search.games:
+        how = f"Sampled: {counted(search.games, 'game')}, seed {search.seed}"
+    else:
+        how = f"Exact: a census of all {size_text(setup.deals)} deals"
+    first, last = ("deals", "least state") if search.cycles else ("entry", "deal")
+    return (
+        f"{heading(setup.pack.deck, setup.pack.rules, None, setup.holding)}\n{how}\n\n"
+        f"{first:>9}  {'period':>9}  {'cycle':<17}  {last}"
+    )
+
+
+def text_row(loop: Loop) -> str:
+    first = loop.entry if loop.deals is None else loop.deals
+    return f"{first:>9,}  {loop.period:>9,}  {loop.cycle}  {loop.deal}"
+
+
+def text_footer(search: Search, rows: int) -> str:
+    found = counted(rows, "cycle" if search.cycles else "looping deal")
+    if rows == search.limit:
+        return f"Stopped at the limit of {found}."
+    if search.games:
+        return f"{found} in this sample." if rows else "None in this sample; other deals may loop."
+    return f"{found}; there are no others." if rows else "No deal loops: the census proves it."

@@ -1,0 +1,64 @@
+"""Rules, decks and deals drawn at random across every option."""
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from warchain import Deck, Rules
+from warchain.game import options
+from warchain.game.setup import set_up
+
+seeds = st.integers(0, 2**64 - 1)
+
+
+def _one_or_two(values):
+    one = st.sampled_from(values)
+    return one | st.tuples(one, one)
+
+
+@st.composite
+def rules(draw, random):
+    chosen = {
+        "face_down": draw(st.sampled_from([1, 0, 2, 3, 1, 0, 8])),
+        "pickup": draw(_one_or_two(options.PICKUPS if random else options.PICKUPS[:6])),
+        "layout": draw(st.sampled_from(options.LAYOUTS)),
+        "newest_first": draw(st.booleans()),
+        "short": draw(st.sampled_from(options.SHORTS)),
+        "fault": draw(st.just("none") | st.sampled_from(options.FAULTS)),
+        "low_beats_high": draw(st.sampled_from([False, False, True])),
+        "suits_ranked": draw(st.sampled_from([False] * 7 + [True])),
+        "ace_low": draw(st.booleans()),
+    }
+    if random and draw(st.booleans()):
+        chosen["strategy"] = draw(_one_or_two(options.STRATEGIES[:-1]))
+    else:
+        chosen["discard"] = draw(st.sampled_from(["none", "reversed", "shuffled"][: 2 + random]))
+    if random:
+        chosen["shuffle_chance"] = draw(st.sampled_from(["0", "0", "0", "1/3", "0.01", "1"]))
+    return Rules(**chosen)
+
+
+@st.composite
+def setups(draw, random, cards, dealt=("deck", "holding", "deal")):
+    """A setup with from half that many cards up to that many."""
+    chosen = draw(rules(random))
+    size, most = draw(st.integers(max(2, cards // 2), cards)), draw(st.integers(1, 4))
+    counts = []
+    while sum(counts) < size:
+        counts.append(min(draw(st.sampled_from([most, most, 1, 2])), size - sum(counts)))
+    assume(len(counts) >= 3 or not chosen.low_beats_high)
+    setup = set_up(Deck(counts), chosen)
+    how = draw(st.sampled_from(dealt))
+    if how == "deck":
+        return setup
+    names = list(setup.pack.write(setup.pack.cards))
+    draw(st.randoms(use_true_random=True)).shuffle(names)
+    cut = draw(st.just(size // 2) | st.integers(1, size - 1))
+    if how == "holding":
+        return set_up(Deck(counts), chosen, holding=names[:cut])
+    return set_up(None, chosen, deal=f"{' '.join(names[:cut])} / {' '.join(names[cut:])}")
+
+
+def arguments(setup):
+    """The setup as keyword arguments of the public functions."""
+    dealt = {"deal": setup.deal} if setup.deal else {"holding": setup.holding}
+    return {"deck": setup.pack.deck, "rules": setup.pack.rules, **dealt}

@@ -1,0 +1,132 @@
+"""The merged census and the listing of loops, against playing every deal."""
+
+import statistics
+from collections import Counter
+from fractions import Fraction
+
+import drawn
+import pytest
+from brute_force import every_ending
+from hypothesis import assume, given, settings
+
+import warchain
+from warchain import limits
+from warchain.analysis import census
+from warchain.game.setup import set_up
+from warchain.game.state import cycle_id
+
+
+def check_census(setup, endings):
+    result = warchain.exact(**drawn.arguments(setup))
+    assert result.deals == len(endings)
+    assert +Counter(result.counts) == Counter(ending.outcome for ending in endings.values())
+    assert result.cycles == len({ending.least for ending in endings.values()} - {None})
+    lengths = [Fraction(ending.rounds) for ending in endings.values() if ending.rounds]
+    assert result.longest == max(lengths, default=None)
+    if lengths:
+        assert result.mean_rounds.exact == statistics.mean(lengths)
+        assert result.variance_rounds.exact == statistics.pvariance(lengths)
+        assert warchain.play(result.longest_deal, result.rules).rounds == result.longest
+    else:
+        assert result.mean_rounds is result.variance_rounds is result.longest_deal is None
+    for tops, odds in enumerate(result.by_top_cards):
+        seen = Counter(e.outcome for deal, e in endings.items() if setup.top_cards(deal) == tops)
+        assert bool(odds) == bool(seen)
+        for outcome in ("p1", "p2", "draw", "loop") if odds else ():
+            assert getattr(odds, outcome).exact == Fraction(seen[outcome], seen.total())
+
+
+def check_listing(setup, endings):
+    looping = {deal: ending for deal, ending in endings.items() if ending.outcome == "loop"}
+    rows = warchain.loops(**drawn.arguments(setup))
+    assert Counter((row.deal, row.entry, row.period, row.cycle) for row in rows) == Counter(
+        (setup.pack.deal(deal), ending.entry, ending.period, cycle_id(ending.least))
+        for deal, ending in looping.items()
+    )
+    cycles = list(warchain.loops(**drawn.arguments(setup), cycles=True))
+    basins = Counter(cycle_id(ending.least) for ending in looping.values())
+    assert sorted((row.cycle, row.deals) for row in cycles) == sorted(basins.items())
+    for row in cycles:
+        replay = warchain.play(f"{row.p1_hand} / {row.p2_hand}", row.rules)
+        assert (replay.entry, replay.period) == (0, row.period)
+
+
+@settings(max_examples=200)
+@given(drawn.setups(False, 8))
+def test_census_and_listing_equal_brute_force(setup):
+    assume(setup.deals <= 1260)
+    endings = every_ending(setup)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(census, "_DEALS_A_PREFIX", 12)  # so that small decks are cut up too
+        check_census(setup, endings)
+        if setup.deal is None:
+            check_listing(setup, endings)
+
+
+@pytest.mark.parametrize(
+    ("deck", "rules"),
+    [
+        ("4x2", "--pickup high,low --discard reversed --low-beats-high --fault war-cards-lost"),
+        ("4x2", "--pickup p1,p2 --face-down 0"),
+        ("4x2", "--face-down 2 --pickup p2 --layout piles --newest-first --short reuse"),
+        ("3x2", "--pickup winner --low-beats-high --suits-ranked"),
+        ("3,3,2", "bataille"),
+    ],
+)
+def test_decks_with_many_loops(deck, rules, monkeypatch):
+    monkeypatch.setattr(census, "_LISTED_CARDS", 200)  # so that the kernel stops and resumes
+    monkeypatch.setattr("warchain.cycles.listing._ROWS", 7)
+    setup = set_up(deck, rules)
+    endings = every_ending(setup)
+    assert any(ending.outcome == "loop" for ending in endings.values())
+    check_census(setup, endings)
+    check_listing(setup, endings)
+
+
+def test_a_long_lopsided_deck():
+    setup = set_up("60,1,1", "--face-down 0 --short reuse")
+    result = warchain.exact(**drawn.arguments(setup))
+    assert result.deals == 62 * 61
+    assert result.counts == dict.fromkeys(result.counts, 0) | Counter(
+        warchain.play(warchain.Deal(deck[:31], deck[31:]), result.rules).outcome
+        for two in range(62)
+        for three in set(range(62)) - {two}
+        for deck in [[1 + (place == two) + 2 * (place == three) for place in range(62)]]
+    )
+
+
+def test_cores_change_nothing():
+    assert warchain.exact("11x1", "bataille", jobs=1) == warchain.exact("11x1", "bataille", jobs=3)
+    one, three = (list(warchain.loops("4x4", "bataille", jobs=jobs)) for jobs in (1, 3))
+    assert len(one) == 17_090
+    assert one == three
+
+
+def test_too_many_cycles_are_not_counted_wrongly(monkeypatch):
+    monkeypatch.setattr(limits, "CYCLES", 13)
+    result = warchain.exact("3x4")
+    assert (result.cycles, result.counts["loop"]) == (None, 2407)
+    with pytest.raises(warchain.LimitError, match="13 cycles"):
+        list(warchain.loops("3x4", cycles=True))
+
+
+def test_a_game_past_the_budget_is_never_counted(monkeypatch):
+    monkeypatch.setattr(limits, "DEFAULT_MAX_ROUNDS", 10)
+    with pytest.raises(warchain.LimitError, match="outlasted"):
+        warchain.exact("3x4")
+
+
+def test_sampled_loops_are_the_simulation_s_and_replay():
+    rows = list(warchain.loops(games=300, rng=5))
+    assert Counter(row.period for row in rows) == warchain.simulate(games=300, rng=5).periods
+    cycles = warchain.loops(games=300, rng=5, cycles=True)
+    assert {row.cycle: row.deals for row in cycles} == Counter(row.cycle for row in rows)
+    assert list(warchain.loops(limit=5, rng=5)) == rows[:5]
+    for row in rows[:5]:
+        replay = warchain.play(row.deal)
+        assert (replay.entry, replay.period, replay.cycle) == (row.entry, row.period, row.cycle)
+
+
+def test_undecided_games_are_mentioned_and_not_listed(caplog):
+    assert not list(warchain.loops(games=50, max_rounds=20, rng=1))
+    assert "50 games were undecided" in caplog.text

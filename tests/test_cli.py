@@ -1,0 +1,146 @@
+import csv
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import warchain
+from warchain.cli.main import run
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(line, code=0):
+        assert run(shlex.split(line)) == code
+        return capsys.readouterr()
+
+    return call
+
+
+def start(line, **options):
+    words = [sys.executable, "-m", "warchain", *shlex.split(line)]
+    return subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+
+@pytest.mark.parametrize(
+    ("line", "call"),
+    [
+        ("play A K 3 / 2 5 9 --ace-low", lambda: warchain.play("A K 3 / 2 5 9", "--ace-low")),
+        ("play '1 2 / 2 1' --rules casual --seed 0", lambda: warchain.play("1 2/2 1", "casual", rng=0)),
+        ("exact --deck 3x2 --rules maskset --no-newest-first --short=lose",
+         lambda: warchain.exact("3x2", warchain.Rules("maskset", newest_first=False, short="lose"))),
+        ("exact --deck 3x3 --holding '3 3'", lambda: warchain.exact("3x3", holding=[3, 3])),
+        ("simulate --games 1e3 --seed 18446744073709551615 --max-rounds 2k --jobs 1",
+         lambda: warchain.simulate(games=1000, rng=2**64 - 1, max_rounds=2000)),
+        ("loops --deck 3x4 --limit 1", lambda: next(warchain.loops("3x4"))),
+    ],
+)  # fmt: skip
+def test_json_is_the_function_s_result(command, line, call):
+    assert json.loads(command(f"{line} --json").out) == call().to_dict()
+
+
+def test_traces(command):
+    assert "(3) K    (2) 9  P1 takes 5 5 3 2 K 9" in command("play '5 3 K / 5 2 9' --trace").out
+    (played,) = json.loads(command("play '5 3 K / 5 2 9' --trace --json").out)["trace"]
+    assert played["stages"] == [[["5"], ["5"]], [["3", "K"], ["2", "9"]]]
+
+
+def test_loops_as_csv(command):
+    rows = list(csv.DictReader(command("loops --deck 3x4 --csv").out.splitlines()))
+    assert list(rows[0]) == ["p1_hand", "p2_hand", "entry", "period", "cycle"]
+    assert len({(row["p1_hand"], row["p2_hand"]) for row in rows}) == len(rows) == 2407
+    cycles = list(csv.DictReader(command("loops --deck 3x4 --cycles --csv").out.splitlines()))
+    assert sum(int(row["deals"]) for row in cycles) == 2407
+
+
+def test_none_found_is_a_proof_only_after_a_census(command):
+    assert "proves" in command("loops --deck 8x1 --pickup winner").out
+    assert "other deals may loop" in command("loops --rules bataille --games 10 --seed 1").out
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "message"),
+    [
+        ("simulat", 2, "did you mean 'simulate'"),
+        ("exact --dek 3x4", 2, "did you mean '--deck'"),
+        ("exact 3x4", 2, "'3x4'"),
+        ("exact --deck", 2, "--deck"),
+        ("exact --deck 52", 2, "13x4"),
+        ("exact --deck 3x2 --method ratoinal", 2, "did you mean 'rational'"),
+        ("play", 2, "DEAL"),
+        ("play '1 / 2' --seed -1", 2, "seed"),
+        ("play '1 / 2' --rules none.toml", 2, "none.toml"),
+        ("simulate --games 0", 2, "from 1 up"),
+        ("simulate --jobs many", 2, "'many'"),
+        ("simulate --out games.xlsx", 2, ".csv"),
+        ("simulate --out nowhere/games.csv", 2, "no such file"),
+        ("loops --deck 3x4 --csv --json", 2, "--csv"),
+        ("exact", 3, "9.2e49"),
+        ("exact --rules casual", 3, "warchain simulate"),
+        ("loops", 3, "--games"),
+        ("simulate --deck 1000x4", 3, "4,000 cards"),
+        ("simulate --games 1e30", 3, "limit"),
+    ],
+)
+def test_errors(command, line, code, message):
+    printed = command(line, code)
+    assert not printed.out
+    assert message in printed.err
+    assert len(printed.err.splitlines()) == code - 1
+
+
+@pytest.mark.parametrize("name", ["play", "exact", "simulate", "loops"])
+def test_help(name):
+    with start(f"{name} --help") as process:
+        assert b"--no-newest-first" in process.communicate()[0]
+    assert process.returncode == 0
+
+
+def test_a_deal_on_standard_input():
+    with start("play - --json", stdin=subprocess.PIPE) as process:
+        printed, _ = process.communicate("A♠ K\r\n2 3\r\n".encode("utf-16"))
+    assert json.loads(printed)["rounds"] == 2
+
+
+def test_output_without_unicode():
+    with start("simulate --games 100", env=os.environ | {"PYTHONIOENCODING": "cp1252"}) as process:
+        assert b"####" in process.communicate()[0]
+
+
+def test_a_closed_pipe_ends_the_listing_quietly():
+    list(warchain.loops("3x4"))  # compiles, so that there is no notice
+    with start("loops --deck 4x4 --csv") as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 0
+
+
+@posix
+@pytest.mark.parametrize(("how", "code"), [("SIGINT", 130), ("SIGTERM", 143)])
+def test_a_stopped_simulation_leaves_no_file(tmp_path, how, code):
+    def heed_ctrl_c():  # a shell's background jobs inherit an ignored one
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    line = "simulate --games 1e12 --json --out games.csv"
+    with start(line, cwd=tmp_path, preexec_fn=heed_ctrl_c) as process:
+        while process.poll() is None and sum(f.stat().st_size for f in tmp_path.iterdir()) < 10**6:
+            time.sleep(0.05)
+        process.send_signal(getattr(signal, how))
+        printed, errors = process.communicate()
+    assert process.returncode == code
+    assert b"Traceback" not in errors
+    assert not list(tmp_path.iterdir())
+    if how == "SIGINT":
+        result = json.loads(printed)
+        assert result["partial"]
+        assert sum(result["counts"].values()) == result["games"] > 0

@@ -1,0 +1,84 @@
+"""The kernels against the plain definition, game for game, random draws included."""
+
+import os
+import subprocess
+import sys
+
+import drawn
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import warchain
+from warchain.analysis.play import play_compiled
+from warchain.game.setup import set_up
+from warchain.game.whole_game import play_out
+from warchain.kernels.key_table import KeyTable
+
+
+@pytest.mark.parametrize("random", [False, True])
+@pytest.mark.parametrize(("cards", "examples"), [(6, 300), (14, 400), (52, 80)])
+def test_kernels_play_the_plain_game(random, cards, examples):
+    @settings(max_examples=examples)
+    @given(drawn.setups(random, cards, ["deal"]), drawn.seeds, st.just(2500) | st.integers(1, 60))
+    def check(setup, seed, budget):
+        assert play_compiled(setup, seed, budget) == play_out(setup.start, setup.pack, seed, budget)
+
+    check()
+
+
+@pytest.mark.parametrize("deck", ["13x32", "256x2", "416x1", "500x2"])
+@pytest.mark.parametrize("rules", ["standard", "maskset", "--face-down 400 --short reuse"])
+def test_large_decks(deck, rules):
+    pack = set_up(deck, rules).pack
+    names = list(np.random.default_rng(1).permutation(pack.write(pack.cards)))
+    setup = set_up(None, rules, warchain.Deal(names[::2], names[1::2]))
+    assert play_compiled(setup, 7, 2500) == play_out(setup.start, setup.pack, 7, 2500)
+
+
+@settings(max_examples=150)
+@given(drawn.setups(False, 9, ["deal"]))
+def test_a_loop_counts_just_when_it_closes_within_the_budget(setup):
+    ending = play_out(setup.start, setup.pack, 0, 10**5)
+    needed = ending.rounds or ending.entry + ending.period
+    assert play_compiled(setup, 0, needed) == ending
+    if needed > 1:
+        assert play_compiled(setup, 0, needed - 1).outcome == "undecided"
+
+
+def test_a_matching_hash_is_not_a_repeat():
+    # Five ranks give so few hashes that long games meet the saved one over and over.
+    result = warchain.simulate("5x16", "--face-down 3 --pickup winner", games=300, rng=1)
+    assert result.longest > 40**2 * 2
+    assert result.counts["loop"] == 0
+
+
+def test_a_repeat_across_a_shuffle_is_not_a_loop():
+    rules = warchain.Rules(pickup="winner", shuffle_chance="1/100000")
+    assert warchain.play("1 3 5 / 2 4", rules, max_rounds=1000, rng=1).outcome == "undecided"
+    assert warchain.play("1 3 5 / 2 4", rules, rng=1).outcome == "p1"
+
+
+@given(st.lists(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=1)))
+def test_key_table_numbers_as_a_dict_does(batches):
+    table, plain = KeyTable(2, np.uint16), {}
+    for keys in batches:
+        expected = [plain.setdefault(key, len(plain)) for key in keys]
+        assert table.number(np.array(keys, np.uint16)).tolist() == expected
+    assert list(map(tuple, table.keys.tolist())) == list(plain)
+
+
+def test_kernels_compile_and_say_so_with_no_writable_cache(tmp_path):
+    (tmp_path / "file").touch()
+    program = (
+        "import logging, numpy; logging.basicConfig(level='INFO');"
+        "from warchain.kernels.key_table import KeyTable;"
+        "print(KeyTable(1, numpy.int64).number(numpy.array([[5], [7], [5]])))"
+    )
+    environment = os.environ | {"WARCHAIN_CACHE_DIR": str(tmp_path / "file" / "cache")}
+    done = subprocess.run(
+        [sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True
+    )
+    assert done.stdout == "[0 1 0]\n"
+    assert done.stderr.count("Compiling") == 1

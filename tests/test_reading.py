@@ -1,0 +1,177 @@
+"""Decks, deals, rules and rules files, as people type and save them."""
+
+import dataclasses
+import pickle
+from fractions import Fraction
+
+import drawn
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import warchain
+from warchain import Deal, Deck, InputError, LimitError, Rules
+from warchain.game.reading import read_count
+from warchain.game.setup import set_up
+
+FILE = '# café rules\nrules = "casual"\nface-down = 3\nshuffle-chance = 0.1\nace-low = true\n'
+
+
+@pytest.mark.parametrize(
+    "text", ["3x4", " 3 X 4 ", "3\N{MULTIPLICATION SIGN}4", "4,4,4", "4, 4, 4"]
+)
+def test_decks(text):
+    assert Deck(text) == Deck([4, 4, 4])
+
+
+@pytest.mark.parametrize(
+    "spec", ["52", 52, "", "0x4", "3x0", "1x1", "4,0,4", "4,-1", "3x4x2", [1.5, 2]]
+)
+def test_bad_decks(spec):
+    with pytest.raises(InputError, match="deck"):
+        Deck(spec)
+
+
+@pytest.mark.parametrize("spec", ["1001x1", "99999999999999999999x4", [600, 600]])
+def test_huge_decks(spec):
+    with pytest.raises(LimitError, match="1,000"):
+        Deck(spec)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A 10 3 / 2 J 9",
+        "a,t,3/2,j,9",
+        "[14; 10; 3] / (2, 11, 09)",
+        "AS 10h 3♦ / 2c J♥\ufe0f 9d",
+        "\nA T 3\r\n\r\n2 J 9\n",
+        "['A', 'T', '3'] / ['2', 'J', '9']",
+    ],
+)
+def test_deals(text):
+    assert set_up(None, "standard", text).start.hands == ((5, 3, 1), (0, 4, 2))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: Deal("1 2 3"), "one slash"),
+        (lambda: Deal("1 / 2 / 3"), "one slash"),
+        (lambda: Deal("1 2 /"), "P2's hand is empty"),
+        (lambda: Deal("1 -2 / 3"), "'-2'"),
+        (lambda: Deal("1 X / 3"), "'X'"),
+        (lambda: Deal([1, 2.5], [3]), "'2.5'"),
+        (lambda: warchain.play("1 2 / 3", deck="3x2"), "3x1, not 3x2"),
+        (lambda: warchain.play("1 | 2 / 3"), "--discard"),
+        (lambda: warchain.play("1 2 / 1 2", "--low-beats-high"), "three ranks"),
+        (lambda: warchain.play("1C 2 / 3C", "--suits-ranked"), "'2' needs a suit"),
+        (lambda: warchain.play("JC / 11c", "--suits-ranked"), "twice"),
+        (lambda: warchain.exact("2x5", "--suits-ranked"), "at most four"),
+        (lambda: warchain.exact("3x4", holding="A"), "no card 'A'"),
+        (lambda: warchain.exact("3x2", holding="3 3 3"), "has 3 of card '3'"),
+        (lambda: warchain.exact("2x1", holding="1 2"), "both players"),
+        (lambda: warchain.exact("2x1", holding=""), "both players"),
+        (lambda: warchain.exact(deal="1 / 2", holding="1"), "one of them"),
+        (lambda: warchain.exact("3x2", "casual", method="census"), "fixed rules"),
+        (lambda: warchain.loops("3x2", "casual"), "fixed rules"),
+        (lambda: Rules("casaul"), "did you mean 'casual'"),
+        (lambda: Rules(pickup="winer"), "did you mean 'winner'"),
+        (lambda: Rules(facedown=2), "did you mean 'face-down'"),
+        (lambda: Rules("--pikup high"), "did you mean '--pickup'"),
+        (lambda: Rules("--pickup"), "needs a value"),
+        (lambda: Rules(pickup="p1,p2,p1"), "one value, or two"),
+        (lambda: Rules(face_down=-1), "from 0 up"),
+        (lambda: Rules(face_down=True), "whole number"),
+        (lambda: Rules(shuffle_chance=1.5), "from 0 to 1"),
+        (lambda: Rules(shuffle_chance="1/0"), "from 0 to 1"),
+        (lambda: Rules(shuffle_chance=float("nan")), "from 0 to 1"),
+        (lambda: Rules(newest_first="maybe"), "true or false"),
+        (lambda: Rules(strategy=9), "unknown strategy"),
+        (lambda: Rules(strategy="none,always"), "only one player"),
+        (lambda: Rules("maskset", discard="shuffled"), "excludes"),
+        (lambda: read_count("1,5", "games"), "'1,5'"),
+        (lambda: read_count("1.5", "games"), "whole number"),
+    ],
+)
+def test_errors_name_the_cause_in_one_line(call, message):
+    with pytest.raises(InputError, match=message) as error:
+        call()
+    assert "\n" not in str(error.value)
+
+
+@settings(max_examples=500)
+@given(st.text(max_size=12) | st.text("0123456789xX,/| AKQTHS♥.-eE_\n", max_size=12))
+def test_any_text_is_read_or_refused_cleanly(text):
+    for read in (Deck, Deal, Rules, lambda text: Rules(shuffle_chance=text, face_down=text)):
+        try:
+            value = read(text)
+        except (InputError, LimitError) as error:
+            assert "\n" not in str(error)  # noqa: PT017
+        else:
+            assert type(value)(str(value)) == value
+
+
+@given(drawn.rules(random=True))
+def test_rules_read_back_every_form_they_write(rules):
+    assert rules == Rules(rules.flags) == Rules(str(rules)) == Rules(rules.to_dict())
+    assert rules == pickle.loads(pickle.dumps(rules)) == dataclasses.replace(rules)
+    assert hash(rules) == hash(Rules(rules))
+
+
+def test_later_settings_override_earlier_ones():
+    assert Rules("--no-newest-first --rules bataille", pickup="p1") == Rules(face_down=0)
+    assert Rules(strategy="3, Never").strategy == ("strong-mean", "never")
+
+
+def test_ranks_are_named_for_the_deck():
+    assert set_up("13x1", "standard").pack.names == tuple("23456789TJQKA")
+    assert set_up("13x1", "--ace-low").pack.names == tuple("A23456789TJQK")
+    assert set_up("1,2", "--suits-ranked").pack.names == ("1C", "2C", "2D")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        FILE.encode(),
+        FILE.encode("utf-8-sig"),
+        FILE.encode("utf-16"),
+        FILE.encode("cp1252"),
+        FILE.replace("\n", "\r\n").encode(),
+        FILE.replace("\n", "\r").encode(),
+        FILE.replace('"casual"', "\u201cCasual\u201d").replace("face-down", "Face_Down").encode(),
+    ],
+)
+def test_rules_files_however_saved(tmp_path, data):
+    path = tmp_path / "house rules.toml"
+    path.write_bytes(data)
+    expected = Rules(pickup="shuffled", face_down=3, shuffle_chance=Fraction(1, 10), ace_low=True)
+    assert Rules(path) == Rules(str(path)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("face-down = 2\npickup = winner\n", "line 2, 'pickup = winner'"),
+        ('pickpu = "high"', "did you mean 'pickup'"),
+        ("[rules]\nface-down = 2", "section"),
+        ("face-down = 2\nface_down = 3", "twice"),
+        ("version = 2", "version '2'"),
+        ('deck = "3x4"', "--deck"),
+        ("\0\1\2", "not plain text"),
+        ("#" * 200_000, "bytes"),
+        ("pickup = " + "[" * 5000, "not TOML"),
+    ],
+    ids=range(9),
+)
+def test_bad_rules_files(tmp_path, text, message):
+    (tmp_path / "bad.toml").write_text(text)
+    with pytest.raises(InputError, match=f"bad.toml.*{message}"):
+        Rules(tmp_path / "bad.toml")
+
+
+def test_rules_files_that_cannot_be_opened(tmp_path):
+    with pytest.raises(InputError, match="no such file"):
+        Rules(str(tmp_path / "missing.toml"))
+    with pytest.raises(InputError, match="rules file"):
+        Rules(tmp_path)
