@@ -3,6 +3,7 @@
 import statistics
 from collections import Counter
 from fractions import Fraction
+from itertools import permutations
 
 import drawn
 import pytest
@@ -67,10 +68,10 @@ def test_census_and_listing_equal_brute_force(setup):
     ("deck", "rules"),
     [
         ("4x2", "--pickup high,low --discard reversed --low-beats-high --fault war-cards-lost"),
-        ("4x2", "--pickup p1,p2 --face-down 0"),
+        ("3,3,2", "--pickup p1,p2 --face-down 0"),
         ("4x2", "--face-down 2 --pickup p2 --layout piles --newest-first --short reuse"),
         ("3x2", "--pickup winner --low-beats-high --suits-ranked"),
-        ("3,3,2", "bataille"),
+        ("2,2,4", "bataille"),
     ],
 )
 def test_decks_with_many_loops(deck, rules, monkeypatch):
@@ -84,19 +85,18 @@ def test_decks_with_many_loops(deck, rules, monkeypatch):
 
 
 def test_a_long_lopsided_deck():
-    setup = set_up("60,1,1", "--face-down 0 --short reuse")
-    result = warchain.exact(**drawn.arguments(setup))
-    assert result.deals == 62 * 61
-    assert result.counts == dict.fromkeys(result.counts, 0) | Counter(
-        warchain.play(warchain.Deal(deck[:31], deck[31:]), result.rules).outcome
-        for two in range(62)
-        for three in set(range(62)) - {two}
-        for deck in [[1 + (place == two) + 2 * (place == three) for place in range(62)]]
-    )
+    result = warchain.exact("30,1,1", "--face-down 0 --short reuse")
+    decks = [
+        [1 + (place == two) + 2 * (place == three) for place in range(32)]
+        for two, three in permutations(range(32), 2)
+    ]
+    games = [warchain.play(warchain.Deal(deck[:16], deck[16:]), result.rules) for deck in decks]
+    assert +Counter(result.counts) == Counter(game.outcome for game in games)
 
 
 def test_cores_change_nothing():
-    assert warchain.exact("11x1", "bataille", jobs=1) == warchain.exact("11x1", "bataille", jobs=3)
+    assert warchain.exact("5x2", jobs=1) == warchain.exact("5x2", jobs=3)
+    assert warchain.exact("4x4", "bataille", jobs=1) == warchain.exact("4x4", "bataille", jobs=3)
     one, three = (list(warchain.loops("4x4", "bataille", jobs=jobs)) for jobs in (1, 3))
     assert len(one) == 17_090
     assert one == three

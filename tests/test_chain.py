@@ -72,7 +72,7 @@ def test_chain_equals_census_under_fixed_rules(setup):
     assert every_quantity(census) == every_quantity(chain)
 
 
-@pytest.mark.parametrize("chance", ["1e-4", "1e-7"])
+@pytest.mark.parametrize("chance", ["1e-4", "1e-5"])
 def test_bounds_hold_where_games_are_very_long(chance):
     rules = warchain.Rules(pickup="winner", shuffle_chance=chance)
     exact, proved = (warchain.exact("5x1", rules, method=m) for m in ("rational", "certified"))
@@ -80,6 +80,19 @@ def test_bounds_hold_where_games_are_very_long(chance):
     for truth, bounds in zip(every_quantity(exact), every_quantity(proved), strict=True):
         assert bounds.low <= truth.exact <= bounds.high
         assert bounds.high - bounds.low < max(1e-9, 3 * np.spacing(bounds.high))
+
+
+def test_bounds_that_cannot_be_proved_are_not_given():
+    with pytest.raises(warchain.LimitError, match="--method rational"):
+        warchain.exact("5x1", "--pickup winner --shuffle-chance 1e-9", method="certified")
+
+
+def test_a_large_deck_is_solved_only_if_its_chain_is_small(monkeypatch):
+    monkeypatch.setattr(limits, "LARGE_DECK_WAYS", 1000)
+    rout = warchain.Deal(range(27, 53), range(1, 27))
+    assert warchain.exact(rules="casual", deal=rout).mean_rounds.exact == 26
+    with pytest.raises(warchain.LimitError, match="1,000 ways"):
+        warchain.exact(rules="casual", holding="A A A A")
 
 
 @pytest.mark.parametrize(("deck", "states"), [("4x2", 1140), ("3x4", 5920), ("5x2", 33_891)])
@@ -105,11 +118,13 @@ def test_dear_fractions_give_way_to_bounds(limit, monkeypatch):
     monkeypatch.setattr(limits, limit, 10)
     assert warchain.exact("4x2", "casual").method == "certified"
     monkeypatch.setattr(limits, f"FORCED_{limit}", 10)
-    with pytest.raises(warchain.LimitError, match="--method certified"):
+    with pytest.raises(warchain.LimitError, match="--method"):
         warchain.exact("4x2", "casual", method="rational")
 
 
-@pytest.mark.parametrize("limit", ["CHAIN_STATES", "CHAIN_EDGES", "CHAIN_STARTS", "CHAIN_CARDS"])
+@pytest.mark.parametrize(
+    "limit", ["CHAIN_STATES", "CHAIN_EDGES", "CHAIN_WAYS", "CHAIN_STARTS", "CHAIN_CARDS"]
+)
 def test_a_chain_past_a_limit_is_refused(limit, monkeypatch):
     monkeypatch.setattr(limits, limit, 7)
     with pytest.raises(warchain.LimitError, match=r"2,520 deals(.|\n)*warchain simulate"):

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 import warchain
 from warchain.analysis.play import play_compiled
+from warchain.game.chance import Stream
 from warchain.game.setup import set_up
-from warchain.game.whole_game import play_out
+from warchain.game.whole_game import play_out, rounds_of
 from warchain.kernels.key_table import KeyTable
 
 
@@ -48,10 +49,11 @@ def test_a_loop_counts_just_when_it_closes_within_the_budget(setup):
 
 
 def test_a_matching_hash_is_not_a_repeat():
-    # Five ranks give so few hashes that long games meet the saved one over and over.
-    result = warchain.simulate("5x16", "--face-down 3 --pickup winner", games=300, rng=1)
-    assert result.longest > 40**2 * 2
-    assert result.counts["loop"] == 0
+    setup = set_up(None, "standard", "3 4 1 3 1 2 1 3 / 2 2 4 3 2 4 1 4")
+    hands = [played.after.hands for played in rounds_of(setup.start, setup.pack, Stream(0))]
+    hashes = [(p1[:1], p2[:1], len(p1)) for p1, p2 in hands]
+    assert hashes[127] in hashes[128:]  # the kernel saves the state after round 128
+    assert play_compiled(setup, 0, 1000).rounds == len(hands) == 216
 
 
 def test_a_repeat_across_a_shuffle_is_not_a_loop():

@@ -17,7 +17,7 @@ from warchain.markov.bounds import Bounds
 from warchain.markov.chain import EXITS, Chain
 from warchain.markov.rational import RationalSolver
 
-RATIONAL = partial(RationalSolver, most_edges=10**6, most_work=10**12)
+RATIONAL = partial(RationalSolver, most_work=10**12)
 CERTIFIED = partial(certified.CertifiedSolver, goal=1e-11)
 
 

@@ -15,7 +15,10 @@ CHAIN_CARDS = 60
 CHAIN_STARTS = 50_000
 CHAIN_STATES = 5_000_000
 CHAIN_EDGES = 60_000_000
-CHAIN_WAYS = 4_000_000  # ways one round can go from one state
+CHAIN_WAYS = 200_000_000  # that a round can go, over all states
+# A deck with more orders than this has a small chain only in special cases, so look briefly.
+LARGE_DECK_ORDERS = 100_000_000
+LARGE_DECK_WAYS = 1_000_000
 
 # The rational solver's budgets: when it is chosen, and when it is asked for by name.
 RATIONAL_EDGES = 150_000

@@ -21,7 +21,8 @@ _GOALS = (1e-11, 1e-18)  # for the float solver: the usual, and for games that s
 
 
 def by_chain(setup: Setup, method: str | None) -> ExactResult:
-    chain, groups = build_chain(setup)
+    most_edges = limits.FORCED_RATIONAL_EDGES if method == "rational" else limits.CHAIN_EDGES
+    chain, groups = build_chain(setup, most_edges)
     try:
         with progress("solving", None):
             method, solved = _solve(chain, groups, method)
@@ -54,12 +55,12 @@ def by_chain(setup: Setup, method: str | None) -> ExactResult:
 
 def _solve(chain: Chain, groups: list[list[Start]], method: str | None) -> tuple[str, Absorption]:
     if method == "rational":
-        budget = limits.FORCED_RATIONAL_EDGES, limits.FORCED_RATIONAL_WORK
-        return method, absorb(chain, groups, lambda live: RationalSolver(live, *budget))
+        solver = partial(RationalSolver, most_work=limits.FORCED_RATIONAL_WORK)
+        return method, absorb(chain, groups, solver)
     if method is None and len(chain.targets) <= limits.RATIONAL_EDGES:
-        budget = limits.RATIONAL_EDGES, limits.RATIONAL_WORK
+        solver = partial(RationalSolver, most_work=limits.RATIONAL_WORK)
         try:
-            return "rational", absorb(chain, groups, lambda live: RationalSolver(live, *budget))
+            return "rational", absorb(chain, groups, solver)
         except TooDear:
             pass
     for goal in _GOALS:

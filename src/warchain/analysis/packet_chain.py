@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from math import comb
-from typing import NoReturn
 
 import numpy as np
 
 from warchain import limits
 from warchain.analysis.sizes import too_large
+from warchain.game.deck import orders
 from warchain.game.rules import treats_seats_alike
 from warchain.game.setup import Setup
 from warchain.game.state import Hand, State
@@ -18,12 +18,13 @@ from warchain.kernels.key_table import KeyTable
 from warchain.kernels.records import JOINED, KEY, KEY_HEAD, Array
 from warchain.markov.absorption import Start
 from warchain.markov.chain import EXITS, Chain
+from warchain.waiting import interruptibly
 from warchain.work.progress import progress
 
 _EDGES_A_CALL = 1 << 17
 
 
-def build_chain(setup: Setup) -> tuple[Chain, list[list[Start]]]:
+def build_chain(setup: Setup, most_edges: int) -> tuple[Chain, list[list[Start]]]:
     """The chain whose exits are P1's win, P2's and a draw, and its starts by top cards dealt."""
     pack = setup.pack
     folded = treats_seats_alike(pack.rules)
@@ -40,7 +41,7 @@ def build_chain(setup: Setup) -> tuple[Chain, list[list[Start]]]:
     groups: list[list[Start]] = [[] for _ in range(pack.deck.counts[-1] + 1)]
     for start, *facts in zip(starts, states.number(lesser).tolist(), swaps, weights, strict=True):
         groups[setup.top_cards(start)].append(Start(*facts))
-    return _explore(setup, states, folded), groups
+    return _explore(setup, states, folded, most_edges), groups
 
 
 def _starts(setup: Setup) -> Iterator[tuple[State, int]]:
@@ -78,24 +79,28 @@ def _key(state: State, joined: bool, setup: Setup) -> list[int]:
     return key
 
 
-def _explore(setup: Setup, states: KeyTable, folded: bool) -> Chain:
+def _explore(setup: Setup, states: KeyTable, folded: bool, most_edges: int) -> Chain:
     rules, keys = encode_rules(setup.pack), blank_keys(2, setup.pack)
     edges, places = np.empty(_EDGES_A_CALL, kernels.EDGE), np.zeros(0, np.int32)
     weights = KeyTable(3, np.int64)
     degrees: list[Array] = [np.zeros(1 + EXITS, np.int64)]
     targets: list[Array] = []
     entries: list[Array] = []
-    source, total = EXITS, 0
+    large = orders(setup.pack.copies) > limits.LARGE_DECK_ORDERS
+    most_ways = limits.LARGE_DECK_WAYS if large else limits.CHAIN_WAYS
+    source, total, ways_left = EXITS, 0, most_ways
     with progress("states", None) as advance:
         while source < len(states):
             table = states.with_room(len(edges))
             if len(places) < kernels.KINDS * len(table[0]):
                 places = np.zeros(kernels.KINDS * len(table[0]), np.int32)
-            reached, count, status = kernels.explore(
-                rules, blank_games(), folded, table, source, keys, places, edges
+            reached, count, ways, status = interruptibly(
+                kernels.explore,
+                *(rules, blank_games(), folded, table, source, ways_left, keys, places, edges),
             )
-            found, total = edges[:count], total + count
-            _check_size(setup, status, len(states), total)
+            found, total, ways_left = edges[:count], total + count, ways_left - ways
+            if why := _too_large(status, len(states) - EXITS, total, most_edges, most_ways):
+                raise too_large(setup, why)
             parts = np.column_stack([found["numerator"], found["denominator"], found["toss"]])
             entries.append((2 * weights.number(parts) + found["swapped"]).astype(np.int32))
             targets.append(found["target"].astype(np.int32))
@@ -114,15 +119,14 @@ def _explore(setup: Setup, states: KeyTable, folded: bool) -> Chain:
     )
 
 
-def _check_size(setup: Setup, status: int, states: int, edges: int) -> None:
-    def refuse(why: str) -> NoReturn:
-        raise too_large(setup, why)
-
-    if states - EXITS > limits.CHAIN_STATES:
-        refuse(f"its chain has over {limits.CHAIN_STATES:,} states")
-    if edges > limits.CHAIN_EDGES:
-        refuse(f"its chain has over {limits.CHAIN_EDGES:,} transitions")
+def _too_large(status: int, states: int, edges: int, most_edges: int, most_ways: int) -> str | None:
+    if states > limits.CHAIN_STATES:
+        return f"its chain has over {limits.CHAIN_STATES:,} states"
+    if edges > most_edges:
+        forced = ", the most for --method rational" * (most_edges < limits.CHAIN_EDGES)
+        return f"its chain has over {most_edges:,} transitions{forced}"
     if status == kernels.TOO_MANY_WAYS:
-        refuse(f"one round can go over {limits.CHAIN_WAYS:,} ways")
+        return f"its rounds can go over {most_ways:,} ways, with no end in sight"
     if status == kernels.TOO_FINE:
-        refuse("one round's probabilities have denominators over 2**52")
+        return "a round's probabilities have denominators over 2**52"
+    return None

@@ -29,8 +29,8 @@ def play(
 ) -> PlayResult:
     """Play one deal until it ends, repeats a state, or has had `max_rounds` rounds.
 
-    >>> play("A K 3 / 2 5 9")
-    PlayResult(outcome='p1', rounds=5)
+    >>> play("A K Q / 2 5 9")
+    PlayResult(outcome='p1', rounds=3)
     >>> play("1 3 5 / 2 4", "--pickup winner")
     PlayResult(outcome='loop', entry=3, period=6)
     """

@@ -72,7 +72,7 @@ def loops(
     >>> sum(1 for _ in loops("3x4"))
     2407
     >>> [cycle.deals for cycle in loops("5x1", "--pickup winner", cycles=True)]
-    [15, 15]
+    [8, 8, 7, 7]
     """
     search = plan_search(deck, rules, games, holding, limit, cycles, max_rounds, rng, jobs)
     return (row for batch in search.batches() for row in batch)

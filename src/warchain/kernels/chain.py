@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from warchain import limits
 from warchain.kernels.jit import helper, kernel
 from warchain.kernels.key_table import number_key
 from warchain.kernels.luck import LARGEST_DENOMINATOR, next_way
@@ -30,24 +29,25 @@ def explore(
     folded: bool,
     table: tuple[Array, Array, Array],
     source: int,
+    most_ways: int,
     keys: Array,
     places: Array,
     edges: Array,
-) -> tuple[int, int, int]:
+) -> tuple[int, int, int, int]:
     """List the edges of states from `source` on, for a moment or until `edges` is full.
 
-    Returns the next source, the number of edges, and why it stopped. The table must have room
-    for a new state on every edge. `keys` and `places` are working room.
+    Returns the next source, the numbers of edges and of ways, and why it stopped. The table must
+    have room for a new state on every edge. `keys` and `places` are working room.
     """
     rules, game, start = rule_records[0], games[0], games[1]
     game.exploring = True
     count = ways = 0
     while source < table[2][0] and ways < len(edges):
         load_packets(start, table[0][source])
-        first, earlier_ways = count, ways
+        first = count
         while True:
             if count == len(edges):
-                return source, first, OUT_OF_ROOM
+                return source, first, ways, OUT_OF_ROOM
             copy_game(start, game)
             game.tags, game.forks, game.toss = start.tags, 0, NO_TOSS
             game.numerator = game.denominator = 1
@@ -65,14 +65,14 @@ def explore(
                 places[kind] = count
                 count += 1
             if not _add(edges[places[kind]], game.numerator, game.denominator):
-                return source, first, TOO_FINE
+                return source, first, ways, TOO_FINE
             ways += 1
-            if ways - earlier_ways > limits.CHAIN_WAYS:
-                return source, first, TOO_MANY_WAYS
+            if ways > most_ways:
+                return source, first, ways, TOO_MANY_WAYS
             if not next_way(game):
                 break
         source += 1
-    return source, count, EXPLORED
+    return source, count, ways, EXPLORED
 
 
 @helper

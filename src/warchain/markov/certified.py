@@ -7,7 +7,7 @@ the expected number of states visited, and residuals are taken to about 100 bits
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, bicgstab, lgmres
@@ -80,7 +80,8 @@ class CertifiedSolver:
                 break
             tolerance = max(float(goal) / size / 8, 1e-12)
             trial, trial_left = x.copy(), np.empty_like(left)
-            add_to(trial, size * self._guess(weights[:, 0].copy(), left / size, tolerance, methods))
+            guess = self._guess(weights[:, 0].copy(), left / size, tolerance, methods[-1])
+            add_to(trial, size * guess)
             residual(chain.rows, chain.targets, chain.entries, weights, b, trial, trial_left)
             if np.abs(trial_left).max() < size / 2:
                 x, left = trial, trial_left
@@ -89,7 +90,7 @@ class CertifiedSolver:
         rounding = self._terms * (_ROUNDING * (2 * _largest(x) + _largest(b)) + _UNDERFLOW)
         return x, _largest(left) + rounding
 
-    def _guess(self, weights: Array, b: Array, tolerance: float, methods: list) -> Array:  # type: ignore[type-arg]
+    def _guess(self, weights: Array, b: Array, tolerance: float, method: Any) -> Array:
         """A Krylov method's answer for the fixed point of Gauss-Seidel sweeps."""
         chain, nothing = self._chain, np.zeros_like(b)
 
@@ -99,9 +100,11 @@ class CertifiedSolver:
             return x
 
         change = LinearOperator((chain.size,) * 2, lambda x: x - swept(x, nothing), dtype=float)
-        most = 1000 if methods[-1] is bicgstab else 100
+        # From zero, the first residual can lie on the exits alone, and bicgstab breaks down.
+        first = swept(nothing, b)
+        most = 1000 if method is bicgstab else 100
         with np.errstate(all="ignore"):
-            guess: Array = methods[-1](change, swept(nothing, b), rtol=tolerance, maxiter=most)[0]
+            guess: Array = method(change, first, x0=first, rtol=tolerance, maxiter=most)[0]
         return guess
 
 

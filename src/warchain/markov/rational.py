@@ -21,9 +21,7 @@ class Scaled(NamedTuple):
 
 
 class RationalSolver:
-    def __init__(self, chain: Chain, most_edges: int, most_work: int) -> None:
-        if len(chain.targets) > most_edges:
-            raise TooDear(f"it has {len(chain.targets):,} transitions, over {most_edges:,}")
+    def __init__(self, chain: Chain, most_work: int) -> None:
         self._chain = chain
         self._most_work = most_work
         self._systems: dict[bool, tuple[list[Row], Elimination]] = {}
