@@ -35,12 +35,12 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call. With no Python wrapper it compiles sooner."""
-    return _compile(function, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return _compile(function, no_cpython_wrapper=True)
 
 
 def hot(function: Function) -> Function:
     """A helper for inner loops, which is always inlined."""
-    return _compile(function, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+    return _compile(function, no_cpython_wrapper=True, forceinline=True)
 
 
 def pasted(function: Function) -> Function:
@@ -58,7 +58,14 @@ def _compile(function: Function, **options: bool | str) -> Function:
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
         # Without _nrt, passing an array costs no reference counting; in return, no allocation.
-        jit = numba.njit(cache=bool(folder), nogil=True, error_model="numpy", _nrt=False, **options)
+        jit = numba.njit(
+            cache=bool(folder),
+            nogil=True,
+            error_model="numpy",
+            _nrt=False,
+            no_cfunc_wrapper=True,
+            **options,
+        )
         return cast(Function, jit(function))
     finally:
         numba.config.CACHE_DIR = theirs

@@ -3,7 +3,7 @@
 `halt` is a flag that another thread raises to abandon the work; results then mean nothing.
 """
 
-from warchain.kernels.jit import helper, kernel, pasted
+from warchain.kernels.jit import kernel, pasted
 from warchain.kernels.player import held
 from warchain.kernels.quick import play_quickly
 from warchain.kernels.records import FALSE, LOOP, PLAYING, UNDECIDED, Array, Record
@@ -124,7 +124,7 @@ def _find_entry(
     return behind.rounds
 
 
-@helper
+@pasted
 def _advance(game: Record, rules: Record, stop: int, halt: Array) -> None:
     """Play up to round `stop` of a game that is known to last that long."""
     while game.rounds < stop and not halt[0]:
