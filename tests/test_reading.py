@@ -170,6 +170,12 @@ def test_bad_rules_files(tmp_path, text, message):
         Rules(tmp_path / "bad.toml")
 
 
+def test_an_empty_rules_file_is_pointed_out(tmp_path, caplog):
+    (tmp_path / "empty.toml").touch()
+    assert Rules(tmp_path / "empty.toml") == Rules()
+    assert "is empty" in caplog.text
+
+
 def test_rules_files_that_cannot_be_opened(tmp_path):
     with pytest.raises(InputError, match="no such file"):
         Rules(str(tmp_path / "missing.toml"))

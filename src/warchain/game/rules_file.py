@@ -1,5 +1,6 @@
 """Rules kept in a TOML file, with keys as the flags."""
 
+import logging
 import re
 import tomllib
 from pathlib import Path
@@ -11,6 +12,8 @@ from warchain.game.reading import decode, quote, read_name
 
 VERSION = 1
 _CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
+
+_log = logging.getLogger(__name__)
 
 
 def read_rules_file(path: Path) -> dict[str, object]:
@@ -30,6 +33,8 @@ def _table(path: Path) -> dict[str, object]:
     if len(data) > limits.RULES_FILE_BYTES:
         raise InputError(f"over {limits.RULES_FILE_BYTES:,} bytes; it should hold a few lines")
     text = decode(data).translate(_CURLY_QUOTES)
+    if not text.strip():
+        _log.warning("rules file %r is empty, so the default rules apply", str(path))
     if "\0" in text:
         raise InputError("not plain text; save it as UTF-8")
     try:
