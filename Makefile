@@ -25,7 +25,7 @@ lint: .venv/installed-dev
 bench: .venv/installed
 	$(BIN)/python benchmarks/speed.py $(if $(PEER),--peer "$(PEER)")
 
-studies: .venv/installed-studies
+studies: .venv/installed
 	$(BIN)/python studies/tie_rate/run.py
 
 .venv/installed: pyproject.toml constraints.txt

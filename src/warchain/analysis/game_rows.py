@@ -3,15 +3,15 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import IO
 
 from warchain.analysis.batches import Batch
-from warchain.errors import InputError
 from warchain.game.deal import sides
 from warchain.game.pack import Pack
 from warchain.game.round import OUTCOMES
 from warchain.game.state import State
 from warchain.results.result import SCHEMA
+from warchain.work.files import check_target
 
 COLUMNS = (
     *("game", "p1_hand", "p2_hand", "outcome", "rounds", "comparisons", "flips"),
@@ -22,15 +22,13 @@ _SEPARATORS = {".csv": ",", ".tsv": "\t", ".jsonl": None}
 
 def separator_for(path: Path) -> str | None:
     """What goes between cells, or None for JSON Lines."""
-    if path.suffix.lower() not in _SEPARATORS:
-        raise InputError(f"--out {str(path)!r} must end in one of {', '.join(_SEPARATORS)}")
-    return _SEPARATORS[path.suffix.lower()]
+    return _SEPARATORS[check_target(path, _SEPARATORS)]
 
 
 class GameRows:
     """Cells are numbers and card names, so none needs quoting or can pass for a formula."""
 
-    def __init__(self, file: TextIO, separator: str | None, pack: Pack) -> None:
+    def __init__(self, file: IO[str], separator: str | None, pack: Pack) -> None:
         self._file, self._separator, self._pack = file, separator, pack
         self._games = 0
         if separator:

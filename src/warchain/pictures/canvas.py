@@ -1,0 +1,47 @@
+"""What all pictures share: colours, axes, and saving."""
+
+from pathlib import Path
+from typing import IO, Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from warchain.pictures.formats import picture_format
+from warchain.work.files import whole_file
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+COLOURS = {
+    "p1": "#0072B2",
+    "p2": "#E69F00",
+    "draw": "#009E73",
+    "loop": "#CC79A7",
+    "undecided": "#999999",
+}
+
+
+def new_figure(width: float, height: float, title: str = "") -> Figure:
+    """A figure of so many inches. It needs no screen, and leaves pyplot's state alone."""
+    figure = Figure(figsize=(width, height), layout="constrained")
+    if title:
+        figure.suptitle(title, fontsize="medium", parse_math=False, wrap=True)
+    return figure
+
+
+def label(axes: Axes, title: str, x: str, y: str) -> None:
+    axes.set_title(title, fontsize="medium", loc="left", parse_math=False)
+    axes.set(xlabel=x, ylabel=y)
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def render(figure: Figure, file: IO[Any], kind: str) -> None:
+    """Write the same bytes for the same figure: no date, and no random ids."""
+    metadata = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
+    with matplotlib.rc_context({"svg.hashsalt": "warchain"}):
+        figure.savefig(file, format=kind, dpi=130, metadata=metadata)
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    kind = picture_format(path)
+    with whole_file(path, binary=True) as file:
+        render(figure, file, kind)
