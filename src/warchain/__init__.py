@@ -12,19 +12,28 @@ if TYPE_CHECKING:
     from warchain.analysis.exact import exact
     from warchain.analysis.play import play
     from warchain.analysis.simulate import simulate
+    from warchain.cycles.certificate import check
+    from warchain.cycles.explain import explain
     from warchain.cycles.loops import loops
     from warchain.errors import InputError, Interrupted, LimitError
     from warchain.game.deal import Deal
     from warchain.game.deck import Deck
     from warchain.game.rules import Rules
+    from warchain.pictures.article import article
+    from warchain.pictures.plot import plot
+    from warchain.results.check import CheckResult
+    from warchain.results.deal_explanation import DealExplanation
     from warchain.results.exact import ExactResult
     from warchain.results.loop import Loop
     from warchain.results.play import PlayResult
     from warchain.results.quantity import Quantity
+    from warchain.results.rules_explanation import RulesExplanation
     from warchain.results.simulate import SimulateResult
 
 __all__ = [
+    "CheckResult",
     "Deal",
+    "DealExplanation",
     "Deck",
     "ExactResult",
     "InputError",
@@ -34,16 +43,23 @@ __all__ = [
     "PlayResult",
     "Quantity",
     "Rules",
+    "RulesExplanation",
     "SimulateResult",
     "__version__",
+    "article",
+    "check",
     "exact",
+    "explain",
     "loops",
     "play",
+    "plot",
     "simulate",
 ]
 
 _HOMES = {
+    "CheckResult": "results.check",
     "Deal": "game.deal",
+    "DealExplanation": "results.deal_explanation",
     "Deck": "game.deck",
     "ExactResult": "results.exact",
     "InputError": "errors",
@@ -53,10 +69,15 @@ _HOMES = {
     "PlayResult": "results.play",
     "Quantity": "results.quantity",
     "Rules": "game.rules",
+    "RulesExplanation": "results.rules_explanation",
     "SimulateResult": "results.simulate",
+    "article": "pictures.article",
+    "check": "cycles.certificate",
     "exact": "analysis.exact",
+    "explain": "cycles.explain",
     "loops": "cycles.loops",
     "play": "analysis.play",
+    "plot": "pictures.plot",
     "simulate": "analysis.simulate",
 }
 

@@ -2,11 +2,14 @@
 
 CARDS = 1_000
 COUNT = 10**18  # any typed count; twice this still fits a 64-bit integer
+CERTIFICATE_BYTES = 200_000_000
 THREADS = 1_024
 RULES_FILE_BYTES = 100_000
 
 DEFAULT_GAMES = 100_000
 DEFAULT_MAX_ROUNDS = 10_000_000
+FIRST_PROOF = 8_000  # rounds before a game is first tested for a pattern that repeats for ever
+EXPLAINED_ROUNDS = 1_000_000  # that an explanation or a certificate replays
 
 CENSUS_DEALS = 2 * 10**12
 CYCLES = 2_000_000

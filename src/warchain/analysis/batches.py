@@ -6,11 +6,20 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from warchain.game.pack import Pack
+from warchain.game.pattern import find_pattern
 from warchain.game.setup import Setup
 from warchain.kernels.dealer import deal_games
-from warchain.kernels.encode import blank_games, blank_keys, encode_rules, encode_state
+from warchain.kernels.encode import (
+    blank_games,
+    blank_keys,
+    decode_state,
+    encode_rules,
+    encode_state,
+)
+from warchain.kernels.endings import CYCLES, play_games
+from warchain.kernels.pattern import PROOF
 from warchain.kernels.records import ENDING, KEY_HEAD, Array
-from warchain.kernels.whole_game import play_games
 from warchain.work.chunks import run_chunks
 from warchain.work.progress import progress
 
@@ -20,7 +29,7 @@ _BATCH_CARDS = 1 << 20  # small enough for a batch to stay in the processor's ca
 
 
 class Batch(NamedTuple):
-    """Games as rows. Entries and cycles are filled in only where loops were described."""
+    """Games as rows. Entries and cycles are filled in only at that level of detail."""
 
     deals: Array
     seeds: Array
@@ -28,17 +37,33 @@ class Batch(NamedTuple):
     cycles: Array
 
 
+class Croupier:
+    """Plays batches under one set of rules."""
+
+    def __init__(self, pack: Pack, max_rounds: int, detail: int) -> None:
+        self._rules = encode_rules(pack)
+        self._pack, self._max_rounds, self._detail = pack, max_rounds, detail
+
+    def play(self, deals: Array, seeds: Array, halt: Array) -> Batch:
+        endings = np.empty(len(deals), ENDING)
+        cycles = np.empty_like(deals if self._detail == CYCLES else deals[:0])
+        play_games(
+            *(self._rules, blank_games(), np.empty(1, PROOF), deals, seeds),
+            *(self._max_rounds, self._detail, endings, cycles, halt),
+        )
+        if self._detail == CYCLES and not halt[0]:
+            for row in np.flatnonzero(endings["pattern"]):
+                pattern = find_pattern(
+                    decode_state(cycles[row]), self._pack, endings["pattern"][row]
+                )
+                if pattern is None or pattern.period != endings["period"][row]:
+                    raise ArithmeticError("the plain definition does not confirm a pattern's proof")
+                cycles[row] = encode_state(pattern.least_state(), self._pack)
+        return Batch(deals, seeds, endings, cycles)
+
+
 def batch_size(setup: Setup) -> int:
     return _BATCH_CARDS // (KEY_HEAD + setup.pack.deck.cards)
-
-
-def play_batch(
-    rules: Array, deals: Array, seeds: Array, max_rounds: int, describe: bool, halt: Array
-) -> Batch:
-    endings = np.empty(len(deals), ENDING)
-    cycles = np.empty_like(deals if describe else deals[:0])
-    play_games(rules, blank_games(), deals, seeds, max_rounds, describe, endings, cycles, halt)
-    return Batch(deals, seeds, endings, cycles)
 
 
 def sample(
@@ -46,12 +71,15 @@ def sample(
     games: int,
     seed: int,
     max_rounds: int,
-    describe: bool,
+    detail: int,
     jobs: int | None,
     summarise: Callable[[Batch], Summary],
 ) -> Generator[Summary, None, None]:
     """Deal and play games in order of their number. Each batch is summarised where it ran."""
-    rules, start = encode_rules(setup.pack), encode_state(setup.start, setup.pack)
+    croupier, start = (
+        Croupier(setup.pack, max_rounds, detail),
+        encode_state(setup.start, setup.pack),
+    )
     p1, p2 = map(len, setup.start.hands)
     shuffled = {
         "deck": [(KEY_HEAD, p1 + p2)],
@@ -69,7 +97,7 @@ def sample(
     def work(numbers: range, halt: Array) -> tuple[int, Summary | None]:
         deals, seeds = blank_keys(len(numbers), setup.pack), np.empty(len(numbers), np.uint64)
         deal_games(start, runs, np.uint64(seed), numbers.start, deals, seeds)
-        batch = play_batch(rules, deals, seeds, max_rounds, describe, halt)
+        batch = croupier.play(deals, seeds, halt)
         return len(numbers), None if halt[0] else summarise(batch)
 
     chunks = run_chunks(take, work, jobs, batch_size(setup))

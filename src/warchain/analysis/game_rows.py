@@ -45,7 +45,7 @@ class GameRows:
     def _rows(self, batch: Batch) -> Iterator[tuple[int | str | None, ...]]:
         random = self._pack.rules.random
         columns = batch.deals.tolist(), batch.endings.tolist(), batch.seeds.tolist()
-        for deal, (outcome, *lengths, entry, period), seed in zip(*columns, strict=True):
+        for deal, (outcome, *lengths, entry, period, _), seed in zip(*columns, strict=True):
             self._games += 1
             facts = (None, None, None, entry, period) if period else (*lengths, None, None)
             hands = sides(self._pack.deal(State.from_key(deal)))

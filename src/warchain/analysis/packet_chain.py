@@ -35,7 +35,9 @@ def build_chain(setup: Setup, most_edges: int) -> tuple[Chain, list[list[Start]]
 
     starts, weights = zip(*_starts(setup), strict=True)
     joined = setup.shuffled != "nothing"
-    images = [[_key(start, joined, setup), _key(_mirror(start), joined, setup)] for start in starts]
+    images = [
+        [_key(start, joined, setup), _key(start.mirrored(), joined, setup)] for start in starts
+    ]
     swaps = [folded and mirror < key for key, mirror in images]
     lesser = np.array([pair[swap] for pair, swap in zip(images, swaps, strict=True)], KEY)
     groups: list[list[Start]] = [[] for _ in range(pack.deck.counts[-1] + 1)]
@@ -61,10 +63,6 @@ def _starts(setup: Setup) -> Iterator[tuple[State, int]]:
                 yield from split(card + 1, *hands, ways * comb(copies[card], taken))
 
     yield from split(0, (), (), 1)
-
-
-def _mirror(state: State) -> State:
-    return State(state.hands[::-1], state.piles[::-1])
 
 
 def _key(state: State, joined: bool, setup: Setup) -> list[int]:

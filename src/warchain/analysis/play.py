@@ -15,8 +15,7 @@ from warchain.results.play import PlayResult
 from warchain.results.result import question
 from warchain.waiting import interruptibly
 
-_PLAIN_ROUNDS = 20_000  # about as long as loading the kernels takes...
-_PLAIN_CARDS = 2_000_000  # ...and the plain definition remembers every state
+_PLAIN_CARDS = 2_000_000  # in all the states that the plain definition may remember
 
 
 def play(
@@ -27,7 +26,7 @@ def play(
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
 ) -> PlayResult:
-    """Play one deal until it ends, repeats a state, or has had `max_rounds` rounds.
+    """Play one deal until it ends, is proved to loop, or has had `max_rounds` rounds.
 
     >>> play("A K Q / 2 5 9")
     PlayResult(outcome='p1', rounds=3)
@@ -53,7 +52,7 @@ def play(
 
 def play_one(setup: Setup, seed: int, max_rounds: int) -> Ending:
     """A short game is played by the plain definition, and a long one over again in the kernels."""
-    plain_rounds = min(max_rounds, _PLAIN_ROUNDS, _PLAIN_CARDS // setup.pack.deck.cards)
+    plain_rounds = min(max_rounds, limits.FIRST_PROOF - 1, _PLAIN_CARDS // setup.pack.deck.cards)
     ending = play_out(setup.start, setup.pack, seed, plain_rounds)
     if ending.outcome != "undecided" or plain_rounds == max_rounds:
         return ending
@@ -63,16 +62,17 @@ def play_one(setup: Setup, seed: int, max_rounds: int) -> Ending:
 def play_compiled(setup: Setup, seed: int, max_rounds: int) -> Ending:
     import numpy as np  # these imports take longer than most games
 
-    from warchain.analysis.batches import play_batch
-    from warchain.kernels.encode import decode_state, encode_rules, encode_state
+    from warchain.analysis.batches import Croupier
+    from warchain.kernels.encode import decode_state, encode_state
+    from warchain.kernels.endings import CYCLES
 
-    rules, deals = encode_rules(setup.pack), encode_state(setup.start, setup.pack)[np.newaxis]
+    deals = encode_state(setup.start, setup.pack)[np.newaxis]
     seeds, halt = np.array([seed], np.uint64), np.zeros(1, np.uint8)
     try:
-        batch = interruptibly(play_batch, rules, deals, seeds, max_rounds, True, halt)
+        batch = interruptibly(Croupier(setup.pack, max_rounds, CYCLES).play, deals, seeds, halt)
     finally:
         halt[0] = 1
-    outcome, rounds, comparisons, flips, entry, period = batch.endings[0].tolist()
+    outcome, rounds, comparisons, flips, entry, period, _ = batch.endings[0].tolist()
     if OUTCOMES[outcome] == "loop":
         return Ending("loop", entry=entry, period=period, least=decode_state(batch.cycles[0]))
     return Ending(OUTCOMES[outcome], rounds, comparisons, flips)

@@ -18,6 +18,7 @@ from warchain.game.reading import read_count, read_jobs
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, Setup, set_up
+from warchain.kernels.endings import COUNTS, ENTRIES
 from warchain.kernels.records import P1, UNDECIDED
 from warchain.results.result import question
 from warchain.results.simulate import SimulateResult
@@ -62,7 +63,8 @@ def simulate(
             if out is not None:
                 separator = separator_for(Path(out))
                 rows = GameRows(stack.enter_context(whole_file(Path(out))), separator, setup.pack)
-            batches = sample(setup, wanted, seed, budget, rows is not None, threads, summarise)
+            detail = ENTRIES if rows else COUNTS
+            batches = sample(setup, wanted, seed, budget, detail, threads, summarise)
             for tally, batch in stack.enter_context(closing(batches)):
                 if rows and batch:
                     rows.write(batch)

@@ -13,9 +13,9 @@ def add_flags(parser: Parser) -> None:
     parser.add_shared(*_SHARED)
     text = "census, rational or certified (chosen to suit the rules and the size)"
     parser.add_argument("--method", metavar="NAME", help=text)
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_output()
 
 
 def run(arguments: argparse.Namespace) -> None:
     result = warchain.exact(rules=rules_of(arguments), **given(arguments, *_SHARED, "method"))
-    show_result(result, arguments.json)
+    show_result(result, arguments)

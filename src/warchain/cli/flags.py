@@ -3,17 +3,22 @@
 import argparse
 import difflib
 import json
+import sys
+from pathlib import Path
 from typing import Any, NoReturn
 
+import warchain
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.chance import WORD
 from warchain.game.options import OPTIONS, PRESETS
-from warchain.game.reading import quote, read_count
+from warchain.game.reading import decode, quote, read_count
 from warchain.game.rules import Rules
+from warchain.pictures.formats import SUFFIXES, picture_format
 from warchain.results.result import Result
 from warchain.views.terminal import show
 
+_DEAL_BYTES = 1_000_000
 _SHARED = {
     "deck": ("DECK", "ranks x cards of each, such as 3x4, or counts such as 4,4,3,1 (13x4)"),
     "deal": ("DEAL", 'just this deal, such as "A K 3 / 2 5 9"'),
@@ -44,12 +49,25 @@ class Parser(argparse.ArgumentParser):
             self.error(
                 f"unexpected {quote(' '.join(unknown))}: a value goes after its flag, quoted"
             )
+        if getattr(arguments, "plot", None):
+            picture_format(arguments.plot)
         return arguments
 
     def add_shared(self, *names: str) -> None:
         for name in names:
             placeholder, text = _SHARED[name]
             self.add_argument(f"--{name}", metavar=placeholder, help=text)
+
+    def add_deal(self, how_many: str) -> None:
+        text = "P1's hand, a slash and P2's hand, top card first; or - to read standard input"
+        self.add_argument("deal", nargs=how_many, metavar="DEAL", help=text)
+
+    def add_output(self, plot: bool = True) -> None:
+        self.add_argument("--json", action="store_true", help="print one JSON object")
+        self.set_defaults(plot=None)
+        if plot:
+            text = f"draw a picture: {', '.join(SUFFIXES)}"
+            self.add_argument("--plot", metavar="FILE", type=Path, help=text)
 
     def add_rules(self) -> None:
         group = self.add_argument_group("rules (defaults in brackets)")
@@ -76,8 +94,20 @@ def rules_of(arguments: argparse.Namespace) -> Rules:
     return Rules(arguments.rules, **given(arguments, *OPTIONS))
 
 
-def show_result(result: Result, as_json: bool) -> None:
-    show(json.dumps(result.to_dict(), allow_nan=False) if as_json else str(result))
+def read_deal(arguments: argparse.Namespace) -> str:
+    deal = " ".join(arguments.deal)
+    return decode(sys.stdin.buffer.read(_DEAL_BYTES)) if deal == "-" else deal
+
+
+def show_result(result: Result, arguments: argparse.Namespace) -> None:
+    show(json.dumps(result.to_dict(), allow_nan=False) if arguments.json else str(result))
+    draw_result(result, arguments)
+
+
+def draw_result(result: Result, arguments: argparse.Namespace) -> None:
+    if arguments.plot and not result.partial:
+        sys.stdout.flush()
+        warchain.plot(result, arguments.plot)
 
 
 def _read_seed(text: str) -> int:

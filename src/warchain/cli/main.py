@@ -17,7 +17,8 @@ from warchain.version import __version__
 from warchain.views.terminal import one_estimate, progress_bar, show
 from warchain.work.progress import shown_by
 
-COMMANDS = ("play", "exact", "simulate", "loops")
+COMMANDS = ("play", "exact", "simulate", "loops", "explain", "check")
+_OPERANDS = {"play": "DEAL ", "explain": "[DEAL] ", "check": "FILE ", "export": "FILE "}
 DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED, TERMINATED = 0, 2, 3, 70, 130, 143
 
 
@@ -41,7 +42,7 @@ def run(words: list[str]) -> int:
     log.addHandler(notices)
     try:
         with shown_by(progress_bar if sys.stderr.isatty() else one_estimate):
-            _dispatch(words)
+            code = _dispatch(words)
         sys.stdout.flush()
     except InputError as error:
         return _fail(BAD_INPUT, str(error))
@@ -57,25 +58,27 @@ def run(words: list[str]) -> int:
         return _fail(OUR_FAULT, f"internal error; please report it with this command: {error!r}")
     finally:
         log.removeHandler(notices)
-    return DONE
+    return code
 
 
-def _dispatch(words: list[str]) -> None:
-    if words[:1] == ["--version"]:
-        return show(f"warchain {__version__}")
-    if not words or words[0] in ("-h", "--help", "help"):
-        return _dispatch([words[1], "--help"]) if words[1:] else show(_overview())
+def _dispatch(words: list[str]) -> int:
+    if words[:1] in (["-h"], ["--help"], ["help"]) and words[1:]:
+        words = [words[1], "--help"]
+    if not words or words[0] in ("-h", "--help", "help", "--version"):
+        show(f"warchain {__version__}" if words[:1] == ["--version"] else _overview())
+        return DONE
     name = read_name(words[0], COMMANDS, "command")
     command = import_module(f"warchain.cli.{name}")
     parser = Parser(
         prog=f"warchain {name}",
-        usage=f"%(prog)s {'DEAL ' * (name == 'play')}[flags]",
+        usage=f"%(prog)s {_OPERANDS.get(name, '')}[flags]",
         description=command.__doc__,
         epilog=f"example: {command.EXAMPLE}",
     )
     command.add_flags(parser)
-    parser.add_rules()
-    command.run(parser.read(words[1:]))
+    if getattr(command, "TAKES_RULES", True):
+        parser.add_rules()
+    return command.run(parser.read(words[1:])) or DONE
 
 
 def _overview() -> str:

@@ -18,15 +18,15 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("--games", metavar="N", help=text)
     parser.add_shared(*_SHARED)
     parser.add_argument("--out", metavar="FILE", help="write a row a game: .csv, .tsv or .jsonl")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_output()
 
 
 def run(arguments: argparse.Namespace) -> None:
     flags = given(arguments, *_SHARED, "games", "out")
     try:
-        show_result(warchain.simulate(rules=rules_of(arguments), **flags), arguments.json)
+        show_result(warchain.simulate(rules=rules_of(arguments), **flags), arguments)
     except warchain.Interrupted as stop:
-        show_result(stop.partial, arguments.json)
-        if arguments.out:
-            _log.warning("%r was not written, since it would be incomplete", arguments.out)
+        show_result(stop.partial, arguments)
+        for path in filter(None, (arguments.out, arguments.plot)):
+            _log.warning("%r was not written, since it would be incomplete", str(path))
         raise

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from warchain import limits
-from warchain.analysis.batches import Batch, play_batch, sample
+from warchain.analysis.batches import Batch, Croupier, sample
 from warchain.analysis.census import Census
 from warchain.analysis.cycle_table import CycleTable
 from warchain.errors import LimitError
 from warchain.game.state import State, cycle_id
 from warchain.kernels.deal_classes import list_members
 from warchain.kernels.encode import blank_keys, encode_rules
+from warchain.kernels.endings import CYCLES
 from warchain.kernels.records import LOOP, SPAN, UNDECIDED, Array
 from warchain.results.loop import Loop
 from warchain.results.result import question
@@ -96,7 +97,7 @@ def _sampled(search: "Search") -> Generator[Batch, None, None]:
 
     games, seed = search.games or 0, search.seed or 0
     for batch, undecided in sample(
-        search.setup, games, seed, search.max_rounds, True, search.jobs, looping
+        search.setup, games, seed, search.max_rounds, CYCLES, search.jobs, looping
     ):
         search.undecided += undecided
         yield batch
@@ -106,11 +107,12 @@ def _census_members(search: "Search") -> Generator[Batch, None, None]:
     """Every deal of every looping class, each played for its own entry."""
     setup, halt = search.setup, np.zeros(1, np.uint8)
     rules, seeds = encode_rules(setup.pack), np.zeros(_ROWS, np.uint64)
-    budget = 2 * limits.DEFAULT_MAX_ROUNDS  # the census may find a loop this late
+    # The census may find a loop as late as this.
+    croupier = Croupier(setup.pack, 2 * limits.DEFAULT_MAX_ROUNDS, CYCLES)
     try:
         for part in Census(setup, search.jobs, "deals").parts():
             for deals in _members(part.loops, rules, search):
-                batch = interruptibly(play_batch, rules, deals, seeds, budget, True, halt)
+                batch = interruptibly(croupier.play, deals, seeds, halt)
                 if (batch.endings["outcome"] != LOOP).any():
                     raise ArithmeticError("a deal does not loop as the rest of its class does")
                 yield batch

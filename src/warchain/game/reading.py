@@ -6,6 +6,7 @@ import numbers
 import re
 from collections.abc import Collection
 from fractions import Fraction
+from pathlib import Path
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
@@ -14,6 +15,7 @@ _DECIMAL = r"(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:e[+-]?\d{1,2})?"
 _COUNT = re.compile(rf"({_DECIMAL})([kmbg]?)", re.ASCII)
 _GROUPED = re.compile(r"\d{1,3}([,_ ])\d{3}(\1\d{3})*", re.ASCII)
 _CHANCE = re.compile(rf"({_DECIMAL})\s*(%?)|(\d{{1,40}})\s*/\s*(\d{{1,40}})", re.ASCII)
+_CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 
@@ -91,3 +93,18 @@ def decode(data: bytes) -> str:
         except UnicodeDecodeError:
             text = data.decode("cp1252", "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+
+
+def read_text_file(path: Path, most_bytes: int) -> str:
+    """A file's text. An error's message gives the cause, for the caller to add the name to."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(str(getattr(error, "strerror", error)).lower()) from None
+    if len(data) > most_bytes:
+        raise InputError(f"over {most_bytes:,} bytes")
+    text = decode(data).translate(_CURLY_QUOTES)
+    if "\0" in text:
+        raise InputError("not plain text; save it as UTF-8")
+    return text

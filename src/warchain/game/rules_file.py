@@ -8,10 +8,9 @@ from pathlib import Path
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.options import PRESETS, read_option, split_flags
-from warchain.game.reading import decode, quote, read_name
+from warchain.game.reading import quote, read_name, read_text_file
 
 VERSION = 1
-_CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 
 _log = logging.getLogger(__name__)
 
@@ -25,18 +24,9 @@ def read_rules_file(path: Path) -> dict[str, object]:
 
 
 def _table(path: Path) -> dict[str, object]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.RULES_FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(str(getattr(error, "strerror", error)).lower()) from None
-    if len(data) > limits.RULES_FILE_BYTES:
-        raise InputError(f"over {limits.RULES_FILE_BYTES:,} bytes; it should hold a few lines")
-    text = decode(data).translate(_CURLY_QUOTES)
+    text = read_text_file(path, limits.RULES_FILE_BYTES)
     if not text.strip():
         _log.warning("rules file %r is empty, so the default rules apply", str(path))
-    if "\0" in text:
-        raise InputError("not plain text; save it as UTF-8")
     try:
         # Decimals stay text, so that a chance is held exactly.
         return tomllib.loads(text, parse_float=lambda number: number.replace("_", ""))

@@ -18,6 +18,9 @@ class State(NamedTuple):
         parts = (self.piles[0], self.piles[1], self.hands[0], self.hands[1])
         return (*map(len, parts), *parts[0], *parts[1], *parts[2], *parts[3])
 
+    def mirrored(self) -> "State":
+        return State(self.hands[::-1], self.piles[::-1])
+
     @classmethod
     def from_key(cls, key: list[int] | tuple[int, ...]) -> "State":
         """The inverse of `key`. Padding after the cards is ignored."""

@@ -65,7 +65,7 @@ def count_deals(
             images = 2 if plan.mirrored and p1_wins > p2_wins else 1
 
             load_key(game, deal, np.uint64(0))
-            outcome = find_ending(game, saved, rules, len(lengths) // 2, halt)
+            outcome = find_ending(game, saved, rules, len(lengths) // 2, len(lengths), halt)
             tops = _tops(deal, plan)
             counts[tops, outcome] += members
             if images == 2:

@@ -31,6 +31,7 @@ def encode_rules(pack: Pack) -> Array:
     record["short"] = options.SHORTS.index(rules.short)
     record["discard"] = options.DISCARDS.index(rules.discard)
     record["fault"] = options.FAULTS.index(rules.fault)
+    record["first_proof"] = 2 * limits.COUNT if rules.random else limits.FIRST_PROOF
     record["piles"] = has_piles(rules)
     record["low_end"] = pack.ranks.count(0) if rules.low_beats_high else 0
     record["high_start"] = pack.lowest_of_top(1) if rules.low_beats_high else records.SPAN
@@ -80,5 +81,5 @@ def decode_state(key: Array) -> State:
 
 
 def blank_games() -> Array:
-    """Room for a game, its start and a state to compare it with."""
-    return np.zeros(3, records.GAME)
+    """Room for a game, a state to compare it with, its start and a marked copy."""
+    return np.zeros(4, records.GAME)

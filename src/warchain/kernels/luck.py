@@ -38,14 +38,20 @@ def shuffle_run(cards: Array, start: int, count: int, stream: np.uint64) -> np.u
     return stream
 
 
+@hot
+def unmarked(game: Record, card: int) -> int:
+    return game.card_at[card] if game.marked else card
+
+
 @helper
 def sort_run(game: Record, seat: int, start: int, stop: int) -> None:
+    cards = game.cards[seat]
     for i in range(start + 1, stop):
-        card = game.cards[seat, i & MASK]
-        while i > start and game.cards[seat, (i - 1) & MASK] > card:
-            game.cards[seat, i & MASK] = game.cards[seat, (i - 1) & MASK]
+        card = cards[i & MASK]
+        while i > start and unmarked(game, cards[(i - 1) & MASK]) > unmarked(game, card):
+            cards[i & MASK] = cards[(i - 1) & MASK]
             i -= 1
-        game.cards[seat, i & MASK] = card
+        cards[i & MASK] = card
 
 
 @helper

@@ -65,6 +65,7 @@ RULES = np.dtype(
         ("low_end", "i8"),  # cards below this beat...
         ("high_start", "i8"),  # ...cards from this one up
         ("worth", "i8", (2, SPAN)),  # of each card, to each player's strategy
+        ("first_proof", "i8"),  # the round from which to try proving a loop by its pattern
         ("windowed", "i8"),  # whether the rest is filled in
         ("ternary", "u2", 2**LANES),  # a mask's bits, read as digits in base three
         ("windows", "u1", (3**LANES, WINDOW_BYTES)),
@@ -87,6 +88,9 @@ GAME = np.dtype(
         # The table: each player's cards as laid, and where each stage's begin.
         ("laid", "u2", (2, RING)),
         ("stage", "i4", (2, RING)),
+        # In a marked game the rings hold the places where the cards started.
+        ("marked", "i8"),
+        ("card_at", "u2", SPAN),
         # A chain explores every way that a round can go, in place of drawing from the stream.
         ("exploring", "i8"),
         ("tags", "i8"),
@@ -100,8 +104,12 @@ GAME = np.dtype(
     align=True,
 )
 
-# How a game ended. Lengths are of the rounds played; the last two are for loops.
+# How a game ended. Lengths are of the rounds played; the last three are for loops, and `pattern`
+# is the length of the pattern that proved one, or 0.
 ENDING = np.dtype(
-    [(name, "i8") for name in ("outcome", "rounds", "comparisons", "flips", "entry", "period")],
+    [
+        (name, "i8")
+        for name in ("outcome", "rounds", "comparisons", "flips", "entry", "period", "pattern")
+    ],
     align=True,
 )

@@ -1,6 +1,7 @@
 """The compiled twin of `game.round`: any round, under any rules."""
 
 from warchain.kernels.jit import helper, hot
+from warchain.kernels.luck import unmarked
 from warchain.kernels.pickup import pick_up
 from warchain.kernels.player import apply_strategies, draw, held, make_ready
 from warchain.kernels.records import (
@@ -32,8 +33,8 @@ def play_round(game: Record, rules: Record) -> int:
         game.comparisons += 1
         game.flips += counts[0]
         # The last card that a player laid is face up, and fights again if it must.
-        up1 = game.laid[0, (game.stage[0, stages & MASK] - 1) & MASK]
-        up2 = game.laid[1, (game.stage[1, stages & MASK] - 1) & MASK]
+        up1 = unmarked(game, game.laid[0, (game.stage[0, stages & MASK] - 1) & MASK])
+        up2 = unmarked(game, game.laid[1, (game.stage[1, stages & MASK] - 1) & MASK])
         if up1 != up2:
             break
         held1, held2 = held(game, 0), held(game, 1)

@@ -36,6 +36,13 @@ def known_text(quantity: Quantity, percent: bool) -> str:
     return f"{low} to {_decimal(Fraction(quantity.high), places, percent, math.ceil)}"
 
 
+def cells(quantity: Quantity | None, percent: bool = False) -> list[str]:
+    """The value and how it is known, for two columns of a table."""
+    if quantity is None:
+        return ["", "too few games"]
+    return [value_text(quantity, percent), known_text(quantity, percent)]
+
+
 def size_text(count: int) -> str:
     """A count in full, or roughly once it is too long to take in."""
     return f"{count:,}" if count < 10**16 else f"about {Decimal(count):.1e}".replace("+", "")

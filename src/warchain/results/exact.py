@@ -8,7 +8,7 @@ from warchain.game.deal import Deal
 from warchain.results.digits import known_text, value_text
 from warchain.results.quantity import Quantity
 from warchain.results.report import Report, Table
-from warchain.results.result import OUTCOME_LABELS, Result, counted, heading, plain_fields
+from warchain.results.result import OUTCOME_LABELS, Result, counted, heading
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,9 +21,6 @@ class TopCardOdds:
     p2: Quantity
     draw: Quantity
     loop: Quantity
-
-    def to_dict(self) -> dict[str, Any]:
-        return plain_fields(self)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

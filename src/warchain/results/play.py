@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 from warchain.game.chance import Stream
 from warchain.game.round import OUTCOMES
 from warchain.game.setup import set_up
 from warchain.game.whole_game import rounds_of
 from warchain.results.report import Report
-from warchain.results.result import Result, counted, heading, plain_fields
+from warchain.results.result import Result, counted, heading
 
 Names = tuple[str, ...]
 
@@ -24,9 +23,6 @@ class TracedRound:
     winner: str | None  # None if the game ended in mid-war
     won: Names
     after: str  # the hands, written as a deal is
-
-    def to_dict(self) -> dict[str, Any]:
-        return plain_fields(self)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -73,8 +69,7 @@ def verdict(result: PlayResult) -> str:
         state = f"the state after {counted(result.entry, 'round')}" if result.entry else "the deal"
         return (
             f"The game never ends: {state} recurs every {counted(result.period, 'round')}.\n"
-            f"Entry {result.entry:,}, period {result.period:,}, cycle {result.cycle}; "
-            "proved by comparing the states card for card."
+            f"Entry {result.entry:,}, period {result.period:,}, cycle {result.cycle}."
         )
     what = {"p1": "P1 wins", "p2": "P2 wins", "draw": "A draw", "undecided": "Undecided"}
     text = (

@@ -1,6 +1,7 @@
 """A result laid out for a person: lines and tables, as text or for a notebook."""
 
 import html
+import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,20 +14,38 @@ class Table(NamedTuple):
     align: str  # "<" or ">" for each column
 
 
+class Heading(str):
+    """A line that opens a section."""
+
+
+class Prose(str):
+    """A paragraph, which a terminal gets wrapped."""
+
+
 Report = list[str | Table]
 
 
 def as_text(report: Report) -> str:
-    return "\n\n".join(part if isinstance(part, str) else _text_table(part) for part in report)
+    return "\n\n".join(map(_text_part, report))
 
 
 def as_html(report: Report) -> str:
-    return "\n".join(
-        "<p>" + html.escape(part).replace("\n", "<br>") + "</p>"
-        if isinstance(part, str)
-        else _html_table(part)
-        for part in report
-    )
+    return "\n".join(map(_html_part, report))
+
+
+def _text_part(part: str | Table) -> str:
+    if isinstance(part, Table):
+        return _text_table(part)
+    if isinstance(part, Heading):
+        return f"{part}\n{'-' * len(part)}"
+    return textwrap.fill(part, 96, break_on_hyphens=False) if isinstance(part, Prose) else part
+
+
+def _html_part(part: str | Table) -> str:
+    if isinstance(part, Table):
+        return _html_table(part)
+    text = html.escape(part).replace("\n", "<br>")
+    return f"<h2>{text}</h2>" if isinstance(part, Heading) else f"<p>{text}</p>"
 
 
 def _text_table(table: Table) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 
-from warchain.results.digits import known_text, value_text
+from warchain.results.digits import cells
 from warchain.results.quantity import Quantity
 from warchain.results.report import BAR, Report, Table
 from warchain.results.result import OUTCOME_LABELS, Result, counted, heading
@@ -55,7 +55,7 @@ class SimulateResult(Result):
     def _outcomes(self) -> Report:
         counts = self.counts | {"tie": self.counts["draw"] + self.counts["loop"]}
         rows = [
-            [OUTCOME_LABELS[name], f"{counts[name]:,}", *_cells(getattr(self, name), percent=True)]
+            [OUTCOME_LABELS[name], f"{counts[name]:,}", *cells(getattr(self, name), percent=True)]
             for name in ("p1", "p2", "draw", "loop", "tie")
         ]
         rows.append(["undecided", f"{counts['undecided']:,}", "", ""])
@@ -73,10 +73,10 @@ class SimulateResult(Result):
         if self.quantiles is None:
             return ["No game ended."]
         rows = [
-            ["mean rounds", *_cells(self.mean_rounds)],
-            ["mean comparisons", *_cells(self.mean_comparisons)],
-            ["mean flips", *_cells(self.mean_flips)],
-            ["variance of rounds", *_cells(self.variance_rounds)],
+            ["mean rounds", *cells(self.mean_rounds)],
+            ["mean comparisons", *cells(self.mean_comparisons)],
+            ["mean flips", *cells(self.mean_flips)],
+            ["variance of rounds", *cells(self.variance_rounds)],
         ]
         for share, rounds in self.quantiles.items():
             known = rounds.low is not None and rounds.high is not None
@@ -101,18 +101,12 @@ class SimulateResult(Result):
             ("bottom rank", self.p1_by_bottom_cards),
             ("top three ranks", self.p1_by_top_three_ranks),
         ):
-            rows = [[str(n), *_cells(rate, percent=True)] for n, rate in enumerate(rates) if rate]
+            rows = [[str(n), *cells(rate, percent=True)] for n, rate in enumerate(rates) if rate]
             if len(rows) > 1:
                 report.append(
                     Table([f"P1's cards of {title}", "P1 wins", "95% interval"], rows, ">><")
                 )
         return report
-
-
-def _cells(quantity: Quantity | None, percent: bool = False) -> list[str]:
-    if quantity is None:
-        return ["", "too few games"]
-    return [value_text(quantity, percent), known_text(quantity, percent)]
 
 
 def _histogram(lengths: dict[int, int], reach: int) -> Table:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from warchain.results.play import Names, PlayResult, TracedRound, opening, verdict
+from warchain.results.result import plain_fields
 
 
 def trace_lines(result: PlayResult) -> Iterator[str]:
@@ -31,7 +32,7 @@ def trace_json(result: PlayResult) -> Iterator[str]:
     """The result's JSON object with a `trace` list, in pieces: a long game need not fit memory."""
     yield json.dumps(result.to_dict()).removesuffix("}") + ', "trace": ['
     for played in result.trace():
-        yield ("" if played.round == 1 else ", ") + json.dumps(played.to_dict())
+        yield ("" if played.round == 1 else ", ") + json.dumps(plain_fields(played))
     yield "]}\n"
 
 

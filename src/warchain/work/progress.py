@@ -17,9 +17,14 @@ def progress(task: str, total: int | None) -> AbstractContextManager[Advance]:
 
 
 @contextmanager
-def shown_by(display: Display) -> Iterator[None]:
+def shown_by(display: Display | None) -> Iterator[None]:
     token = _display.set(display)
     try:
         yield
     finally:
         _display.reset(token)
+
+
+def unshown() -> AbstractContextManager[None]:
+    """For the steps of a job that shows its own progress."""
+    return shown_by(None)

@@ -1,0 +1,22 @@
+"""Check a loop's certificate, as saved by `explain --certificate`."""
+
+import argparse
+from pathlib import Path
+
+import warchain
+from warchain.cli.flags import Parser, show_result
+
+EXAMPLE = "warchain check proof.json"
+TAKES_RULES = False  # a certificate brings its own
+NOT_VALID = 1
+
+
+def add_flags(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="the certificate")
+    parser.add_output(plot=False)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    result = warchain.check(arguments.file)
+    show_result(result, arguments)
+    return 0 if result.valid else NOT_VALID

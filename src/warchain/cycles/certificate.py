@@ -1,0 +1,97 @@
+"""A loop's certificate: making it, and reading it back for the checker."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from warchain import limits
+from warchain.cycles.checker import first_fault
+from warchain.errors import InputError, LimitError
+from warchain.game.pattern import Pattern
+from warchain.game.reading import quote, read_text_file
+from warchain.game.round import OUTCOMES
+from warchain.game.setup import Setup, set_up
+from warchain.results.check import CheckResult
+from warchain.results.result import question
+
+FORMAT, VERSION = "warchain certificate", 1
+_FIELDS = {
+    "rules": dict,
+    "deal": str,
+    "entry": int,
+    "state": str,
+    "pattern": list,
+    "permutation": list,
+    "period": int,
+}
+
+
+def certify(setup: Setup, entry: int, pattern: Pattern) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "rules": setup.pack.rules.to_dict(),
+        "deal": str(setup.deal),
+        "entry": entry,
+        "state": str(setup.pack.deal(pattern.start)),
+        "pattern": [
+            {
+                "winner": OUTCOMES[played.winner or 0],
+                "laid": [[len(side.down + side.up) for side in stage] for stage in played.stages],
+            }
+            for played in pattern.rounds
+        ],
+        "permutation": list(pattern.permutation),
+        "period": pattern.period,
+    }
+
+
+def check(certificate: Mapping[str, Any] | str | os.PathLike[str]) -> CheckResult:
+    """Whether a certificate, or the one in a JSON file, proves its deal's entry and period.
+
+    >>> import warchain
+    >>> certificate = warchain.explain("1 3 5 / 2 4", "--pickup winner").certificate
+    >>> check(certificate).valid, check(certificate | {"period": 3}).fault
+    (True, 'the period is 6')
+    """
+    claim = _fields(certificate if isinstance(certificate, Mapping) else _load(Path(certificate)))
+    setup = set_up(None, claim["rules"], claim["deal"])
+    if claim["entry"] + len(claim["pattern"]) > limits.EXPLAINED_ROUNDS:
+        raise LimitError(f"a certificate may cover at most {limits.EXPLAINED_ROUNDS:,} rounds")
+    random = setup.pack.rules.random
+    fault = (
+        "its rules are random, so no pattern must repeat" if random else first_fault(claim, setup)
+    )
+    return CheckResult(
+        **question(setup),
+        valid=fault is None,
+        fault=fault,
+        entry=claim["entry"],
+        period=claim["period"],
+    )
+
+
+def _load(path: Path) -> Any:
+    try:
+        return json.loads(read_text_file(path, limits.CERTIFICATE_BYTES))
+    except (ValueError, RecursionError) as error:
+        why = str(error) if isinstance(error, InputError) else f"not JSON ({str(error)[:80]})"
+        raise InputError(f"certificate {str(path)!r}: {why}") from None
+
+
+def _fields(data: Any) -> dict[str, Any]:
+    if isinstance(data, Mapping) and "certificate" in data:  # all that `explain --json` printed
+        data = data["certificate"]
+    if not isinstance(data, Mapping) or data.get("format") != FORMAT:
+        raise InputError(
+            "no certificate found; `warchain explain DEAL --certificate FILE` saves one"
+        )
+    if data.get("version") != VERSION:
+        version = quote(data.get("version"))
+        raise InputError(f"certificate version {version} is unknown; this release reads {VERSION}")
+    for name, kind in _FIELDS.items():
+        if type(data.get(name)) is not kind or (kind is int and data[name] < 0):
+            raise InputError(f"the certificate's '{name}' is missing or malformed")
+    return dict(data)

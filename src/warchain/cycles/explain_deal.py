@@ -1,0 +1,147 @@
+"""Explaining one deal: the pattern that locks it, or the course of its game."""
+
+from dataclasses import fields
+from itertools import islice
+from typing import Any
+
+from warchain import limits
+from warchain.cycles.certificate import certify
+from warchain.errors import LimitError
+from warchain.game.chance import Stream
+from warchain.game.marked import by_place
+from warchain.game.pack import Pack
+from warchain.game.pattern import Pattern, find_pattern
+from warchain.game.round import OUTCOMES, Round
+from warchain.game.setup import Setup, set_up
+from warchain.game.state import State
+from warchain.game.whole_game import rounds_of
+from warchain.results.deal_explanation import (
+    Course,
+    DealExplanation,
+    FixedComparison,
+    Orbit,
+    PatternRound,
+)
+from warchain.results.play import PlayResult
+from warchain.results.result import counted
+
+
+def explain_game(game: PlayResult) -> DealExplanation:
+    setup = set_up(None, game.rules, game.deal)
+    played = {field.name: getattr(game, field.name) for field in fields(game)}
+    entry, period = game.entry or 0, game.period or 0
+    locked = period and not game.rules.random
+    length = entry if locked else game.rounds or entry + period
+    if length > limits.EXPLAINED_ROUNDS:
+        raise _too_long(f"this game needs {length:,}")
+    if not locked:
+        return DealExplanation(**played, course=_course(setup, game, length))
+
+    state = setup.start
+    for this in islice(rounds_of(state, setup.pack, Stream(0)), entry):
+        state = this.after
+    pattern = find_pattern(state, setup.pack, min(period, limits.EXPLAINED_ROUNDS - entry))
+    if pattern is None and entry + period > limits.EXPLAINED_ROUNDS:
+        raise _too_long("this loop's pattern ends later")
+    if pattern is None or pattern.period != period:
+        raise ArithmeticError("the pattern does not give the period that was found")
+    certificate = certify(setup, entry, pattern)
+    return DealExplanation(**played, **_lock(pattern, setup.pack), certificate=certificate)
+
+
+def _too_long(why: str) -> LimitError:
+    return LimitError(
+        f"explain replays at most {limits.EXPLAINED_ROUNDS:,} rounds, and {why}; "
+        "`warchain play` gives its result"
+    )
+
+
+def _held(state: State) -> tuple[int, int]:
+    return len(state.hands[0] + state.piles[0]), len(state.hands[1] + state.piles[1])
+
+
+def _lock(pattern: Pattern, pack: Pack) -> dict[str, Any]:
+    cards = by_place(pattern.start)
+    return {
+        "pattern_rounds": len(pattern.rounds),
+        "pattern": tuple(
+            PatternRound(OUTCOMES[this.winner or 0], len(this.stages) - 1, _held(this.after)[0])
+            for this in pattern.rounds
+        ),
+        "orbits": tuple(
+            Orbit(
+                tuple(places),
+                pack.write([cards[p] for p in places]),
+                len(pattern.arrivals[places[0]]),
+            )
+            for places in sorted(pattern.orbits, key=len, reverse=True)
+        ),
+        "fixed_comparisons": tuple(
+            FixedComparison(
+                number,
+                *comparison,
+                tuple(
+                    (pack.names[a], pack.names[b])
+                    for a, b in sorted(pattern.meetings(comparison), key=lambda m: (m[0] - m[1], m))
+                ),
+            )
+            for number, in_round in enumerate(pattern.compared, 1)
+            for comparison in in_round
+        ),
+    }
+
+
+def _course(setup: Setup, game: PlayResult, length: int) -> Course:
+    won, most, wars, deepest = [0, 0], list(_held(setup.start)), 0, 0
+    level = [0 if most[seat] >= most[1 - seat] else None for seat in (0, 1)]
+    run = longest_run = 0
+    last = None
+    rounds = islice(rounds_of(setup.start, setup.pack, Stream(game.seed or 0)), length)
+    for number, this in enumerate(rounds, 1):
+        stages = len(this.stages) - (this.winner is not None)
+        wars, deepest = wars + (stages > 0), max(deepest, stages)
+        if this.winner is not None:
+            won[this.winner] += 1
+            run = run + 1 if last and last.winner != this.winner else 1
+            longest_run = max(longest_run, run)
+            held = _held(this.after)
+            for seat in (0, 1):
+                most[seat] = max(most[seat], held[seat])
+                level[seat] = number if held[seat] >= held[1 - seat] else level[seat]
+        last = this
+    assert last is not None
+    tops = [setup.top_cards(state) for state in (setup.start, setup.start.mirrored())]
+    return Course(
+        top_cards=(tops[0], tops[1]),
+        rounds_won=(won[0], won[1]),
+        most_cards=(most[0], most[1]),
+        wars=wars,
+        deepest_war=deepest,
+        longest_alternation=longest_run,
+        last_level={"p1": level[1], "p2": level[0]}.get(game.outcome),
+        last_round=_last_round(last, setup.pack, game),
+    )
+
+
+def _last_round(last: Round, pack: Pack, game: PlayResult) -> str:
+    p1, p2 = _held(last.after)
+    if game.outcome == "loop":
+        return "Nothing random happens between the two equal states, so they recur for ever."
+    if last.outcome is None:
+        return f"When play stopped, P1 had {counted(p1, 'card')} and P2 had {p2}."
+    up = [next(s[seat].up[0] for s in reversed(last.stages) if s[seat].up) for seat in (0, 1)]
+    if last.winner is not None:
+        winner, loser = (f"P{seat + 1}" for seat in (last.winner, 1 - last.winner))
+        best, worst = pack.write([up[last.winner], up[1 - last.winner]])
+        where = " in a war" if len(last.stages) > 1 else ""
+        return f"In the last round {winner}'s {best} beat {loser}'s {worst}{where}, and {loser} had no card left."
+    rules = pack.rules
+    drawn = rules.short == "draw" or p1 == p2
+    result = "a draw" if drawn else f"a win for {last.outcome.upper()}"
+    if drawn and last.outcome != "draw":
+        result += f", which --fault {rules.fault} scores as a win for P2"
+    return (
+        f"In the last round two {pack.names[up[0]]}s tied, with {counted(p1, 'card')} left to P1 and "
+        f"{p2} to P2. A full war stage takes {rules.face_down + 1}, and under --short {rules.short} "
+        f"that is {result}."
+    )

@@ -1,0 +1,114 @@
+"""Proving a loop without playing it out.
+
+A pattern is a run of rounds that restores every hand and pile size, and so permutes the places.
+It repeats for ever if and only if each comparison in it keeps its result along the orbits.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from warchain.game.chance import Stream
+from warchain.game.marked import Comparison, by_place, comparisons, mark, place_of, sizes
+from warchain.game.pack import Pack
+from warchain.game.round import Round
+from warchain.game.state import State
+from warchain.game.whole_game import rounds_of
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """After its rounds, place i holds the card that was in place `permutation[i]`."""
+
+    start: State
+    rounds: tuple[Round, ...]  # played with marked cards
+    compared: tuple[tuple[Comparison, ...], ...]  # by round
+    permutation: tuple[int, ...]
+
+    @cached_property
+    def orbits(self) -> list[list[int]]:
+        """Each lists the places whose cards come, repeat by repeat, to its first place."""
+        orbits, seen = [], set[int]()
+        for first in range(len(self.permutation)):
+            if first not in seen:
+                orbits.append([first])
+                while self.permutation[orbits[-1][-1]] != first:
+                    orbits[-1].append(self.permutation[orbits[-1][-1]])
+                seen.update(orbits[-1])
+        return orbits
+
+    @cached_property
+    def arrivals(self) -> dict[int, list[int]]:
+        """For each place, the cards that it holds repeat by repeat, until they come round."""
+        cards, found = by_place(self.start), {}
+        for orbit in self.orbits:
+            run = [int(cards[place]) for place in orbit]
+            # Equal cards can bring the ranks round sooner than the cards.
+            turn = next(n for n in range(1, len(run) + 1) if run[n:] + run[:n] == run)
+            for step, place in enumerate(orbit):
+                found[place] = (run[step:] + run[:step])[:turn]
+        return found
+
+    @property
+    def period(self) -> int:
+        return len(self.rounds) * math.lcm(*(len(self.arrivals[o[0]]) for o in self.orbits))
+
+    @property
+    def wars(self) -> int:
+        return sum(len(played.stages) > 1 for played in self.rounds)
+
+    def meetings(self, comparison: Comparison) -> set[tuple[int, int]]:
+        """Every pair of cards that ever comes to this comparison."""
+        firsts, seconds = self.arrivals[comparison.first], self.arrivals[comparison.second]
+        # Two entries meet just if their indices agree modulo the common divisor of the lengths.
+        step = math.gcd(len(firsts), len(seconds))
+        return {
+            (first, second)
+            for k in range(step)
+            for first in set(firsts[k::step])
+            for second in set(seconds[k::step])
+        }
+
+    def least_state(self) -> State:
+        """The cycle's least state, found without going round it."""
+        states = [played.after for played in self.rounds]
+        smallest = min(map(sizes, states))
+        keys = (self._least_key(state) for state in states if sizes(state) == smallest)
+        return State.from_key(min(keys))
+
+    def _least_key(self, state: State) -> tuple[int, ...]:
+        """Card by card, keep the numbers of repeats that give the least key so far."""
+        key, repeats, modulus = list(sizes(state)), [0], 1
+        for card in state.key()[4:]:
+            run = self.arrivals[place_of(card)]
+            wider = math.lcm(modulus, len(run))
+            repeats = [k + lap for k in repeats for lap in range(0, wider, modulus)]
+            key.append(min(run[k % len(run)] for k in repeats))
+            repeats, modulus = [k for k in repeats if run[k % len(run)] == key[-1]], wider
+        return tuple(key)
+
+
+def find_pattern(start: State, pack: Pack, most_rounds: int) -> Pattern | None:
+    """The shortest pattern that repeats for ever from this state, under fixed rules.
+
+    Finding none proves nothing.
+    """
+    rounds, compared = [], []
+    for played in islice(rounds_of(mark(start), pack, Stream(0)), most_rounds):
+        rounds.append(played)
+        compared.append(tuple(comparisons(played, pack)))
+        if played.outcome or sizes(played.after) != sizes(start):
+            continue
+        after = by_place(played.after)
+        # Most runs fail at the very next repeat, which is quick to see.
+        if all(c.holds(after[c.first], after[c.second], pack) for c in _each(compared)):
+            pattern = Pattern(start, tuple(rounds), tuple(compared), tuple(map(place_of, after)))
+            if all(c.holds(*met, pack) for c in _each(compared) for met in pattern.meetings(c)):
+                return pattern
+    return None
+
+
+def _each(compared: Sequence[Sequence[Comparison]]) -> Iterator[Comparison]:
+    return (comparison for in_round in compared for comparison in in_round)
