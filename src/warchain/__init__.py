@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from warchain.pictures.article import article
     from warchain.pictures.plot import plot
     from warchain.results.check import CheckResult
+    from warchain.results.closed_form import ClosedForm
     from warchain.results.deal_explanation import DealExplanation
     from warchain.results.exact import ExactResult
     from warchain.results.loop import Loop
@@ -29,9 +30,11 @@ if TYPE_CHECKING:
     from warchain.results.quantity import Quantity
     from warchain.results.rules_explanation import RulesExplanation
     from warchain.results.simulate import SimulateResult
+    from warchain.results.symbolic import SymbolicResult
 
 __all__ = [
     "CheckResult",
+    "ClosedForm",
     "Deal",
     "DealExplanation",
     "Deck",
@@ -45,6 +48,7 @@ __all__ = [
     "Rules",
     "RulesExplanation",
     "SimulateResult",
+    "SymbolicResult",
     "__version__",
     "article",
     "check",
@@ -58,6 +62,7 @@ __all__ = [
 
 _HOMES = {
     "CheckResult": "results.check",
+    "ClosedForm": "results.closed_form",
     "Deal": "game.deal",
     "DealExplanation": "results.deal_explanation",
     "Deck": "game.deck",
@@ -71,6 +76,7 @@ _HOMES = {
     "Rules": "game.rules",
     "RulesExplanation": "results.rules_explanation",
     "SimulateResult": "results.simulate",
+    "SymbolicResult": "results.symbolic",
     "article": "pictures.article",
     "check": "cycles.certificate",
     "exact": "analysis.exact",

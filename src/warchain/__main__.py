@@ -1,4 +1,34 @@
-from warchain.cli.main import main
+"""The process: its signals, streams and exit."""
+
+import gc
+import os
+import signal
+import sys
+from contextlib import suppress
+
+
+def main() -> None:
+    for name in ("SIGTERM", "SIGHUP"):  # leave by an exception, so that drafts are removed
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
+    gc.set_threshold(200_000)  # or much of the start goes on collecting numba's imports
+    try:
+        from warchain.cli.main import run
+
+        code = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        code = 128 + signal.SIGINT
+    except SystemExit as stop:
+        code = int(stop.code or 0)
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, KeyboardInterrupt):
+            stream.flush()
+    # An orderly exit is slow, and could crash a thread that Ctrl-C left deep in the compiler.
+    os._exit(code)
+
 
 if __name__ == "__main__":
     main()

@@ -2,6 +2,7 @@
 
 CARDS = 1_000
 COUNT = 10**18  # any typed count; twice this still fits a 64-bit integer
+CHANCE_DENOMINATOR = 10**36
 CERTIFICATE_BYTES = 200_000_000
 THREADS = 1_024
 RULES_FILE_BYTES = 100_000
@@ -30,3 +31,14 @@ FORCED_RATIONAL_EDGES = 1_000_000
 FORCED_RATIONAL_WORK = 10**12
 
 CERTIFIED_WIDTH = 1e-9
+
+SYMBOLIC_EDGES = 30_000
+SYMBOLIC_WORK = 10**9  # bits of polynomial handled
+
+# A chain's distribution of length: rounds listed, and transitions times rounds.
+LENGTHS = 5_000
+LENGTH_WORK = 10**9
+FORCED_LENGTHS = 100_000
+FORCED_LENGTH_WORK = 10**11
+FRACTION_LENGTH_WORK = 10**10  # transitions times rounds squared, as the digits grow too
+CLOSED_CLASSES = 100  # that are listed with a witness

@@ -1,15 +1,17 @@
 """Exact odds: choosing the method."""
 
+from warchain import limits
 from warchain.analysis.sizes import check_census, check_chain
-from warchain.errors import InputError
+from warchain.errors import InputError, LimitError
 from warchain.game.deal import Deal
 from warchain.game.notation import Cards
-from warchain.game.reading import read_jobs, read_name
-from warchain.game.rules import RulesLike
+from warchain.game.options import SYMBOL
+from warchain.game.reading import read_count, read_jobs, read_name
+from warchain.game.rules import Rules, RulesLike
 from warchain.game.setup import DeckLike, set_up
 from warchain.results.exact import ExactResult
 
-METHODS = ("census", "rational", "certified")
+METHODS = ("census", "rational", "certified", "symbolic")
 
 
 def exact(
@@ -19,20 +21,41 @@ def exact(
     deal: Deal | str | None = None,
     holding: Cards | None = None,
     method: str | None = None,
+    lengths: int | str | None = None,
     jobs: int | str | None = None,
 ) -> ExactResult:
     """The odds and lengths over all deals of a reduced deck, one `deal`, or all with a `holding`.
 
     Fixed rules get a census. Random rules get a Markov chain, solved in fractions where that is
-    affordable and otherwise in floats with proved bounds. `method` forces one of the three.
+    affordable and otherwise in floats with proved bounds. A shuffle chance of "p" gets closed forms.
+    `method` forces the choice, and `lengths` is the last round to list in the distribution.
 
     >>> exact("3x4").counts
     {'p1': 15305, 'p2': 16021, 'draw': 917, 'loop': 2407}
     >>> exact("3x2", "casual").draw.exact
     Fraction(113, 780)
     """
-    setup, threads = set_up(deck, rules, deal, holding), read_jobs(jobs)
+    rules, threads = Rules(rules), read_jobs(jobs)
     method = None if method is None else read_name(method, METHODS, "method")
+    last = None if lengths is None else read_count(lengths, "lengths")
+    if last and last > limits.FORCED_LENGTHS:
+        raise LimitError(f"--lengths {last:,} is beyond the limit of {limits.FORCED_LENGTHS:,}")
+    if rules.shuffle_chance == SYMBOL:
+        if last or method not in (None, "symbolic"):
+            flag = "--lengths" if last else f"--method {method}"
+            raise InputError(f"{flag} needs a number for --shuffle-chance, such as 0.01, not p")
+        setup = set_up(deck, Rules(rules, shuffle_chance="1/2"), deal, holding)
+        check_chain(setup)
+        from warchain.analysis.exact_symbolic import by_formula
+
+        still = Rules(rules, shuffle_chance=0)
+        return by_formula(
+            setup, lambda: exact(setup.pack.deck, still, deal=deal, holding=setup.holding)
+        )
+    if method == "symbolic":
+        raise InputError("method 'symbolic' needs an unknown; add --shuffle-chance p")
+
+    setup = set_up(deck, rules, deal, holding)
     if method == "census" and setup.pack.rules.random:
         raise InputError(
             f"method 'census' needs fixed rules, and these are random ({setup.pack.rules.flags}); "
@@ -43,8 +66,8 @@ def exact(
         check_census(setup)
         from warchain.analysis.exact_census import by_census
 
-        return by_census(setup, threads)
+        return by_census(setup, threads, last)
     check_chain(setup)
     from warchain.analysis.exact_chain import by_chain
 
-    return by_chain(setup, method)
+    return by_chain(setup, method, last)

@@ -8,6 +8,7 @@ import numpy as np
 from warchain import limits
 from warchain.analysis.census import Census
 from warchain.analysis.cycle_table import CycleTable
+from warchain.analysis.lengths import distribution
 from warchain.analysis.play import play_one
 from warchain.errors import LimitError
 from warchain.game.deal import Deal
@@ -15,6 +16,7 @@ from warchain.game.round import OUTCOMES
 from warchain.game.setup import Setup
 from warchain.kernels.encode import decode_state
 from warchain.kernels.records import UNDECIDED, Array
+from warchain.markov.bounds import Bounds
 from warchain.results.exact import ExactResult, TopCardOdds
 from warchain.results.quantity import Quantity, exactly
 from warchain.results.result import question
@@ -22,10 +24,10 @@ from warchain.results.result import question
 _COUNTED = OUTCOMES[:UNDECIDED]
 
 
-def by_census(setup: Setup, jobs: int | None) -> ExactResult:
+def by_census(setup: Setup, jobs: int | None, last: int | None) -> ExactResult:
     counts = np.zeros((setup.pack.deck.counts[-1] + 1, len(OUTCOMES)), np.int64)
     if setup.deal is not None:
-        return _one_deal(setup, counts)
+        return _one_deal(setup, counts, last)
     lengths: Counter[int] = Counter()
     longest, longest_deal = 0, None
     census, cycles = Census(setup, jobs, "cycles"), CycleTable(setup.pack)
@@ -39,10 +41,11 @@ def by_census(setup: Setup, jobs: int | None) -> ExactResult:
             census.listing = "nothing"
         else:
             cycles.add(part.loops, *part.loop_facts.T)
-    return _result(setup, counts, lengths, longest_deal, None if cycles.overfull else len(cycles))
+    count = None if cycles.overfull else len(cycles)
+    return _result(setup, counts, lengths, longest_deal, count, last)
 
 
-def _one_deal(setup: Setup, counts: Array) -> ExactResult:
+def _one_deal(setup: Setup, counts: Array, last: int | None) -> ExactResult:
     ending = play_one(setup, 0, limits.DEFAULT_MAX_ROUNDS)
     if ending.outcome == "undecided":
         raise LimitError(
@@ -51,12 +54,17 @@ def _one_deal(setup: Setup, counts: Array) -> ExactResult:
         )
     counts[setup.top_cards(setup.start), OUTCOMES.index(ending.outcome)] = 1
     if ending.rounds is None:
-        return _result(setup, counts, Counter(), None, 1)
-    return _result(setup, counts, Counter([ending.rounds]), setup.deal, 0)
+        return _result(setup, counts, Counter(), None, 1, last)
+    return _result(setup, counts, Counter([ending.rounds]), setup.deal, 0, last)
 
 
 def _result(
-    setup: Setup, counts: Array, lengths: Counter[int], deal: Deal | None, cycles: int | None
+    setup: Setup,
+    counts: Array,
+    lengths: Counter[int],
+    deal: Deal | None,
+    cycles: int | None,
+    last: int | None,
 ) -> ExactResult:
     rows: list[list[int]] = counts[:, :UNDECIDED].tolist()
     totals = dict(zip(_COUNTED, map(sum, zip(*rows, strict=True)), strict=True))
@@ -68,8 +76,10 @@ def _result(
         )
         mean, variance = exactly(first), exactly(second - first**2)
     odds = _odds(list(totals.values()))
+    shares = ((n, Bounds.around(Fraction(lengths[n], setup.deals))) for n in sorted(lengths))
     return ExactResult(
         **question(setup),
+        **distribution(shares, Bounds.around(Fraction(ended, setup.deals)), last),
         method="census",
         p1=odds["p1"],
         p2=odds["p2"],

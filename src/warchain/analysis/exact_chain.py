@@ -1,16 +1,24 @@
 """Exact odds under any rules, from the chain on packet states."""
 
+import math
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from itertools import chain as concatenate
+from itertools import islice
+from typing import Any
 
 from warchain import limits
-from warchain.analysis.packet_chain import build_chain
+from warchain.analysis.closed_classes import closed_classes
+from warchain.analysis.lengths import distribution, until_nearly_all
+from warchain.analysis.packet_chain import PacketChain, build_chain
 from warchain.errors import LimitError
 from warchain.game.setup import Setup
 from warchain.markov.absorption import Absorption, Odds, Start, TooDear, absorb
 from warchain.markov.bounds import Bounds
 from warchain.markov.certified import CertifiedSolver
 from warchain.markov.chain import EXITS, Chain
+from warchain.markov.lengths import steps_in_floats, steps_in_fractions
 from warchain.markov.rational import RationalSolver
 from warchain.results.exact import ExactResult, TopCardOdds
 from warchain.results.quantity import Quantity, between, exactly
@@ -20,37 +28,69 @@ from warchain.work.progress import progress
 _GOALS = (1e-11, 1e-18)  # for the float solver: the usual, and for games that seldom end
 
 
-def by_chain(setup: Setup, method: str | None) -> ExactResult:
+def by_chain(setup: Setup, method: str | None, lengths: int | None) -> ExactResult:
     most_edges = limits.FORCED_RATIONAL_EDGES if method == "rational" else limits.CHAIN_EDGES
-    chain, groups = build_chain(setup, most_edges)
+    built = build_chain(setup, most_edges)
     try:
         with progress("solving", None):
-            method, solved = _solve(chain, groups, method)
+            method, solved = _solve(built.chain, built.groups, method)
     except TooDear as why:
         other = "--method certified" if method == "rational" else "--method rational"
         raise LimitError(
-            f"cannot solve this chain of {chain.size - EXITS:,} states: {why}.\n"
+            f"cannot solve this chain of {built.chain.size - EXITS:,} states: {why}.\n"
             f"Try {other}, or sample it with `warchain simulate`"
         ) from None
-    weights = [sum(start.weight for start in group) for group in groups]
-    shares = [exactly(Fraction(weight, sum(weights))) for weight in weights]
-    overall = _quantities(solved.overall)
     return ExactResult(
-        **question(setup),
+        **chain_fields(setup, built, solved, lambda bounds: between(bounds.low, bounds.high)),
+        **_lengths(built, Bounds.around(1) - solved.overall.never, method, lengths),
         method=method,
-        p1=overall["p1"],
-        p2=overall["p2"],
-        draw=overall["draw"],
-        loop=overall["loop"],
-        tie=_quantity((solved.overall.exits[2] + solved.overall.never).clipped(0, 1)),
-        mean_rounds=_quantity(solved.mean) if solved.mean else None,
-        variance_rounds=_quantity(solved.variance) if solved.variance else None,
-        by_top_cards=tuple(
-            TopCardOdds(cards=cards, share=shares[cards], **_quantities(odds)) if odds else None
+    )
+
+
+def chain_fields(
+    setup: Setup, built: PacketChain, solved: Absorption, quantity: Callable[[Any], Quantity]
+) -> dict[str, Any]:
+    """The fields of `ExactResult` that every solver gives."""
+
+    def quantities(odds: Odds) -> dict[str, Quantity]:
+        found = map(quantity, (*odds.exits, odds.never))
+        return dict(zip(("p1", "p2", "draw", "loop"), found, strict=True))
+
+    weights = [sum(start.weight for start in group) for group in built.groups]
+    shares = [exactly(Fraction(weight, sum(weights))) for weight in weights]
+    count, classes = closed_classes(setup, built) if solved.traps else (0, ())
+    return {
+        **question(setup),
+        **quantities(solved.overall),
+        "tie": quantity((solved.overall.exits[2] + solved.overall.never).clipped(0, 1)),
+        "mean_rounds": solved.mean and quantity(solved.mean),
+        "variance_rounds": solved.variance and quantity(solved.variance),
+        "by_top_cards": tuple(
+            TopCardOdds(cards=cards, share=shares[cards], **quantities(odds)) if odds else None
             for cards, odds in enumerate(solved.groups)
         ),
-        states=chain.size - EXITS,
-    )
+        "states": built.chain.size - EXITS,
+        "closed_class_count": count,
+        "closed_classes": classes,
+    }
+
+
+def _lengths(built: PacketChain, ended: Bounds, method: str, last: int | None) -> dict[str, Any]:
+    """Rounds that are asked for come in fractions if the odds did, and all others in floats."""
+    edges, asked = len(built.chain.targets), last or 0
+    most = limits.FORCED_LENGTH_WORK // edges
+    if method == "rational":
+        most = math.isqrt(limits.FRACTION_LENGTH_WORK // max(edges, 1000))
+    if asked > most:
+        other = ", or more with --method certified" * (method == "rational")
+        raise LimitError(f"--lengths {asked:,} is too many for this chain; try {most:,}{other}")
+    chances = steps_in_floats(built.chain, built.starts)
+    if method == "rational" and asked:
+        fractions = islice(steps_in_fractions(built.chain, built.starts), asked)
+        chances = concatenate(fractions, islice(chances, asked, None))
+    most = min(limits.LENGTHS, limits.LENGTH_WORK // edges)
+    listed = until_nearly_all(chances, ended, asked, max(most, asked))
+    return distribution(enumerate(listed, 1), ended, last)
 
 
 def _solve(chain: Chain, groups: list[list[Start]], method: str | None) -> tuple[str, Absorption]:
@@ -73,13 +113,4 @@ def _solve(chain: Chain, groups: list[list[Start]], method: str | None) -> tuple
 def _widest(solved: Absorption) -> Fraction:
     odds = [solved.overall, *filter(None, solved.groups)]
     bounds = [solved.mean, solved.variance, *(b for o in odds for b in (*o.exits, o.never))]
-    return max(each.width for each in bounds if each)
-
-
-def _quantities(odds: Odds) -> dict[str, Quantity]:
-    quantities = map(_quantity, (*odds.exits, odds.never))
-    return dict(zip(("p1", "p2", "draw", "loop"), quantities, strict=True))
-
-
-def _quantity(bounds: Bounds) -> Quantity:
-    return between(bounds.low, bounds.high)
+    return Fraction(max(each.width for each in bounds if each))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,10 +25,20 @@ from warchain.work.progress import progress
 _EDGES_A_CALL = 1 << 17
 
 
-def build_chain(setup: Setup, most_edges: int) -> tuple[Chain, list[list[Start]]]:
-    """The chain whose exits are P1's win, P2's and a draw, and its starts by top cards dealt."""
+class PacketChain(NamedTuple):
+    chain: Chain  # its exits are P1's win, P2's and a draw
+    groups: list[list[Start]]  # by top cards dealt to P1
+    keys: Array  # by state
+    tosses: list[int]  # for each weight: how the shuffle chance fell
+
+    @property
+    def starts(self) -> list[Start]:
+        return [start for group in self.groups for start in group]
+
+
+def build_chain(setup: Setup, most_edges: int, fold: bool = True) -> PacketChain:
     pack = setup.pack
-    folded = treats_seats_alike(pack.rules)
+    folded = fold and treats_seats_alike(pack.rules)
     states = KeyTable(KEY_HEAD + pack.deck.cards, KEY)
     # The exits come first, under keys that no state has: both hands are empty.
     exits = [encode_state(State(((), ()), ((0,) * n, ())), pack) for n in range(EXITS)]
@@ -43,7 +54,8 @@ def build_chain(setup: Setup, most_edges: int) -> tuple[Chain, list[list[Start]]
     groups: list[list[Start]] = [[] for _ in range(pack.deck.counts[-1] + 1)]
     for start, *facts in zip(starts, states.number(lesser).tolist(), swaps, weights, strict=True):
         groups[setup.top_cards(start)].append(Start(*facts))
-    return _explore(setup, states, folded, most_edges), groups
+    chain, tosses = _explore(setup, states, folded, most_edges)
+    return PacketChain(chain, groups, states.keys, tosses)
 
 
 def _starts(setup: Setup) -> Iterator[tuple[State, int]]:
@@ -77,7 +89,9 @@ def _key(state: State, joined: bool, setup: Setup) -> list[int]:
     return key
 
 
-def _explore(setup: Setup, states: KeyTable, folded: bool, most_edges: int) -> Chain:
+def _explore(
+    setup: Setup, states: KeyTable, folded: bool, most_edges: int
+) -> tuple[Chain, list[int]]:
     rules, keys = encode_rules(setup.pack), blank_keys(2, setup.pack)
     edges, places = np.empty(_EDGES_A_CALL, kernels.EDGE), np.zeros(0, np.int32)
     weights = KeyTable(3, np.int64)
@@ -109,19 +123,21 @@ def _explore(setup: Setup, states: KeyTable, folded: bool, most_edges: int) -> C
             source = reached
     chance = setup.pack.rules.shuffle_chance
     tosses = (1, chance, 1 - chance)
-    return Chain(
+    chain = Chain(
         np.cumsum(np.concatenate(degrees)),
         np.concatenate(targets),
         np.concatenate(entries),
         tuple(Fraction(top, bottom) * tosses[toss] for top, bottom, toss in weights.keys.tolist()),
     )
+    return chain, weights.keys[:, 2].tolist()
 
 
 def _too_large(status: int, states: int, edges: int, most_edges: int, most_ways: int) -> str | None:
     if states > limits.CHAIN_STATES:
         return f"its chain has over {limits.CHAIN_STATES:,} states"
     if edges > most_edges:
-        forced = ", the most for --method rational" * (most_edges < limits.CHAIN_EDGES)
+        method = "a closed form" if most_edges == limits.SYMBOLIC_EDGES else "--method rational"
+        forced = f", the most for {method}" * (most_edges < limits.CHAIN_EDGES)
         return f"its chain has over {most_edges:,} transitions{forced}"
     if status == kernels.TOO_MANY_WAYS:
         return f"its rounds can go over {most_ways:,} ways, with no end in sight"

@@ -20,12 +20,11 @@ from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, Setup, set_up
 from warchain.kernels.endings import COUNTS, ENTRIES
 from warchain.kernels.records import P1, UNDECIDED
+from warchain.results.quantity import QUANTILES
 from warchain.results.result import question
 from warchain.results.simulate import SimulateResult
 from warchain.waiting import uninterrupted
 from warchain.work.files import whole_file
-
-QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
 
 
 def simulate(

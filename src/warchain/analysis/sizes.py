@@ -7,6 +7,7 @@ from warchain.results.digits import size_text
 
 
 def too_large(setup: Setup, why: str, instead: str = "`warchain simulate`") -> LimitError:
+    smaller = "3x2" if setup.pack.rules.shuffle_chance else "3x4"
     deck = setup.pack.deck
     if setup.deal is not None:
         what = f"this deal of {deck.cards} cards"
@@ -15,7 +16,7 @@ def too_large(setup: Setup, why: str, instead: str = "`warchain simulate`") -> L
         what = f"deck {deck}{held} ({size_text(setup.deals)} deals)"
     return LimitError(
         f"{what} is too large: {why}.\n"
-        f"Sample it with {instead}, or try a smaller --deck such as 3x4"
+        f"Sample it with {instead}, or try a smaller --deck such as {smaller}"
     )
 
 

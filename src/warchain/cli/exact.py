@@ -4,6 +4,10 @@ import argparse
 
 import warchain
 from warchain.cli.flags import Parser, given, rules_of, show_result
+from warchain.errors import InputError
+from warchain.game.options import SYMBOL
+from warchain.results.exact import length_table
+from warchain.results.report import as_text
 
 EXAMPLE = "warchain exact --deck 3x4 --pickup shuffled"
 _SHARED = ("deck", "deal", "holding", "jobs")
@@ -11,11 +15,23 @@ _SHARED = ("deck", "deal", "holding", "jobs")
 
 def add_flags(parser: Parser) -> None:
     parser.add_shared(*_SHARED)
-    text = "census, rational or certified (chosen to suit the rules and the size)"
+    text = "census, rational, certified or symbolic (chosen to suit the rules and the size)"
     parser.add_argument("--method", metavar="NAME", help=text)
+    text = "show the chance of ending in each round up to N"
+    parser.add_argument("--lengths", metavar="N", help=text)
+    text = "with --shuffle-chance p: print the formulas as LaTeX"
+    parser.add_argument("--latex", action="store_true", help=text)
     parser.add_output()
 
 
 def run(arguments: argparse.Namespace) -> None:
-    result = warchain.exact(rules=rules_of(arguments), **given(arguments, *_SHARED, "method"))
-    show_result(result, arguments)
+    rules = rules_of(arguments)
+    if arguments.latex and rules.shuffle_chance != SYMBOL:
+        raise InputError("--latex prints closed forms; add --shuffle-chance p")
+    result = warchain.exact(rules=rules, **given(arguments, *_SHARED, "method", "lengths"))
+    text = None
+    if arguments.latex and isinstance(result, warchain.SymbolicResult):
+        text = result.latex()
+    elif arguments.lengths:
+        text = as_text([str(result), length_table(result)])
+    show_result(result, arguments, text)

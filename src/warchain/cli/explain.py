@@ -16,7 +16,7 @@ _SHARED = ("deck", "max-rounds", "seed", "jobs")
 
 def add_flags(parser: Parser) -> None:
     parser.add_deal("*")
-    text = f"for rules: how many to sample ({limits.DEFAULT_GAMES:,})"
+    text = f"for rules: how many to sample ({limits.DEFAULT_GAMES:,}, or fewer if games are long)"
     parser.add_argument("--games", metavar="N", help=text)
     text = "for rules: also count the games that a simulator would cut off after N rounds"
     parser.add_argument("--cap", metavar="N", help=text)

@@ -96,11 +96,15 @@ def rules_of(arguments: argparse.Namespace) -> Rules:
 
 def read_deal(arguments: argparse.Namespace) -> str:
     deal = " ".join(arguments.deal)
-    return decode(sys.stdin.buffer.read(_DEAL_BYTES)) if deal == "-" else deal
+    if deal != "-":
+        return deal
+    if sys.stdin is None:
+        raise InputError("standard input is closed, so there is no deal to read")
+    return decode(sys.stdin.buffer.read(_DEAL_BYTES))
 
 
-def show_result(result: Result, arguments: argparse.Namespace) -> None:
-    show(json.dumps(result.to_dict(), allow_nan=False) if arguments.json else str(result))
+def show_result(result: Result, arguments: argparse.Namespace, text: str | None = None) -> None:
+    show(json.dumps(result.to_dict(), allow_nan=False) if arguments.json else text or str(result))
     draw_result(result, arguments)
 
 

@@ -1,14 +1,10 @@
 """Choosing the command, and turning whatever stops it into a line and an exit code."""
 
 import errno
-import gc
 import logging
 import os
-import signal
 import sys
-from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
 
 from warchain.cli.flags import Parser
 from warchain.errors import InputError, LimitError
@@ -19,21 +15,7 @@ from warchain.work.progress import shown_by
 
 COMMANDS = ("play", "exact", "simulate", "loops", "explain", "check")
 _OPERANDS = {"play": "DEAL ", "explain": "[DEAL] ", "check": "FILE ", "export": "FILE "}
-DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED, TERMINATED = 0, 2, 3, 70, 130, 143
-
-
-def main() -> NoReturn:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))  # so that drafts are removed
-    gc.set_threshold(200_000)  # or much of the start goes on collecting numba's imports
-    try:
-        code = run(sys.argv[1:])
-    except SystemExit as stop:
-        code = int(stop.code or 0)
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, KeyboardInterrupt):
-            stream.flush()
-    # An orderly exit is slow, and could crash a thread that Ctrl-C left deep in the compiler.
-    os._exit(code)
+DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED = 0, 2, 3, 70, 130
 
 
 def run(words: list[str]) -> int:

@@ -46,7 +46,7 @@ def explain(  # type: ignore[misc]
         return explain_game(play(deal, rules, deck=deck, max_rounds=budget, rng=rng))
 
     setup = set_up(deck, rules)
-    wanted = read_count(limits.DEFAULT_GAMES if games is None else games, "games")
+    wanted = None if games is None else read_count(games, "games")
     last = None if cap is None else read_count(cap, "cap")
     if last is not None and last > budget:
         raise InputError(f"--cap {last:,} is past --max-rounds {budget:,}; raise --max-rounds")

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
+from warchain import limits
 from warchain.analysis import intervals
 from warchain.analysis.play import play
 from warchain.analysis.simulate import simulate
@@ -18,6 +19,7 @@ from warchain.results.rules_explanation import LoopKind, RulesExplanation
 from warchain.results.simulate import SimulateResult
 from warchain.work.progress import progress, unshown
 
+_ROUNDS = 10**9  # for the main sample, unless its size is given
 _LOOPS_EXAMINED = 1_000
 _LONGEST_PATTERN = 5_000
 _PATTERN_ROUNDS = 500_000  # for all the loops together
@@ -26,9 +28,11 @@ _SHARE_A_CHANGE = 5  # each changed rule gets one game in so many
 
 
 def explain_rules(
-    setup: Setup, games: int, cap: int | None, max_rounds: int, seed: int, jobs: int | None
+    setup: Setup, games: int | None, cap: int | None, max_rounds: int, seed: int, jobs: int | None
 ) -> RulesExplanation:
     deck, rules = setup.pack.deck, setup.pack.rules
+    wanted = games or limits.DEFAULT_GAMES
+    games = games or neighbours.affordable(setup, wanted, max_rounds, _ROUNDS, seed, jobs)
     sampled = simulate(deck, rules, games=games, max_rounds=max_rounds, rng=seed, jobs=jobs)
     assert sampled.draw and sampled.loop and sampled.tie  # noqa: PT018
     changed, changes = list(neighbours.changed_rules(setup)), []
@@ -37,7 +41,7 @@ def explain_rules(
         passes = alternation.passes(setup, min(games, _GAMES_BY_PASS), seed, max_rounds, jobs)
         decks = tuple(neighbours.smaller_decks(setup, jobs))
         for label, other in changed:
-            fewer = -(-games // _SHARE_A_CHANGE)
+            fewer = -(-wanted // _SHARE_A_CHANGE)
             changes.append(neighbours.tie_rate(label, other, fewer, seed, max_rounds, jobs))
             advance(1)
 

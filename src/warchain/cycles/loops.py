@@ -43,7 +43,7 @@ class Search:
                 batch = list(islice(rows, left))
                 yield batch
                 if left is not None and not (left := left - len(batch)):
-                    return
+                    break
         if self.undecided:
             _log.warning(
                 "%s games were undecided after %s rounds; they may loop, and are not listed",

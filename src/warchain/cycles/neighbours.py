@@ -26,6 +26,9 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "fault": options.FAULTS,
 }
 
+_TRIAL = 100  # games
+_ROUNDS_A_CHANGE = 10**8
+
 # The most deals for which an exact answer takes a moment, and for which it takes some seconds.
 _QUICK = {"census": 10**6, "chain": 200}
 _AFFORDABLE = {"census": 10**8, "chain": 40_000, "chain with tosses": 3_000}
@@ -51,9 +54,27 @@ def tie_rate(
     if setup.deals <= _QUICK["chain" if rules.random else "census"]:
         with suppress(LimitError):
             return _exact_rate(label, setup, jobs)
-    found = simulate(deck, rules, games=games, max_rounds=max_rounds, rng=seed, jobs=jobs)
+    patience = min(max_rounds, _patience(setup))
+    games = affordable(setup, games, patience, _ROUNDS_A_CHANGE, seed, jobs)
+    found = simulate(deck, rules, games=games, max_rounds=patience, rng=seed, jobs=jobs)
     assert found.tie and found.loop  # noqa: PT018
     return TieRate(label, found.method, found.tie, found.loop, games, found.counts["undecided"])
+
+
+def affordable(
+    setup: Setup, games: int, max_rounds: int, rounds: int, seed: int, jobs: int | None
+) -> int:
+    """So many games, or fewer if a trial on other deals shows they would take over these rounds."""
+    deck, rules, brief = setup.pack.deck, setup.pack.rules, min(max_rounds, _patience(setup))
+    trial = simulate(deck, rules, games=_TRIAL, max_rounds=brief, rng=seed ^ 1, jobs=jobs)
+    played = sum(length * count for length, count in trial.lengths.items())
+    played += trial.counts["undecided"] * max_rounds + trial.counts["loop"] * deck.cards**2
+    return min(games, max(_TRIAL, rounds * _TRIAL // played))
+
+
+def _patience(setup: Setup) -> int:
+    """Rounds within which nearly all games of nearly all rules are decided."""
+    return max(10_000, 40 * setup.pack.deck.cards**2)
 
 
 def smaller_decks(setup: Setup, jobs: int | None) -> Iterator[TieRate]:

@@ -3,7 +3,7 @@
 import math
 import numbers
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 
 from warchain import limits
@@ -74,7 +74,7 @@ def _read_counts(spec: object) -> tuple[int, ...]:
             return (each,) * ranks if each else (0,)
         if _LIST.fullmatch(text):
             return tuple(map(int, text.split(",")))
-    elif isinstance(spec, Iterable):
+    elif isinstance(spec, Iterable) and not isinstance(spec, Mapping | Set | bytes):
         counts = list(spec)
         if all(isinstance(count, numbers.Integral) for count in counts):
             return tuple(map(int, counts))

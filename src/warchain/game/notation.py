@@ -1,7 +1,7 @@
 """Cards as text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from warchain.errors import InputError
@@ -44,7 +44,7 @@ def read_cards(cards: Cards) -> tuple[str, ...]:
     >>> read_cards("[a, 10; q♥]")
     ('A', '10', 'QH')
     """
-    if not isinstance(cards, Iterable):
+    if not isinstance(cards, Iterable) or isinstance(cards, Mapping | bytes):
         raise InputError(f"cannot read cards {quote(cards)}; give text or a list")
     words = filter(None, _SEPARATORS.split(cards)) if isinstance(cards, str) else cards
     return tuple("".join(Face.read(word)) for word in words)

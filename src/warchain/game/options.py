@@ -3,6 +3,7 @@
 Flags, rules files and keyword arguments are all read through this one table.
 """
 
+import numbers
 import shlex
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -29,6 +30,8 @@ STRATEGIES = (
     "weak-faces",
     "none",
 )
+
+SYMBOL = "p"  # a shuffle chance left unknown
 
 PRESETS = {
     "standard": "",
@@ -67,6 +70,11 @@ def _strategy(value: object, what: str) -> str:
     return numbered.get(str(value).strip()) or read_name(value, STRATEGIES, what)
 
 
+def _chance_or_symbol(value: object, what: str) -> object:
+    is_symbol = not isinstance(value, numbers.Number) and str(value).strip().lower() == SYMBOL
+    return SYMBOL if is_symbol else read_chance(value, what)
+
+
 def _switch(value: object, what: str) -> bool:
     word = str(value).strip().lower()
     if word not in ("true", "false"):
@@ -92,7 +100,9 @@ OPTIONS = {
         _one_of(LAYOUTS), "pairs", "NAME", f"how a war's cards are gathered: {_listed(LAYOUTS)}"
     ),
     "newest-first": Option(_switch, False, None, "gather the last cards laid first"),
-    "shuffle-chance": Option(read_chance, 0, "P", "chance that a pick-up is shuffled instead"),
+    "shuffle-chance": Option(
+        _chance_or_symbol, 0, "P", "chance that a pick-up is shuffled instead; p for a formula"
+    ),
     "short": Option(
         _one_of(SHORTS), "lose", "RULE", f"when a player runs short in a war: {_listed(SHORTS)}"
     ),

@@ -100,11 +100,9 @@ class Pack:
         """A state as a deal that plays on in the same way."""
         hands, piles = state
         lost: list[int] = []
-        if self.rules.low_beats_high and self.rules.fault != "none":
-            # Were a whole rank left out, other ranks could pass for the lowest and highest.
-            held = Counter(chain(*hands, *piles))
-            if len(held) < len(self.names):
-                lost = list((Counter(self.cards) - held).elements())
+        if self.rules.fault != "none" and sum(map(len, hands + piles)) < self.deck.cards:
+            # Left out, they would make another deck, with other extremes and other cycle ids.
+            lost = list((Counter(self.cards) - Counter(chain(*hands, *piles))).elements())
         write = self.write
         return Deal._trusted(
             write(hands[0]), write(hands[1]), (write(piles[0]), write(piles[1])), write(lost)

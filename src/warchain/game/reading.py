@@ -3,6 +3,7 @@
 import codecs
 import difflib
 import numbers
+import os
 import re
 from collections.abc import Collection
 from fractions import Fraction
@@ -11,7 +12,7 @@ from pathlib import Path
 from warchain import limits
 from warchain.errors import InputError, LimitError
 
-_DECIMAL = r"(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:e[+-]?\d{1,2})?"
+_DECIMAL = r"(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:e[+-]?\d{1,3})?"
 _COUNT = re.compile(rf"({_DECIMAL})([kmbg]?)", re.ASCII)
 _GROUPED = re.compile(r"\d{1,3}([,_ ])\d{3}(\1\d{3})*", re.ASCII)
 _CHANCE = re.compile(rf"({_DECIMAL})\s*(%?)|(\d{{1,40}})\s*/\s*(\d{{1,40}})", re.ASCII)
@@ -78,6 +79,11 @@ def read_chance(value: object, what: str) -> Fraction:
             chance = Fraction(int(match[3]), int(match[4]))
     if chance is None or not 0 <= chance <= 1:
         raise InputError(f"{what} must be from 0 to 1, such as 0.01 or 1/3, not {quote(value)}")
+    if chance.denominator > limits.CHANCE_DENOMINATOR:
+        raise LimitError(
+            f"{what} {quote(value)} is too fine; "
+            f"its denominator may be at most {limits.CHANCE_DENOMINATOR:.0e}"
+        )
     return chance
 
 
@@ -95,10 +101,17 @@ def decode(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
 
 
+def file_path(name: str | os.PathLike[str]) -> Path:
+    """A path with `~` expanded, which no shell does for a Python caller or after `--flag=`."""
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"{quote(name)} is not a file name")
+    return Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own raises for an unknown user
+
+
 def read_text_file(path: Path, most_bytes: int) -> str:
     """A file's text. An error's message gives the cause, for the caller to add the name to."""
     try:
-        with path.open("rb") as file:
+        with file_path(path).open("rb") as file:
             data = file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
         raise InputError(str(getattr(error, "strerror", error)).lower()) from None

@@ -32,7 +32,7 @@ class Rules:
     pickup: tuple[str, str]
     layout: str
     newest_first: bool
-    shuffle_chance: Fraction
+    shuffle_chance: Any  # a Fraction, or "p" to ask `exact` for closed forms
     short: str
     discard: str
     strategy: tuple[str, str]
@@ -63,7 +63,7 @@ class Rules:
         """Whether chance plays a part after the deal. Other rules are called fixed."""
         return (
             any(order.startswith("shuffled") for order in self.pickup)
-            or self.shuffle_chance > 0
+            or self.shuffle_chance != 0
             or self.discard == "shuffled"
             or self.strategy[0] != "none"
         )
@@ -130,5 +130,5 @@ def _options_of(base: object) -> Mapping[str, object]:
         return {**_options_of(options.pop("rules")), **options} if "rules" in options else options
     is_file = any(mark in text for mark in "./\\") or os.path.isfile(text)  # noqa: PTH113
     if is_file and text not in PRESETS:
-        return read_rules_file(Path(os.path.expanduser(text)))  # noqa: PTH111
+        return read_rules_file(Path(text))
     return split_flags(PRESETS[read_name(text, PRESETS, "preset")])

@@ -10,6 +10,7 @@ from warchain.errors import InputError
 from warchain.game.deal import Deal
 from warchain.game.deck import Deck, orders
 from warchain.game.notation import Cards, read_cards
+from warchain.game.options import SYMBOL
 from warchain.game.pack import Pack
 from warchain.game.rules import Rules, RulesLike, has_piles
 from warchain.game.state import State
@@ -52,9 +53,12 @@ def set_up(
     """Check the arguments that every command shares."""
     if deal is not None and holding is not None:
         raise InputError("--deal and --holding both say what P1 holds; give one of them")
+    rules = Rules(rules)
+    if rules.shuffle_chance == SYMBOL:
+        raise InputError("only `exact` takes --shuffle-chance p; give a number, such as 0.01")
     if deal is not None:
-        return _one_deal(Deal(str(deal)), None if deck is None else Deck(deck), Rules(rules))
-    pack = Pack.of_deck(Deck() if deck is None else Deck(deck), Rules(rules))
+        return _one_deal(Deal(str(deal)), None if deck is None else Deck(deck), rules)
+    pack = Pack.of_deck(Deck() if deck is None else Deck(deck), rules)
     if holding is not None:
         return _holding(pack, read_cards(holding))
     cards = pack.cards

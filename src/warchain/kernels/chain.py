@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from warchain.kernels.jit import helper, kernel
+from warchain.kernels.jit import helper, kernel, pasted
 from warchain.kernels.key_table import number_key
 from warchain.kernels.luck import LARGEST_DENOMINATOR, next_way
 from warchain.kernels.packets import forget_pile_orders, load_packets, store_packets
-from warchain.kernels.records import NO_TOSS, PLAYING, Array, Record
+from warchain.kernels.records import FALSE, NO_TOSS, PLAYING, Array, Record
 from warchain.kernels.round import play_round
 from warchain.kernels.states import copy_game
 
@@ -48,13 +48,9 @@ def explore(
         while True:
             if count == len(edges):
                 return source, first, ways, OUT_OF_ROOM
-            copy_game(start, game)
-            game.tags, game.forks, game.toss = start.tags, 0, NO_TOSS
-            game.numerator = game.denominator = 1
             edge = edges[count]
-            edge.source, edge.target, edge.swapped = source, play_round(game, rules), False
+            edge.source, edge.target, edge.swapped = source, _play_way(start, game, rules), False
             if edge.target == PLAYING:
-                forget_pile_orders(game, rules)
                 edge.swapped = _store_lesser(game, folded, keys)
                 edge.target = number_key(table, keys[edge.swapped])
             edge.toss, edge.numerator, edge.denominator = game.toss, 0, 1
@@ -73,6 +69,36 @@ def explore(
                 break
         source += 1
     return source, count, ways, EXPLORED
+
+
+@kernel
+def find_way(rule_records: Array, games: Array, source: Array, target: Array, key: Array) -> int:
+    """Leave in the first game a round from one key to another. Returns its number of stages."""
+    rules, game, start = rule_records[0], games[0], games[1]
+    game.exploring = True
+    load_packets(start, source)
+    while True:
+        if _play_way(start, game, rules) == PLAYING:
+            store_packets(game, key, FALSE)
+            same = 0
+            while same < len(key) and key[same] == target[same]:
+                same += 1
+            if same == len(key):
+                return game.comparisons
+        if not next_way(game):
+            return 0
+
+
+@pasted
+def _play_way(start: Record, game: Record, rules: Record) -> int:
+    """Play a round from the start, the way that the game's forks are set."""
+    copy_game(start, game)
+    game.tags, game.forks, game.toss = start.tags, 0, NO_TOSS
+    game.numerator = game.denominator = 1
+    outcome = play_round(game, rules)
+    if outcome == PLAYING:
+        forget_pile_orders(game, rules)
+    return outcome
 
 
 @helper

@@ -41,10 +41,10 @@ def prove_loop(game: Record, marked: Record, rules: Record, proof: Record, most_
         winner = np.int64(marked.tail[0] == tail)
         if not _note_round(marked, proof, marked.comparisons - earlier, rules.pickup[winner]):
             return 0
-        same_hands = in_hand(marked, 0) == in_hand(game, 0) and in_hand(marked, 1) == in_hand(
-            game, 1
-        )
-        if same_hands and held(marked, 0) == held(game, 0) and _repeats(marked, rules, proof):
+        restored = held(marked, 0) == held(game, 0)
+        for seat in range(2):
+            restored &= in_hand(marked, seat) == in_hand(game, seat)
+        if restored and _repeats(marked, rules, proof):
             proof.rounds = marked.rounds - game.rounds
             return _period(marked, proof, places)
     return 0

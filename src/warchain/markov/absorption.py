@@ -6,14 +6,12 @@ Every question is x = Qx + b. Exits are states without edges, so there x is just
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from warchain.markov.bounds import Bounds
 from warchain.markov.chain import Chain
 
 Vector = TypeVar("Vector")
-
-_ZERO, _HALF, _ONE, _TWO = (Bounds.around(Fraction(halves, 2)) for halves in (0, 1, 2, 4))
+Number = Any  # `Bounds`, or a `RationalFunction`
 
 
 class TooDear(Exception):
@@ -23,6 +21,8 @@ class TooDear(Exception):
 class Solver(Protocol[Vector]):
     """Solves a chain from which the trapped states are cut off."""
 
+    def constant(self, value: Fraction, /) -> Number: ...
+
     def ones(self) -> Vector: ...
 
     def at_exit(self, values: Sequence[int], odd: bool) -> Vector:
@@ -31,7 +31,7 @@ class Solver(Protocol[Vector]):
     def summed(self, vector: Vector) -> Vector:
         """From each state, the expected sum of the vector over the states visited, exits aside."""
 
-    def mean(self, vector: Vector, terms: Sequence[tuple[int, int]]) -> Bounds:
+    def mean(self, vector: Vector, terms: Sequence[tuple[int, int]]) -> Number:
         """The sum of weight * vector[state] over the terms, divided by that of |weight|."""
 
 
@@ -43,16 +43,17 @@ class Start(NamedTuple):
 
 @dataclass(frozen=True)
 class Odds:
-    exits: tuple[Bounds, Bounds, Bounds]
-    never: Bounds
+    exits: tuple[Number, Number, Number]
+    never: Number
 
 
 @dataclass(frozen=True)
 class Absorption:
+    traps: bool  # whether some state can reach no exit
     overall: Odds
     groups: list[Odds | None]
-    mean: Bounds | None  # of the steps taken, given that an exit is reached
-    variance: Bounds | None
+    mean: Number | None  # of the steps taken, given that an exit is reached
+    variance: Number | None
 
 
 def absorb(
@@ -60,35 +61,37 @@ def absorb(
 ) -> Absorption:
     """The odds from each group of weighted starts and from all together, and the time taken."""
     trapped = chain.trapped()
-    solver = make_solver(chain.without(trapped) if trapped.any() else chain)
-    ends = solver.at_exit((1, 1, 1), odd=False) if trapped.any() else solver.ones()
+    traps = bool(trapped.any())
+    solver = make_solver(chain.without(trapped) if traps else chain)
+    zero, half, one, two = (solver.constant(Fraction(halves, 2)) for halves in (0, 1, 2, 4))
+    ends = solver.at_exit((1, 1, 1), odd=False) if traps else solver.ones()
     thirds = solver.at_exit((0, 0, 1), odd=False) if (chain.targets == 2).any() else None
     leads = solver.at_exit((1, -1, 0), odd=chain.folded)
 
-    def mean(vector: Vector, starts: Sequence[Start], odd: bool = False) -> Bounds:
+    def mean(vector: Vector, starts: Sequence[Start], odd: bool = False) -> Number:
         terms = [(at, -weight if odd and swapped else weight) for at, swapped, weight in starts]
         return solver.mean(vector, terms)
 
     def odds(starts: Sequence[Start]) -> Odds:
         if all(trapped[start.state] for start in starts):
-            return Odds((_ZERO, _ZERO, _ZERO), _ONE)
+            return Odds((zero, zero, zero), one)
         ended, lead = mean(ends, starts), mean(leads, starts, odd=True)
-        third = _ZERO if thirds is None else mean(thirds, starts)
-        first, second = (ended - third + lead) * _HALF, (ended - third - lead) * _HALF
+        third = zero if thirds is None else mean(thirds, starts)
+        first, second = (ended - third + lead) * half, (ended - third - lead) * half
         exits = first.clipped(0, 1), second.clipped(0, 1), third.clipped(0, 1)
-        return Odds(exits, (_ONE - ended).clipped(0, 1))
+        return Odds(exits, (one - ended).clipped(0, 1))
 
     everyone = [start for group in groups for start in group]
     overall, by_group = odds(everyone), [odds(group) if group else None for group in groups]
-    if overall.never == _ONE:
-        return Absorption(overall, by_group, None, None)
+    if overall.never == one:
+        return Absorption(traps, overall, by_group, None, None)
 
     # With T the steps taken, counted as 0 if no exit is reached: E[T] is the sum of `ends`
     # along the way, and E[T(T + 1) / 2] is the sum of E[T].
     steps = solver.summed(ends)
     ended = mean(ends, everyone)
-    if ended.low <= 0:
+    if ended.may_be_zero:
         raise TooDear("the chance of ending is too small to bound")
     average = mean(steps, everyone) / ended
-    square = _TWO * mean(solver.summed(steps), everyone) / ended - average
-    return Absorption(overall, by_group, average, (square - average * average).clipped(0))
+    square = two * mean(solver.summed(steps), everyone) / ended - average
+    return Absorption(traps, overall, by_group, average, (square - average * average).clipped(0))

@@ -19,6 +19,10 @@ class Bounds:
     def width(self) -> Fraction:
         return self.high - self.low
 
+    @property
+    def may_be_zero(self) -> bool:
+        return self.low <= 0 <= self.high
+
     def __add__(self, other: "Bounds") -> "Bounds":
         return Bounds(self.low + other.low, self.high + other.high)
 
@@ -30,7 +34,7 @@ class Bounds:
         return Bounds(min(corners), max(corners))
 
     def __truediv__(self, other: "Bounds") -> "Bounds":
-        if other.low <= 0 <= other.high:
+        if other.may_be_zero:
             raise ZeroDivisionError("the divisor may be zero")
         return self * Bounds(1 / other.high, 1 / other.low)
 

@@ -31,6 +31,8 @@ class Proved(NamedTuple):
 
 
 class CertifiedSolver:
+    constant = staticmethod(Bounds.around)
+
     def __init__(self, chain: Chain, goal: float) -> None:
         """Aim for errors under `goal` in a vector that has been summed twice."""
         self._chain = chain

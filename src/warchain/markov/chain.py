@@ -1,7 +1,9 @@
 """An absorbing chain with rational weights, perhaps folded along a symmetry."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -23,7 +25,7 @@ class Chain:
     rows: Array
     targets: Array
     entries: Array
-    weights: tuple[Fraction, ...]
+    weights: tuple[Any, ...]  # fractions, or rational functions
 
     @property
     def size(self) -> int:
@@ -33,25 +35,56 @@ class Chain:
     def folded(self) -> bool:
         return bool((self.entries & 1).any())
 
-    def signed_weights(self, odd: bool) -> list[Fraction]:
+    def signed_weights(self, odd: bool) -> list[Any]:
         """The weight of each entry, for a value that the symmetry keeps or (if odd) negates."""
         return [sign * weight for weight in self.weights for sign in (1, -1 if odd else 1)]
 
+    def table(self, weights: list[Any]) -> list[dict[int, Any]]:
+        """Each state's targets, with their total weight. `weights` is by entry."""
+        targets, entries = self.targets.tolist(), self.entries.tolist()
+        table = []
+        for start, stop in pairwise(self.rows.tolist()):
+            row: dict[int, Any] = {}
+            for target, entry in zip(targets[start:stop], entries[start:stop], strict=True):
+                row[target] = row[target] + weights[entry] if target in row else weights[entry]
+            table.append(row)
+        return table
+
+    def closed_classes(self) -> list[Array]:
+        """The sets of states, exits aside, that all lead to each other and to nothing else."""
+        graph = self.graph()
+        graph.sum_duplicates()
+        count, classes = csgraph.connected_components(graph, connection="strong")
+        sources = np.repeat(classes, np.diff(self.rows))
+        closed = np.ones(count, bool)
+        closed[sources[sources != classes[self.targets]]] = closed[classes[:EXITS]] = False
+        states = np.flatnonzero(closed[classes])
+        states = states[np.argsort(classes[states], kind="stable")]
+        found = np.split(states, np.flatnonzero(np.diff(classes[states])) + 1)
+        return sorted(filter(len, found), key=lambda members: members[0])
+
+    def graph(self) -> Any:
+        present = np.ones(len(self.targets), bool)
+        return sparse.csr_array((present, self.targets, self.rows), (self.size,) * 2, copy=True)
+
     def trapped(self) -> Array:
         """Which states can reach no exit: the closed classes, and what leads only to them."""
-        present = np.ones(len(self.targets), np.int8)
-        shape = (self.size, self.size)
-        backward = sparse.csr_array((present, self.targets, self.rows), shape).T.tocsr()
-        # One search does for all the exits, from a new state that leads to each.
-        rows = np.append(backward.indptr, backward.indptr[-1] + EXITS).astype(np.int32)
-        targets = np.append(backward.indices, range(EXITS)).astype(np.int32)
-        graph = sparse.csr_array((np.ones(len(targets)), targets, rows), (self.size + 1,) * 2)
-        trapped = np.ones(self.size + 1, bool)
-        trapped[csgraph.breadth_first_order(graph, self.size, return_predecessors=False)] = False
-        return trapped[:-1]
+        return search(self.graph().T.tocsr(), range(EXITS)) < 0
 
     def without(self, dropped: Array) -> "Chain":
         """The chain less every edge into these states."""
         kept = ~dropped[self.targets]
         rows = np.concatenate([[0], np.cumsum(kept)])[self.rows]
         return replace(self, rows=rows, targets=self.targets[kept], entries=self.entries[kept])
+
+
+def search(graph: Any, roots: Sequence[int]) -> Array:
+    """Breadth first: each state's parent. A root is its own, and one not reached has -1."""
+    size = graph.shape[0]
+    # One search does for all the roots, from a new state that leads to each.
+    rows = np.append(graph.indptr, graph.indptr[-1] + len(roots)).astype(np.int32)
+    targets = np.append(graph.indices, roots).astype(np.int32)
+    rooted = sparse.csr_array((np.ones(len(targets)), targets, rows), (size + 1,) * 2)
+    parents: Array = np.maximum(csgraph.breadth_first_order(rooted, size)[1][:-1], -1)
+    parents[roots] = roots
+    return parents

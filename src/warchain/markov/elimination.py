@@ -1,6 +1,7 @@
 """Solving x = Qx + b in fractions: eliminate the cheap states, and solve the dense core."""
 
 import heapq
+from collections.abc import Callable
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
@@ -23,7 +24,8 @@ class _Step(NamedTuple):
 
 
 class Elimination:
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[Row], watch: Callable[[Row, Row], None] | None = None) -> None:
+        """With `watch`, which sees each step's row and column, no core is left: any field will do."""
         self._rows = dict(enumerate(map(dict, rows)))
         self._sources: list[set[int]] = [set() for _ in rows]
         for state, row in enumerate(rows):
@@ -36,10 +38,12 @@ class Elimination:
             cost, state = heapq.heappop(queue)
             if state not in self._rows or cost != self._cost(state):
                 continue
-            if cost > _DEAR * len(self._rows):
+            if cost > _DEAR * len(self._rows) and not watch:
                 break
             step = self._eliminate(state)
             self._steps.append(step)
+            if watch:
+                watch(step.row, step.column)
             for neighbour in step.row.keys() | step.column.keys():
                 heapq.heappush(queue, (self._cost(neighbour), neighbour))
         self._scales = [_common_denominator(row.values()) for row in self._rows.values()]
@@ -55,8 +59,9 @@ class Elimination:
 
     def _eliminate(self, state: int) -> _Step:
         row = self._rows.pop(state)
-        scale = 1 / (1 - row.pop(state, fmpq(0)))
-        if scale != 1:
+        scale = 1
+        if state in row:
+            scale = 1 / (1 - row.pop(state))
             row = {target: weight * scale for target, weight in row.items()}
         sources = self._sources[state] - {state}
         for target in row:

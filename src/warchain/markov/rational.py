@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz
@@ -21,6 +20,8 @@ class Scaled(NamedTuple):
 
 
 class RationalSolver:
+    constant = staticmethod(Bounds.around)
+
     def __init__(self, chain: Chain, most_work: int) -> None:
         self._chain = chain
         self._most_work = most_work
@@ -52,21 +53,10 @@ class RationalSolver:
 
     def _system(self, odd: bool) -> tuple[list[Row], Elimination]:
         if odd not in self._systems:
-            rows = self._rows(odd)
+            weights = self._chain.signed_weights(odd)
+            rows = self._chain.table([fmpq(*weight.as_integer_ratio()) for weight in weights])
             elimination = Elimination(rows)
             if elimination.work > self._most_work:
                 raise TooDear("its fractions would run to too many digits")
             self._systems[odd] = rows, elimination
         return self._systems[odd]
-
-    def _rows(self, odd: bool) -> list[Row]:
-        chain = self._chain
-        weights = [fmpq(w.numerator, w.denominator) for w in chain.signed_weights(odd)]
-        targets, entries = chain.targets.tolist(), chain.entries.tolist()
-        rows = []
-        for start, stop in pairwise(chain.rows.tolist()):
-            row: Row = {}
-            for target, entry in zip(targets[start:stop], entries[start:stop], strict=True):
-                row[target] = row.get(target, 0) + weights[entry]
-            rows.append(row)
-        return rows

@@ -5,10 +5,12 @@ from typing import Any
 
 from warchain import limits
 from warchain.game.deal import Deal
-from warchain.results.digits import known_text, value_text
+from warchain.results.digits import cells, known_text, value_text
 from warchain.results.quantity import Quantity
 from warchain.results.report import Report, Table
 from warchain.results.result import OUTCOME_LABELS, Result, counted, heading
+
+_CLASSES_SHOWN = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,9 +25,21 @@ class TopCardOdds:
     loop: Quantity
 
 
+@dataclass(frozen=True, kw_only=True)
+class ClosedClass:
+    """States that a game never leaves: how many, one of them, and a deal that can lead there."""
+
+    states: int
+    state: Deal
+    witness: Deal
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ExactResult(Result):
-    """`states` belongs to a chain, and the fields from `deals` to `cycles` to a census."""
+    """The fields from `deals` to `cycles` belong to a census, and those after them to a chain.
+
+    `lengths` has the chance of ending in each round, and `left_over` that of ending after them.
+    """
 
     method: str
     p1: Quantity
@@ -36,12 +50,17 @@ class ExactResult(Result):
     mean_rounds: Quantity | None
     variance_rounds: Quantity | None
     by_top_cards: tuple[TopCardOdds | None, ...]
+    lengths: dict[int, Quantity] | None = None
+    left_over: Quantity | None = None
+    quantiles: dict[float, Quantity] | None = None
     deals: int | None = None
     counts: dict[str, int] | None = None
     longest: int | None = None
     longest_deal: Deal | None = None
     cycles: int | None = None
     states: int | None = None
+    closed_class_count: int | None = None
+    closed_classes: tuple[ClosedClass, ...] | None = None
 
     _IN_REPR = ("deck", "rules", "method", "tie")
 
@@ -59,7 +78,9 @@ class ExactResult(Result):
             f"{heading(self.deck, self.rules, self.deal, self.holding)}\n{self._how_known()}",
             self._outcomes(known),
             self._lengths(known),
+            *self._quantiles(),
             *self._records(),
+            *self._closed_classes(),
             *self._top_cards(),
         ]
 
@@ -92,6 +113,29 @@ class ExactResult(Result):
         ]
         return Table(["games that end", "rounds", known], rows, "<><")
 
+    def _quantiles(self) -> Report:
+        if not self.quantiles:
+            return []
+        shares = [f"{share:.0%}" for share in self.quantiles]
+        rounds = [
+            f"{each.low:,.0f}" + f" to {each.high:,.0f}" * (each.exact is None)
+            for each in self.quantiles.values()
+        ]
+        align = "<" + ">" * len(shares)
+        return [Table(["games that end", *shares], [["have by round", *rounds]], align)]
+
+    def _closed_classes(self) -> Report:
+        if not self.closed_classes:
+            return []
+        shown = self.closed_classes[:_CLASSES_SHOWN]
+        rows = [[f"{each.states:,}", str(each.state), str(each.witness)] for each in shown]
+        count = self.closed_class_count or 0
+        more = f", of which the first {len(shown)}" * (count > len(shown))
+        return [
+            f"Closed classes, which a game never leaves: {count:,}{more}",
+            Table(["states", "one of them", "a deal that can lead there"], rows, "><<"),
+        ]
+
     def _records(self) -> Report:
         if self.deals is None:
             return []
@@ -112,3 +156,11 @@ class ExactResult(Result):
         ]
         header = ["P1's top cards", "of deals", "P1 wins", "P2 wins", "draw", "loop"]
         return [Table(header, rows, ">" * len(header))] if len(rows) > 1 else []
+
+
+def length_table(result: ExactResult) -> Table:
+    assert result.lengths is not None
+    rows = [[f"{rounds:,}", *cells(chance, True)] for rounds, chance in result.lengths.items()]
+    rows += [["later", *cells(result.left_over, True)], ["never", *cells(result.loop, True)]]
+    known = "proved bounds" if result.method == "certified" else "exactly"
+    return Table(["ends in round", "probability", known], rows, ">><")

@@ -6,6 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)  # of length
+
 
 @dataclass(frozen=True, repr=False)
 class Quantity:

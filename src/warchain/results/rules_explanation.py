@@ -239,7 +239,8 @@ def _rates(what: str, rates: list[TieRate]) -> Table:
         if rate.games:
             known += f" ({counted(rate.games, 'game')}"
             known += f", {rate.undecided:,} undecided)" if rate.undecided else ")"
-        rows.append([rate.label, _percent(rate.tie), _percent(rate.loop), known])
+        at_least = ">= " * (rate.undecided * 1000 > (rate.games or 0))
+        rows.append([rate.label, *(at_least + _percent(q) for q in (rate.tie, rate.loop)), known])
     return Table([what, "ties", "loops", "how the ties are known"], rows, "<>><")
 
 

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from warchain.errors import InputError
+from warchain.game.reading import file_path
 
 
 def check_target(path: Path, suffixes: Collection[str] = ()) -> str:
@@ -30,6 +32,8 @@ def whole_file(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
         try:
             opened = draft.open("xb") if binary else draft.open("x", encoding="utf-8", newline="")
             with opened as file:
+                with suppress(OSError):  # there may be no file yet to take after
+                    shutil.copymode(target, draft)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
@@ -40,7 +44,7 @@ def whole_file(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
 
 
 def _resolved(path: Path) -> Path:
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(file_path(path)))
     if target.exists() and not target.is_file():
         raise InputError(f"cannot write {str(path)!r}: it is not a regular file")
     return target
