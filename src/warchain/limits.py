@@ -11,6 +11,7 @@ DEFAULT_GAMES = 100_000
 DEFAULT_MAX_ROUNDS = 10_000_000
 FIRST_PROOF = 8_000  # rounds before a game is first tested for a pattern that repeats for ever
 EXPLAINED_ROUNDS = 1_000_000  # that an explanation or a certificate replays
+DRAWN_ROUNDS = 200_000
 
 CENSUS_DEALS = 2 * 10**12
 CYCLES = 2_000_000
@@ -33,7 +34,7 @@ FORCED_RATIONAL_WORK = 10**12
 CERTIFIED_WIDTH = 1e-9
 
 SYMBOLIC_EDGES = 30_000
-SYMBOLIC_WORK = 10**9  # bits of polynomial handled
+SYMBOLIC_WORK = 10**8  # bits of polynomial handled
 
 # A chain's distribution of length: rounds listed, and transitions times rounds.
 LENGTHS = 5_000

@@ -134,14 +134,17 @@ def _last_round(last: Round, pack: Pack, game: PlayResult) -> str:
         winner, loser = (f"P{seat + 1}" for seat in (last.winner, 1 - last.winner))
         best, worst = pack.write([up[last.winner], up[1 - last.winner]])
         where = " in a war" if len(last.stages) > 1 else ""
-        return f"In the last round {winner}'s {best} beat {loser}'s {worst}{where}, and {loser} had no card left."
+        return (
+            f"In the last round {winner}'s {best} beat {loser}'s {worst}{where}, "
+            f"and {loser} had no card left."
+        )
     rules = pack.rules
     drawn = rules.short == "draw" or p1 == p2
     result = "a draw" if drawn else f"a win for {last.outcome.upper()}"
     if drawn and last.outcome != "draw":
         result += f", which --fault {rules.fault} scores as a win for P2"
     return (
-        f"In the last round two {pack.names[up[0]]}s tied, with {counted(p1, 'card')} left to P1 and "
-        f"{p2} to P2. A full war stage takes {rules.face_down + 1}, and under --short {rules.short} "
-        f"that is {result}."
+        f"In the last round two {pack.names[up[0]]}s tied, with {counted(p1, 'card')} left to P1 "
+        f"and {p2} to P2. A full war stage takes {rules.face_down + 1}, and under "
+        f"--short {rules.short} that is {result}."
     )

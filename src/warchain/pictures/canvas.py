@@ -1,13 +1,16 @@
 """What all pictures share: colours, axes, and saving."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
 from warchain.pictures.formats import picture_format
+from warchain.results.quantity import Quantity
 from warchain.work.files import whole_file
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -32,6 +35,19 @@ def label(axes: Axes, title: str, x: str, y: str) -> None:
     axes.set_title(title, fontsize="medium", loc="left", parse_math=False)
     axes.set(xlabel=x, ylabel=y)
     axes.spines[["top", "right"]].set_visible(False)
+
+
+def draw_rates(
+    axes: Axes, rates: Mapping[int, Quantity | None], colour: str, name: str | None = None
+) -> None:
+    """A line through the rates, with their intervals."""
+    known = {x: rate for x, rate in rates.items() if rate}
+    values = [rate.value for rate in known.values()]
+    axes.plot(list(known), values, "o-", color=colour, markersize=4, label=name)
+    lows, highs = [r.low or 0 for r in known.values()], [r.high or 0 for r in known.values()]
+    axes.vlines(list(known), lows, highs, color=colour, linewidth=1)
+    axes.set_ylim(-0.02, 1.02)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def render(figure: Figure, file: IO[Any], kind: str) -> None:

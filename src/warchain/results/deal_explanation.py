@@ -115,8 +115,8 @@ def lock_report(loop: DealExplanation) -> Report:
         *_pattern(loop.pattern),
         Heading("How the cards move"),
         Prose(
-            f"Number the {cards} places from 0, P1's top card first. Those rounds leave both players "
-            f"as many cards as before, so they permute the places, in "
+            f"Number the {cards} places from 0, P1's top card first. Those rounds leave both "
+            "players as many cards as before, so they permute the places, in "
             f"{counted(len(loop.orbits), 'orbit')}. Each repeat moves a card one step left along "
             "its orbit, and from the left end to the right."
         ),
@@ -170,7 +170,7 @@ def _comparisons(comparisons: Sequence[FixedComparison]) -> Report:
     rows = [
         [
             str(each.round),
-            f"{each.first} {'sorts above' if each.relation == 'above' else each.relation} {each.second}",
+            f"{each.first} {each.relation.replace('above', 'sorts above')} {each.second}",
             _some([signs[each.relation].join(pair) for pair in each.meetings]),
         ]
         for each in comparisons
@@ -178,9 +178,10 @@ def _comparisons(comparisons: Sequence[FixedComparison]) -> Report:
     meetings = sum(len(each.meetings) for each in comparisons)
     return [
         Prose(
-            f"The pattern depends on {counted(len(comparisons), 'comparison')} between places. The "
-            f"orbits fix which cards will ever meet there: {counted(meetings, 'pair')} of ranks in "
-            "all. Every pair gives the same result as the first, so each repeat forces the next."
+            f"The pattern depends on {counted(len(comparisons), 'comparison')} between places. "
+            f"The orbits fix which cards will ever meet there: {counted(meetings, 'pair')} of "
+            "ranks in all. Every pair gives the same result as the first, so each repeat forces "
+            "the next."
         ),
         *_shortened(
             Table(["round", "places", "all the pairs, closest first"], rows, "><<"), "comparisons"

@@ -17,6 +17,10 @@ CHANGES = "One rule changed at a time"
 DECKS = "Smaller decks"
 
 
+class Hint(str):
+    """A line for the terminal alone."""
+
+
 @dataclass(frozen=True)
 class LoopKind:
     """Loops alike in pattern and period. A pattern too long to look for is None."""
@@ -89,8 +93,8 @@ class RulesExplanation(Result):
         draws, loops = self.counts["draw"], self.counts["loop"]
         if draws or loops:
             text = (
-                f"{_percent(self.tie)} of games tie: {_so_many(loops, 'game')} proved never to end, "
-                f"and {_so_many(draws, 'game')} drawn."
+                f"{_percent(self.tie)} of games tie: {_so_many(loops, 'game')} proved never to "
+                f"end, and {_so_many(draws, 'game')} drawn."
             )
         else:
             text = f"No sampled game tied, which puts the tie rate at {known_text(self.tie, True)}."
@@ -108,8 +112,8 @@ class RulesExplanation(Result):
             rows.append([f"ends after round {self.cap:,}", *cells(self.cut_off, True)])
             rows.append(["tie or cut off", *cells(self.capped_tie, True)])
             text += (
-                f" A simulator that gives up after {counted(self.cap or 0, 'round')}, and calls that "
-                f"a tie, would report {_percent(self.capped_tie)}: it also cuts off "
+                f" A simulator that gives up after {counted(self.cap or 0, 'round')}, and calls "
+                f"that a tie, would report {_percent(self.capped_tie)}: it also cuts off "
                 f"{_percent(self.cut_off)} of games that would have ended."
             )
         return [Heading(TIES), Prose(text), Table(["", "rate", "95% interval"], rows, "<><")]
@@ -120,7 +124,10 @@ class RulesExplanation(Result):
         examined = sum(kind.loops for kind in self.kinds)
         in_turn = sum(kind.loops for kind in self.kinds if kind.alternating)
         first = self.kinds[0]
-        text = f"The commonest kind of loop, {first.loops:,} of {examined:,} examined, has period {first.period:,}."
+        text = (
+            f"The commonest kind of loop, {first.loops:,} of {examined:,} examined, "
+            f"has period {first.period:,}."
+        )
         if not self.rules.random:
             text += (
                 f" In {in_turn:,} of them all, the players win strictly in turn with no war."
@@ -139,7 +146,7 @@ class RulesExplanation(Result):
             Table(["pattern", "period", "loops"], rows, "<>>"),
         ]
         if self.example:
-            report.append(f'`warchain explain` takes one apart, such as\n"{self.example.deal}"')
+            report.append(Hint(f'`warchain explain` takes one apart:\n"{self.example.deal}"'))
         return report
 
     def _alternation(self) -> Report:
@@ -176,9 +183,11 @@ class RulesExplanation(Result):
             step = "out of step, as an odd deck leaves them" if self.deck.cards % 2 else "in step"
         else:
             return text
-        opposed = (p1 != p2) == (self.deck.cards % 2 == 0)
-        meets = "high cards meet low ones, on alternate sides" if opposed else "like meets like"
-        return f"{text} While the hands are {step}, {meets} on the next pass."
+        if (p1 != p2) == (self.deck.cards % 2 == 0):
+            meets = "high cards meet low ones on the next pass, so the players tend to win in turn"
+        else:
+            meets = "like meets like on the next pass, which favours neither player"
+        return f"{text} While the hands are {step}, {meets}."
 
     def _trend(self) -> str:
         sentences = []
@@ -218,9 +227,6 @@ class RulesExplanation(Result):
     def _decks(self) -> Report:
         if not self.decks:
             return []
-        own = TieRate(
-            str(self.deck), "sampled", self.tie, self.loop, self.games, self.counts["undecided"]
-        )
         rates = [each.tie.value for each in self.decks]
         span = f"{min(rates):.1%}" + (f" to {max(rates):.1%}" if len(rates) > 1 else "")
         text = (
@@ -228,7 +234,12 @@ class RulesExplanation(Result):
             f"tie{'s' * (len(rates) == 1)} {span} of the time, beside the sampled "
             f"{_percent(self.tie)} of {self.deck}."
         )
-        return [Heading(DECKS), Prose(text), _rates("deck", [*self.decks, own])]
+        return [Heading(DECKS), Prose(text), _rates("deck", [*self.decks, own_rate(self)])]
+
+
+def own_rate(result: RulesExplanation) -> TieRate:
+    sample = result.games, result.counts["undecided"]
+    return TieRate(str(result.deck), result.method, result.tie, result.loop, *sample)
 
 
 def _rates(what: str, rates: list[TieRate]) -> Table:

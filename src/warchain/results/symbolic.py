@@ -53,15 +53,14 @@ class SymbolicResult(ExactResult):
 
     def _loops(self) -> str:
         before, after = self.at_zero.loop, forms(self)["loop"]
-        if before.value == 0:
-            return "Every game ends even with no shuffle chance."
-        text = f"With no shuffle chance, {value_text(before, percent=True)} of games never end."
-        if not after.numerator:
-            return (
-                f"{text} With any p above 0 they all do, since shuffles can lead out of each loop."
-            )
-        left = value_text(exactly(after.limit or Fraction(0)), percent=True)
-        return f"{text} Shuffles cannot end every loop: {left} of games never end as p goes to 0."
+        share = value_text(before, percent=True) if before.value else "none"
+        text = f"With no shuffle chance, {share} of the games go on for ever."
+        if after.numerator:
+            left = value_text(exactly(after.limit or Fraction(0)), percent=True)
+            return f"{text} Some do with any p, and as p goes to 0 their share tends to {left}."
+        if before.value:
+            text += " With any p above 0 they all end, since shuffles can lead out of each loop."
+        return text
 
     def _cost(self) -> str:
         if (mean := forms(self).get("mean_rounds")) is None:

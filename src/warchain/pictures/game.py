@@ -1,0 +1,81 @@
+"""One game: the hands over time, and the cards round by round."""
+
+from itertools import islice
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from warchain import limits
+from warchain.errors import LimitError
+from warchain.game.chance import Stream
+from warchain.game.pack import Pack
+from warchain.game.setup import set_up
+from warchain.game.state import State
+from warchain.game.whole_game import rounds_of
+from warchain.pictures.canvas import COLOURS, label, new_figure
+from warchain.results.play import PlayResult, verdict
+
+_COLUMNS = 160  # rounds in the picture of the cards
+_AFTER_ENTRY = 80
+
+
+def game_figure(result: PlayResult) -> Figure:
+    setup = set_up(None, result.rules, result.deal)
+    entry, period = result.entry or 0, result.period or 0
+    rounds = result.rounds or entry + max(entry // 3, min(3 * period, _AFTER_ENTRY))
+    if rounds > limits.DRAWN_ROUNDS:
+        raise LimitError(
+            f"a picture takes at most {limits.DRAWN_ROUNDS:,} rounds, and this game needs "
+            f"{rounds:,}; draw its start with --max-rounds {limits.DRAWN_ROUNDS // 2}"
+        )
+    last = min(rounds, entry + _AFTER_ENTRY) if period else rounds
+    shown = range(max(0, last - _COLUMNS), last + 1)
+    held, states = [len(setup.start.hands[0] + setup.start.piles[0])], [setup.start][shown[0] :]
+    played = islice(rounds_of(setup.start, setup.pack, Stream(result.seed or 0)), rounds)
+    for number, this in enumerate(played, 1):
+        held.append(len(this.after.hands[0] + this.after.piles[0]))
+        if number in shown:
+            states.append(this.after)
+
+    figure = new_figure(9, 7, f"{result.rules}\n{verdict(result).splitlines()[0]}")
+    above, below = figure.subplots(2, 1, height_ratios=(1, 2.2))
+    above.plot(held, color=COLOURS["p1"], linewidth=1)
+    above.axhline(result.deck.cards / 2, color="0.8", linewidth=0.8, zorder=0)
+    above.set(xlim=(0, rounds), ylim=(0, result.deck.cards))
+    label(above, "P1's share of the cards", "round", "cards")
+    _draw_cards(below, states, shown[0], setup.pack)
+    for axes in (above, below):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        if period:
+            axes.axvline(entry, color=COLOURS["loop"], linewidth=2, label="the lock sets in")
+    if period:
+        above.legend(frameon=False, loc="best")
+    return figure
+
+
+def _draw_cards(axes: Axes, states: list[State], first: int, pack: Pack) -> None:
+    """A column a round. The two top cards meet at the middle line."""
+    hands = [[state.hands[seat] + state.piles[seat] for state in states] for seat in (0, 1)]
+    up, down = (max(1, *map(len, columns)) for columns in hands)
+    grid = np.full((down + up, len(states)), np.nan)
+    for column, (p1, p2) in enumerate(zip(*hands, strict=True)):
+        grid[down - len(p2) : down + len(p1), column] = p2[::-1] + p1
+    top = len(pack.names) - 1
+    picture = axes.imshow(
+        grid,
+        origin="lower",
+        extent=(first - 0.5, first + len(states) - 0.5, -down, up),
+        aspect="auto",
+        interpolation="none",
+        vmin=0,
+        vmax=max(top, 1),
+    )
+    axes.axhline(0, color="white", linewidth=1.5)
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(lambda depth, _: f"{abs(depth):.0f}")
+    label(axes, "Every card: P1's above the line, P2's below", "round", "depth in the hand")
+    cards = range(0, top + 1, top // 13 + 1)
+    bar = axes.figure.colorbar(picture, ax=axes, label="card", pad=0.01, aspect=30)
+    bar.set_ticks(cards, labels=pack.write(cards))

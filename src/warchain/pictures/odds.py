@@ -1,0 +1,150 @@
+"""Exact and sampled results: lengths, periods, and win rates by the cards dealt."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from warchain.game.setup import set_up
+from warchain.pictures.basins import basins_fit, draw_basins
+from warchain.pictures.canvas import COLOURS, draw_rates, label, new_figure
+from warchain.results.exact import ExactResult
+from warchain.results.quantity import Quantity
+from warchain.results.result import OUTCOME_LABELS, counted
+from warchain.results.simulate import SimulateResult
+from warchain.results.symbolic import SymbolicResult, forms
+
+_BINS = 70
+_PERIODS = 12
+_SHOWN_SHARE = 0.995  # of the games that end
+
+Panel = Callable[[Axes], None]
+
+
+def sample_figure(result: SimulateResult) -> Figure:
+    shares = {rounds: games / result.games for rounds, games in result.lengths.items()}
+    panels: list[Panel] = [
+        partial(draw_lengths, shares=shares),
+        partial(draw_periods, periods=result.periods),
+    ]
+    for group, rates in (
+        ("top rank", result.p1_by_top_cards),
+        ("bottom rank", result.p1_by_bottom_cards),
+        ("top three ranks", result.p1_by_top_three_ranks),
+    ):
+        if sum(map(bool, rates)) > 1:
+            panels.append(partial(_draw_wins, group=group, rates=rates))
+    how = f"{counted(result.games, 'sampled game')}, seed {result.seed}; bars are 95% intervals"
+    return _panels(f"Deck {result.deck}, {result.rules}\n{how}", panels)
+
+
+def exact_figure(result: ExactResult) -> Figure:
+    panels: list[Panel]
+    if isinstance(result, SymbolicResult):
+        panels = [partial(_draw_odds_by_chance, result=result)]
+        if result.mean_rounds:
+            panels.append(partial(_draw_mean_by_chance, result=result))
+        return _panels(f"Deck {result.deck}, {result.rules}\nExact, for 0 < p < 1", panels)
+    shares = {rounds: chance.value for rounds, chance in (result.lengths or {}).items()}
+    panels = [partial(draw_lengths, shares=shares), partial(_draw_outcomes, result=result)]
+    setup = set_up(result.deck, result.rules, result.deal, result.holding)
+    title = f"Deck {result.deck}, {result.rules}\nExact, by the {result.method} method"
+    if result.method == "certified":
+        title = f"Deck {result.deck}, {result.rules}\nWithin proved bounds"
+    if not basins_fit(setup):
+        return _panels(title, panels)
+    figure = new_figure(10, 11, title)
+    axes = figure.subplot_mosaic("ab;cc", height_ratios=(1, 2.2))
+    for name, panel in zip("abc", [*panels, partial(draw_basins, setup=setup)], strict=True):
+        panel(axes[name])
+    return figure
+
+
+def _panels(title: str, panels: Sequence[Panel]) -> Figure:
+    """Two in the first row, and the rest in a second."""
+    rows = list(filter(None, (panels[:2], panels[2:])))
+    figure = new_figure(10, 0.5 + 3.4 * len(rows), title)
+    for cell, row in zip(figure.add_gridspec(len(rows), 1), rows, strict=False):  # type: ignore[call-overload]
+        columns = cell.subgridspec(1, len(row))
+        for number, panel in enumerate(row):
+            panel(figure.add_subplot(columns[number]))
+    return figure
+
+
+def draw_lengths(axes: Axes, shares: Mapping[int, float]) -> None:
+    if not shares:
+        return _say(axes, "Lengths", "No game ended")
+    rounds, weights = np.array(list(shares)), np.array(list(shares.values()))
+    reach = rounds[np.searchsorted(np.cumsum(weights), _SHOWN_SHARE * weights.sum())]
+    width = 1 if reach <= _BINS else 2 * -(-reach // (2 * _BINS))  # even, as lengths often are
+    edges = np.arange(0, reach + width, width) + 0.5
+    axes.hist(rounds, edges.tolist(), weights=weights, color=COLOURS["p1"])
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    cut = f" (the longest {1 - _SHOWN_SHARE:.1%} or less left out)" * bool(rounds[-1] > edges[-1])
+    label(axes, "Lengths of games that end", f"rounds{cut}", "share of all games")
+
+
+def draw_periods(axes: Axes, periods: Mapping[int, int]) -> None:
+    if not periods:
+        return _say(axes, "Periods", "No game looped")
+    commonest = Counter(periods).most_common()
+    bars = {f"{period:,}": games for period, games in sorted(commonest[:_PERIODS])}
+    if rest := commonest[_PERIODS:]:
+        bars[f"{len(rest):,} more"] = sum(games for _, games in rest)
+    drawn = axes.barh(list(bars), list(bars.values()), color=COLOURS["loop"], log=True)
+    axes.bar_label(drawn, fmt="{:,.0f}", padding=2, fontsize="small")
+    axes.set_xlim(0.5, 5 * max(bars.values()))
+    axes.invert_yaxis()
+    label(axes, "Periods of games that loop", "games", "period")
+
+
+def _draw_wins(axes: Axes, group: str, rates: Sequence[Quantity | None]) -> None:
+    draw_rates(axes, dict(enumerate(rates)), COLOURS["p1"])
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    label(axes, f"P1's wins, by the {group}", "cards dealt to P1", "")
+
+
+def _draw_outcomes(axes: Axes, result: ExactResult) -> None:
+    rows = list(filter(None, result.by_top_cards))
+    cards, floor = [odds.cards for odds in rows], np.zeros(len(rows))
+    for name in ("p1", "draw", "loop", "p2"):
+        heights = [getattr(odds, name).value for odds in rows]
+        if any(heights):
+            axes.bar(cards, heights, bottom=floor, color=COLOURS[name], label=OUTCOME_LABELS[name])
+        floor = floor + heights
+    axes.set(xticks=cards, ylim=(0, 1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(frameon=False, fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5))
+    label(axes, "Outcomes, by the top rank", "cards dealt to P1", "")
+
+
+def _draw_odds_by_chance(axes: Axes, result: SymbolicResult) -> None:
+    chances = [Fraction(step, 200) for step in range(1, 200)]
+    for name, form in forms(result).items():
+        if name in COLOURS:
+            values = [float(form.at(chance)) for chance in chances]
+            axes.plot(np.array(chances, float), values, c=COLOURS[name], label=OUTCOME_LABELS[name])
+            axes.plot(0, getattr(result.at_zero, name).value, "o", c=COLOURS[name])
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(frameon=False, fontsize="small")
+    label(axes, "Outcomes; the dots are for p = 0", "shuffle chance p", "")
+
+
+def _draw_mean_by_chance(axes: Axes, result: SymbolicResult) -> None:
+    chances = np.geomspace(0.001, 0.999, 60).round(6)
+    means = [float(forms(result)["mean_rounds"].at(float(chance))) for chance in chances]
+    axes.plot(chances, means, color="0.2")
+    axes.set(xscale="log", yscale="log" if max(means) > 10 * min(means) else "linear")
+    label(axes, "Mean length of games that end", "shuffle chance p", "rounds")
+
+
+def _say(axes: Axes, title: str, text: str) -> None:
+    label(axes, title, "", "")
+    axes.text(0.5, 0.5, text, ha="center", color="0.4", transform=axes.transAxes)
+    axes.set(xticks=[], yticks=[])
