@@ -19,11 +19,15 @@ if TYPE_CHECKING:
     from warchain.game.deal import Deal
     from warchain.game.deck import Deck
     from warchain.game.rules import Rules
+    from warchain.graphs.export import export
+    from warchain.graphs.textbook import chain
     from warchain.pictures.article import article
     from warchain.pictures.plot import plot
+    from warchain.results.chain import ChainResult
     from warchain.results.check import CheckResult
     from warchain.results.deal_explanation import DealExplanation
     from warchain.results.exact import ExactResult
+    from warchain.results.export import ExportResult
     from warchain.results.loop import Loop
     from warchain.results.play import PlayResult
     from warchain.results.quantity import Quantity
@@ -31,11 +35,13 @@ if TYPE_CHECKING:
     from warchain.results.simulate import SimulateResult
 
 __all__ = [
+    "ChainResult",
     "CheckResult",
     "Deal",
     "DealExplanation",
     "Deck",
     "ExactResult",
+    "ExportResult",
     "InputError",
     "Interrupted",
     "LimitError",
@@ -47,9 +53,11 @@ __all__ = [
     "SimulateResult",
     "__version__",
     "article",
+    "chain",
     "check",
     "exact",
     "explain",
+    "export",
     "loops",
     "play",
     "plot",
@@ -57,11 +65,13 @@ __all__ = [
 ]
 
 _HOMES = {
+    "ChainResult": "results.chain",
     "CheckResult": "results.check",
     "Deal": "game.deal",
     "DealExplanation": "results.deal_explanation",
     "Deck": "game.deck",
     "ExactResult": "results.exact",
+    "ExportResult": "results.export",
     "InputError": "errors",
     "Interrupted": "errors",
     "LimitError": "errors",
@@ -72,9 +82,11 @@ _HOMES = {
     "RulesExplanation": "results.rules_explanation",
     "SimulateResult": "results.simulate",
     "article": "pictures.article",
+    "chain": "graphs.textbook",
     "check": "cycles.certificate",
     "exact": "analysis.exact",
     "explain": "cycles.explain",
+    "export": "graphs.export",
     "loops": "cycles.loops",
     "play": "analysis.play",
     "plot": "pictures.plot",

@@ -30,3 +30,17 @@ FORCED_RATIONAL_EDGES = 1_000_000
 FORCED_RATIONAL_WORK = 10**12
 
 CERTIFIED_WIDTH = 1e-9
+
+# Chains on ordered states, to print, draw or export. docs/chains.md explains them.
+TEXTBOOK_STATES = 500
+TEXTBOOK_TRANSITIONS = 50_000
+PRINTED_STATES = 100  # past this, a square matrix is too long to read as text or LaTeX
+DRAWN_STATES = 80
+BASIN_DEALS = 5_040
+BASIN_STATES = 20_000
+EXPORT_DEALS = 125_000
+EXPORT_STATES = 500_000
+MATRIX_TRANSITIONS = 30_000_000
+GRAPH_TRANSITIONS = 500_000  # readers of these formats keep an object for each
+ORDERED_WAYS = 2_000_000  # that a round can go, over all states
+BRIEF_WAYS = 100_000  # the same, for one round, or where the deck's size makes success unlikely

@@ -17,7 +17,7 @@ from warchain.version import __version__
 from warchain.views.terminal import one_estimate, progress_bar, show
 from warchain.work.progress import shown_by
 
-COMMANDS = ("play", "exact", "simulate", "loops", "explain", "check")
+COMMANDS = ("play", "exact", "simulate", "loops", "explain", "check", "chain", "export")
 _OPERANDS = {"play": "DEAL ", "explain": "[DEAL] ", "check": "FILE ", "export": "FILE "}
 DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED, TERMINATED = 0, 2, 3, 70, 130, 143
 

@@ -1,0 +1,33 @@
+"""A tiny deck's Markov chain as in a textbook: states, Q, R and the fundamental matrix."""
+
+import argparse
+
+import warchain
+from warchain.cli.flags import Parser, given, rules_of, show_result
+from warchain.errors import InputError
+from warchain.views.terminal import show
+
+EXAMPLE = "warchain chain --deck 2x2 --pickup shuffled"
+_SHARED = ("deck", "deal", "holding")
+
+
+def add_flags(parser: Parser) -> None:
+    parser.add_shared(*_SHARED)
+    parser.add_argument("--latex", action="store_true", help="print a LaTeX document")
+    parser.add_output()
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.latex and arguments.json:
+        raise InputError("--latex and --json both say what to print; give one of them")
+    result = warchain.chain(rules=rules_of(arguments), **given(arguments, *_SHARED))
+    if arguments.plot:  # first, so that a refusal is not lost under pages of matrices
+        from warchain.pictures.canvas import save_figure
+        from warchain.pictures.chain import chain_figure
+
+        save_figure(chain_figure(result), arguments.plot)
+        arguments.plot = None
+    if arguments.latex:
+        show(result.latex())
+    else:
+        show_result(result, arguments)

@@ -1,0 +1,21 @@
+"""Write the state graph or chain for networkx, Graphviz, scipy, Storm or PRISM."""
+
+import argparse
+
+import warchain
+from warchain.cli.flags import Parser, given, rules_of, show_result
+
+EXAMPLE = "warchain export war.drn --deck 3x2 --pickup shuffled"
+_SHARED = ("deck", "deal", "holding")
+
+
+def add_flags(parser: Parser) -> None:
+    text = "its suffix picks the format: .graphml, .dot or .gv, .npz, .drn, .prism or .pm"
+    parser.add_argument("file", metavar="FILE", help=text)
+    parser.add_shared(*_SHARED)
+    parser.add_output(plot=False)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    flags = given(arguments, *_SHARED)
+    show_result(warchain.export(arguments.file, rules=rules_of(arguments), **flags), arguments)

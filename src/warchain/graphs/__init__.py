@@ -1,0 +1,1 @@
+"""The chain on ordinary ordered states, built from the plain definition: to print or export."""

@@ -1,0 +1,83 @@
+"""The chain on ordered states, for other tools."""
+
+import os
+from pathlib import Path
+
+from warchain import limits
+from warchain.errors import InputError
+from warchain.game.deal import Deal
+from warchain.game.notation import Cards
+from warchain.game.reading import quote
+from warchain.game.rules import RulesLike
+from warchain.game.setup import DeckLike, set_up
+from warchain.graphs.graph_files import dot_lines, graphml_lines
+from warchain.graphs.matrix_file import write_npz
+from warchain.graphs.model_files import drn_lines, prism_lines
+from warchain.graphs.ordered import Limit, build_chain
+from warchain.results.export import ENDINGS, ExportResult
+from warchain.results.result import question
+from warchain.work.files import check_target, whole_file
+from warchain.work.progress import progress
+
+_TEXT_FORMATS = {
+    ".graphml": graphml_lines,
+    ".dot": dot_lines,
+    ".gv": dot_lines,
+    ".drn": drn_lines,
+    ".prism": prism_lines,
+    ".pm": prism_lines,
+}
+SUFFIXES = (*_TEXT_FORMATS, ".npz")
+_MATRIX = Limit(
+    "export",
+    limits.EXPORT_DEALS,
+    limits.EXPORT_STATES,
+    limits.MATRIX_TRANSITIONS,
+    "Try a smaller --deck such as 3x2 or 4x2",
+)
+_GRAPH = _MATRIX._replace(
+    job="export in this form",
+    transitions=limits.GRAPH_TRANSITIONS,
+    instead=f"{_MATRIX.instead}; .npz and .drn take {_MATRIX.transitions:,} transitions",
+)
+
+
+def export(
+    file: str | os.PathLike[str] | None = None,
+    deck: DeckLike | None = None,
+    rules: RulesLike = "standard",
+    *,
+    deal: Deal | str | None = None,
+    holding: Cards | None = None,
+) -> ExportResult:
+    """The chain on ordered states, written to `file` in the format that its suffix names.
+
+    With or without a file, the result gives a networkx graph and a scipy sparse matrix.
+
+    >>> result = export(deck="3x1", rules="casual")
+    >>> result.graph()["1 2 / 3"]["2 / 3 1"]["probability"]
+    Fraction(1, 2)
+    >>> result.matrix().shape
+    (15, 15)
+    """
+    if not isinstance(file, str | os.PathLike | None):
+        raise InputError(f"file must be a path such as 'war.drn', not {quote(file)}")
+    setup = set_up(deck, rules, deal, holding)
+    suffix = None if file is None else check_target(Path(file), SUFFIXES)
+    chain = build_chain(setup, _MATRIX if suffix in (None, ".npz", ".drn") else _GRAPH)
+    result = ExportResult(
+        **question(setup),
+        file=None if file is None else os.fspath(file),
+        states=len(chain.nodes) - len(ENDINGS),
+        transitions=chain.transitions,
+        labels=chain.labels(),
+        start=chain.start(),
+        rows=tuple(chain.rows),
+    )
+    if file is not None:
+        with progress("writing", None), whole_file(Path(file), binary=suffix == ".npz") as opened:
+            if suffix in _TEXT_FORMATS:
+                opened.writelines(_TEXT_FORMATS[suffix](result))
+            else:
+                write_npz(result, opened)
+    return result

@@ -1,0 +1,153 @@
+"""The chain on ordered states: a breadth-first search from the deals."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from warchain import limits
+from warchain.errors import LimitError
+from warchain.game.deck import orders
+from warchain.game.rules import has_piles
+from warchain.game.setup import Setup
+from warchain.game.state import State
+from warchain.graphs.deals import every_deal
+from warchain.graphs.successors import Target, TooManyWays, every_way, first_way
+from warchain.results.digits import size_text
+from warchain.results.export import ENDINGS, Row
+from warchain.work.progress import progress
+
+_CERTAIN = Fraction(1)
+_STATES_A_REPORT = 2_000
+
+
+class Limit(NamedTuple):
+    """How large a chain may be for one purpose, and how to refuse a larger one."""
+
+    job: str  # completes "is too large to ..."
+    deals: int
+    states: int
+    transitions: int
+    instead: str
+
+
+@dataclass(frozen=True)
+class OrderedChain:
+    """The endings come first, then the deals in dictionary order, then states as found."""
+
+    setup: Setup
+    nodes: list[Target]
+    rows: list[Row]  # by node; equal rows are often one object
+    transitions: int
+
+    @property
+    def dealt(self) -> range:
+        return range(len(ENDINGS), len(ENDINGS) + self.setup.deals)
+
+    def start(self) -> tuple[Fraction, ...]:
+        """The probability of starting at each node."""
+        share, none, dealt = Fraction(1, self.setup.deals), Fraction(0), self.dealt
+        return tuple(share if node in dealt else none for node in range(len(self.nodes)))
+
+    def labels(self) -> tuple[str, ...]:
+        deal = self.setup.pack.deal
+        return tuple(node if isinstance(node, str) else str(deal(node)) for node in self.nodes)
+
+
+def build_chain(setup: Setup, limit: Limit) -> OrderedChain:
+    if setup.deals > limit.deals:
+        raise _too_large(setup, limit, f"the limit is {limit.deals:,} deals")
+    search = _Search(setup, limit)
+    try:
+        with progress("states", None) as advance:
+            while len(search.rows) < len(search.nodes):
+                search.expand_next()
+                if len(search.rows) % _STATES_A_REPORT == 0:
+                    advance(_STATES_A_REPORT)
+    except TooManyWays:
+        why = f"one round can go more than {limits.BRIEF_WAYS:,} ways"
+        raise _too_large(setup, limit, why) from None
+    return OrderedChain(setup, search.nodes, search.rows, search.transitions)
+
+
+class _Search:
+    def __init__(self, setup: Setup, limit: Limit) -> None:
+        self.nodes: list[Target] = [*ENDINGS, *every_deal(setup)]
+        self.rows: list[Row] = [((node, _CERTAIN),) for node in range(len(ENDINGS))]
+        self.transitions = 0
+        self._setup, self._limit = setup, limit
+        self._numbers = {target: node for node, target in enumerate(self.nodes)}
+        self._piles = has_piles(setup.pack.rules)
+        self._known: dict[Hashable, Row] = {}
+        self._ways = 0
+        self._positions = _positions(setup)
+        # Chance reaches most positions, so where they are too many, look only briefly.
+        self._unlikely = setup.pack.rules.random and self._positions > limit.states
+
+    def expand_next(self) -> None:
+        state = self.nodes[len(self.rows)]
+        assert isinstance(state, State)
+        row = self._row(state)
+        self.rows.append(row)
+        self.transitions += len(row)
+        if self.transitions > self._limit.transitions:
+            raise self._refusal(f"it has more than {self._limit.transitions:,} transitions")
+
+    def _row(self, state: State) -> Row:
+        pack = self._setup.pack
+        target, probability, script, signature = first_way(state, pack)
+        self._count_way()
+        if script is None or (isinstance(target, str) and not self._piles):
+            return ((self._number(target), _CERTAIN),)
+        if signature in self._known:
+            return self._known[signature]
+        found = {self._number(target): probability}
+        for target, probability in every_way(state, pack, script):
+            self._count_way()
+            node = self._number(target)
+            found[node] = found[node] + probability if node in found else probability
+        row = tuple(sorted(found.items()))
+        if not self._piles:
+            self._known[signature] = row
+        return row
+
+    def _number(self, target: Target) -> int:
+        node = self._numbers.setdefault(target, len(self.nodes))
+        if node == len(self.nodes):
+            self.nodes.append(target)
+            if len(self.nodes) - len(ENDINGS) > self._limit.states:
+                raise self._refusal(f"it has more than {self._limit.states:,} states")
+        return node
+
+    def _count_way(self) -> None:
+        self._ways += 1
+        if self._ways <= limits.BRIEF_WAYS:
+            return
+        if self._unlikely:
+            most = f"up to {size_text(self._positions)} states"
+            raise self._refusal(f"it has {most}, and the limit is {self._limit.states:,}")
+        # With piles no rows are shared, so the states still waiting will cost as much each.
+        expected = self._ways * len(self.nodes) // len(self.rows) if self._piles else self._ways
+        if expected > limits.ORDERED_WAYS:
+            raise self._refusal(f"its rounds can go about {limits.ORDERED_WAYS:,} ways or more")
+
+    def _refusal(self, why: str) -> LimitError:
+        return _too_large(self._setup, self._limit, why)
+
+
+def _positions(setup: Setup) -> int:
+    """The ways to order the whole deck and cut it into two hands, and piles if there are any."""
+    cards = setup.pack.deck.cards
+    cuts = math.comb(cards + 1, 3) if has_piles(setup.pack.rules) else cards - 1
+    return orders(setup.pack.copies) * cuts
+
+
+def _too_large(setup: Setup, limit: Limit, why: str) -> LimitError:
+    deck = setup.pack.deck
+    if setup.deal is not None:
+        what = f"this deal of {deck.cards} cards"
+    else:
+        held = " with this holding" if setup.holding else ""
+        what = f"deck {deck}{held} ({size_text(setup.deals)} deals)"
+    return LimitError(f"the chain of {what} is too large to {limit.job}: {why}.\n{limit.instead}")

@@ -1,0 +1,125 @@
+"""A tiny deck's chain in canonical form, solved as a textbook does: N = (I - Q)^-1, B = N R."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from warchain import limits
+from warchain.game.deal import Deal
+from warchain.game.notation import Cards
+from warchain.game.rules import RulesLike
+from warchain.game.setup import DeckLike, set_up
+from warchain.graphs.ordered import Limit, OrderedChain, build_chain
+from warchain.results.chain import ABSORBING, ChainResult, Matrix
+from warchain.results.export import ENDINGS
+from warchain.results.quantity import exactly
+from warchain.results.result import question
+
+_LOOP = ABSORBING.index("loop")
+_LIMIT = Limit(
+    "write out",
+    limits.TEXTBOOK_STATES,
+    limits.TEXTBOOK_STATES,
+    limits.TEXTBOOK_TRANSITIONS,
+    "Try a smaller --deck such as 3x1, 2x2 or 4x1; `warchain exact` solves larger ones",
+)
+
+
+def chain(
+    deck: DeckLike | None = None,
+    rules: RulesLike = "standard",
+    *,
+    deal: Deal | str | None = None,
+    holding: Cards | None = None,
+) -> ChainResult:
+    """A tiny deck's chain on ordered states: Q, R, the fundamental matrix and where games end.
+
+    Closed classes, which a game never leaves, are lumped as one absorbing state, `loop`.
+
+    >>> result = chain("3x1", "casual")
+    >>> result.states[0], result.absorption[0][1]
+    ('1 2 / 3', Fraction(1, 1))
+    """
+    setup = set_up(deck, rules, deal, holding)
+    ordered = build_chain(setup, _LIMIT)
+    labels, shares, classes = ordered.labels(), ordered.start(), _closed_classes(ordered)
+    closed = {node for members in classes for node in members}
+    transient = [node for node in range(len(ENDINGS), len(labels)) if node not in closed]
+    q, r = _canonical_form(ordered, transient)
+    fundamental, absorption = _solve(q, r)
+
+    start = tuple(shares[node] for node in transient)
+    p1, p2, draw = (_dot(start, (row[end] for row in absorption)) for end in range(len(ENDINGS)))
+    ends = p1 + p2 + draw
+    # A visit to a state is one round, and counts if the game goes on to end.
+    will_end = [1 - row[_LOOP] for row in absorption]
+    played = (
+        _dot(row, will_end) if share else share
+        for row, share in zip(fundamental, start, strict=True)
+    )
+    return ChainResult(
+        **question(setup),
+        states=tuple(labels[node] for node in transient),
+        closed_classes=tuple(tuple(labels[node] for node in members) for members in classes),
+        start=start,
+        q=q,
+        r=r,
+        fundamental=fundamental,
+        absorption=absorption,
+        rounds=tuple(sum(filter(None, row), Fraction(0)) for row in fundamental),
+        p1=exactly(p1),
+        p2=exactly(p2),
+        draw=exactly(draw),
+        loop=exactly(1 - ends),
+        tie=exactly(1 - p1 - p2),
+        mean_rounds=exactly(_dot(start, played) / ends) if ends else None,
+    )
+
+
+def _closed_classes(ordered: OrderedChain) -> list[list[int]]:
+    import networkx as nx
+
+    graph = nx.DiGraph()
+    graph.add_edges_from((node, to) for node, row in enumerate(ordered.rows) for to, _ in row)
+    classes = sorted(map(sorted, nx.attracting_components(graph)))
+    return classes[len(ENDINGS) :]  # each ending is a class, and they sort first
+
+
+def _canonical_form(ordered: OrderedChain, transient: list[int]) -> tuple[Matrix, Matrix]:
+    column = {node: at for at, node in enumerate(transient)}
+    q = [[Fraction(0)] * len(transient) for _ in transient]
+    r = [[Fraction(0)] * len(ABSORBING) for _ in transient]
+    for at, node in enumerate(transient):
+        for target, probability in ordered.rows[node]:
+            if target in column:
+                q[at][column[target]] = probability
+            else:
+                r[at][target if target < len(ENDINGS) else _LOOP] += probability
+    return tuple(map(tuple, q)), tuple(map(tuple, r))
+
+
+def _solve(q: Matrix, r: Matrix) -> tuple[Matrix, Matrix]:
+    """N and B. Every state here is transient, so I - Q has an inverse."""
+    if not q:
+        return (), ()
+    identity = _to_flint([[int(i == j) for j in range(len(q))] for i in range(len(q))])
+    leaving = identity - _to_flint(q)
+    fundamental = leaving.inv()
+    absorption = _from_flint(fundamental * _to_flint(r))
+    if leaving * fundamental != identity or any(sum(row) != 1 for row in absorption):
+        raise ArithmeticError("the fundamental matrix failed its check")
+    return _from_flint(fundamental), absorption
+
+
+def _to_flint(matrix: Iterable[Iterable[Fraction | int]]) -> Any:
+    from flint import fmpq, fmpq_mat
+
+    return fmpq_mat([[fmpq(*entry.as_integer_ratio()) for entry in row] for row in matrix])
+
+
+def _from_flint(matrix: Any) -> Matrix:
+    return tuple(tuple(Fraction(int(x.p), int(x.q)) for x in row) for row in matrix.tolist())
+
+
+def _dot(left: Iterable[Fraction], right: Iterable[Fraction]) -> Fraction:
+    return sum((a * b for a, b in zip(left, right, strict=True) if a), Fraction(0))

@@ -1,0 +1,184 @@
+"""The state graph under fixed rules: the trees of states that flow into each ending and cycle."""
+
+import cmath
+import math
+from collections import Counter
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import networkx as nx
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+
+from warchain import limits
+from warchain.errors import InputError, LimitError
+from warchain.game.setup import Setup
+from warchain.graphs.ordered import Limit, OrderedChain, build_chain
+from warchain.pictures.canvas import COLOURS
+from warchain.results.export import ENDINGS
+from warchain.results.result import OUTCOME_LABELS, counted
+
+_LIMIT = Limit(
+    "draw",
+    limits.BASIN_DEALS,
+    limits.BASIN_STATES,
+    limits.BASIN_STATES,
+    "Try a smaller --deck such as 2x4 or 3x3",
+)
+_GAP = 1.06  # of a basin's radius, kept clear around it
+_WIDE = 1.5  # the whole picture's preferred width, for a height of 1
+
+
+class _Basin(NamedTuple):
+    outcome: str
+    core: list[int]  # an ending, or a cycle in the order played
+    places: dict[int, complex]  # within the unit circle
+
+    @property
+    def radius(self) -> float:
+        """Area goes by states, with a little extra so that the smallest can be seen."""
+        return math.sqrt(len(self.places) + 4)
+
+
+def basins_fit(setup: Setup) -> bool:
+    """Whether `draw_basins` can draw this."""
+    try:
+        _fixed_chain(setup)
+    except (InputError, LimitError):
+        return False
+    return True
+
+
+def draw_basins(axes: Axes, setup: Setup) -> None:
+    """One disc a basin. Each state is a dot, one ring further out than the state it leads to."""
+    chain = _fixed_chain(setup)
+    basins = sorted(_basins(chain), key=lambda basin: -len(basin.places))
+    centres = _packed([basin.radius * _GAP for basin in basins])
+    dot = min(12.0, 4_000 / len(chain.nodes))
+    for basin, centre in zip(basins, centres, strict=True):
+        _draw(axes, chain, basin, centre, dot)
+    axes.set_title(
+        f"Where each of {counted(len(chain.nodes) - len(ENDINGS), 'state')} leads: "
+        "a step inward is a round",
+        fontsize="medium",
+        loc="left",
+    )
+    axes.margins(0.02)
+    axes.set_aspect("equal", adjustable="datalim")
+    axes.set_axis_off()
+    axes.legend(
+        handles=_key(chain, basins),
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        ncols=2,
+        frameon=False,
+        fontsize="small",
+    )
+
+
+@lru_cache(maxsize=1)  # asked whether it fits, then to draw
+def _fixed_chain(setup: Setup) -> OrderedChain:
+    if setup.pack.rules.random:
+        raise InputError(
+            f"basins need fixed rules, and these are random ({setup.pack.rules.flags}); "
+            "`warchain chain --plot` draws a tiny deck's chain"
+        )
+    return build_chain(setup, _LIMIT)
+
+
+def _basins(chain: OrderedChain) -> list[_Basin]:
+    graph = nx.DiGraph()
+    graph.add_edges_from((node, row[0][0]) for node, row in enumerate(chain.rows))
+    basins = []
+    for members in nx.attracting_components(graph):
+        core = [node for node, _ in nx.find_cycle(graph, min(members))]
+        outcome = ENDINGS[core[0]] if core[0] < len(ENDINGS) else "loop"
+        places = _radial(graph, core, ring=outcome == "loop")
+        if outcome == "loop" or len(places) > 1:  # an ending may never happen
+            basins.append(_Basin(outcome, core, places))
+    return sorted(basins, key=lambda basin: basin.core)
+
+
+def _radial(graph: Any, core: list[int], ring: bool) -> dict[int, complex]:
+    """Give each leaf an equal angle, and each other state the middle of its leaves' wedge."""
+    layers = list(nx.bfs_layers(graph.reverse(copy=False), core))
+    inner = set(core)
+    feeders = {
+        node: [other for other in graph.predecessors(node) if other not in inner]
+        for layer in layers
+        for node in layer
+    }
+    leaves: dict[int, int] = {}
+    for layer in reversed(layers):
+        for node in layer:
+            leaves[node] = sum(leaves[other] for other in feeders[node]) or 1
+
+    first: dict[int, int] = {}  # the leaf at which a state's wedge begins
+
+    def share_out(nodes: list[int], leaf: int) -> int:
+        for node in nodes:
+            first[node] = leaf
+            leaf += leaves[node]
+        return leaf
+
+    turn = math.tau / share_out(core, 0)
+    hole = (0.35 if len(layers) > 1 else 0.8) if ring else 0.0
+    # Most states are near the core, so those rings get the most room.
+    within = np.cumsum([0, *(math.sqrt(len(layer)) for layer in layers[1:])])
+    places = {}
+    for depth, layer in enumerate(layers):
+        radius = hole + (1 - hole) * within[depth] / max(within[-1], 1)
+        for node in layer:
+            share_out(feeders[node], first[node])
+            places[node] = cmath.rect(radius, turn * (first[node] + leaves[node] / 2))
+    return places
+
+
+def _packed(radii: list[float]) -> list[complex]:
+    """Centres for discs, largest first: each touches an earlier one, as near the middle as fits."""
+    centres, sizes = np.zeros(1, complex), np.array(radii)
+    around = np.exp(1j * np.linspace(0, math.tau, 36, endpoint=False))
+    for count, radius in enumerate(radii[1:], 1):
+        reach = sizes[:count] + radius
+        middle = np.average(centres, weights=sizes[:count] ** 2)
+        spots = (centres[:, None] + reach[:, None] * around).ravel()
+        offsets = spots - middle
+        spots = spots[np.argsort(np.hypot(offsets.real / _WIDE, offsets.imag), kind="stable")]
+        for batch in np.array_split(spots, count):
+            free = (abs(batch[:, None] - centres) > reach * 0.999).all(axis=1)
+            if free.any():
+                centres = np.append(centres, batch[free][0])
+                break
+    return list(centres)
+
+
+def _draw(axes: Axes, chain: OrderedChain, basin: _Basin, centre: complex, dot: float) -> None:
+    spots = {node: centre + basin.radius * place for node, place in basin.places.items()}
+    points = {node: (spot.real, spot.imag) for node, spot in spots.items()}
+    lines = {node: (point, points[chain.rows[node][0][0]]) for node, point in points.items()}
+    colour, width = COLOURS[basin.outcome], 0.2 + math.sqrt(dot) / 6
+    axes.add_collection(
+        LineCollection(list(lines.values()), colors=colour, linewidths=width, alpha=0.7)
+    )
+    axes.scatter(*zip(*points.values(), strict=True), s=dot, color=colour, linewidths=0)
+    if basin.outcome == "loop":
+        ring = [lines[node] for node in basin.core]
+        axes.add_collection(LineCollection(ring, colors="0.15", linewidths=width * 1.6, zorder=3))
+    else:
+        x, y = points[basin.core[0]]
+        axes.scatter(x, y, s=20 + 3 * dot, color=colour, edgecolors="0.15", zorder=3)
+
+
+def _key(chain: OrderedChain, basins: list[_Basin]) -> list[Line2D]:
+    deals: Counter[str] = Counter()
+    for basin in basins:
+        deals[basin.outcome] += sum(node in chain.dealt for node in basin.places)
+    cycles = counted(sum(basin.outcome == "loop" for basin in basins), "cycle")
+    names = OUTCOME_LABELS | {"loop": f"loop ({cycles}, in black)"}
+    return [
+        Line2D([], [], marker="o", color=colour, label=f"{names[name]}: {counted(count, 'deal')}")
+        for name, colour in COLOURS.items()
+        if (count := deals[name])
+    ]
