@@ -33,7 +33,7 @@ _MATRIX = Limit(
     limits.EXPORT_DEALS,
     limits.EXPORT_STATES,
     limits.MATRIX_TRANSITIONS,
-    "Try a smaller --deck such as 3x2 or 4x2",
+    "Try fewer cards, such as --deck 3x2 or 4x2",
 )
 _GRAPH = _MATRIX._replace(
     job="export in this form",

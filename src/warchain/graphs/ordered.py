@@ -58,7 +58,8 @@ class OrderedChain:
 def build_chain(setup: Setup, limit: Limit) -> OrderedChain:
     if setup.deals > limit.deals:
         raise _too_large(setup, limit, f"the limit is {limit.deals:,} deals")
-    search = _Search(setup, limit)
+    states = min(limit.states, limits.ORDERED_CARDS // setup.pack.deck.cards)
+    search = _Search(setup, limit._replace(states=states))
     try:
         with progress("states", None) as advance:
             while len(search.rows) < len(search.nodes):
@@ -125,8 +126,8 @@ class _Search:
         if self._ways <= limits.BRIEF_WAYS:
             return
         if self._unlikely:
-            most = f"up to {size_text(self._positions)} states"
-            raise self._refusal(f"it has {most}, and the limit is {self._limit.states:,}")
+            most = f"{size_text(self._positions)} states"
+            raise self._refusal(f"it may have {most}, and the limit is {self._limit.states:,}")
         # With piles no rows are shared, so the states still waiting will cost as much each.
         expected = self._ways * len(self.nodes) // len(self.rows) if self._piles else self._ways
         if expected > limits.ORDERED_WAYS:

@@ -21,7 +21,7 @@ _LIMIT = Limit(
     limits.TEXTBOOK_STATES,
     limits.TEXTBOOK_STATES,
     limits.TEXTBOOK_TRANSITIONS,
-    "Try a smaller --deck such as 3x1, 2x2 or 4x1; `warchain exact` solves larger ones",
+    "Try fewer cards, such as --deck 3x1, 2x2 or 4x1; `warchain exact` solves larger ones",
 )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
+from matplotlib.patches import Circle
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
@@ -25,7 +26,7 @@ _LIMIT = Limit(
     limits.BASIN_DEALS,
     limits.BASIN_STATES,
     limits.BASIN_STATES,
-    "Try a smaller --deck such as 2x4 or 3x3",
+    "Try fewer cards, such as --deck 2x4 or 3x3",
 )
 _GAP = 1.06  # of a basin's radius, kept clear around it
 _WIDE = 1.5  # the whole picture's preferred width, for a height of 1
@@ -124,7 +125,8 @@ def _radial(graph: Any, core: list[int], ring: bool) -> dict[int, complex]:
         return leaf
 
     turn = math.tau / share_out(core, 0)
-    hole = (0.35 if len(layers) > 1 else 0.8) if ring else 0.0
+    # A cycle takes more of its disc the more of the basin it is.
+    hole = max(0.35, 0.9 * len(core) / len(leaves)) if ring else 0.0
     # Most states are near the core, so those rings get the most room.
     within = np.cumsum([0, *(math.sqrt(len(layer)) for layer in layers[1:])])
     places = {}
@@ -157,15 +159,16 @@ def _packed(radii: list[float]) -> list[complex]:
 def _draw(axes: Axes, chain: OrderedChain, basin: _Basin, centre: complex, dot: float) -> None:
     spots = {node: centre + basin.radius * place for node, place in basin.places.items()}
     points = {node: (spot.real, spot.imag) for node, spot in spots.items()}
-    lines = {node: (point, points[chain.rows[node][0][0]]) for node, point in points.items()}
+    core = set(basin.core)
+    lines = [(points[node], points[chain.rows[node][0][0]]) for node in points if node not in core]
     colour, width = COLOURS[basin.outcome], 0.2 + math.sqrt(dot) / 6
-    axes.add_collection(
-        LineCollection(list(lines.values()), colors=colour, linewidths=width, alpha=0.7)
-    )
-    axes.scatter(*zip(*points.values(), strict=True), s=dot, color=colour, linewidths=0)
+    axes.add_collection(LineCollection(lines, colors=colour, linewidths=width, alpha=0.7))
+    xs, ys = zip(*points.values(), strict=True)
+    axes.scatter(xs, ys, s=dot, color=colour, linewidths=0, zorder=2)
     if basin.outcome == "loop":
-        ring = [lines[node] for node in basin.core]
-        axes.add_collection(LineCollection(ring, colors="0.15", linewidths=width * 1.6, zorder=3))
+        # A circle through its states, since straight lines would flatten a short cycle.
+        middle, radius = (centre.real, centre.imag), abs(spots[basin.core[0]] - centre)
+        axes.add_patch(Circle(middle, radius, fill=False, color="0.15", linewidth=width * 1.6))
     else:
         x, y = points[basin.core[0]]
         axes.scatter(x, y, s=20 + 3 * dot, color=colour, edgecolors="0.15", zorder=3)

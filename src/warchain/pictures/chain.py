@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from fractions import Fraction
-from statistics import fmean
+from statistics import fmean, median_low
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -13,12 +13,14 @@ from matplotlib.text import Text
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.deal import Deal
+from warchain.graphs.export import export
 from warchain.pictures.canvas import COLOURS, new_figure
-from warchain.results.chain import ABSORBING, ChainResult, reached
+from warchain.results.chain import ChainResult
+from warchain.results.export import ENDINGS
 from warchain.results.quantity import short_fraction
 from warchain.results.result import OUTCOME_LABELS, heading
 
-Edges = dict[tuple[int, int], Fraction]  # nodes are the states, then the absorbing states
+Edges = dict[tuple[int, int], Fraction]  # by (source, target), numbered as in an export
 Point = tuple[float, float]  # in inches
 
 _ROW = 0.52
@@ -26,48 +28,75 @@ _ARROW = 1.7  # the gap between two columns
 _LETTER = 0.07
 _SWEEPS = 20
 _BEND = 0.07  # keeps an arrow apart from the one that comes back
-_KEY = "Bold states can be dealt. An arrow is one round; one without a number is certain."
+_NUMBERED = 40  # with more uncertain arrows than this, numbers would hide one another
+_CLOSED_FILL = "#F6E4EE"
 
 
 def chain_figure(result: ChainResult) -> Figure:
-    size = len(result.states)
-    if size > limits.DRAWN_STATES:
-        raise LimitError(
-            f"a chain of {size:,} states is too large to draw: the limit is "
-            f"{limits.DRAWN_STATES}.\nTry a smaller --deck such as 2x2 or 4x1, "
-            "or `warchain export war.dot` for Graphviz"
-        )
-    edges = {
-        (node, target): probability
-        for node, (q, r) in enumerate(zip(result.q, result.r, strict=True))
-        for target, probability in enumerate(q + r)
-        if probability
-    }
-    held = [len(deal.p1 + deal.piles[0]) for deal in map(Deal, result.states)]
-    counts = sorted(set(held))
-    stacks = [[node for node in range(size) if held[node] == count] for count in counts]
-    step = _ARROW + _LETTER * (5 + max(map(len, result.states), default=0))
-    tall = _ROW * max([3, *map(len, stacks)])
-    places = _untangled(stacks, edges, step, tall) | _absorbing_places(result, stacks, step, tall)
+    """Unlike the matrices, the diagram shows closed classes state by state."""
+    _check_size(result)
+    chain = export(None, result.deck, result.rules, deal=result.deal, holding=result.holding)
+    states = range(len(ENDINGS), len(chain.labels))
+    edges = {(node, target): p for node in states for target, p in chain.rows[node]}
+    held = {node: _p1_cards(chain.labels[node]) for node in states}
+    counts = sorted(set(held.values()))
+    stacks = [[node for node in states if held[node] == count] for count in counts]
+    step = _ARROW + _LETTER * (5 + max(map(len, chain.labels)))
+    tall = _ROW * max(3, *map(len, stacks))
+    places = _untangled(stacks, edges, step, tall)
+    places |= _ending_places(places, edges, step, tall)
 
     left, right = -0.8, step * (len(stacks) + 1) + 0.8
     bottom, top = min(-tall / 2, *(y for _, y in places.values())) - 0.4, tall / 2 + 0.4
     title = heading(result.deck, result.rules, result.deal, result.holding)
-    figure = new_figure(max(right - left, 7), top - bottom + 1, title)
-    figure.supxlabel(_KEY, fontsize="small", color="0.35")
+    figure = new_figure(right - left, top - bottom + 1.2, title)
     axes = figure.add_subplot(xlim=(left, right), ylim=(bottom, top))
     axes.set_axis_off()
     for column, count in enumerate(counts, 1):
         axes.text(column * step, top - 0.2, f"P1 has {count}", ha="center", color="0.35")
-    boxes = {node: _box(axes, result, node, place) for node, place in places.items()}
-    for (node, target), probability in edges.items():
-        if target >= size:
-            colour = COLOURS[ABSORBING[target - size]]
-        else:
+    boxes = {
+        node: _box(axes, result, chain.labels[node], bool(chain.start[node]), place)
+        for node, place in places.items()
+    }
+    crowded = sum(p != 1 for p in edges.values()) > _NUMBERED
+    for (node, target), p in edges.items():
+        if target in held:
             gain = held[target] - held[node]
             colour = COLOURS["p1" if gain > 0 else "p2" if gain < 0 else "undecided"]
-        _arrow(axes, boxes[node], boxes[target], probability, colour)
+        else:
+            colour = COLOURS[ENDINGS[target]]
+        even = all(other == p for _, other in chain.rows[node])
+        number = "" if p == 1 or (crowded and even) else short_fraction(p)
+        _arrow(axes, boxes[node], boxes[target], number, colour)
+    figure.supxlabel(_key(result, crowded), fontsize="small", color="0.35")
     return figure
+
+
+def _check_size(result: ChainResult) -> None:
+    states = len(result.states) + sum(map(len, result.closed_classes))
+    sizes = (
+        ("states", states, limits.DRAWN_STATES),
+        ("cards", result.deck.cards, limits.DRAWN_CARDS),
+    )
+    for unit, size, limit in sizes:
+        if size > limit:
+            raise LimitError(
+                f"a chain of {size:,} {unit} is too large to draw: the limit is {limit}.\n"
+                "Try fewer cards, such as --deck 2x2 or 4x1, or `warchain export war.dot`"
+            )
+
+
+def _p1_cards(label: str) -> int:
+    deal = Deal(label)
+    return len(deal.p1 + deal.piles[0])
+
+
+def _key(result: ChainResult, crowded: bool) -> str:
+    states = "Bold states can be dealt."
+    if result.closed_classes:
+        states += " Pink states are in a closed class: the game never ends."
+    plain = "those of a state are equally likely" if crowded else "it is certain"
+    return f"{states}\nAn arrow is one round. Without a number, {plain}."
 
 
 def _untangled(stacks: list[list[int]], edges: Edges, step: float, tall: float) -> dict[int, Point]:
@@ -88,40 +117,44 @@ def _untangled(stacks: list[list[int]], edges: Edges, step: float, tall: float) 
     return places
 
 
-def _absorbing_places(
-    result: ChainResult, stacks: list[list[int]], step: float, tall: float
+def _ending_places(
+    places: dict[int, Point], edges: Edges, step: float, tall: float
 ) -> dict[int, Point]:
-    wide = step * (len(stacks) + 1)
-    # Between two columns, so that arrows to them do not run down a column.
-    below = -tall / 2 - 0.6
-    places = [(wide, 0.0), (0.0, 0.0), (wide / 2 - step / 2, below), (wide / 2 + step / 2, below)]
-    if len(stacks) % 2 == 0:
-        places[2:] = (wide / 2, below), (wide / 2 + step, below)
-    return {len(result.states) + end: places[end] for end in reached(result)}
+    p1, p2, draw = range(len(ENDINGS))
+    endings = {p1: (max(x for x, _ in places.values()) + step, 0.0), p2: (0.0, 0.0)}
+    if drawing := [places[node][0] for node, target in edges if target == draw]:
+        # Under a gap, so that arrows to it do not run down a column.
+        endings[draw] = median_low(drawing) + step / 2, -tall / 2 - 0.5
+    return endings
 
 
-def _box(axes: Axes, result: ChainResult, node: int, place: Point) -> Text:
-    if node < len(result.states):
-        text, dealt = f"s{node + 1}:  {result.states[node]}", bool(result.start[node])
-        font: dict[str, Any] = {"fontsize": 9, "weight": "bold" if dealt else "normal"}
-        frame = {"facecolor": "white", "edgecolor": "0.25", "linewidth": 1.5 if dealt else 0.6}
+def _box(axes: Axes, result: ChainResult, label: str, dealt: bool, place: Point) -> Text:
+    font: dict[str, Any] = {"fontsize": 9, "weight": "bold" if dealt else "normal"}
+    frame = {"facecolor": "white", "edgecolor": "0.25", "linewidth": 1.5 if dealt else 0.6}
+    if label in ENDINGS:
+        text, font = OUTCOME_LABELS[label], {"fontsize": 11, "weight": "bold", "color": "white"}
+        frame = {"facecolor": COLOURS[label], "edgecolor": "none"}
+    elif label in result.states:
+        text = f"s{result.states.index(label) + 1}:  {label}"
     else:
-        ending = ABSORBING[node - len(result.states)]
-        text, font = OUTCOME_LABELS[ending], {"fontsize": 11, "weight": "bold", "color": "white"}
-        frame = {"facecolor": COLOURS[ending], "edgecolor": "none"}
+        text = label
+        frame |= {"facecolor": _CLOSED_FILL, "edgecolor": COLOURS["loop"]}
     box = {"boxstyle": "round,pad=0.35", **frame}
     drawn = axes.text(*place, text, ha="center", va="center", bbox=box, zorder=4, **font)
     drawn.set_in_layout(False)
     return drawn
 
 
-def _arrow(axes: Axes, source: Text, target: Text, probability: Fraction, colour: str) -> None:
+def _arrow(axes: Axes, source: Text, target: Text, number: str, colour: str) -> None:
     (x, y), (to_x, to_y) = source.get_position(), target.get_position()
     if x == to_x:  # round the right-hand side of the column
         x, to_x = x + _half_width(source), x + _half_width(target)
         if source is target:
             y, to_y = y - 0.08, y + 0.08
         bend = 0.7 / (to_y - y)
+    elif target.get_text() == OUTCOME_LABELS["draw"]:  # from above
+        side = 1 if to_x > x else -1
+        x, to_y, bend = x + side * _half_width(source), to_y + 0.14, -side * _BEND
     else:
         side = 1 if to_x > x else -1
         x, to_x = x + side * _half_width(source), to_x - side * _half_width(target)
@@ -132,13 +165,13 @@ def _arrow(axes: Axes, source: Text, target: Text, probability: Fraction, colour
     axes.add_patch(
         FancyArrowPatch((x, y), (to_x, to_y), connectionstyle=curve, color=colour, **style)
     )
-    if probability != 1:
+    if number:
         along = 0.3  # near the tail, where it is plain which arrow is meant
         bulge = 2 * along * (1 - along) * bend
         axes.text(
             x + along * (to_x - x) + bulge * (to_y - y),
             y + along * (to_y - y) - bulge * (to_x - x),
-            short_fraction(probability),
+            number,
             fontsize=7,
             ha="center",
             va="center",

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from warchain.game.rules import has_piles
 from warchain.limits import PRINTED_STATES
 from warchain.results.digits import known_text, value_text
 from warchain.results.export import ENDINGS, envelope
 from warchain.results.quantity import Quantity, fraction_text, short_fraction
-from warchain.results.report import Report, Table
+from warchain.results.report import Prose, Report, Table
 from warchain.results.result import OUTCOME_LABELS, Result, counted, heading
 
 ABSORBING = (*ENDINGS, "loop")
@@ -79,16 +80,14 @@ class ChainResult(Result):
             for name, state, share in zip(self._names(), self.states, self.start, strict=True)
         ]
         table = Table(["state", "P1 / P2", "dealt"], rows, "<<>")
-        return ["States, top card first. A dot stands for 0.", table] if rows else []
+        return [Prose(f"{reading_note(self)} A dot stands for 0."), table] if rows else []
 
     def _closed_classes(self) -> Report:
         if not self.closed_classes:
             return []
-        rows = [[f'"{members[0]}"', f"{len(members):,}"] for members in self.closed_classes]
-        return [
-            textwrap.fill(lumping_note(self), _WIDTH),
-            Table(["closed class of", "states"], rows, "<>"),
-        ]
+        classes = enumerate(self.closed_classes, 1)
+        rows = [[str(number), state] for number, members in classes for state in members]
+        return [Prose(lumping_note(self)), Table(["class", "P1 / P2"], rows, "<<")]
 
     def _matrices(self) -> Report:
         if not self.states:
@@ -150,6 +149,13 @@ def reached(result: ChainResult) -> list[int]:
 
 def columns(matrix: Matrix, kept: Sequence[int]) -> Matrix:
     return tuple(tuple(row[at] for at in kept) for row in matrix)
+
+
+def reading_note(result: ChainResult) -> str:
+    note = "A state is both hands, top card first."
+    if has_piles(result.rules):
+        note += " A pile follows |, oldest card first."
+    return note
 
 
 def lumping_note(result: ChainResult) -> str:

@@ -1,6 +1,6 @@
 """A textbook chain as a LaTeX document."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from warchain.errors import LimitError
@@ -12,6 +12,7 @@ from warchain.results.chain import (
     columns,
     lumping_note,
     reached,
+    reading_note,
 )
 from warchain.results.export import EXPORT_VERSION
 from warchain.results.quantity import fraction_text
@@ -34,32 +35,52 @@ def document(result: ChainResult) -> str:
     if len(result.states) > PRINTED_STATES:
         raise LimitError(
             f"a chain of {len(result.states):,} states is too large for LaTeX: "
-            f"the limit is {PRINTED_STATES}.\nUse --json, or a smaller --deck such as 2x2 or 4x1"
+            f"the limit is {PRINTED_STATES}.\nUse --json, or fewer cards, such as --deck 2x2 or 4x1"
         )
     question = heading(result.deck, result.rules, result.deal, result.holding).splitlines()
     parts = [
         f"% warchain_format: {EXPORT_VERSION}\n{_PREAMBLE}",
         r"\section*{War as a Markov chain}",
         *(_typed(line) for line in question),
-        *([lumping_note(result)] if result.closed_classes else []),
-        *(_chain(result) if result.states else []),
+        *(_states(result) if result.states else []),
+        *(_closed_classes(result) if result.closed_classes else []),
+        *(_matrices(result) if result.states else []),
         *_overall(result),
         r"\end{document}",
     ]
     return "\n\n".join(parts)
 
 
-def _chain(result: ChainResult) -> Iterator[str]:
-    names = [f"s_{{{number}}}" for number in range(1, len(result.states) + 1)]
-    ends = reached(result)
-    end_names = [rf"\mathrm{{{ABSORBING[end]}}}" for end in ends]
-    yield r"\subsection*{Transient states, top card first}"
-    states = (
-        rf"${name}$ & {_typed(state)} & ${_number(share)}$ \\"
-        for name, state, share in zip(names, result.states, result.start, strict=True)
+def _states(result: ChainResult) -> Iterator[str]:
+    rows = (
+        [f"${name}$", _typed(state), f"${_number(share)}$"]
+        for name, state, share in zip(_names(result), result.states, result.start, strict=True)
     )
-    top = r"\begin{longtable}{llc}", r"state & P1 / P2 & dealt \\ \hline \endhead"
-    yield "\n".join([*top, *states, r"\end{longtable}"])
+    yield r"\subsection*{Transient states}"
+    yield reading_note(result).replace("|", _typed("|"))
+    yield _table(["state", "P1 / P2", "dealt"], rows)
+
+
+def _closed_classes(result: ChainResult) -> Iterator[str]:
+    classes = enumerate(result.closed_classes, 1)
+    rows = ([str(number), _typed(state)] for number, members in classes for state in members)
+    yield r"\subsection*{Closed classes}"
+    yield lumping_note(result)
+    yield _table(["class", "P1 / P2"], rows)
+
+
+def _table(header: list[str], rows: Iterable[list[str]]) -> str:
+    top = rf"\begin{{longtable}}{{{'l' * len(header)}}}", _line(*header) + r" \hline"
+    return "\n".join([*top, *(_line(*row) for row in rows), r"\end{longtable}"])
+
+
+def _names(result: ChainResult) -> list[str]:
+    return [f"s_{{{number}}}" for number in range(1, len(result.states) + 1)]
+
+
+def _matrices(result: ChainResult) -> Iterator[str]:
+    names, ends = _names(result), reached(result)
+    end_names = [rf"\mathrm{{{ABSORBING[end]}}}" for end in ends]
     yield r"\subsection*{One round: $Q$ to a transient state, $R$ to an absorbing one}"
     yield from _tiles("Q", names, names, result.q)
     yield from _tiles("R", names, end_names, columns(result.r, ends))
@@ -85,9 +106,9 @@ def _tiles(corner: str, rows: list[str], heads: list[str], matrix: Matrix) -> It
         for top in range(0, len(rows), _ROWS):
             lines = [
                 rf"\[\begin{{array}}{{c|{'c' * len(span)}}}",
-                _line(corner, [heads[at] for at in span]) + r" \hline",
+                _line(corner, *(heads[at] for at in span)) + r" \hline",
                 *(
-                    _line(name, [_number(row[at]) for at in span])
+                    _line(name, *(_number(row[at]) for at in span))
                     for name, row in zip(rows[top : top + _ROWS], matrix[top:], strict=False)
                 ),
                 r"\end{array}\]",
@@ -109,8 +130,8 @@ def _column_spans(matrix: Matrix) -> list[list[int]]:
     return spans
 
 
-def _line(name: str, cells: Sequence[str]) -> str:
-    return " & ".join([name, *cells]) + r" \\"
+def _line(*cells: str) -> str:
+    return " & ".join(cells) + r" \\"
 
 
 def _number(number: Fraction) -> str:
