@@ -19,12 +19,16 @@ if TYPE_CHECKING:
     from warchain.game.deal import Deal
     from warchain.game.deck import Deck
     from warchain.game.rules import Rules
+    from warchain.graphs.export import export
+    from warchain.graphs.textbook import chain
     from warchain.pictures.article import article
     from warchain.pictures.plot import plot
+    from warchain.results.chain import ChainResult
     from warchain.results.check import CheckResult
     from warchain.results.closed_form import ClosedForm
     from warchain.results.deal_explanation import DealExplanation
     from warchain.results.exact import ExactResult
+    from warchain.results.export import ExportResult
     from warchain.results.loop import Loop
     from warchain.results.play import PlayResult
     from warchain.results.quantity import Quantity
@@ -33,12 +37,14 @@ if TYPE_CHECKING:
     from warchain.results.symbolic import SymbolicResult
 
 __all__ = [
+    "ChainResult",
     "CheckResult",
     "ClosedForm",
     "Deal",
     "DealExplanation",
     "Deck",
     "ExactResult",
+    "ExportResult",
     "InputError",
     "Interrupted",
     "LimitError",
@@ -51,9 +57,11 @@ __all__ = [
     "SymbolicResult",
     "__version__",
     "article",
+    "chain",
     "check",
     "exact",
     "explain",
+    "export",
     "loops",
     "play",
     "plot",
@@ -61,12 +69,14 @@ __all__ = [
 ]
 
 _HOMES = {
+    "ChainResult": "results.chain",
     "CheckResult": "results.check",
     "ClosedForm": "results.closed_form",
     "Deal": "game.deal",
     "DealExplanation": "results.deal_explanation",
     "Deck": "game.deck",
     "ExactResult": "results.exact",
+    "ExportResult": "results.export",
     "InputError": "errors",
     "Interrupted": "errors",
     "LimitError": "errors",
@@ -78,9 +88,11 @@ _HOMES = {
     "SimulateResult": "results.simulate",
     "SymbolicResult": "results.symbolic",
     "article": "pictures.article",
+    "chain": "graphs.textbook",
     "check": "cycles.certificate",
     "exact": "analysis.exact",
     "explain": "cycles.explain",
+    "export": "graphs.export",
     "loops": "cycles.loops",
     "play": "analysis.play",
     "plot": "pictures.plot",

@@ -27,7 +27,7 @@ def exact(
     """The odds and lengths over all deals of a reduced deck, one `deal`, or all with a `holding`.
 
     Fixed rules get a census. Random rules get a Markov chain, solved in fractions where that is
-    affordable and otherwise in floats with proved bounds. A shuffle chance of "p" gets closed forms.
+    affordable, else in floats with proved bounds. A shuffle chance of "p" gets closed forms.
     `method` forces the choice, and `lengths` is the last round to list in the distribution.
 
     >>> exact("3x4").counts

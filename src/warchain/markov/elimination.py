@@ -25,7 +25,7 @@ class _Step(NamedTuple):
 
 class Elimination:
     def __init__(self, rows: list[Row], watch: Callable[[Row, Row], None] | None = None) -> None:
-        """With `watch`, which sees each step's row and column, no core is left: any field will do."""
+        """With `watch`, which sees each step's row and column, no core is left: any field does."""
         self._rows = dict(enumerate(map(dict, rows)))
         self._sources: list[set[int]] = [set() for _ in rows]
         for state, row in enumerate(rows):

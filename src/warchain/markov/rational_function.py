@@ -51,7 +51,7 @@ class RationalFunction:
         return RationalFunction(self.top * other.top, self.bottom * other.bottom)
 
     def __sub__(self, other: Any) -> "RationalFunction":
-        return self + other * -1
+        return self + self.of(other) * -1
 
     def __rsub__(self, other: int | Fraction) -> "RationalFunction":
         return self * -1 + other

@@ -60,7 +60,8 @@ def exact_figure(result: ExactResult) -> Figure:
         return _panels(title, panels)
     figure = new_figure(10, 11, title)
     axes = figure.subplot_mosaic("ab;cc", height_ratios=(1, 2.2))
-    for name, panel in zip("abc", [*panels, partial(draw_basins, setup=setup)], strict=True):
+    panels.append(partial(draw_basins, setup=setup))
+    for name, panel in zip("abc", panels, strict=True):
         panel(axes[name])
     return figure
 

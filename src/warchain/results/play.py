@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import ClassVar
 
 from warchain.game.chance import Stream
 from warchain.game.round import OUTCOMES
@@ -38,7 +39,7 @@ class PlayResult(Result):
     cycle: str | None
     max_rounds: int
 
-    _IN_REPR = ("outcome", "rounds", "entry", "period", "seed")
+    _IN_REPR: ClassVar[tuple[str, ...]] = ("outcome", "rounds", "entry", "period", "seed")
 
     def trace(self) -> Iterator[TracedRound]:
         """Replay the game round by round; a loop, until its first state recurs."""
