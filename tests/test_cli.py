@@ -153,3 +153,55 @@ def test_a_stopped_simulation_leaves_no_file(tmp_path, how, code):
         result = json.loads(printed)
         assert result["partial"]
         assert sum(result["counts"].values()) == result["games"] > 0
+
+
+def test_a_limit_does_not_hide_undecided_games(command):
+    printed = command("loops --games 2k --max-rounds 300 --cycles --limit 1 --seed 1")
+    assert "undecided" in printed.err
+
+
+def test_a_cycle_that_lost_cards_replays_with_its_id():
+    for row in warchain.loops("4x2", "--fault war-cards-lost", cycles=True):
+        replayed = warchain.play(row.deal, row.rules)
+        assert (replayed.deck, replayed.cycle) == (row.deck, row.cycle)
+
+
+@posix
+def test_a_replaced_file_keeps_its_mode(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "games.csv").touch(0o600)
+    warchain.simulate("2x2", games=1, out="~/games.csv")
+    status = (tmp_path / "games.csv").stat()
+    assert (status.st_mode & 0o777, status.st_size > 0) == (0o600, True)
+
+
+@posix
+@pytest.mark.parametrize(("line", "closed", "code"), [("play 1 / 2", 1, 0), ("play -", 0, 2)])
+def test_closed_streams(line, closed, code):
+    process = start(line, preexec_fn=lambda: os.close(closed))
+    assert b"Traceback" not in process.communicate()[1]
+    assert process.returncode == code
+
+
+@posix
+def test_a_hang_up_leaves_no_draft(tmp_path):
+    process = start(
+        "simulate --games 1e12 --out games.csv",
+        cwd=tmp_path,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+    )
+    while not list(tmp_path.glob(".warchain-*")) and process.poll() is None:
+        time.sleep(0.05)
+    time.sleep(0.1)
+    process.send_signal(signal.SIGHUP)
+    process.communicate()
+    assert (process.returncode, list(tmp_path.iterdir())) == (129, [])
+
+
+def test_certificates(command, tmp_path):
+    command("explain '1 3 5 / 2 4' --pickup winner --certificate proof.json")
+    assert "period 6" in command("check proof.json").out
+    proof = tmp_path / "proof.json"
+    proof.write_text(proof.read_text().replace('"period": 6', '"period": 12'))
+    assert "Not valid" in command("check proof.json", 1).out
+    assert "only a loop" in command("explain '3 / 2' --certificate other.json", 2).err

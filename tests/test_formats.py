@@ -14,6 +14,8 @@ PRINTED = {
     "play-1.json": "play '1 3 5 / 2 4' --pickup winner --trace --json",
     "census-1.json": "exact --deck 2x4 --json",
     "chain-1.json": "exact --deck 3x2 --rules casual --json",
+    "symbolic-1.json": "exact --deck 2x2 --shuffle-chance p --json",
+    "explain-1.json": "explain '1 3 5 / 2 4' --pickup winner --json",
     "simulate-1.json": "simulate --deck 2x4 --games 200 --seed 1 --json",
     "loops-1.jsonl": "loops --deck 2x4 --cycles --json",
     "loops-1.csv": "loops --deck 5x1 --pickup winner --cycles --csv",

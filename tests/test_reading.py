@@ -181,3 +181,19 @@ def test_rules_files_that_cannot_be_opened(tmp_path):
         Rules(str(tmp_path / "missing.toml"))
     with pytest.raises(InputError, match="rules file"):
         Rules(tmp_path)
+
+
+@pytest.mark.parametrize("chance", ["1e-40", "1e-100", Fraction(1, 10**160)])
+def test_a_chance_too_fine_to_write_back(chance):
+    with pytest.raises(LimitError, match="too fine"):
+        Rules(shuffle_chance=chance)
+
+
+def test_the_finest_chance_reads_back():
+    rules = Rules(shuffle_chance="1e-36")
+    assert Rules(rules.flags) == rules
+
+
+def test_a_mapping_is_not_a_deck():
+    with pytest.raises(InputError):
+        Deck({3: 4, 2: 1})

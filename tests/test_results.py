@@ -81,3 +81,7 @@ def test_help_a_short_game_and_a_refusal_load_no_heavy_library():
         "assert not {'numba', 'numpy', 'scipy', 'rich'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+def test_an_interruption_crosses_processes():
+    assert pickle.loads(pickle.dumps(warchain.Interrupted(7))).partial == 7

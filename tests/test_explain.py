@@ -1,0 +1,143 @@
+import copy
+import json
+from pathlib import Path
+
+import drawn
+import pytest
+from hypothesis import given, settings
+
+import warchain
+from warchain import InputError, limits
+from warchain.game.setup import set_up
+from warchain.game.whole_game import play_out
+
+LONG = "--face-down 3 --layout piles --newest-first --short last-card"
+LONGEST = (
+    "3 7 6 J K 7 3 K 6 9 3 A T 2 Q 2 5 J 8 8 Q J 3 5 7 8 / "
+    "K 7 6 8 T 2 T 4 6 5 9 4 9 Q A 9 4 J T A 5 2 A 4 K Q"
+)
+SAMPLE = Path(__file__).parent / "formats" / "certificate-1.json"
+VARIED = [
+    ("4x4", "standard"),
+    ("5x4", "--face-down 0"),
+    ("5x4", "--face-down 2 --layout piles --short reuse"),
+    ("4x4", "--fault war-cards-lost"),
+    ("5x4", "--fault tied-cards-lost --newest-first"),
+    ("11x1", "--pickup high"),
+    ("6x3", "--pickup high,low --low-beats-high"),
+    ("5x4", "--pickup low,high --discard reversed --fault face-down-lost"),
+    ("3x4", "--suits-ranked --pickup p2"),
+    ("6x4", "--layout blocks --short shrink"),
+]
+
+
+@pytest.mark.parametrize(("deck", "rules"), VARIED)
+@pytest.mark.parametrize("count", [40, pytest.param(1000, marks=pytest.mark.slow)])
+def test_a_certificate_gives_the_played_period(deck, rules, count):
+    found = list(warchain.loops(deck, rules, games="1M", limit=count, rng=1))
+    assert len(found) == count
+    for loop in found:
+        setup = set_up(None, rules, loop.deal)
+        played = play_out(setup.start, setup.pack, 0, 10**6)
+        certificate = warchain.explain(loop.deal, rules).certificate
+        assert (certificate["entry"], certificate["period"]) == (played.entry, played.period)
+        assert warchain.check(json.loads(json.dumps(certificate))).valid
+
+
+@settings(max_examples=150)
+@given(drawn.setups(True, 10, ["deal"]))
+def test_any_game_is_explained(setup):
+    arguments = {"rules": setup.pack.rules, "max_rounds": 2000, "rng": 1}
+    explained, played = (
+        warchain.explain(setup.deal, **arguments),
+        warchain.play(setup.deal, **arguments),
+    )
+    assert explained.to_dict().items() >= played.to_dict().items()
+    assert bool(explained.certificate) == (played.outcome == "loop" and not played.rules.random)
+    if explained.course:
+        winners = [this.winner for this in played.trace()]
+        assert explained.course.rounds_won == (winners.count("p1"), winners.count("p2"))
+        assert explained.course.last_round.split()[0] in str(explained)
+
+
+def test_the_longest_known_period():
+    explained = warchain.explain(LONGEST, LONG)
+    assert (explained.pattern_rounds, explained.period) == (208, 1_784_640)
+    assert "208 x 8,580 = 1,784,640" in " ".join(str(explained).split())
+    assert warchain.check(explained.to_dict()).valid
+
+
+def tamperings(certificate):
+    def changed(**fields):
+        return copy.deepcopy(certificate) | fields
+
+    pattern, places = certificate["pattern"], certificate["permutation"]
+    yield changed(period=certificate["period"] * 2)
+    yield changed(period=certificate["period"] // 2)
+    yield changed(entry=certificate["entry"] + 1)
+    yield changed(entry=certificate["entry"] - 1)
+    yield changed(pattern=pattern[:-1])
+    yield changed(pattern=[])
+    yield changed(pattern=[None, *pattern[1:]])
+    yield changed(pattern=pattern * 2, permutation=[places[place] for place in places])
+    yield changed(permutation=places[::-1])
+    yield changed(state=certificate["deal"])
+    yield changed(rules=certificate["rules"] | {"pickup": "p2"})
+    yield changed(rules=certificate["rules"] | {"shuffle-chance": "1/1000000"})
+
+
+def test_tampered_certificates_are_rejected():
+    for claim in tamperings(warchain.explain(LONGEST, LONG).certificate):
+        checked = warchain.check(claim)
+        assert not checked.valid
+        assert checked.fault in str(checked)
+
+
+def test_a_pattern_that_holds_only_once_is_rejected():
+    claim = warchain.explain("1 3 5 / 2 4", "--pickup winner").certificate | {
+        "deal": "3 1 / 2 4 5",
+        "state": "3 1 / 2 4 5",
+        "entry": 0,
+        "permutation": [0, 2, 4, 3, 1],
+    }
+    assert "changes in a later repeat" in warchain.check(claim).fault
+
+
+def test_the_stored_certificate():
+    assert warchain.check(SAMPLE).valid
+
+
+@pytest.mark.parametrize(
+    "fields", [{"version": 2}, {"format": "x"}, {"entry": -1}, {"period": "6"}, {"deal": "x"}]
+)
+def test_malformed_certificates(fields):
+    with pytest.raises(InputError):
+        warchain.check(json.loads(SAMPLE.read_text()) | fields)
+
+
+def test_the_standard_rules():
+    result = warchain.explain(games=1000, cap=500, rng=1)
+    sampled = warchain.simulate(games=1000, rng=1)
+    late = sum(games for rounds, games in sampled.lengths.items() if rounds > 500)
+    assert (result.tie, result.cut_off.value) == (sampled.tie, late / 1000)
+    assert result.capped_tie.value == pytest.approx(result.tie.value + result.cut_off.value)
+    assert (result.kinds[0].alternating, result.kinds[0].period) == (True, 52)
+    assert sum(kind.loops for kind in result.kinds) == sampled.counts["loop"]
+    shares = [each.looping.value for each in result.passes[:3]]
+    assert shares == pytest.approx([0.51, 0.71, 0.81], abs=0.02)
+    assert {c.label: c.tie.value for c in result.changes}["--pickup winner"] == 0
+    assert result.decks[1].tie == warchain.exact("3x4").tie
+
+
+def test_rules_under_which_nothing_loops():
+    result = warchain.explain(rules="--pickup winner", deck="12x1", games=300, rng=1)
+    text = " ".join(str(result).split())
+    assert "No sampled game tied" in text
+    assert "like meets like" in text
+    assert (result.kinds, result.example) == ((), None)
+
+
+def test_a_game_too_long_to_replay(monkeypatch):
+    monkeypatch.setattr(limits, "EXPLAINED_ROUNDS", 500)
+    with pytest.raises(warchain.LimitError, match="pattern ends later"):
+        warchain.explain(LONGEST, LONG)

@@ -1,0 +1,58 @@
+import re
+import shlex
+from xml.etree import ElementTree
+
+import pytest
+
+import warchain
+from warchain.cli.main import run
+
+SIGNATURES = {"png": b"\x89PNG", "pdf": b"%PDF", "svg": b"<?xml"}
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("play '1 3 5 / 2 4' --pickup winner --trace", "png"),
+        ("play '2 / 2'", "pdf"),
+        ("play '1 2 3 / 3 1 2' --discard shuffled --seed 1", "svg"),
+        ("exact --deck 2x4", "svg"),
+        ("exact --deal '1 3 5 / 2 4' --pickup winner", "png"),
+        ("exact --deck 3x2 --rules casual", "pdf"),
+        ("exact --deck 2x2 --shuffle-chance p", "png"),
+        ("simulate --games 300 --seed 1", "png"),
+        ("simulate --games 1 --deck 2x1", "svg"),
+        ("explain --deck 2x2 --games 50 --seed 1", "png"),
+    ],
+)
+def test_plots(line, kind, tmp_path):
+    file = tmp_path / f"picture.{kind}"
+    assert run([*shlex.split(line), "--plot", str(file)]) == 0
+    assert file.read_bytes().startswith(SIGNATURES[kind])
+    if kind == "svg":
+        assert len(ElementTree.parse(file).getroot()) > 0
+
+
+def test_a_picture_shows_the_game():
+    game = warchain.play("A K 2 / 3 4 5")
+    hands, cards = warchain.plot(game).axes[:2]
+    held = [3, *(len(this.after.split("/")[0].split()) for this in game.trace())]
+    assert list(hands.lines[0].get_ydata()) == held
+    assert cards.images[0].get_array()[:, 0].compressed().tolist() == [3, 2, 1, 5, 4, 0]
+
+
+def test_an_unknown_suffix_is_refused_before_the_work(tmp_path, capsys):
+    assert run(["simulate", "--games", "1e15", "--plot", str(tmp_path / "x.gif")]) == 2
+    assert ".png" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("deal", [None, "1 3 5 / 2 4", "3 / 2"])
+def test_a_page_stands_alone(deal, tmp_path):
+    options = {} if deal else {"deck": "5x1", "games": 200}
+    result = warchain.explain(deal, "--pickup winner", rng=1, **options)
+    warchain.article(result, tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    sources = re.findall(r'(?:src|href)="([^"]*)"', page)
+    assert sources
+    assert all(source.startswith("data:image/png") for source in sources)
+    assert ("5&gt;3" in page or "4&gt;" in page) == (deal != "3 / 2")
