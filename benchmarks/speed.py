@@ -27,6 +27,7 @@ WARM = [
     "exact --deck 4x4",
     "exact --deck 3x4 --pickup shuffled",
     "simulate --games 1M --seed 1",
+    "simulate --games 1M --seed 1 --face-down 3 --layout piles --newest-first",
     "simulate --games 1M --seed 1 --rules casual",
     "simulate --games 1M --seed 1 --rules maskset",
 ]

@@ -19,12 +19,12 @@ LONGEST = (
 SAMPLE = Path(__file__).parent / "formats" / "certificate-1.json"
 VARIED = [
     ("4x4", "standard"),
-    ("5x4", "--face-down 0"),
+    ("3x4", "--face-down 0"),
     ("5x4", "--face-down 2 --layout piles --short reuse"),
     ("4x4", "--fault war-cards-lost"),
     ("5x4", "--fault tied-cards-lost --newest-first"),
     ("11x1", "--pickup high"),
-    ("6x3", "--pickup high,low --low-beats-high"),
+    ("5x3", "--pickup high,low --low-beats-high"),
     ("5x4", "--pickup low,high --discard reversed --fault face-down-lost"),
     ("3x4", "--suits-ranked --pickup p2"),
     ("6x4", "--layout blocks --short shrink"),

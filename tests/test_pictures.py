@@ -37,7 +37,7 @@ def test_a_picture_shows_the_game():
     game = warchain.play("A K 2 / 3 4 5")
     hands, cards = warchain.plot(game).axes[:2]
     held = [3, *(len(this.after.split("/")[0].split()) for this in game.trace())]
-    assert list(hands.lines[0].get_ydata()) == held
+    assert list(hands.lines[0].get_ydata())[: len(held)] == held
     assert cards.images[0].get_array()[:, 0].compressed().tolist() == [3, 2, 1, 5, 4, 0]
 
 

@@ -133,7 +133,7 @@ def _draw_odds_by_chance(axes: Axes, result: SymbolicResult) -> None:
             axes.plot(np.array(chances, float), values, c=COLOURS[name], label=OUTCOME_LABELS[name])
             axes.plot(0, getattr(result.at_zero, name).value, "o", c=COLOURS[name])
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.legend(frameon=False, fontsize="small")
+    axes.legend(frameon=False, fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5))
     label(axes, "Outcomes; the dots are for p = 0", "shuffle chance p", "")
 
 
