@@ -11,6 +11,7 @@ from warchain.game.pattern import find_pattern
 from warchain.game.setup import Setup
 from warchain.kernels.dealer import deal_games
 from warchain.kernels.encode import (
+    blank_flight,
     blank_games,
     blank_keys,
     decode_state,
@@ -48,7 +49,7 @@ class Croupier:
         endings = np.empty(len(deals), ENDING)
         cycles = np.empty_like(deals if self._detail == CYCLES else deals[:0])
         play_games(
-            *(self._rules, blank_games(), np.empty(1, PROOF), deals, seeds),
+            *(self._rules, blank_games(), blank_flight(), np.empty(1, PROOF), deals, seeds),
             *(self._max_rounds, self._detail, endings, cycles, halt),
         )
         if self._detail == CYCLES and not halt[0]:

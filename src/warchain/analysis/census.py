@@ -13,10 +13,10 @@ from warchain.game.deck import orders
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import treats_seats_alike
 from warchain.game.setup import Setup
-from warchain.kernels.census import PLAN, count_deals
+from warchain.kernels.census import PADDING, PLAN, count_deals
 from warchain.kernels.deal_classes import list_prefixes
-from warchain.kernels.encode import blank_games, blank_keys, encode_rules
-from warchain.kernels.records import KEY, KEY_HEAD, SPAN, UNDECIDED, Array
+from warchain.kernels.encode import blank_flight, blank_games, blank_keys, encode_rules
+from warchain.kernels.records import FLIGHT, KEY, KEY_HEAD, SPAN, UNDECIDED, Array
 from warchain.work.chunks import run_chunks
 from warchain.work.progress import progress
 
@@ -90,17 +90,19 @@ class Census:
         counts = np.zeros((pack.deck.counts[-1] + 1, len(OUTCOMES)), np.int64)
         # Untouched pages of this cost nothing, and it lets no length overflow a sum.
         lengths = np.zeros(2 * limits.DEFAULT_MAX_ROUNDS + 1, np.int64)
-        (deal, longest_deal), ends = blank_keys(2, pack), np.empty(SPAN, np.int64)
+        longest_deal, ends = blank_keys(1, pack)[0], np.empty(SPAN, np.int64)
+        deals = np.zeros((FLIGHT + 1, len(longest_deal) + PADDING), KEY)
         loops = blank_keys(_LISTED_CARDS // (KEY_HEAD + pack.deck.cards), pack)
-        facts = np.empty((len(loops), 2), np.int64)
-        found_loops, found_facts = [loops[:0]], [facts[:0]]
+        facts = np.empty((len(loops), 3), np.int64)
+        found_loops, found_facts = [loops[:0]], [facts[:0, :2]]
         while plan["done"][0] < len(firsts) and not halt[0]:
             count_deals(
-                *(self._rules, plan, games, firsts, ends, deal),
+                *(self._rules, plan, games, blank_flight(), firsts, ends, deals),
                 *(counts, lengths, longest_deal, loops, facts, halt),
             )
-            found_loops.append(loops[: plan["listed"][0]].copy())
-            found_facts.append(facts[: plan["listed"][0]].copy())
+            in_order = np.argsort(facts[: plan["listed"][0], 2], kind="stable")
+            found_loops.append(loops[in_order])
+            found_facts.append(facts[in_order, :2])
         seen = np.flatnonzero(lengths[: plan["longest"][0] + 1])
         return Counted(
             counts,

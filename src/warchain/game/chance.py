@@ -29,14 +29,15 @@ class Stream:
     """Seeded luck. The kernels draw the same numbers, so a seed names one game everywhere."""
 
     def __init__(self, seed: int) -> None:
-        self._state = _mix(seed)
+        self._state = self._coin_state = _mix(seed)
+        self._coins = 0
         self.events = 0  # how often something could have gone another way
 
     def shuffle(self, cards: list[int]) -> None:
         if len(set(cards)) > 1:
             self.events += 1
             for last in range(len(cards) - 1, 0, -1):
-                other = self._below(last + 1)
+                other = self._below(last + 1) if len(cards) > 2 else 1 - self._coin()
                 cards[last], cards[other] = cards[other], cards[last]
 
     def happens(self, chance: Fraction) -> bool:
@@ -48,6 +49,12 @@ class Stream:
     def _next(self) -> int:
         self._state = (self._state + GAMMA) % WORD
         return _mix(self._state)
+
+    def _coin(self) -> int:
+        """Coins are the bits of the stream run backwards, so that a kernel can toss many at once."""
+        word, bit = divmod(self._coins, 64)
+        self._coins += 1
+        return _mix((self._coin_state - word * GAMMA) % WORD) >> bit & 1
 
     def _below(self, bound: int) -> int:
         """Lemire's method: multiply, and reject the few draws that would bias the result."""

@@ -8,7 +8,7 @@ players wins every round decided in the first pass. Handing its last few rounds 
 player then gives one deal of each class.
 """
 
-from warchain.kernels.jit import helper, kernel
+from warchain.kernels.jit import helper, hot, kernel
 from warchain.kernels.records import KEY_HEAD, Array, Record
 from warchain.kernels.round import beats
 
@@ -92,12 +92,15 @@ def deal_order(order: Array, wall: int, deal: Array) -> None:
         deal[KEY_HEAD + (place if wall else place // 2 + place % 2 * hand)] = order[place]
 
 
-@helper
-def hand_over(deal: Array, start: int, stop: int) -> None:
-    """Swap the players' cards in a run of flips."""
+@hot
+def hand_over(deal: Array, start: int, stop: int, top: int) -> int:
+    """Swap the players' cards in a run of flips. Returns P1's gain of cards from `top` up."""
+    gain = 0
     for p1 in range(KEY_HEAD + start, KEY_HEAD + stop):
         p2 = p1 + deal[2]
         deal[p1], deal[p2] = deal[p2], deal[p1]
+        gain += int(deal[p1] >= top) - int(deal[p2] >= top)
+    return gain
 
 
 @kernel

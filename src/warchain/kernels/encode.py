@@ -4,15 +4,14 @@ import numpy as np
 
 from warchain import limits
 from warchain.game import options
-from warchain.game.chance import WORD, Stream
+from warchain.game.chance import WORD
 from warchain.game.pack import Pack
-from warchain.game.pickup import Laid, pick_up
 from warchain.game.player import card_worth
 from warchain.game.rules import has_piles
 from warchain.game.state import State
 from warchain.kernels import records
-from warchain.kernels.records import KEY, KEY_HEAD, LANES, SHUFFLED, Array
-from warchain.kernels.windows import list_windows
+from warchain.kernels.records import FLIGHT, KEY, KEY_HEAD, Array
+from warchain.kernels.window_table import fill_windows
 
 
 def encode_rules(pack: Pack) -> Array:
@@ -39,32 +38,8 @@ def encode_rules(pack: Pack) -> Array:
         record["strategy"][seat] = options.STRATEGIES.index(strategy)
         if strategy.startswith(("strong-", "weak-")):
             record["worth"][seat, : len(pack.ranks)] = card_worth(strategy.partition("-")[2], pack)
-    if not record["tosses"] and max(record["pickup"]) < SHUFFLED and len(pack.names) <= 256:
-        list_windows(array, _full_rounds(pack))
+    fill_windows(record, pack)
     return array
-
-
-def _full_rounds(pack: Pack) -> Array:
-    """By winner and depth of war: the lanes of the cards won, in order, then -1.
-
-    They are found by handing the plain pick-up lane numbers in place of cards.
-    """
-    need = pack.rules.face_down + 1
-    rounds = np.full((2, LANES, 2 * LANES + 1), -1)
-    for winner in (0, 1):
-        order = pack.rules.pickup[winner]
-        if order in ("high", "low"):  # a war's order would depend on the cards
-            first = winner if order == "high" else 1 - winner
-            rounds[winner, 0, :2] = first * LANES, (1 - first) * LANES
-            continue
-        stages = []
-        for depth, up in enumerate(range(0, LANES, need)):
-            down = range(max(up - need + 1, 0), up)
-            p1, p2 = (Laid(tuple(at + lane for lane in down), (at + up,)) for at in (0, LANES))
-            stages.append((p1, p2))
-            won = pick_up(stages, winner, pack.rules, Stream(0))
-            rounds[winner, depth, : len(won)] = won
-    return rounds
 
 
 def blank_keys(count: int, pack: Pack) -> Array:
@@ -81,5 +56,10 @@ def decode_state(key: Array) -> State:
 
 
 def blank_games() -> Array:
-    """Room for a game, a state to compare it with, its start and a marked copy."""
-    return np.zeros(4, records.GAME)
+    """Room for a flight of games, a saved state for each, and two to spare."""
+    return np.zeros(2 * FLIGHT + 2, records.GAME)
+
+
+def blank_flight() -> Array:
+    """Which games are in flight, in turn, and then which are free."""
+    return np.arange(FLIGHT, dtype=np.uint64)

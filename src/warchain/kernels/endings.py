@@ -1,10 +1,13 @@
 """Playing a batch of games to their endings."""
 
+import numpy as np
+
+from warchain.kernels.cycle import find_entry, find_least
 from warchain.kernels.jit import kernel, pasted
 from warchain.kernels.pattern import prove_loop
-from warchain.kernels.records import FALSE, LOOP, PLAYING, UNDECIDED, Array, Record
+from warchain.kernels.records import FALSE, FLIGHT, LOOP, PAUSED, UNDECIDED, Array, Record
 from warchain.kernels.states import copy_game, load_key, store_key
-from warchain.kernels.whole_game import advance, find_ending, find_entry, find_least
+from warchain.kernels.whole_game import advance, ground, next_ending, take_off
 
 # How much to find out about each game. Each level adds to the one before.
 COUNTS, ENTRIES, CYCLES = range(3)
@@ -16,6 +19,7 @@ _PROOF_SHARE = 32  # a proof's rounds are slow, so it gets one for so many playe
 def play_games(
     rule_records: Array,
     games: Array,
+    flying: Array,
     proofs: Array,
     starts: Array,
     seeds: Array,
@@ -30,19 +34,24 @@ def play_games(
     A row of `cycles` gets the loop's least state or, if a pattern proved it, a state on it.
     """
     rules, proof = rule_records[0], proofs[0]
-    game, saved, start, marked = games[0], games[1], games[2], games[3]
-    for i in range(len(starts)):
-        ending = endings[i]
+    start, marked = games[2 * FLIGHT], games[2 * FLIGHT + 1]
+    started = count = turn = 0
+    while (count or started < len(starts)) and not halt[0]:
+        while count < FLIGHT and started < len(starts):
+            load_key(games[flying[count]], starts[started], seeds[started])
+            take_off(games[flying[count]], started, max_rounds, rules.first_proof)
+            count, started = count + 1, started + 1
+        turn, outcome = next_ending(games, flying, count, turn % count, rules, max_rounds, halt)
+        game, saved = games[flying[turn]], games[FLIGHT + np.int64(flying[turn])]
+        i, ending = game.number, endings[game.number]
         ending.entry = ending.period = ending.pattern = 0
-        load_key(game, starts[i], seeds[i])
-        ending.outcome, pause = PLAYING, rules.first_proof
-        while ending.outcome == PLAYING:
-            ending.outcome = find_ending(game, saved, rules, max_rounds, pause, halt)
-            if ending.outcome == PLAYING:
-                pause = game.rounds + 1
-                ending.period = prove_loop(game, marked, rules, proof, pause // _PROOF_SHARE + 1)
-                if ending.period:
-                    ending.outcome, ending.pattern = LOOP, proof.rounds
+        if outcome == PAUSED:
+            game.pause = game.rounds + 1
+            ending.period = prove_loop(game, marked, rules, proof, game.pause // _PROOF_SHARE + 1)
+            if not ending.period:
+                continue
+            outcome, ending.pattern = LOOP, proof.rounds
+        count, ending.outcome = ground(flying, count, turn), outcome
         ending.rounds, ending.comparisons, ending.flips = game.rounds, game.comparisons, game.flips
         late = game.rounds > max_rounds
 
@@ -66,8 +75,6 @@ def play_games(
                 load_key(game, starts[i], seeds[i])
                 advance(game, rules, max_rounds, halt)
                 ending.comparisons, ending.flips = game.comparisons, game.flips
-        if halt[0]:
-            return
 
 
 @pasted

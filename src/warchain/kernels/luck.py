@@ -6,7 +6,7 @@ import numpy as np
 
 from warchain.game import chance
 from warchain.kernels.jit import helper, hot
-from warchain.kernels.records import MASK, TAG, TOSS_KEPT, TOSS_SHUFFLED, Array, Record
+from warchain.kernels.records import MASK, ONE, TAG, TOSS_KEPT, TOSS_SHUFFLED, Array, Record
 
 # numba turns uint64 mixed with a signed integer into a float, so these all carry their type.
 u64 = np.uint64
@@ -39,6 +39,16 @@ def shuffle_run(cards: Array, start: int, count: int, stream: np.uint64) -> np.u
 
 
 @hot
+def next_coins(game: Record, count: int) -> int:
+    """Toss a few coins, as `Stream` does: a bit for each."""
+    word, used = game.coin_stream - u64(game.coins >> 6) * GAMMA, u64(game.coins & 63)
+    coins = mix(word) >> used | mix(word - GAMMA) << (u64(63) - used) << u64(1)
+    game.coins += count
+    game.events += count
+    return int(np.int64(coins) & ((1 << count) - 1))
+
+
+@hot
 def unmarked(game: Record, card: int) -> int:
     return game.card_at[card] if game.marked else card
 
@@ -65,8 +75,14 @@ def shuffle(game: Record, seat: int, start: int, stop: int) -> None:
         return
     for i in range(start + 1, stop):
         if game.cards[seat, i & MASK] != game.cards[seat, start & MASK]:
-            game.events += 1
-            game.stream = shuffle_run(game.cards[seat], start, stop - start, game.stream)
+            cards = game.cards[seat]
+            if stop - start > 2:
+                game.events += 1
+                game.stream = shuffle_run(cards, start, stop - start, game.stream)
+            else:
+                swap = (cards[start & MASK] ^ cards[i & MASK]) * next_coins(game, ONE)
+                cards[start & MASK] ^= swap
+                cards[i & MASK] ^= swap
             return
 
 

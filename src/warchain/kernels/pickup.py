@@ -10,7 +10,6 @@ from warchain.kernels.records import (
     LEAD_LOSER,
     LEAD_P2,
     LEAD_WINNER,
-    LOW,
     MASK,
     PACKETS,
     PILES,
@@ -42,16 +41,21 @@ def pick_up(game: Record, rules: Record, winner: int, stages: int) -> None:
     else:
         for stage in range(stages):
             _take_stage(game, rules, winner, first, stage, stages, layout, order == PACKETS)
-    stop = game.tail[winner]
-
-    if order == SHUFFLED:
-        shuffle(game, winner, start, stop)
-    elif HIGH <= order <= LOW:
-        sort_run(game, winner, start, stop)
-        if order == HIGH:
-            reverse_run(game, winner, start, stop)
+    if HIGH <= order <= SHUFFLED:
+        order_pot(game, order, winner, start)
     elif rules.newest_first:
-        reverse_run(game, winner, start, stop)
+        reverse_run(game, winner, start, game.tail[winner])
+
+
+@helper
+def order_pot(game: Record, order: int, winner: int, start: int) -> None:
+    """Shuffle or sort the winner's cards from `start` on."""
+    if order == SHUFFLED:
+        shuffle(game, winner, start, game.tail[winner])
+    else:
+        sort_run(game, winner, start, game.tail[winner])
+        if order == HIGH:
+            reverse_run(game, winner, start, game.tail[winner])
 
 
 @hot

@@ -16,11 +16,12 @@ Array: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any
 
 P1, P2, DRAW, LOOP, UNDECIDED = range(len(OUTCOMES))
-PLAYING = -1
+PLAYING, PAUSED = -1, -2
 
 # As an argument, a bare constant would make numba compile the callee once more, just for it.
 ONE: Any = np.int64(1)
 FALSE: Any = np.False_
+TRUE: Any = np.True_
 
 LEAD_P1, LEAD_P2, LEAD_WINNER, LEAD_LOSER, HIGH, LOW, SHUFFLED, PACKETS = range(8)
 PAIRS, PILES, GROUPS, BLOCKS = range(len(options.LAYOUTS))  # GROUPS is `--layout packets`
@@ -43,11 +44,10 @@ KEY = np.uint16
 KEY_HEAD = 4
 JOINED = 1 << 15  # on a card in a key: the next card is in the same packet
 
-# A window is the next few flips. Its row says what the rounds that finish inside it do: these
-# counts, then for each player the lanes of the cards won, with P1's lanes numbered first.
-LANES = 8
-FLIPS, ROUNDS, COMPARISONS, WON, ORDER = 0, 1, 2, 3, 8
-WINDOW_BYTES = ORDER + 4 * LANES
+LANES = 8  # flips in a window
+SORTED_KINDS = 2 * LANES  # the most different cards that a window can sort
+FLIGHT = 16  # games that are stepped in turn
+RUNWAY = SPAN  # how far along its ring a hand may run before it is moved back
 
 RULES = np.dtype(
     [
@@ -67,8 +67,13 @@ RULES = np.dtype(
         ("worth", "i8", (2, SPAN)),  # of each card, to each player's strategy
         ("first_proof", "i8"),  # the round from which to try proving a loop by its pattern
         ("windowed", "i8"),  # whether the rest is filled in
+        ("plain", "i8"),  # whether windows need none of the next three, and meet no upsets
+        ("sorts", "i8"),  # whether a window sorts its own pots
+        ("coins", "i8"),  # whether a coin orders each won pair
+        ("pots", "u1", 3**LANES),  # a last pot still to be ordered: twice its size, plus its winner
         ("ternary", "u2", 2**LANES),  # a mask's bits, read as digits in base three
-        ("windows", "u1", (3**LANES, WINDOW_BYTES)),
+        ("counts", "u1", 3**LANES * 8),  # to add to the game's first eight counters
+        ("orders", "u1", 3**LANES * 4 * LANES),  # for each player the lanes won, P1's numbered first
     ],
     align=True,
 )
@@ -81,9 +86,16 @@ GAME = np.dtype(
         ("tail", "i8", 2),
         ("rounds", "i8"),
         ("comparisons", "i8"),
+        ("stop", "i8"),  # the round that windows must not pass
+        ("watched", "i8", 3),  # the state hasher: the two top cards, and how many P1 holds
         ("flips", "i8"),
-        ("stream", "u8"),
-        ("events", "i8"),  # as in `Stream`
+        ("boarded", "i8"),  # P1's head when the flips were last counted
+        ("pause", "i8"),  # the round from which a save hands the game back to the caller
+        ("number", "i8"),  # in its batch
+        ("stream", "u8"),  # these four are as in `Stream`
+        ("coin_stream", "u8"),
+        ("coins", "i8"),
+        ("events", "i8"),
         ("cards", "u2", (2, RING)),
         # The table: each player's cards as laid, and where each stage's begin.
         ("laid", "u2", (2, RING)),

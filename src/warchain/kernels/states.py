@@ -1,7 +1,5 @@
 """Hashing, comparing, copying and storing the state of a game."""
 
-from typing import Any
-
 import numpy as np
 
 from warchain.kernels.jit import helper, hot
@@ -9,25 +7,27 @@ from warchain.kernels.luck import mix
 from warchain.kernels.player import held, in_hand
 from warchain.kernels.records import KEY_HEAD, MASK, SPAN, Array, Record
 
-NO_HASH: Any = np.int64(-1)
-
 
 @hot
-def hash_state(top1: int, top2: int, held1: int) -> int:
+def hash_state(game: Record) -> tuple[int, int, int]:
     """The state hasher. It is cheap enough for every round, and only nominates a repeat."""
-    return (held1 * SPAN + top1) * SPAN + top2
+    return game.cards[0, game.head[0] & MASK], game.cards[1, game.head[1] & MASK], held(game, 0)
 
 
 @hot
-def unhash(hashed: int) -> tuple[int, int, int]:
-    """What `hash_state` was given, for a fast path that tests the three parts separately."""
-    return hashed // SPAN % SPAN, hashed % SPAN, hashed // SPAN**2
+def watch(game: Record) -> None:
+    game.watched[0], game.watched[1], game.watched[2] = hash_state(game)
 
 
 @hot
-def hash_game(game: Record) -> int:
-    top1, top2 = game.cards[0, game.head[0] & MASK], game.cards[1, game.head[1] & MASK]
-    return hash_state(top1, top2, held(game, 0))
+def unwatch(game: Record) -> None:
+    game.watched[0] = SPAN  # no card
+
+
+@hot
+def is_watched(game: Record) -> bool:
+    top1, top2, held1 = hash_state(game)
+    return (top1 == game.watched[0]) & (top2 == game.watched[1]) & (held1 == game.watched[2])
 
 
 @helper
@@ -54,7 +54,8 @@ def copy_game(game: Record, copy: Record) -> None:
             copy.cards[seat, i] = game.cards[seat, (head + i) & MASK]
         copy.head[seat], copy.split[seat], copy.tail[seat] = 0, hand, count
     copy.rounds, copy.comparisons, copy.flips = game.rounds, game.comparisons, game.flips
-    copy.stream, copy.events = game.stream, game.events
+    copy.stream, copy.coin_stream = game.stream, game.coin_stream
+    copy.coins, copy.events = game.coins, game.events
 
 
 @helper
@@ -70,8 +71,8 @@ def load_key(game: Record, key: Array, seed: np.uint64) -> None:
     for seat in range(2):
         game.head[seat], game.split[seat] = 0, key[2 + seat]
         game.tail[seat] = key[2 + seat] + key[seat]
-    game.rounds = game.comparisons = game.flips = game.events = 0
-    game.stream = mix(seed)
+    game.rounds = game.comparisons = game.flips = game.coins = game.events = 0
+    game.stream = game.coin_stream = mix(seed)
 
 
 @hot

@@ -3,95 +3,112 @@
 `halt` is a flag that another thread raises to abandon the work; results then mean nothing.
 """
 
-from warchain.kernels.jit import pasted
-from warchain.kernels.player import held
-from warchain.kernels.quick import play_quickly
-from warchain.kernels.records import LOOP, PLAYING, UNDECIDED, Array, Record
-from warchain.kernels.round import play_round
-from warchain.kernels.states import (
-    NO_HASH,
-    copy_game,
-    hash_game,
-    precedes,
-    repeats,
-    store_key,
+import numpy as np
+
+from warchain.kernels.battles import play_battles
+from warchain.kernels.jit import helper, hot, pasted
+from warchain.kernels.player import held, in_hand, make_ready
+from warchain.kernels.records import (
+    FALSE,
+    FLIGHT,
+    LOOP,
+    P1,
+    P2,
+    PAUSED,
+    PLAYING,
+    RUNWAY,
+    UNDECIDED,
+    Array,
+    Record,
 )
+from warchain.kernels.round import play_round
+from warchain.kernels.states import copy_game, is_watched, repeats, unwatch, watch
+from warchain.kernels.windows import fly, step
 
-_HEED_HALT = 1 << 20  # rounds between two looks at the flag
-_STRIDE = 64
 
-
-@pasted
-def find_ending(
-    game: Record, saved: Record, rules: Record, max_rounds: int, pause: int, halt: Array
-) -> int:
-    """Play on, looking for a repeat by Brent's method. After a loop, `saved` is one period back.
-
-    A state that recurs within `max_rounds` is always found. That can take up to twice as many
-    rounds, so the caller must judge an outcome that comes late. At the first save from round
-    `pause` on it returns PLAYING, and can be called again.
-    """
+@hot
+def take_off(game: Record, number: int, max_rounds: int, pause: int) -> None:
+    """Ready a fresh game for `next_ending`."""
     # Most games that end at all do so within about (cards / 2) ** 2 rounds: look only after that.
-    save_at = max(min(((held(game, 0) + held(game, 1)) // 2) ** 2, max_rounds), game.rounds)
-    watched = NO_HASH
+    game.stop = min(((held(game, 0) + held(game, 1)) // 2) ** 2, max_rounds)
+    game.number, game.pause, game.boarded = number, pause, 0
+    unwatch(game)
+
+
+@hot
+def ground(flying: Array, count: int, turn: int) -> int:
+    """Take a game out of flight. Returns how many are left."""
+    flying[turn], flying[count - 1] = flying[count - 1], flying[turn]
+    return count - 1
+
+
+@pasted
+def next_ending(
+    games: Array, flying: Array, count: int, turn: int, rules: Record, max_rounds: int, halt: Array
+) -> tuple[int, int]:
+    """Play the games in flight until one ends or is PAUSED: its turn, and its outcome.
+
+    Each looks for a repeat by Brent's method, with its saved state `FLIGHT` places on. After a
+    loop that state is one period back. A state that recurs within `max_rounds` is always found.
+    That can take up to twice as many rounds, so the caller must judge an outcome that comes late.
+    """
     while True:
-        stop = min(save_at, game.rounds + _HEED_HALT)
-        outcome = play_quickly(game, rules, stop, watched)
-        if outcome != PLAYING:
-            return outcome
-        if hash_game(game) == watched and repeats(game, saved):
-            return LOOP
-        if halt[0] or (game.rounds > max_rounds and game.events != saved.events):
+        turn = fly(games, flying, count, turn, rules)
+        game = games[flying[turn]]
+        outcome = _tend(game, games[FLIGHT + np.int64(flying[turn])], rules, max_rounds)
+        if outcome != PLAYING or halt[0]:
+            return turn, UNDECIDED if halt[0] else outcome
+        _board(game)
+        turn = turn + 1 if turn + 1 < count else 0
+
+
+@pasted
+def _tend(game: Record, saved: Record, rules: Record, max_rounds: int) -> int:
+    """Do for a game whatever its next window cannot."""
+    if not rules.windowed:
+        play_battles(game, rules)
+    game.flips += game.head[0] - game.boarded
+    game.boarded = game.head[0]
+    if not (in_hand(game, 0) and in_hand(game, 1)):
+        if not (held(game, 0) and held(game, 1)):
+            return P1 if held(game, 0) else P2
+        make_ready(game, rules)
+        return PLAYING
+    if is_watched(game) and repeats(game, saved):
+        return LOOP
+    if game.rounds > max_rounds and game.events != saved.events:
+        return UNDECIDED
+    if game.rounds == game.stop:
+        if game.rounds > max_rounds:
             return UNDECIDED
-        if game.rounds == save_at:
-            if save_at > max_rounds:
-                return UNDECIDED
-            if save_at >= pause:
-                return PLAYING
-            save_at = 2 * save_at if save_at == max_rounds else min(2 * save_at, max_rounds)
-            copy_game(game, saved)
-            watched = hash_game(game)
-        outcome = play_round(game, rules)
-        if outcome != PLAYING:
-            return outcome
+        if game.rounds >= game.pause:
+            return PAUSED
+        game.stop = 2 * game.stop if game.stop == max_rounds else min(2 * game.stop, max_rounds)
+        copy_game(game, saved)
+        watch(game)
+    return play_round(game, rules)
 
 
-@pasted
-def find_least(
-    game: Record, rules: Record, period: int, least: Array, swapped: bool, halt: Array
-) -> None:
-    """Go once round the cycle that the game is on, and store its least state."""
-    store_key(game, least, swapped)
-    for _ in range(period - 1):
-        advance(game, rules, game.rounds + 1, halt)
-        if precedes(game, least, swapped):
-            store_key(game, least, swapped)
-        if halt[0]:
-            return
+@hot
+def _board(game: Record) -> None:
+    """Vectors cannot wrap round the ring, so keep the cards well clear of its end."""
+    if max(game.head[0], game.head[1]) >= RUNWAY:
+        copy_game(game, game)
+    game.boarded = game.head[0]
 
 
-@pasted
-def find_entry(
-    start: Record, ahead: Record, behind: Record, rules: Record, period: int, halt: Array
-) -> int:
-    """Two copies of the game, a period apart, first meet at the entry: stride, then step."""
-    passed = start.rounds
-    for stride in (_STRIDE, 1):
-        copy_game(start, behind)
-        advance(behind, rules, passed, halt)
-        copy_game(behind, ahead)
-        advance(ahead, rules, passed + period, halt)
-        while not (repeats(ahead, behind) or halt[0]):
-            passed = behind.rounds
-            advance(behind, rules, passed + stride, halt)
-            advance(ahead, rules, passed + stride + period, halt)
-    return behind.rounds
-
-
-@pasted
+@helper
 def advance(game: Record, rules: Record, stop: int, halt: Array) -> None:
     """Play up to round `stop` of a game that is known to last that long."""
+    game.stop = stop
+    unwatch(game)
     while game.rounds < stop and not halt[0]:
-        play_quickly(game, rules, min(stop, game.rounds + _HEED_HALT), NO_HASH)
+        _board(game)
+        if not rules.windowed:
+            play_battles(game, rules)
+        while rules.windowed and step(game, rules, FALSE):
+            pass
+        game.flips += game.head[0] - game.boarded
+        make_ready(game, rules)
         if game.rounds < stop:
             play_round(game, rules)

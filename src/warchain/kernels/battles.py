@@ -1,0 +1,61 @@
+"""Rounds without a war or an upset, one at a time, under rules that have no windows."""
+
+import numpy as np
+
+from warchain.kernels.jit import helper, hot
+from warchain.kernels.luck import GAMMA, mix, next_coins
+from warchain.kernels.pickup import leader
+from warchain.kernels.player import in_hand
+from warchain.kernels.records import HIGH, LOW, MASK, ONE, RUNWAY, SHUFFLED, Record
+
+
+@helper
+def play_battles(game: Record, rules: Record) -> None:
+    """It stops wherever a window would, and keeps the game's counters in registers."""
+    cards1, cards2 = game.cards[0], game.cards[1]
+    head1, head2, tail1, tail2 = game.head[0], game.head[1], game.tail[0], game.tail[1]
+    # Won cards join the hands at once, unless they go on piles.
+    most = min(in_hand(game, 0), in_hand(game, 1)) if rules.piles else RUNWAY
+    last = head1 + min(most, game.stop - game.rounds)
+    upset_gap = np.uint64(rules.high_start - rules.low_end)
+    leaders = 0
+    for seat in range(2):
+        leaders |= _battle_leader(rules.pickup[seat], seat) << seat
+    while head1 < last and head1 < tail1 and head2 < tail2:
+        top1, top2 = np.int64(cards1[head1 & MASK]), np.int64(cards2[head2 & MASK])
+        if np.uint64(abs(top1 - top2) - 1) >= upset_gap:
+            break
+        watched = game.watched
+        if (top1 == watched[0]) & (top2 == watched[1]) & (tail1 - head1 == watched[2]):
+            break
+        winner = np.int64(top2 > top1)
+        first = leaders >> winner & 1
+        order = rules.pickup[winner]
+        if rules.tosses and order != SHUFFLED:
+            game.stream += GAMMA
+            game.events += 1
+            if mix(game.stream) < rules.toss_below:
+                order = SHUFFLED
+        if order >= SHUFFLED:
+            first = next_coins(game, ONE) ^ (rules.newest_first & (order != SHUFFLED))
+        # Write to both tails and move only the winner's: who wins cannot be predicted.
+        swap = (top1 ^ top2) & -first
+        cards1[tail1 & MASK] = cards2[tail2 & MASK] = top1 ^ swap
+        cards1[(tail1 + 1) & MASK] = cards2[(tail2 + 1) & MASK] = top2 ^ swap
+        head1 += 1
+        head2 += 1
+        tail1 += 2 - 2 * winner
+        tail2 += 2 * winner
+    game.rounds += head1 - game.head[0]
+    game.comparisons += head1 - game.head[0]
+    game.head[0], game.head[1], game.tail[0], game.tail[1] = head1, head2, tail1, tail2
+    if not rules.piles:
+        game.split[0], game.split[1] = tail1, tail2
+
+
+@hot
+def _battle_leader(order: int, winner: int) -> int:
+    """Whose card goes first after a battle that the higher card wins."""
+    if HIGH <= order <= LOW:
+        return winner if order == HIGH else 1 - winner
+    return leader(order, winner)
