@@ -15,6 +15,12 @@ DRAWN_ROUNDS = 200_000
 
 CENSUS_DEALS = 2 * 10**12
 CYCLES = 2_000_000
+TRACED_LOOPS = 10**9  # looping deals that `exact` follows to their cycles
+SWEEP_DECKS = 100
+
+SAVE_SECONDS = 20  # between two checkpoints
+CONNECT_SECONDS = 5
+CHUNK_SECONDS = 300  # before a cluster is taken to be lost
 
 CHAIN_CARDS = 60
 CHAIN_STARTS = 50_000

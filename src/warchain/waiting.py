@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
 
 def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
     """Call a function on another thread, since Python heeds signals only between its own steps."""
@@ -28,16 +30,16 @@ def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back for a moment, so that it cannot leave an update half made."""
-    on_main = threading.current_thread() is threading.main_thread()
-    if not on_main or signal.getsignal(signal.SIGINT) is None:
-        yield
-        return
+    """Hold Ctrl-C and other requests to stop back, so that none can leave an update half made."""
     caught: list[int] = []
-    handler = signal.signal(signal.SIGINT, lambda number, frame: caught.append(number))
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        for number in filter(lambda number: callable(signal.getsignal(number)), STOP_SIGNALS):
+            handlers[number] = signal.signal(number, lambda number, frame: caught.append(number))
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
         if caught:
-            signal.raise_signal(signal.SIGINT)
+            signal.raise_signal(caught[0])

@@ -18,11 +18,12 @@ from warchain.kernels.encode import (
     encode_rules,
     encode_state,
 )
-from warchain.kernels.endings import CYCLES, play_games
+from warchain.kernels.endings import LEAST, play_games
 from warchain.kernels.pattern import PROOF
 from warchain.kernels.records import ENDING, KEY_HEAD, Array
 from warchain.work.chunks import run_chunks
 from warchain.work.progress import progress
+from warchain.work.workers import Jobs
 
 Summary = TypeVar("Summary")
 
@@ -47,12 +48,12 @@ class Croupier:
 
     def play(self, deals: Array, seeds: Array, halt: Array) -> Batch:
         endings = np.empty(len(deals), ENDING)
-        cycles = np.empty_like(deals if self._detail == CYCLES else deals[:0])
+        cycles = np.empty_like(deals if self._detail & LEAST else deals[:0])
         play_games(
             *(self._rules, blank_games(), blank_flight(), np.empty(1, PROOF), deals, seeds),
             *(self._max_rounds, self._detail, endings, cycles, halt),
         )
-        if self._detail == CYCLES and not halt[0]:
+        if self._detail & LEAST and not halt[0]:
             for row in np.flatnonzero(endings["pattern"]):
                 pattern = find_pattern(
                     decode_state(cycles[row]), self._pack, endings["pattern"][row]
@@ -73,22 +74,12 @@ def sample(
     seed: int,
     max_rounds: int,
     detail: int,
-    jobs: int | None,
+    jobs: Jobs,
     summarise: Callable[[Batch], Summary],
+    first: int = 0,
 ) -> Generator[Summary, None, None]:
     """Deal and play games in order of their number. Each batch is summarised where it ran."""
-    croupier, start = (
-        Croupier(setup.pack, max_rounds, detail),
-        encode_state(setup.start, setup.pack),
-    )
-    p1, p2 = map(len, setup.start.hands)
-    shuffled = {
-        "deck": [(KEY_HEAD, p1 + p2)],
-        "hands": [(KEY_HEAD, p1), (KEY_HEAD + p1, p2)],
-        "nothing": [],
-    }
-    runs = np.array(shuffled[setup.shuffled], np.int64).reshape(-1, 2)
-    left = range(games)
+    left = range(first, games)
 
     def take(size: int) -> range | None:
         nonlocal left
@@ -96,14 +87,27 @@ def sample(
         return taken or None
 
     def work(numbers: range, halt: Array) -> tuple[int, Summary | None]:
-        deals, seeds = blank_keys(len(numbers), setup.pack), np.empty(len(numbers), np.uint64)
-        deal_games(start, runs, np.uint64(seed), numbers.start, deals, seeds)
-        batch = croupier.play(deals, seeds, halt)
+        batch = Croupier(setup.pack, max_rounds, detail).play(*deal(setup, seed, numbers), halt)
         return len(numbers), None if halt[0] else summarise(batch)
 
     chunks = run_chunks(take, work, jobs, batch_size(setup))
-    with progress("games", games) as advance, closing(chunks):
+    with progress("games", len(left)) as advance, closing(chunks):
         for played, summary in chunks:
             assert summary is not None  # the halt is raised only when nobody is reading
             advance(played)
             yield summary
+
+
+def deal(setup: Setup, seed: int, numbers: range) -> tuple[Array, Array]:
+    """The deals of these games, and the seeds of their luck."""
+    p1, p2 = map(len, setup.start.hands)
+    shuffled = {
+        "deck": [(KEY_HEAD, p1 + p2)],
+        "hands": [(KEY_HEAD, p1), (KEY_HEAD + p1, p2)],
+        "nothing": [],
+    }
+    runs = np.array(shuffled[setup.shuffled], np.int64).reshape(-1, 2)
+    deals, seeds = blank_keys(len(numbers), setup.pack), np.empty(len(numbers), np.uint64)
+    start = encode_state(setup.start, setup.pack)
+    deal_games(start, runs, np.uint64(seed), numbers.start, deals, seeds)
+    return deals, seeds

@@ -1,116 +1,110 @@
 """The census: every deal of a deck under fixed rules, one game for each class that merges."""
 
+import time
 from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from warchain import limits
-from warchain.errors import LimitError
+from warchain.analysis.census_part import Counted, Listing, count_part, wall_of
+from warchain.analysis.sifting import sieve_prefix, suits_sieve
 from warchain.game.deck import orders
-from warchain.game.round import OUTCOMES
-from warchain.game.rules import treats_seats_alike
 from warchain.game.setup import Setup
-from warchain.kernels.census import PADDING, PLAN, count_deals
 from warchain.kernels.deal_classes import list_prefixes
-from warchain.kernels.encode import blank_flight, blank_games, blank_keys, encode_rules
-from warchain.kernels.records import FLIGHT, KEY, KEY_HEAD, SPAN, UNDECIDED, Array
+from warchain.kernels.encode import encode_rules
+from warchain.kernels.records import KEY, SPAN, Array
+from warchain.waiting import interruptibly
 from warchain.work.chunks import run_chunks
 from warchain.work.progress import progress
+from warchain.work.workers import Jobs
 
 _DEALS_A_PREFIX = 6_000
-_PREFIXES_A_CHUNK = 4_096
-_LISTED_CARDS = 1 << 21
-
-Listing = Literal["nothing", "deals", "cycles"]
+_PREFIXES_A_CHUNK = 1 << 15
+_TRIAL_PREFIXES, _TRIAL_SECONDS = 2_000, 0.3
 
 
-class Counted(NamedTuple):
-    """A part of the census."""
+class Place(NamedTuple):
+    """How far a census has come: the next order, or None at the end, and the deals before it."""
 
-    counts: Array  # [top cards dealt to P1, outcome]
-    lengths: Counter[int]
-    longest_deal: Array
-    loops: Array  # for each looping class, the key of a deal or of its cycle's least state...
-    loop_facts: Array  # ...and its number of deals and its period
+    prefix: int
+    order: list[int] | None
+    deals: int
 
 
 class Census:
-    """Iterating gives the parts in a fixed order. `listing` may be changed on the way."""
+    """Its parts come in a fixed order. `listing` may be changed on the way."""
 
-    def __init__(self, setup: Setup, jobs: int | None, listing: Listing) -> None:
+    def __init__(self, setup: Setup, jobs: Jobs, listing: Listing) -> None:
         self.listing = listing
-        self._setup, self._jobs = setup, jobs
-        pack, (p1, p2) = setup.pack, setup.start.hands
-        self._rules = encode_rules(pack)
-        self._wall = len(p1) if setup.shuffled == "hands" else 0
-        self._prefix = _prefix_length([p1, p2] if self._wall else [p1 + p2])
-        self._plan = np.zeros(1, PLAN)
-        self._plan["prefix"], self._plan["wall"] = self._prefix, self._wall
-        self._plan["top"], self._plan["tops"] = pack.lowest_of_top(1), pack.deck.counts[-1]
-        alike = not self._wall and len(p1) == len(p2) and treats_seats_alike(pack.rules)
-        self._plan["mirrored"] = alike
-        self._next_order: Array | None = np.array(p1 + p2, KEY)
+        self._setup, self._jobs, self._wall = setup, jobs, wall_of(setup)
+        p1, p2 = setup.start.hands
+        if suits_sieve(setup):
+            prefix = sieve_prefix(setup.pack)
+        else:
+            prefix = _prefix_length([p1, p2] if self._wall else [p1 + p2])
+        self.start = Place(prefix, [*p1, *p2], 0)
 
-    def parts(self) -> Generator[Counted, None, None]:
-        counted = 0
-        chunks = run_chunks(self._take, self._count, self._jobs, _PREFIXES_A_CHUNK)
-        with progress("deals", self._setup.deals) as advance, closing(chunks):
-            for part in chunks:
-                if part.counts[:, UNDECIDED].any():
-                    raise LimitError(
-                        f"a game outlasted the census's limit of {limits.DEFAULT_MAX_ROUNDS:,} "
-                        "rounds; use `warchain simulate` with a larger --max-rounds"
-                    )
+    def parts(self) -> Generator[tuple[Counted, Place], None, None]:
+        """Each part from `start` on, with the place after it."""
+        prefix, order, counted = self.start
+
+        def take(size: int) -> _Chunk | None:
+            nonlocal order
+            if order is None:
+                return None
+            firsts, order = self._prefixes(order, size)
+            return _Chunk(self.listing, firsts, order)
+
+        work = partial(_count, self._setup, prefix)
+        chunks = run_chunks(take, work, self._jobs, _PREFIXES_A_CHUNK)
+        with progress("deals", self._setup.deals - counted) as advance, closing(chunks):
+            for part, following in chunks:
                 counted += int(part.counts.sum())
                 advance(int(part.counts.sum()))
-                yield part
+                yield part, Place(prefix, following, counted)
         if counted != self._setup.deals:
             raise ArithmeticError(f"the census counted {counted} of {self._setup.deals} deals")
 
-    def _take(self, size: int) -> Array | None:
-        if self._next_order is None:
-            return None
-        firsts, ends = np.empty((size, len(self._next_order)), KEY), np.empty(SPAN, np.int64)
-        count, more = list_prefixes(
-            self._rules, self._next_order, self._prefix, self._wall, ends, firsts
-        )
-        if not more:
-            self._next_order = None
-        return firsts[:count]
+    def seconds_a_deal(self) -> float:
+        """On one core, roughly, from a trial of prefixes drawn from all over the census."""
+        random, prefix, wall = np.random.default_rng(0), self.start.prefix, self._wall
+        drawn = []
+        for _ in range(_TRIAL_PREFIXES):
+            order = np.concatenate(self._setup.start.hands)
+            for group in (order[:wall], order[wall:]):
+                random.shuffle(group)
+            for group in (order[prefix:wall], order[max(prefix, wall) :]):
+                group.sort()
+            drawn.append(self._prefixes(order.tolist(), 1)[0])
+        firsts = np.concatenate([self._prefixes([*sum(self._setup.start.hands, ())], 1)[0], *drawn])
+        count = partial(count_part, self._setup, prefix, "nothing")
+        halt, size, seconds = np.zeros(1, np.uint8), 1, 0.0
+        while size < 8 * len(firsts) and (seconds < _TRIAL_SECONDS or size <= 64):
+            began = time.perf_counter()
+            deals = int(interruptibly(count, firsts[:size], halt).counts.sum())
+            seconds, size = time.perf_counter() - began, size * 8
+        return seconds / max(deals, 1)
 
-    def _count(self, firsts: Array, halt: Array) -> Counted:
-        pack, plan, games = self._setup.pack, self._plan.copy(), blank_games()
-        plan["lists_loops"], plan["finds_cycles"] = (
-            self.listing != "nothing",
-            self.listing == "cycles",
-        )
-        counts = np.zeros((pack.deck.counts[-1] + 1, len(OUTCOMES)), np.int64)
-        # Untouched pages of this cost nothing, and it lets no length overflow a sum.
-        lengths = np.zeros(2 * limits.DEFAULT_MAX_ROUNDS + 1, np.int64)
-        longest_deal, ends = blank_keys(1, pack)[0], np.empty(SPAN, np.int64)
-        deals = np.zeros((FLIGHT + 1, len(longest_deal) + PADDING), KEY)
-        loops = blank_keys(_LISTED_CARDS // (KEY_HEAD + pack.deck.cards), pack)
-        facts = np.empty((len(loops), 3), np.int64)
-        found_loops, found_facts = [loops[:0]], [facts[:0, :2]]
-        while plan["done"][0] < len(firsts) and not halt[0]:
-            count_deals(
-                *(self._rules, plan, games, blank_flight(), firsts, ends, deals),
-                *(counts, lengths, longest_deal, loops, facts, halt),
-            )
-            in_order = np.argsort(facts[: plan["listed"][0], 2], kind="stable")
-            found_loops.append(loops[in_order])
-            found_facts.append(facts[in_order, :2])
-        seen = np.flatnonzero(lengths[: plan["longest"][0] + 1])
-        return Counted(
-            counts,
-            Counter(dict(zip(seen.tolist(), lengths[seen].tolist(), strict=True))),
-            longest_deal,
-            np.concatenate(found_loops),
-            np.concatenate(found_facts),
-        )
+    def _prefixes(self, order: list[int], most: int) -> tuple[Array, list[int] | None]:
+        at, firsts = np.array(order, KEY), np.empty((most, len(order)), KEY)
+        rules, ends = encode_rules(self._setup.pack), np.empty(SPAN, np.int64)
+        count, more = list_prefixes(rules, at, self.start.prefix, self._wall, ends, firsts)
+        return firsts[:count], at.tolist() if more else None
+
+
+class _Chunk(NamedTuple):
+    listing: Listing
+    firsts: Array
+    following: list[int] | None
+
+
+def _count(
+    setup: Setup, prefix: int, chunk: _Chunk, halt: Array
+) -> tuple[Counted, list[int] | None]:
+    return count_part(setup, prefix, chunk.listing, chunk.firsts, halt), chunk.following
 
 
 def _prefix_length(groups: list[tuple[int, ...]]) -> int:

@@ -17,10 +17,14 @@ class CycleTable:
         return len(self._table)
 
     @property
+    def keys(self) -> Array:
+        return self._table.keys
+
+    @property
     def overfull(self) -> bool:
         return len(self) > limits.CYCLES
 
-    def add(self, least: Array, deals: Array, periods: Array) -> None:
+    def add(self, least: Array, deals: Array | int, periods: Array | int) -> None:
         if not len(least):
             return
         numbers = self._table.number(least)

@@ -1,17 +1,23 @@
 """Exact odds: choosing the method."""
 
+import logging
+import os
+
 from warchain import limits
 from warchain.analysis.sizes import check_census, check_chain
 from warchain.errors import InputError, LimitError
 from warchain.game.deal import Deal
 from warchain.game.notation import Cards
 from warchain.game.options import SYMBOL
-from warchain.game.reading import read_count, read_jobs, read_name
+from warchain.game.reading import read_count, read_name
 from warchain.game.rules import Rules, RulesLike
 from warchain.game.setup import DeckLike, set_up
 from warchain.results.exact import ExactResult
+from warchain.work.workers import read_workers
 
 METHODS = ("census", "rational", "certified", "symbolic")
+
+_log = logging.getLogger(__name__)
 
 
 def exact(
@@ -22,24 +28,30 @@ def exact(
     holding: Cards | None = None,
     method: str | None = None,
     lengths: int | str | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     jobs: int | str | None = None,
+    scheduler: str | None = None,
 ) -> ExactResult:
     """The odds and lengths over all deals of a reduced deck, one `deal`, or all with a `holding`.
 
     Fixed rules get a census. Random rules get a Markov chain, solved in fractions where that is
     affordable, else in floats with proved bounds. A shuffle chance of "p" gets closed forms.
     `method` forces the choice, and `lengths` is the last round to list in the distribution.
+    A census can keep a `checkpoint` file, and run on the dask cluster of a `scheduler`.
 
     >>> exact("3x4").counts
     {'p1': 15305, 'p2': 16021, 'draw': 917, 'loop': 2407}
     >>> exact("3x2", "casual").draw.exact
     Fraction(113, 780)
     """
-    rules, threads = Rules(rules), read_jobs(jobs)
+    rules, threads = Rules(rules), read_workers(jobs, scheduler)
     method = None if method is None else read_name(method, METHODS, "method")
     last = None if lengths is None else read_count(lengths, "lengths")
     if last and last > limits.FORCED_LENGTHS:
         raise LimitError(f"--lengths {last:,} is beyond the limit of {limits.FORCED_LENGTHS:,}")
+    is_census = method in (None, "census") and not rules.random
+    if (checkpoint or scheduler) and (deal is not None or not is_census):
+        _log.warning("Only a census uses --checkpoint and --scheduler; this runs here, in one go")
     if rules.shuffle_chance == SYMBOL:
         if last or method not in (None, "symbolic"):
             flag = "--lengths" if last else f"--method {method}"
@@ -62,11 +74,11 @@ def exact(
             "use rational or certified"
         )
     # Each route imports only its own libraries, and only once the job is known to fit.
-    if method in (None, "census") and not setup.pack.rules.random:
+    if is_census:
         check_census(setup)
         from warchain.analysis.exact_census import by_census
 
-        return by_census(setup, threads, last)
+        return by_census(setup, threads, last, checkpoint)
     check_chain(setup)
     from warchain.analysis.exact_chain import by_chain
 

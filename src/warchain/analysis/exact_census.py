@@ -1,48 +1,37 @@
 """Exact odds under fixed rules, from the census."""
 
+import os
 from collections import Counter
 from fractions import Fraction
 
-import numpy as np
-
 from warchain import limits
-from warchain.analysis.census import Census
-from warchain.analysis.cycle_table import CycleTable
+from warchain.analysis.census_part import Counted
+from warchain.analysis.census_total import whole_census
 from warchain.analysis.lengths import distribution
 from warchain.analysis.play import play_one
 from warchain.errors import LimitError
 from warchain.game.deal import Deal
 from warchain.game.round import OUTCOMES
 from warchain.game.setup import Setup
-from warchain.kernels.encode import decode_state
+from warchain.game.state import State
 from warchain.kernels.records import UNDECIDED, Array
 from warchain.markov.bounds import Bounds
 from warchain.results.exact import ExactResult, TopCardOdds
 from warchain.results.quantity import Quantity, exactly
 from warchain.results.result import question
+from warchain.work.workers import Jobs
 
 _COUNTED = OUTCOMES[:UNDECIDED]
 
 
-def by_census(setup: Setup, jobs: int | None, last: int | None) -> ExactResult:
-    counts = np.zeros((setup.pack.deck.counts[-1] + 1, len(OUTCOMES)), np.int64)
+def by_census(
+    setup: Setup, jobs: Jobs, last: int | None, checkpoint: str | os.PathLike[str] | None
+) -> ExactResult:
     if setup.deal is not None:
-        return _one_deal(setup, counts, last)
-    lengths: Counter[int] = Counter()
-    longest, longest_deal = 0, None
-    census, cycles = Census(setup, jobs, "cycles"), CycleTable(setup.pack)
-    for part in census.parts():
-        counts += part.counts
-        lengths.update(part.lengths)
-        if max(part.lengths, default=0) > longest:
-            longest = max(part.lengths)
-            longest_deal = setup.pack.deal(decode_state(part.longest_deal))
-        if cycles.overfull:
-            census.listing = "nothing"
-        else:
-            cycles.add(part.loops, *part.loop_facts.T)
-    count = None if cycles.overfull else len(cycles)
-    return _result(setup, counts, lengths, longest_deal, count, last)
+        return _one_deal(setup, Counted.nothing(setup).counts, last)
+    total, cycles = whole_census(setup, jobs, checkpoint)
+    longest_deal = setup.pack.deal(State.from_key(total.longest_deal)) if total.lengths else None
+    return _result(setup, total.counts, total.lengths, longest_deal, cycles, last)
 
 
 def _one_deal(setup: Setup, counts: Array, last: int | None) -> ExactResult:

@@ -1,6 +1,7 @@
 """Sampling games."""
 
 import os
+import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,13 @@ from warchain import limits
 from warchain.analysis import intervals
 from warchain.analysis.batches import Batch, sample
 from warchain.analysis.game_rows import GameRows, separator_for
+from warchain.analysis.jobs import announce, job_of
 from warchain.analysis.tally import Tally, card_groups, empty_tally, tally_batch
-from warchain.errors import Interrupted
+from warchain.errors import InputError, Interrupted
 from warchain.game.chance import draw_seed
 from warchain.game.deal import Deal
 from warchain.game.notation import Cards
-from warchain.game.reading import read_count, read_jobs
+from warchain.game.reading import read_count
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, Setup, set_up
@@ -24,7 +26,12 @@ from warchain.results.quantity import QUANTILES
 from warchain.results.result import question
 from warchain.results.simulate import SimulateResult
 from warchain.waiting import uninterrupted
+from warchain.work.checkpoint import Checkpoint
 from warchain.work.files import whole_file
+from warchain.work.progress import unshown
+from warchain.work.workers import read_workers
+
+_TRIAL_SECONDS = 0.3
 
 
 def simulate(
@@ -36,13 +43,16 @@ def simulate(
     holding: Cards | None = None,
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     out: str | os.PathLike[str] | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     rng: Any = None,
     jobs: int | str | None = None,
+    scheduler: str | None = None,
 ) -> SimulateResult:
     """Play random deals of a deck, 13x4 unless given. `out` names a file for a row a game.
 
     One seed gives one result, whatever `jobs` is. Ctrl-C raises `Interrupted`, which carries
-    the result of the games played so far, and leaves `out` as it was.
+    the result of the games played so far, and leaves `out` as it was. With a `checkpoint` file
+    the same call goes on from there. `scheduler` is the address of a dask cluster to run on.
 
     >>> tie = simulate("3x4", games="20k", rng=1).tie
     >>> tie.low < (917 + 2407) / 34650 < tie.high
@@ -50,8 +60,18 @@ def simulate(
     """
     setup = set_up(deck, rules, deal, holding)
     wanted, budget = read_count(games, "games"), read_count(max_rounds, "max-rounds")
-    seed, threads = draw_seed(rng), read_jobs(jobs)
-    total = empty_tally(setup.pack)
+    seed, threads = draw_seed(rng), read_workers(jobs, scheduler)
+    total, kept = empty_tally(setup.pack), None
+    if checkpoint is not None:
+        if out is not None:
+            raise InputError("a checkpoint keeps counts, not rows; leave out --out or --checkpoint")
+        job = {"games": wanted, "max-rounds": budget, "seed": None if rng is None else seed}
+        kept = Checkpoint(checkpoint, job_of("simulate", setup) | job)
+        if kept.saved:
+            with kept.checked():
+                total.add(Tally.from_state(kept.saved))
+                seed = kept.job["seed"]
+        kept.job["seed"] = seed
 
     def summarise(batch: Batch) -> tuple[Tally, Batch | None]:
         return tally_batch(batch, setup.pack), None if out is None else batch
@@ -62,16 +82,35 @@ def simulate(
             if out is not None:
                 separator = separator_for(Path(out))
                 rows = GameRows(stack.enter_context(whole_file(Path(out))), separator, setup.pack)
+            save_if_due = None
+            if kept:
+                if left := wanted - total.games:
+                    announce("games", left, wanted, _seconds_a_game(setup, budget), threads)
+                keeping = kept.keeping(total.state, lambda: total.games / wanted)
+                save_if_due = stack.enter_context(keeping)
             detail = ENTRIES if rows else COUNTS
-            batches = sample(setup, wanted, seed, budget, detail, threads, summarise)
+            batches = sample(setup, wanted, seed, budget, detail, threads, summarise, total.games)
             for tally, batch in stack.enter_context(closing(batches)):
                 if rows and batch:
                     rows.write(batch)
                 with uninterrupted():
                     total.add(tally)
+                if save_if_due:
+                    save_if_due()
     except KeyboardInterrupt:
         raise Interrupted(_result(setup, total, seed, budget, partial=True)) from None
     return _result(setup, total, seed, budget, partial=False)
+
+
+def _seconds_a_game(setup: Setup, budget: int) -> float:
+    """On one core, from a short trial. The clock starts after the first game, which may compile."""
+    trial = sample(setup, limits.COUNT, 0, budget, COUNTS, 1, lambda batch: len(batch.deals))
+    with unshown(), closing(trial):
+        next(trial)
+        began, games = time.perf_counter(), 0
+        while not games or time.perf_counter() - began < _TRIAL_SECONDS:
+            games += next(trial)
+    return (time.perf_counter() - began) / games
 
 
 def _result(setup: Setup, tally: Tally, seed: int, budget: int, partial: bool) -> SimulateResult:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,24 @@ class Tally:
         self.lengths.update(other.lengths)
         self.periods.update(other.periods)
         self.sums.update(other.sums)
+
+    @property
+    def games(self) -> int:
+        return int(self.dealt[0].sum())
+
+    def state(self) -> dict[str, Any]:
+        """For a checkpoint."""
+        counters = {"lengths": self.lengths, "periods": self.periods, "sums": self.sums}
+        return {"dealt": self.dealt.tolist()} | {k: sorted(c.items()) for k, c in counters.items()}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "Tally":
+        return cls(
+            np.array(state["dealt"], np.int64),
+            Counter(dict(state["lengths"])),
+            Counter(dict(state["periods"])),
+            Counter({(unit, power): total for (unit, power), total in state["sums"]}),
+        )
 
 
 def card_groups(pack: Pack) -> Array:

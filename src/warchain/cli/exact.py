@@ -10,7 +10,7 @@ from warchain.results.exact import length_table
 from warchain.results.report import as_text
 
 EXAMPLE = "warchain exact --deck 3x4 --pickup shuffled"
-_SHARED = ("deck", "deal", "holding", "jobs")
+_SHARED = ("deck", "deal", "holding", "checkpoint", "jobs", "scheduler")
 
 
 def add_flags(parser: Parser) -> None:

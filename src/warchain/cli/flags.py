@@ -26,6 +26,8 @@ _SHARED = {
     "max-rounds": ("N", f"call a game undecided after this many ({limits.DEFAULT_MAX_ROUNDS:,})"),
     "seed": ("N", "repeat an earlier run (fresh, and printed)"),
     "jobs": ("N", "threads to use (one for each core)"),
+    "checkpoint": ("FILE", "save progress in this file, and go on from it if it exists"),
+    "scheduler": ("ADDRESS", "run on this dask cluster, such as tcp://HOST:8786"),
 }
 
 

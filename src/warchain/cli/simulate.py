@@ -8,7 +8,7 @@ from warchain import limits
 from warchain.cli.flags import Parser, given, rules_of, show_result
 
 EXAMPLE = "warchain simulate --games 1M --face-down 3"
-_SHARED = ("deck", "deal", "holding", "max-rounds", "seed", "jobs")
+_SHARED = ("deck", "deal", "holding", "max-rounds", "seed", "checkpoint", "jobs", "scheduler")
 
 _log = logging.getLogger(__name__)
 

@@ -85,8 +85,8 @@ def _basins(search: "Search") -> Generator[tuple[Array, Array, Array], None, Non
         for batch in _sampled(search):
             yield batch.cycles, np.ones(len(batch.cycles), np.int64), batch.endings["period"]
     else:
-        for part in Census(search.setup, search.jobs, "cycles").parts():
-            yield part.loops, part.loop_facts[:, 0], part.loop_facts[:, 1]
+        for part, _ in Census(search.setup, search.jobs, "cycles").parts():
+            yield from ((keys, *facts.T) for keys, facts in part.loops)
 
 
 def _sampled(search: "Search") -> Generator[Batch, None, None]:
@@ -110,8 +110,9 @@ def _census_members(search: "Search") -> Generator[Batch, None, None]:
     # The census may find a loop as late as this.
     croupier = Croupier(setup.pack, 2 * limits.DEFAULT_MAX_ROUNDS, CYCLES)
     try:
-        for part in Census(setup, search.jobs, "deals").parts():
-            for deals in _members(part.loops, rules, search):
+        parts = Census(setup, search.jobs, "deals").parts()
+        for classes in (keys for part, _ in parts for keys, _ in part.loops):
+            for deals in _members(classes, rules, search):
                 batch = interruptibly(croupier.play, deals, seeds, halt)
                 if (batch.endings["outcome"] != LOOP).any():
                     raise ArithmeticError("a deal does not loop as the rest of its class does")

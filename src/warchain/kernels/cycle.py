@@ -9,15 +9,13 @@ _STRIDE = 64
 
 
 @pasted
-def find_least(
-    game: Record, rules: Record, period: int, least: Array, swapped: bool, halt: Array
-) -> None:
+def find_least(game: Record, rules: Record, period: int, least: Array, halt: Array) -> None:
     """Go once round the cycle, and store its least state."""
-    store_key(game, least, swapped)
+    store_key(game, least)
     for _ in range(period - 1):
         advance(game, rules, game.rounds + 1, halt)
-        if precedes(game, least, swapped):
-            store_key(game, least, swapped)
+        if precedes(game, least):
+            store_key(game, least)
         if halt[0]:
             return
 

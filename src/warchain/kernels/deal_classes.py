@@ -8,8 +8,8 @@ players wins every round decided in the first pass. Handing its last few rounds 
 player then gives one deal of each class.
 """
 
-from warchain.kernels.jit import helper, hot, kernel
-from warchain.kernels.records import KEY_HEAD, Array, Record
+from warchain.kernels.jit import helper, kernel
+from warchain.kernels.records import IMAGES, KEY_HEAD, MEMBERS, TOPS, Array, Record
 from warchain.kernels.round import beats
 
 
@@ -82,8 +82,47 @@ def list_prefixes(
     return count, True
 
 
+@kernel
+def list_classes(
+    rule_records: Array,
+    firsts: Array,
+    prefix: int,
+    wall: int,
+    mirrored: bool,
+    top: int,
+    ends: Array,
+    keys: Array,
+    facts: Array,
+) -> tuple[int, int]:
+    """List a deal of each class under these prefixes, with its facts as the sieve gives them.
+
+    Returns how many prefixes are finished and how many classes listed. If room runs out, the
+    next row of `firsts` is left at the order to go on from.
+    """
+    cards, done, count, ends[0] = firsts.shape[1], 0, 0, 0
+    while done < len(firsts) and count + cards <= len(keys):
+        order = firsts[done]
+        rounds = 0 if wall else split_rounds(order, cards // 2, rule_records[0], ends)
+        members = 1
+        for p1_wins in range((rounds >> mirrored) + 1):
+            deal, tops = keys[count], 0
+            _deal_order(order, wall, deal)
+            _hand_over(deal, ends[p1_wins], ends[rounds])
+            for place in range(KEY_HEAD, KEY_HEAD + deal[2]):
+                tops += deal[place] >= top
+            # With as many wins each, the mirror image is another order's class.
+            facts[count, MEMBERS], facts[count, IMAGES] = (
+                members,
+                1 + mirrored * (2 * p1_wins < rounds),
+            )
+            facts[count, TOPS] = tops
+            members, count = members * (rounds - p1_wins) // (p1_wins + 1), count + 1
+        done += next_order(order, -rounds if rounds < 0 else cards, wall) < prefix
+    return done, count
+
+
 @helper
-def deal_order(order: Array, wall: int, deal: Array) -> None:
+def _deal_order(order: Array, wall: int, deal: Array) -> None:
     """Write an order as a deal's key."""
     cards = len(order)
     hand = wall if wall else (cards + 1) // 2
@@ -92,15 +131,12 @@ def deal_order(order: Array, wall: int, deal: Array) -> None:
         deal[KEY_HEAD + (place if wall else place // 2 + place % 2 * hand)] = order[place]
 
 
-@hot
-def hand_over(deal: Array, start: int, stop: int, top: int) -> int:
-    """Swap the players' cards in a run of flips. Returns P1's gain of cards from `top` up."""
-    gain = 0
+@helper
+def _hand_over(deal: Array, start: int, stop: int) -> None:
+    """Swap the players' cards in a run of flips."""
     for p1 in range(KEY_HEAD + start, KEY_HEAD + stop):
         p2 = p1 + deal[2]
         deal[p1], deal[p2] = deal[p2], deal[p1]
-        gain += int(deal[p1] >= top) - int(deal[p2] >= top)
-    return gain
 
 
 @kernel

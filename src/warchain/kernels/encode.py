@@ -1,5 +1,7 @@
 """Rules and states, put into the kernels' form."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from warchain import limits
@@ -15,7 +17,12 @@ from warchain.kernels.window_table import fill_windows
 
 
 def encode_rules(pack: Pack) -> Array:
-    """The rules as an array of one record."""
+    """The rules as an array of one record, which is shared and must not be changed."""
+    return _encoded(pack, limits.FIRST_PROOF)
+
+
+@lru_cache(8)
+def _encoded(pack: Pack, first_proof: int) -> Array:
     rules = pack.rules
     array = np.zeros(1, records.RULES)
     record = array[0]
@@ -30,7 +37,7 @@ def encode_rules(pack: Pack) -> Array:
     record["short"] = options.SHORTS.index(rules.short)
     record["discard"] = options.DISCARDS.index(rules.discard)
     record["fault"] = options.FAULTS.index(rules.fault)
-    record["first_proof"] = 2 * limits.COUNT if rules.random else limits.FIRST_PROOF
+    record["first_proof"] = 2 * limits.COUNT if rules.random else first_proof
     record["piles"] = has_piles(rules)
     record["low_end"] = pack.ranks.count(0) if rules.low_beats_high else 0
     record["high_start"] = pack.lowest_of_top(1) if rules.low_beats_high else records.SPAN

@@ -5,12 +5,12 @@ import numpy as np
 from warchain.kernels.cycle import find_entry, find_least
 from warchain.kernels.jit import kernel, pasted
 from warchain.kernels.pattern import prove_loop
-from warchain.kernels.records import FALSE, FLIGHT, LOOP, PAUSED, UNDECIDED, Array, Record
+from warchain.kernels.records import FLIGHT, LOOP, PAUSED, UNDECIDED, Array, Record
 from warchain.kernels.states import copy_game, load_key, store_key
 from warchain.kernels.whole_game import advance, ground, next_ending, take_off
 
-# How much to find out about each game. Each level adds to the one before.
-COUNTS, ENTRIES, CYCLES = range(3)
+# How much to find out about each game. CYCLES has the bits of both ENTRIES and LEAST.
+COUNTS, ENTRIES, LEAST, CYCLES = range(4)
 
 _PROOF_SHARE = 32  # a proof's rounds are slow, so it gets one for so many played
 
@@ -57,11 +57,12 @@ def play_games(
 
         if ending.outcome == LOOP and not ending.pattern:
             ending.period = game.rounds - saved.rounds
-        if ending.outcome == LOOP and (detail >= ENTRIES or late):
-            if detail == CYCLES and ending.pattern:
-                store_key(game, cycles[i], FALSE)
-            elif detail == CYCLES:
-                find_least(game, rules, ending.period, cycles[i], FALSE, halt)
+        if ending.outcome == LOOP and detail & LEAST:
+            if ending.pattern:
+                store_key(game, cycles[i])
+            else:
+                find_least(game, rules, ending.period, cycles[i], halt)
+        if ending.outcome == LOOP and (detail & ENTRIES or late):
             load_key(start, starts[i], seeds[i])
             if ending.pattern:
                 ending.entry = _bisect_entry(start, game, marked, rules, proof, ending, halt)
@@ -71,7 +72,7 @@ def play_games(
         if late or ending.outcome == UNDECIDED:
             ending.outcome = UNDECIDED
             ending.rounds, ending.entry, ending.period = max_rounds, 0, 0
-            if detail >= ENTRIES:
+            if detail & ENTRIES:
                 load_key(game, starts[i], seeds[i])
                 advance(game, rules, max_rounds, halt)
                 ending.comparisons, ending.flips = game.comparisons, game.flips

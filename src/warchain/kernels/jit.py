@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 from warchain.waiting import interruptibly
 
@@ -27,10 +28,26 @@ def kernel(function: Function) -> Function:
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
         if not compiled.overloads:
-            interruptibly(compiled.compile, tuple(map(compiled.typeof_pyval, arguments)))
+            signature = tuple(map(compiled.typeof_pyval, arguments))
+            if not _load(compiled, signature):
+                interruptibly(compiled.compile, signature)
         return compiled(*arguments)
 
     return cast(Function, call)
+
+
+def _load(compiled: Any, signature: tuple[Any, ...]) -> bool:
+    """Load a cached kernel without first importing all of numba's compiler, as numba would.
+
+    That import is half of a short command's time. If numba's insides change, it happens again.
+    """
+    try:
+        with global_compiler_lock:
+            if not compiled.overloads:
+                compiled.add_overload(compiled._cache._load_overload(signature, compiled.targetctx))
+    except Exception:
+        return False
+    return True
 
 
 def helper(function: Function) -> Function:
@@ -71,17 +88,23 @@ def _compile(function: Function, **options: bool | str) -> Function:
         numba.config.CACHE_DIR = theirs
 
 
+def source_digest() -> str:
+    """A name for this version and all the source that compiled code depends on."""
+    package, digest = Path(__file__).parent.parent, hashlib.sha256()
+    for pattern in ("version.py", "limits.py", "game/*.py", "kernels/*.py"):
+        for source in sorted(package.glob(pattern)):
+            digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
 @functools.cache
 def _cache_folder() -> Path | None:
-    """A writable folder named for all the source that compiled code depends on.
+    """A writable folder named for the source.
 
     numba alone would miss an edit to a callee in another file, and return old answers.
     """
-    package = Path(__file__).parent.parent
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for pattern in ("limits.py", "game/*.py", "kernels/*.py"):
-        for source in sorted(package.glob(pattern)):
-            digest.update(source.read_bytes())
+    versions = f"{source_digest()} {numba.__version__} {numba.config.BOUNDSCHECK}"
+    digest = hashlib.sha256(versions.encode())
     base = (
         os.environ.get("WARCHAIN_CACHE_DIR")
         or numba.config.CACHE_DIR

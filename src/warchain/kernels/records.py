@@ -49,6 +49,10 @@ SORTED_KINDS = 2 * LANES  # the most different cards that a window can sort
 FLIGHT = 16  # games that are stepped in turn
 RUNWAY = SPAN  # how far along its ring a hand may run before it is moved back
 
+# Facts about a class of deals: how many it has, 2 if it stands for its mirror image too or else 1,
+# its place in the census, and the cards of the top rank that it deals to P1.
+MEMBERS, IMAGES, NUMBER, TOPS = range(4)
+
 RULES = np.dtype(
     [
         ("face_down", "i8"),
@@ -73,7 +77,11 @@ RULES = np.dtype(
         ("pots", "u1", 3**LANES),  # a last pot still to be ordered: twice its size, plus its winner
         ("ternary", "u2", 2**LANES),  # a mask's bits, read as digits in base three
         ("counts", "u1", 3**LANES * 8),  # to add to the game's first eight counters
-        ("orders", "u1", 3**LANES * 4 * LANES),  # for each player the lanes won, P1's numbered first
+        (
+            "orders",
+            "u1",
+            3**LANES * 4 * LANES,
+        ),  # for each player the lanes won, P1's numbered first
     ],
     align=True,
 )
@@ -83,9 +91,9 @@ GAME = np.dtype(
         # Each player's cards lie in a ring: the hand from head to split, the pile on to tail.
         ("head", "i8", 2),
         ("split", "i8", 2),
-        ("tail", "i8", 2),
         ("rounds", "i8"),
         ("comparisons", "i8"),
+        ("tail", "i8", 2),
         ("stop", "i8"),  # the round that windows must not pass
         ("watched", "i8", 3),  # the state hasher: the two top cards, and how many P1 holds
         ("flips", "i8"),

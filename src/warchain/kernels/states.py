@@ -5,7 +5,7 @@ import numpy as np
 from warchain.kernels.jit import helper, hot
 from warchain.kernels.luck import mix
 from warchain.kernels.player import held, in_hand
-from warchain.kernels.records import KEY_HEAD, MASK, SPAN, Array, Record
+from warchain.kernels.records import FALSE, KEY_HEAD, MASK, SPAN, Array, Record
 
 
 @hot
@@ -85,10 +85,10 @@ def key_part(game: Record, part: int, swapped: bool) -> tuple[int, int, int]:
 
 
 @helper
-def store_key(game: Record, key: Array, swapped: bool) -> None:
+def store_key(game: Record, key: Array) -> None:
     at = KEY_HEAD
     for part in range(KEY_HEAD):
-        seat, start, stop = key_part(game, part, swapped)
+        seat, start, stop = key_part(game, part, FALSE)
         key[part] = stop - start
         for i in range(start, stop):
             key[at] = game.cards[seat, i & MASK]
@@ -98,15 +98,15 @@ def store_key(game: Record, key: Array, swapped: bool) -> None:
 
 
 @helper
-def precedes(game: Record, key: Array, swapped: bool) -> bool:
+def precedes(game: Record, key: Array) -> bool:
     """Whether the game's state has a lesser key than this one."""
     for part in range(KEY_HEAD):
-        _, start, stop = key_part(game, part, swapped)
+        _, start, stop = key_part(game, part, FALSE)
         if stop - start != key[part]:
             return stop - start < key[part]
     at = KEY_HEAD
     for part in range(KEY_HEAD):
-        seat, start, stop = key_part(game, part, swapped)
+        seat, start, stop = key_part(game, part, FALSE)
         for i in range(start, stop):
             if game.cards[seat, i & MASK] != key[at]:
                 return game.cards[seat, i & MASK] < key[at]

@@ -22,9 +22,10 @@ def fill_windows(record: Record, pack: Pack) -> None:
     shuffling = sum(order >= SHUFFLED for order in orders)
     if record["tosses"] or shuffling == 1 or len(pack.names) > 256:
         return
-    sorts = all(HIGH <= order <= LOW for order in orders) and len(pack.names) <= SORTED_KINDS
+    wars = max(pack.copies) > 1
+    sorts = wars and len(pack.names) <= SORTED_KINDS and all(HIGH <= o <= LOW for o in orders)
     record["windowed"], record["sorts"], record["coins"] = True, sorts, bool(shuffling)
-    record["plain"] = max(orders) < HIGH and not record["low_end"]
+    record["plain"] = max(orders) < (HIGH if wars else SHUFFLED) and not record["low_end"]
     masks = np.arange(2**LANES)
     record["ternary"] = sum((masks >> lane & 1) * 3**lane for lane in range(LANES))
 
@@ -51,7 +52,7 @@ def fill_windows(record: Record, pack: Pack) -> None:
             if depth and orders[winner] >= HIGH and not sorts:  # the kernel must order this pot
                 pots[hit], ended[hit] = 2 * len(taken) + winner, True
     hands = won * (not has_piles(pack.rules))
-    record["counts"] = np.column_stack([flips, flips, hands, won, rounds, comparisons]).ravel()
+    record["counts"] = np.column_stack([flips, flips, hands, rounds, comparisons, won]).ravel()
     record["orders"], record["pots"] = lanes.ravel(), pots
 
 

@@ -14,7 +14,7 @@ from warchain.kernels.pickup import order_pot
 from warchain.kernels.player import held, in_hand
 from warchain.kernels.records import FALSE, HIGH, LANES, RUNWAY, TRUE, Array, Record
 
-_COUNTS, _ORDERS, _ROUNDS = 8, 4 * LANES, 6  # the sizes of a row, and a place in one
+_COUNTS, _ORDERS, _ROUNDS = 8, 4 * LANES, 4  # the sizes of a row, and a place in one
 
 
 @helper
@@ -27,7 +27,7 @@ def fly(games: Array, flying: Array, count: int, turn: int, rules: Record) -> in
     elif rules.windowed:
         while step(games[flying[at]], rules, FALSE):
             at = np.uint64(0) if at == last else at + np.uint64(1)
-    return int(at)
+    return int(np.int64(at))
 
 
 @hot

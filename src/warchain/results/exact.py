@@ -11,6 +11,7 @@ from warchain.results.report import Report, Table
 from warchain.results.result import OUTCOME_LABELS, Result, counted, heading
 
 _CLASSES_SHOWN = 8
+_UNCOUNTED = f"not counted past {limits.CYCLES:,}, or past {limits.TRACED_LOOPS:,} looping deals"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,7 +140,7 @@ class ExactResult(Result):
     def _records(self) -> Report:
         if self.deals is None:
             return []
-        cycles = f"more than {limits.CYCLES:,}" if self.cycles is None else f"{self.cycles:,}"
+        cycles = _UNCOUNTED if self.cycles is None else f"{self.cycles:,}"
         lines = [f"Cycles: {cycles}"]
         if self.longest is not None:
             lines.insert(

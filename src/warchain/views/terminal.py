@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from warchain.results.report import BAR
-from warchain.work.progress import Advance
+from warchain.work.progress import Advance, time_text
 
 _log = logging.getLogger(__name__)
 
@@ -58,6 +58,6 @@ def one_estimate(task: str, total: int | None) -> Iterator[Advance]:
         if total and done and not said and spent > _ESTIMATE_AFTER:
             said, left = True, spent * (total - done) / done
             if left > _WORTH_ESTIMATING:
-                _log.info("%s %s: roughly %s min to go", f"{total:,}", task, f"{left / 60:,.0f}")
+                _log.info("%s %s: roughly %s to go", f"{total:,}", task, time_text(left))
 
     yield advance

@@ -3,18 +3,21 @@
 import time
 import warnings
 from collections.abc import Callable, Generator
-from contextlib import closing
-from typing import TypeVar
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
 from warchain.kernels.records import Array
 from warchain.waiting import interruptibly
+from warchain.work.workers import Cluster, Jobs, cores
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
 
-_SECONDS = 0.05  # that a chunk should take
+_SECONDS = 0.05  # that a chunk should take at first
+_LATER_SECONDS = 0.25  # and in a long job, or on a cluster
 _WAVE = 12  # chunks a core. joblib never waits for a slow reader, so waves bound the memory
 _GROWTH = 32
 
@@ -22,60 +25,71 @@ _GROWTH = 32
 def run_chunks(
     take: Callable[[int], Chunk | None],
     work: Callable[[Chunk, Array], Result],
-    jobs: int | None,
+    jobs: Jobs,
     largest: int,
 ) -> Generator[Result, None, None]:
-    """Work through chunks until `take` has no more, on so many threads or on all cores.
+    """Work through chunks until `take` has no more.
 
     `take(size)` gives the next chunk, of at most that many items. Sizes follow the clock, so
     what is made of the results must not depend on where the cuts fall. `work` also gets a flag
-    that is raised when its result is no longer wanted.
+    that is raised, on this machine, when its result is no longer wanted.
     """
-    halt = np.zeros(1, np.uint8)
+    halt, began = np.zeros(1, np.uint8), time.perf_counter()
+    timed = partial(_timed, work, halt)
+    with ExitStack() as stack:
+        remote = None
+        if isinstance(jobs, Cluster):
+            from warchain.work.cluster import connected
 
-    def timed(chunk: Chunk) -> tuple[Result, float]:
-        began = time.perf_counter()
-        return work(chunk, halt), time.perf_counter() - began
-
-    try:
+            remote = stack.enter_context(connected(jobs))
+        stack.callback(halt.fill, 1)
         # Single chunks at first, until their size is worth sharing out.
         size, sharing, first = 1, False, True
         while True:
-            threads = (jobs or _cores()) if sharing else 1
+            if remote:
+                threads, settings = remote()
+            else:
+                threads = (jobs if isinstance(jobs, int) else cores()) if sharing else 1
+                settings = None if threads == 1 else _on_threads(threads)
             wave = [take(size) for _ in range(_WAVE * threads if threads > 1 else 1)]
             chunks = [chunk for chunk in wave if chunk is not None]
             if not chunks:
                 return
-            slowest = 1e-9
-            with closing(_run_wave(timed, chunks, threads)) as results:
+            times = []
+            with closing(_run_wave(timed, chunks, settings)) as results:
                 for result, seconds in results:
-                    slowest = max(slowest, seconds)
+                    times.append(seconds)
                     yield result
             if not first:  # the first chunk's time is mostly loading or compiling
-                sharing = sharing or size == largest or slowest * 8 > _SECONDS
-                size = max(1, min(int(size * _SECONDS / slowest), size * _GROWTH, largest))
+                usual, age = max(float(np.median(times)), 1e-9), time.perf_counter() - began
+                goal = _LATER_SECONDS if remote else min(max(age / 100, _SECONDS), _LATER_SECONDS)
+                sharing = sharing or size == largest or usual * 8 > _SECONDS
+                size = max(1, min(int(size * goal / usual), size * _GROWTH, largest))
             first = False
-    finally:
-        halt[0] = 1
 
 
-def _cores() -> int:
-    import joblib  # small jobs finish sooner than this import
+def _timed(
+    work: Callable[[Chunk, Array], Result], halt: Array, chunk: Chunk
+) -> tuple[Result, float]:
+    began = time.perf_counter()
+    # A copy that came over a network may be read-only, which to numba is another type.
+    flag = halt if halt.flags.writeable else halt.copy()
+    return work(chunk, flag), time.perf_counter() - began
 
-    return int(joblib.cpu_count())
+
+def _on_threads(threads: int) -> dict[str, Any]:
+    return {"n_jobs": threads, "prefer": "threads"}
 
 
 def _run_wave(
-    work: Callable[[Chunk], Result], chunks: list[Chunk], threads: int
+    work: Callable[[Chunk], Result], chunks: list[Chunk], settings: dict[str, Any] | None
 ) -> Generator[Result, None, None]:
-    if len(chunks) == 1:
+    if settings is None:
         yield interruptibly(work, chunks[0])
         return
     import joblib
 
-    parallel = joblib.Parallel(
-        min(threads, len(chunks)), prefer="threads", return_as="generator", batch_size=1
-    )
+    parallel = joblib.Parallel(**settings, return_as="generator", batch_size=1, pre_dispatch="all")
     results = parallel(joblib.delayed(work)(chunk) for chunk in chunks)
     try:
         for result in results:  # noqa: UP028 - `yield from` would close it outside the filter

@@ -28,3 +28,15 @@ def shown_by(display: Display | None) -> Iterator[None]:
 def unshown() -> AbstractContextManager[None]:
     """For the steps of a job that shows its own progress."""
     return shown_by(None)
+
+
+def time_text(seconds: float) -> str:
+    """A rough time.
+
+    >>> time_text(0.2), time_text(600), time_text(1e6)
+    ('1 s', '10 min', '12 days')
+    """
+    for unit, size, most in (("s", 1, 100), ("min", 60, 100), ("hours", 3600, 48)):
+        if seconds < size * most:
+            return f"{max(seconds / size, 1):.0f} {unit}"
+    return f"{seconds / 86400:,.0f} days"

@@ -1,0 +1,81 @@
+"""Running a whole census and adding up its parts, with a checkpoint if one is wanted."""
+
+import os
+from collections import Counter
+from contextlib import ExitStack, closing
+
+import numpy as np
+
+from warchain import limits
+from warchain.analysis.census import Census, Place
+from warchain.analysis.census_part import Counted
+from warchain.analysis.cycle_table import CycleTable
+from warchain.analysis.jobs import announce, job_of
+from warchain.game.setup import Setup
+from warchain.kernels.records import KEY, LOOP
+from warchain.waiting import uninterrupted
+from warchain.work.checkpoint import Checkpoint, State
+from warchain.work.workers import Jobs
+
+
+class _Total:
+    def __init__(self, setup: Setup, place: Place) -> None:
+        self.counted, self.place = Counted.nothing(setup), place
+        self.cycles: CycleTable | None = CycleTable(setup.pack)  # None once past the limits
+
+    def add(self, part: Counted, place: Place) -> None:
+        self.counted.add(part)
+        self.place = place
+        if self.cycles is not None:
+            for keys, facts in part.loops:
+                self.cycles.add(keys, *facts.T)
+            if self.cycles.overfull or self.counted.counts[:, LOOP].sum() > limits.TRACED_LOOPS:
+                self.cycles = None
+
+    def state(self) -> State:
+        return {
+            **self.place._asdict(),
+            "counts": self.counted.counts.tolist(),
+            "lengths": sorted(self.counted.lengths.items()),
+            "longest_deal": self.counted.longest_deal,
+            "cycles": None if self.cycles is None else self.cycles.keys,
+        }
+
+    def restore(self, state: State) -> None:
+        self.place = Place(state["prefix"], state["order"], state["deals"])
+        self.counted.counts += np.array(state["counts"], np.int64)
+        self.counted.lengths = Counter(dict(state["lengths"]))
+        self.counted.longest_deal = state["longest_deal"]
+        if state["cycles"] is None:
+            self.cycles = None
+        elif self.cycles is not None:
+            self.cycles.add(state["cycles"].astype(KEY), 0, 0)
+
+
+def whole_census(
+    setup: Setup, jobs: Jobs, file: str | os.PathLike[str] | None
+) -> tuple[Counted, int | None]:
+    """The counts, and the number of cycles unless that is past the limits."""
+    census = Census(setup, jobs, "cycles")
+    total = _Total(setup, census.start)
+    with ExitStack() as stack:
+        save_if_due = None
+        if file is not None:
+            checkpoint = Checkpoint(file, job_of("exact", setup))
+            if checkpoint.saved:
+                with checkpoint.checked():
+                    total.restore(checkpoint.saved)
+                census.start = total.place
+            if left := setup.deals - total.place.deals:
+                announce("deals", left, setup.deals, census.seconds_a_deal(), jobs)
+            keeping = checkpoint.keeping(total.state, lambda: total.place.deals / setup.deals)
+            save_if_due = stack.enter_context(keeping)
+        census.listing = "nothing" if total.cycles is None else "cycles"
+        for part, place in stack.enter_context(closing(census.parts())):
+            with uninterrupted():
+                total.add(part, place)
+            if total.cycles is None:
+                census.listing = "nothing"
+            if save_if_due:
+                save_if_due()
+    return total.counted, None if total.cycles is None else len(total.cycles)
