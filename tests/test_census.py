@@ -12,9 +12,10 @@ from hypothesis import assume, given, settings
 
 import warchain
 from warchain import limits
-from warchain.analysis import census
+from warchain.analysis import census, census_part, cycle_memo, sifting
 from warchain.game.setup import set_up
 from warchain.game.state import cycle_id
+from warchain.kernels.tracks import COHORT
 
 
 def check_census(setup, endings):
@@ -75,7 +76,11 @@ def test_census_and_listing_equal_brute_force(setup):
     ],
 )
 def test_decks_with_many_loops(deck, rules, monkeypatch):
-    monkeypatch.setattr(census, "_LISTED_CARDS", 200)  # so that the kernel stops and resumes
+    # So that the kernels stop and resume, and the memo forgets.
+    monkeypatch.setattr(census_part, "_LISTED_CARDS", 200)
+    monkeypatch.setattr(census_part, "_PLAIN_GAMES", 0)
+    monkeypatch.setattr(sifting, "_HANDED_BACK", COHORT)
+    monkeypatch.setattr(cycle_memo, "_MOST_CARDS", 100)
     monkeypatch.setattr("warchain.cycles.listing._ROWS", 7)
     setup = set_up(deck, rules)
     endings = every_ending(setup)
@@ -130,3 +135,29 @@ def test_sampled_loops_are_the_simulation_s_and_replay():
 def test_undecided_games_are_mentioned_and_not_listed(caplog):
     assert not list(warchain.loops(games=50, max_rounds=20, rng=1))
     assert "50 games were undecided" in caplog.text
+
+
+def check_sieve(deck, rules):
+    """Against playing one deal of each class in full."""
+    sifted = warchain.exact(deck, rules), list(warchain.loops(deck, rules, cycles=True))
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (census, census_part):
+            patch.setattr(module, "suits_sieve", lambda setup: False)
+        assert sifted == (
+            warchain.exact(deck, rules),
+            list(warchain.loops(deck, rules, cycles=True)),
+        )
+
+
+@settings(max_examples=80)
+@given(drawn.setups(False, 14, ["deck"]))
+def test_the_sieve_changes_nothing(setup):
+    rules = warchain.Rules(setup.pack.rules, discard="none", low_beats_high=False)
+    assume(setup.deals <= 60_000)
+    check_sieve(setup.pack.deck, rules)
+
+
+@pytest.mark.parametrize("deck", ["30,2", "1,29,1", "2x7"])
+@pytest.mark.parametrize("rules", ["", "--face-down 0 --pickup high,low", "--face-down 3"])
+def test_the_sieve_on_long_hands(deck, rules):
+    check_sieve(deck, rules)

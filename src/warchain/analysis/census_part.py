@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal
 
 import numpy as np
 
 from warchain import limits
 from warchain.analysis.batches import Batch, Croupier
+from warchain.analysis.cycle_memo import CycleMemo
 from warchain.analysis.sifting import Sieve, suits_sieve
 from warchain.errors import LimitError
 from warchain.game.round import OUTCOMES
@@ -20,7 +21,6 @@ from warchain.kernels import sieve
 from warchain.kernels.deal_classes import list_classes
 from warchain.kernels.encode import blank_keys, decode_state, encode_rules, encode_state
 from warchain.kernels.endings import COUNTS, LEAST
-from warchain.kernels.key_table import KeyTable
 from warchain.kernels.records import (
     ENDING,
     IMAGES,
@@ -100,15 +100,23 @@ def count_part(setup: Setup, prefix: int, listing: Listing, firsts: Array, halt:
         part.add(_sifted(setup, state[0]))
     if listed:
         keys, facts = map(np.concatenate, zip(*listed, strict=True))
-        part.loops = [
-            _in_order(keys, facts) if listing == "deals" else _cycles(setup, keys, facts, halt)
-        ]
+        if listing == "deals":
+            order = np.argsort(facts[:, NUMBER], kind="stable")
+            part.loops = [(keys[order], facts[order][:, [MEMBERS]])]
+        else:
+            play = partial(_play, setup, detail=LEAST, halt=halt)
+            part.loops = [_memo(setup).basins(keys, facts[:, MEMBERS], play, halt)]
     return part
 
 
 @lru_cache(1)
 def _sieve(setup: Setup, prefix: int) -> Sieve:
     return Sieve(setup.pack, prefix, is_mirrored(setup))
+
+
+@lru_cache(1)
+def _memo(setup: Setup) -> CycleMemo:
+    return CycleMemo(KEY_HEAD + setup.pack.deck.cards)
 
 
 def _every_class(setup: Setup, prefix: int, firsts: Array) -> Iterator[tuple[Array, Array]]:
@@ -180,18 +188,3 @@ def _with_images(keys: Array, facts: Array) -> tuple[Array, Array]:
     images[:, KEY_HEAD:] = np.take_along_axis(images[:, KEY_HEAD:], sources, axis=1)
     images[:, 2:KEY_HEAD] = images[:, [3, 2]]
     return np.concatenate([keys, images]), np.concatenate([facts, facts[twice]])
-
-
-def _in_order(keys: Array, facts: Array) -> tuple[Array, Array]:
-    order = np.argsort(facts[:, NUMBER], kind="stable")
-    return keys[order], facts[order][:, [MEMBERS]]
-
-
-def _cycles(setup: Setup, keys: Array, facts: Array, halt: Array) -> tuple[Array, Array]:
-    """Many classes are found looping in the same state, so each such state is played once."""
-    states = KeyTable(keys.shape[1], keys.dtype.type)
-    numbers = states.number(keys)
-    deals = np.zeros(len(states), np.int64)
-    np.add.at(deals, numbers, facts[:, MEMBERS])
-    played = _play(setup, states.keys, LEAST, halt)
-    return played.cycles, np.column_stack([deals, played.endings["period"]])

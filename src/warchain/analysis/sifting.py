@@ -21,7 +21,6 @@ class _Parts(NamedTuple):
     cards: Array  # P1's and then P2's, each at its place in the hand
     facts: Array
     waits: Array  # the face-down flips still to come after it
-    oriented: Array
 
 
 def suits_sieve(setup: Setup) -> bool:
@@ -47,9 +46,9 @@ class Sieve:
         self._radix = np.cumprod([self._waits, *np.add(pack.copies[:-1], 1)])
         suffixes, tables, codes = _every_sequence(pack, cards - self._prefix), [], []
         for wait in range(self._waits):
-            parts = _describe(suffixes, self._prefix // 2, wait, pack)
-            tables.append((parts.cards[parts.oriented], parts.facts[parts.oriented]))
-            codes.append(self._radix[suffixes[parts.oriented]].sum(axis=1) + wait)
+            oriented = suffixes[_oriented(suffixes, wait, pack)]
+            tables.append(_describe(oriented, self._prefix // 2, wait, pack)[:2])
+            codes.append(self._radix[oriented].sum(axis=1) + wait)
         suffix_cards, facts = map(np.concatenate, zip(*tables, strict=True))
         # Orders with as many rounds have as many classes, which the processor then predicts.
         order = np.lexsort([facts["rounds"], np.concatenate(codes)])
@@ -96,22 +95,36 @@ def _every_sequence(pack: Pack, length: int) -> Array:
     return rows
 
 
+def _flips(orders: Array, wait: int, pack: Pack) -> Iterator[tuple[Array, Array, Array]]:
+    """For each flip: which orders the first player wins it in, the second, and the waits after it.
+
+    `wait` is how many flips go face down first.
+    """
+    waits, face_down = np.full(len(orders), wait, np.int8), np.int8(min(pack.rules.face_down, HAND))
+    for first, second in zip(orders.T[::2], orders.T[1::2], strict=False):
+        up = waits == 0
+        waits = np.where(up, (first == second) * face_down, waits - 1)
+        yield up & (first > second), up & (second > first), waits
+
+
+def _oriented(orders: Array, wait: int, pack: Pack) -> Array:
+    kept = np.ones(len(orders), bool)
+    for _, lost, _ in _flips(orders, wait, pack):
+        kept &= ~lost
+    return kept
+
+
 def _describe(orders: Array, first_flip: int, wait: int, pack: Pack) -> _Parts:
-    """Parts of orders that start at this flip, with so many flips to go face down first."""
+    """Oriented parts of orders that start at this flip."""
     cards, facts = np.zeros((len(orders), 2 * HAND), np.uint8), np.zeros(len(orders), kernels.PART)
-    ends, last_end, rounds, tops = np.zeros((4, len(orders)), np.int64)
-    waits, oriented = np.full(len(orders), wait), np.ones(len(orders), bool)
-    for place, card in enumerate(np.ascontiguousarray(orders.T)):
-        flip, seat = first_flip + place // 2, place % 2
-        cards[:, seat * HAND + flip] = card
-        tops |= (card >= pack.lowest_of_top(1)) * (1 << seat * HAND + flip)
-        if seat:
-            up, other = waits == 0, orders[:, place - 1]
-            oriented &= ~up | (other >= card)
-            decided = up & (other > card)
-            ends, rounds = ends | decided * (2 << flip), rounds + decided
-            last_end[decided] = 2 << flip
-            waits = np.where(up, (other == card) * min(pack.rules.face_down, HAND), waits - 1)
-    facts["ends"], facts["last_end"] = ends | 1, np.maximum(last_end, 1)
-    facts["rounds"], facts["tops"] = rounds, tops
-    return _Parts(cards, facts, waits, oriented)
+    places = [seat * HAND + flip for flip in range(first_flip, HAND) for seat in (0, 1)]
+    cards[:, places[: orders.shape[1]]] = orders
+    tops = np.packbits(cards >= pack.lowest_of_top(1), axis=1, bitorder="little").view("<u4")
+    facts["tops"] = tops[:, 0] & sum(1 << place for place in places[: orders.shape[1]])
+    ends, last_end = np.ones((2, len(orders)), np.int32)
+    waits = np.zeros(len(orders), np.int8)
+    for flip, (won, _, waits) in enumerate(_flips(orders, wait, pack), first_flip):  # noqa: B007
+        end = won * np.int32(2 << flip)
+        ends, last_end = ends | end, np.maximum(last_end, end)
+    facts["ends"], facts["last_end"], facts["rounds"] = ends, last_end, np.bitwise_count(ends) - 1
+    return _Parts(cards, facts, waits)
