@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from warchain.analysis.exact import exact
     from warchain.analysis.play import play
     from warchain.analysis.simulate import simulate
+    from warchain.analysis.sweep import sweep
     from warchain.cycles.certificate import check
     from warchain.cycles.explain import explain
     from warchain.cycles.loops import loops
@@ -66,6 +67,7 @@ __all__ = [
     "play",
     "plot",
     "simulate",
+    "sweep",
 ]
 
 _HOMES = {
@@ -97,6 +99,7 @@ _HOMES = {
     "play": "analysis.play",
     "plot": "pictures.plot",
     "simulate": "analysis.simulate",
+    "sweep": "analysis.sweep",
 }
 
 

@@ -15,7 +15,7 @@ DRAWN_ROUNDS = 200_000
 
 CENSUS_DEALS = 2 * 10**12
 CYCLES = 2_000_000
-TRACED_LOOPS = 10**9  # looping deals that `exact` follows to their cycles
+TRACED_DEALS, TRACED_LOOPS = 10**9, 10**7  # `exact` counts no cycles once both are passed
 SWEEP_DECKS = 100
 
 SAVE_SECONDS = 20  # between two checkpoints

@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
@@ -11,9 +12,17 @@ Result = TypeVar("Result")
 
 STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
+_compiling: list[float] = []
+_one_at_a_time = threading.Lock()
+
 
 def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
     """Call a function on another thread, since Python heeds signals only between its own steps."""
+    return in_background(function, *arguments)()
+
+
+def in_background(function: Callable[..., Result], *arguments: Any) -> Callable[[], Result]:
+    """Start a function on another thread. Calling what is returned waits for its result."""
     future: Future[Result] = Future()
 
     def call() -> None:
@@ -22,10 +31,13 @@ def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
         except BaseException as error:
             future.set_exception(error)
 
+    def result() -> Result:
+        while not future.done():
+            wait([future], timeout=0.1)  # on Windows, a wait without a timeout ignores Ctrl-C
+        return future.result()
+
     threading.Thread(target=call, daemon=True).start()
-    while not future.done():
-        wait([future], timeout=0.1)  # on Windows, a wait without a timeout ignores Ctrl-C
-    return future.result()
+    return result
 
 
 @contextmanager
@@ -43,3 +55,18 @@ def uninterrupted() -> Iterator[None]:
             signal.signal(number, handler)
         if caught:
             signal.raise_signal(caught[0])
+
+
+def working_clock() -> float:
+    """Seconds that leave out compiling, which would spoil an estimate of the time to go."""
+    return time.perf_counter() - sum(_compiling)
+
+
+@contextmanager
+def clock_stopped() -> Iterator[None]:
+    with _one_at_a_time:
+        began = time.perf_counter()
+        try:
+            yield
+        finally:
+            _compiling.append(time.perf_counter() - began)

@@ -1,6 +1,5 @@
 """The census: every deal of a deck under fixed rules, one game for each class that merges."""
 
-import time
 from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
@@ -16,7 +15,7 @@ from warchain.game.setup import Setup
 from warchain.kernels.deal_classes import list_prefixes
 from warchain.kernels.encode import encode_rules
 from warchain.kernels.records import KEY, SPAN, Array
-from warchain.waiting import interruptibly
+from warchain.waiting import interruptibly, working_clock
 from warchain.work.chunks import run_chunks
 from warchain.work.progress import progress
 from warchain.work.workers import Jobs
@@ -83,9 +82,9 @@ class Census:
         count = partial(count_part, self._setup, prefix, "nothing")
         halt, size, seconds = np.zeros(1, np.uint8), 1, 0.0
         while size < 8 * len(firsts) and (seconds < _TRIAL_SECONDS or size <= 64):
-            began = time.perf_counter()
+            began = working_clock()
             deals = int(interruptibly(count, firsts[:size], halt).counts.sum())
-            seconds, size = time.perf_counter() - began, size * 8
+            seconds, size = working_clock() - began, size * 8
         return seconds / max(deals, 1)
 
     def _prefixes(self, order: list[int], most: int) -> tuple[Array, list[int] | None]:

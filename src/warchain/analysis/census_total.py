@@ -21,6 +21,7 @@ from warchain.work.workers import Jobs
 class _Total:
     def __init__(self, setup: Setup, place: Place) -> None:
         self.counted, self.place = Counted.nothing(setup), place
+        self._large = setup.deals > limits.TRACED_DEALS
         self.cycles: CycleTable | None = CycleTable(setup.pack)  # None once past the limits
 
     def add(self, part: Counted, place: Place) -> None:
@@ -29,7 +30,8 @@ class _Total:
         if self.cycles is not None:
             for keys, facts in part.loops:
                 self.cycles.add(keys, *facts.T)
-            if self.cycles.overfull or self.counted.counts[:, LOOP].sum() > limits.TRACED_LOOPS:
+            many = self.counted.counts[:, LOOP].sum() > limits.TRACED_LOOPS
+            if self.cycles.overfull or (many and self._large):
                 self.cycles = None
 
     def state(self) -> State:

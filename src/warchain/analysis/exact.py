@@ -13,7 +13,7 @@ from warchain.game.reading import read_count, read_name
 from warchain.game.rules import Rules, RulesLike
 from warchain.game.setup import DeckLike, set_up
 from warchain.results.exact import ExactResult
-from warchain.work.workers import read_workers
+from warchain.work.workers import Cluster, read_workers
 
 METHODS = ("census", "rational", "certified", "symbolic")
 
@@ -82,4 +82,4 @@ def exact(
     check_chain(setup)
     from warchain.analysis.exact_chain import by_chain
 
-    return by_chain(setup, method, last)
+    return by_chain(setup, method, last, None if isinstance(threads, Cluster) else threads)

@@ -28,12 +28,14 @@ from warchain.work.progress import progress
 _GOALS = (1e-11, 1e-18)  # for the float solver: the usual, and for games that seldom end
 
 
-def by_chain(setup: Setup, method: str | None, lengths: int | None) -> ExactResult:
+def by_chain(
+    setup: Setup, method: str | None, lengths: int | None, jobs: int | None
+) -> ExactResult:
     most_edges = limits.FORCED_RATIONAL_EDGES if method == "rational" else limits.CHAIN_EDGES
-    built = build_chain(setup, most_edges)
+    built = build_chain(setup, most_edges, jobs=jobs)
     try:
         with progress("solving", None):
-            method, solved = _solve(built.chain, built.groups, method)
+            method, solved = _solve(built.chain, built.groups, method, jobs != 1)
     except TooDear as why:
         other = "--method certified" if method == "rational" else "--method rational"
         raise LimitError(
@@ -93,7 +95,9 @@ def _lengths(built: PacketChain, ended: Bounds, method: str, last: int | None) -
     return distribution(enumerate(listed, 1), ended, last)
 
 
-def _solve(chain: Chain, groups: list[list[Start]], method: str | None) -> tuple[str, Absorption]:
+def _solve(
+    chain: Chain, groups: list[list[Start]], method: str | None, two_threads: bool
+) -> tuple[str, Absorption]:
     if method == "rational":
         solver = partial(RationalSolver, most_work=limits.FORCED_RATIONAL_WORK)
         return method, absorb(chain, groups, solver)
@@ -104,7 +108,7 @@ def _solve(chain: Chain, groups: list[list[Start]], method: str | None) -> tuple
         except TooDear:
             pass
     for goal in _GOALS:
-        solved = absorb(chain, groups, partial(CertifiedSolver, goal=goal))
+        solved = absorb(chain, groups, partial(CertifiedSolver, goal=goal), two_threads)
         if _widest(solved) < limits.CERTIFIED_WIDTH / 4:  # leaving room to round outward
             return "certified", solved
     raise TooDear(f"floats cannot bound its answers within {limits.CERTIFIED_WIDTH:g}")

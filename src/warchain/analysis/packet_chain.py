@@ -1,6 +1,7 @@
 """Building the absorbing chain on packet states."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from fractions import Fraction
 from math import comb
 from typing import NamedTuple
@@ -19,10 +20,11 @@ from warchain.kernels.key_table import KeyTable
 from warchain.kernels.records import JOINED, KEY, KEY_HEAD, Array
 from warchain.markov.absorption import Start
 from warchain.markov.chain import EXITS, Chain
-from warchain.waiting import interruptibly
+from warchain.work.chunks import run_chunks
 from warchain.work.progress import progress
 
-_EDGES_A_CALL = 1 << 17
+_EDGES_A_CALL = 1 << 16
+_STATES_A_CHUNK = 1 << 13
 
 
 class PacketChain(NamedTuple):
@@ -36,7 +38,9 @@ class PacketChain(NamedTuple):
         return [start for group in self.groups for start in group]
 
 
-def build_chain(setup: Setup, most_edges: int, fold: bool = True) -> PacketChain:
+def build_chain(
+    setup: Setup, most_edges: int, fold: bool = True, jobs: int | None = 1
+) -> PacketChain:
     pack = setup.pack
     folded = fold and treats_seats_alike(pack.rules)
     states = KeyTable(KEY_HEAD + pack.deck.cards, KEY)
@@ -54,7 +58,7 @@ def build_chain(setup: Setup, most_edges: int, fold: bool = True) -> PacketChain
     groups: list[list[Start]] = [[] for _ in range(pack.deck.counts[-1] + 1)]
     for start, *facts in zip(starts, states.number(lesser).tolist(), swaps, weights, strict=True):
         groups[setup.top_cards(start)].append(Start(*facts))
-    chain, tosses = _explore(setup, states, folded, most_edges)
+    chain, tosses = _explore(setup, states, folded, most_edges, jobs)
     return PacketChain(chain, groups, states.keys, tosses)
 
 
@@ -89,47 +93,87 @@ def _key(state: State, joined: bool, setup: Setup) -> list[int]:
     return key
 
 
+class _Explored(NamedTuple):
+    """The edges from a run of states. Targets and weights are numbered for this run alone."""
+
+    keys: Array
+    weights: Array  # rows of numerator, denominator and toss
+    degrees: Array
+    targets: Array
+    entries: Array
+    ways: int
+    status: int
+
+
 def _explore(
-    setup: Setup, states: KeyTable, folded: bool, most_edges: int
+    setup: Setup, states: KeyTable, folded: bool, most_edges: int, jobs: int | None
 ) -> tuple[Chain, list[int]]:
-    rules, keys = encode_rules(setup.pack), blank_keys(2, setup.pack)
-    edges, places = np.empty(_EDGES_A_CALL, kernels.EDGE), np.zeros(0, np.int32)
     weights = KeyTable(3, np.int64)
     degrees: list[Array] = [np.zeros(1 + EXITS, np.int64)]
     targets: list[Array] = []
     entries: list[Array] = []
     large = orders(setup.pack.copies) > limits.LARGE_DECK_ORDERS
     most_ways = limits.LARGE_DECK_WAYS if large else limits.CHAIN_WAYS
-    source, total, ways_left = EXITS, 0, most_ways
-    with progress("states", None) as advance:
-        while source < len(states):
-            table = states.with_room(len(edges))
-            if len(places) < kernels.KINDS * len(table[0]):
-                places = np.zeros(kernels.KINDS * len(table[0]), np.int32)
-            reached, count, ways, status = interruptibly(
-                kernels.explore,
-                *(rules, blank_games(), folded, table, source, ways_left, keys, places, edges),
-            )
-            found, total, ways_left = edges[:count], total + count, ways_left - ways
+    exits, taken, total, ways = states.keys[:EXITS].copy(), EXITS, 0, 0
+
+    def take(size: int) -> Array | None:
+        nonlocal taken
+        sources = states.keys[taken : taken + size]
+        taken += len(sources)
+        return sources if len(sources) else None
+
+    def work(sources: Array, halt: Array) -> _Explored:
+        return _explore_run(setup, folded, exits, sources, most_ways - ways, halt)
+
+    runs = run_chunks(take, work, jobs, _STATES_A_CHUNK)
+    with progress("states", None) as advance, closing(runs):
+        for run in runs:
+            targets.append(states.number(run.keys).astype(np.int32)[run.targets])
+            numbers = weights.number(run.weights).astype(np.int32)
+            entries.append(2 * numbers[run.entries // 2] + run.entries % 2)
+            degrees.append(run.degrees)
+            total, ways = total + len(run.targets), ways + run.ways
+            status = kernels.TOO_MANY_WAYS if ways > most_ways else run.status
             if why := _too_large(status, len(states) - EXITS, total, most_edges, most_ways):
                 raise too_large(setup, why)
-            parts = np.column_stack([found["numerator"], found["denominator"], found["toss"]])
-            entries.append((2 * weights.number(parts) + found["swapped"]).astype(np.int32))
-            targets.append(found["target"].astype(np.int32))
-            degrees.append(np.bincount(found["source"] - source, minlength=reached - source))
-            if reached == source:  # this one state has more edges than there is room for
-                edges = np.empty(4 * len(edges), kernels.EDGE)
-            advance(reached - source)
-            source = reached
+            advance(len(run.degrees))
     chance = setup.pack.rules.shuffle_chance
     tosses = (1, chance, 1 - chance)
     chain = Chain(
-        np.cumsum(np.concatenate(degrees)),
+        np.cumsum(np.concatenate(degrees), dtype=np.int32),
         np.concatenate(targets),
         np.concatenate(entries),
         tuple(Fraction(top, bottom) * tosses[toss] for top, bottom, toss in weights.keys.tolist()),
     )
     return chain, weights.keys[:, 2].tolist()
+
+
+def _explore_run(
+    setup: Setup, folded: bool, exits: Array, sources: Array, most_ways: int, halt: Array
+) -> _Explored:
+    rules, keys = encode_rules(setup.pack), blank_keys(2, setup.pack)
+    edges = np.empty(min(_EDGES_A_CALL, 64 * len(sources)), kernels.EDGE)
+    places, found = np.zeros(0, np.int32), [edges[:0]]
+    states, weights = KeyTable(exits.shape[1], KEY), KeyTable(3, np.int64)
+    states.number(exits)
+    source, ways, status = 0, 0, kernels.EXPLORED
+    while source < len(sources) and status <= kernels.OUT_OF_ROOM and not halt[0]:
+        table = states.with_room(len(edges))
+        if len(places) < kernels.KINDS * len(table[0]):
+            places = np.zeros(kernels.KINDS * len(table[0]), np.int32)
+        reached, count, more, status = kernels.explore(
+            *(rules, blank_games(1), folded, sources, table, source),
+            *(most_ways - ways, keys, places, edges),
+        )
+        found.append(edges[:count].copy())
+        if reached == source:  # this one state has more edges than there is room for
+            edges = np.empty(4 * len(edges), kernels.EDGE)
+        source, ways = reached, ways + more
+    edges = np.concatenate(found)
+    parts = np.column_stack([edges["numerator"], edges["denominator"], edges["toss"]])
+    entries = (2 * weights.number(parts) + edges["swapped"]).astype(np.int32)
+    degrees = np.bincount(edges["source"], minlength=len(sources))
+    return _Explored(states.keys, weights.keys, degrees, edges["target"], entries, ways, status)
 
 
 def _too_large(status: int, states: int, edges: int, most_edges: int, most_ways: int) -> str | None:

@@ -1,7 +1,6 @@
 """Sampling games."""
 
 import os
-import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
@@ -25,7 +24,7 @@ from warchain.kernels.records import P1, UNDECIDED
 from warchain.results.quantity import QUANTILES
 from warchain.results.result import question
 from warchain.results.simulate import SimulateResult
-from warchain.waiting import uninterrupted
+from warchain.waiting import uninterrupted, working_clock
 from warchain.work.checkpoint import Checkpoint
 from warchain.work.files import whole_file
 from warchain.work.progress import unshown
@@ -107,10 +106,10 @@ def _seconds_a_game(setup: Setup, budget: int) -> float:
     trial = sample(setup, limits.COUNT, 0, budget, COUNTS, 1, lambda batch: len(batch.deals))
     with unshown(), closing(trial):
         next(trial)
-        began, games = time.perf_counter(), 0
-        while not games or time.perf_counter() - began < _TRIAL_SECONDS:
+        began, games = working_clock(), 0
+        while not games or working_clock() - began < _TRIAL_SECONDS:
             games += next(trial)
-    return (time.perf_counter() - began) / games
+    return (working_clock() - began) / games
 
 
 def _result(setup: Setup, tally: Tally, seed: int, budget: int, partial: bool) -> SimulateResult:

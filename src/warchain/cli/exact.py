@@ -3,11 +3,13 @@
 import argparse
 
 import warchain
+from warchain.cli import sweep
 from warchain.cli.flags import Parser, given, rules_of, show_result
 from warchain.errors import InputError
 from warchain.game.options import SYMBOL
 from warchain.results.exact import length_table
 from warchain.results.report import as_text
+from warchain.views.sweep_rows import COUNTS
 
 EXAMPLE = "warchain exact --deck 3x4 --pickup shuffled"
 _SHARED = ("deck", "deal", "holding", "checkpoint", "jobs", "scheduler")
@@ -21,11 +23,17 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("--lengths", metavar="N", help=text)
     text = "with --shuffle-chance p: print the formulas as LaTeX"
     parser.add_argument("--latex", action="store_true", help=text)
+    text = "print CSV, a row a deck: --deck also takes a range, such as 2..12x1"
+    parser.add_argument("--csv", action="store_true", help=text)
+    text = f"print one count for each deck as an OEIS b-file: {', '.join(COUNTS)}"
+    parser.add_argument("--b-file", metavar="NAME", help=text)
     parser.add_output()
 
 
 def run(arguments: argparse.Namespace) -> None:
     rules = rules_of(arguments)
+    if ".." in (arguments.deck or "") or arguments.csv or arguments.b_file:
+        return sweep.run(arguments, rules)
     if arguments.latex and rules.shuffle_chance != SYMBOL:
         raise InputError("--latex prints closed forms; add --shuffle-chance p")
     result = warchain.exact(rules=rules, **given(arguments, *_SHARED, "method", "lengths"))

@@ -11,6 +11,7 @@ from warchain.errors import InputError, LimitError
 from warchain.game.reading import quote
 
 _GRID = re.compile(r"(\d{1,30})\s*[x\N{MULTIPLICATION SIGN}]\s*(\d{1,30})", re.ASCII)
+_RANGE = re.compile(r"(\d+\D)?(\d{1,9})\.\.(\d{1,9})(\D\d+)?", re.ASCII)
 _LIST = re.compile(r"\d{1,30}(\s*,\s*\d{1,30})+", re.ASCII)
 
 
@@ -52,6 +53,24 @@ class Deck:
         return f"Deck('{self}')"
 
 
+def read_decks(spec: "Deck | str") -> list[Deck]:
+    """The decks of a range, in which the ranks or the cards of each vary; or the one deck.
+
+    >>> read_decks("2..4x1"), read_decks("3x1..2")
+    ([Deck('2x1'), Deck('3x1'), Deck('4x1')], [Deck('3x1'), Deck('3x2')])
+    """
+    text = "".join(str(spec).lower().split())
+    if ".." not in text:
+        return [Deck(spec)]
+    found = _RANGE.fullmatch(text)
+    if not found or text.count("..") > 1 or int(found[2]) > int(found[3]):
+        raise InputError(f"cannot read decks {quote(spec)}; write one range, such as 2..12x1")
+    steps = range(int(found[2]), int(found[3]) + 1)
+    if steps[limits.SWEEP_DECKS :]:
+        raise LimitError(f"decks {quote(spec)} are more than the limit of {limits.SWEEP_DECKS}")
+    return [Deck(f"{found[1] or ''}{step}{found[4] or ''}") for step in steps]
+
+
 def orders(counts: Iterable[int]) -> int:
     """The number of different orders of cards that come in these multiples.
 
@@ -72,6 +91,10 @@ def _read_counts(spec: object) -> tuple[int, ...]:
             ranks, each = int(grid[1]), int(grid[2])
             _check_size(ranks * each)
             return (each,) * ranks if each else (0,)
+        if ".." in text:
+            raise InputError(
+                f"deck {quote(spec)} is a range, which only `exact` and `sweep()` take"
+            )
         if _LIST.fullmatch(text):
             return tuple(map(int, text.split(",")))
     elif isinstance(spec, Iterable) and not isinstance(spec, Mapping | Set | bytes):

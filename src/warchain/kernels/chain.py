@@ -27,6 +27,7 @@ def explore(
     rule_records: Array,
     games: Array,
     folded: bool,
+    sources: Array,
     table: tuple[Array, Array, Array],
     source: int,
     most_ways: int,
@@ -34,20 +35,20 @@ def explore(
     places: Array,
     edges: Array,
 ) -> tuple[int, int, int, int]:
-    """List the edges of states from `source` on, for a moment or until `edges` is full.
+    """List the edges of `sources` from `source` on, for a moment or until `edges` is full.
 
-    Returns the next source, the numbers of edges and of ways, and why it stopped. The table must
-    have room for a new state on every edge. `keys` and `places` are working room.
+    Returns the next source, the numbers of edges and of ways, and why it stopped. The table numbers
+    the targets, and needs room for one on every edge. `keys` and `places` are working room.
     """
     rules, game, start = rule_records[0], games[0], games[1]
     game.exploring = True
     count = ways = 0
-    while source < table[2][0] and ways < len(edges):
-        load_packets(start, table[0][source])
-        first = count
+    while source < len(sources) and ways < len(edges):
+        load_packets(start, sources[source])
+        first, ways_before = count, ways
         while True:
             if count == len(edges):
-                return source, first, ways, OUT_OF_ROOM
+                return source, first, ways_before, OUT_OF_ROOM
             edge = edges[count]
             edge.source, edge.target, edge.swapped = source, _play_way(start, game, rules), False
             if edge.target == PLAYING:

@@ -62,9 +62,9 @@ def decode_state(key: Array) -> State:
     return State.from_key(key.tolist())
 
 
-def blank_games() -> Array:
-    """Room for a flight of games, a saved state for each, and two to spare."""
-    return np.zeros(2 * FLIGHT + 2, records.GAME)
+def blank_games(count: int = FLIGHT + 1) -> Array:
+    """Room for so many games, and a saved state for each."""
+    return np.zeros(2 * count, records.GAME)
 
 
 def blank_flight() -> Array:

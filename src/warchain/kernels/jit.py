@@ -14,7 +14,7 @@ import platformdirs
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 
-from warchain.waiting import interruptibly
+from warchain.waiting import clock_stopped, interruptibly
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,7 +30,8 @@ def kernel(function: Function) -> Function:
         if not compiled.overloads:
             signature = tuple(map(compiled.typeof_pyval, arguments))
             if not _load(compiled, signature):
-                interruptibly(compiled.compile, signature)
+                with clock_stopped():
+                    interruptibly(compiled.compile, signature)
         return compiled(*arguments)
 
     return cast(Function, call)

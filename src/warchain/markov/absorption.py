@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from warchain.markov.chain import Chain
+from warchain.waiting import in_background
 
 Vector = TypeVar("Vector")
 Number = Any  # `Bounds`, or a `RationalFunction`
@@ -57,16 +58,31 @@ class Absorption:
 
 
 def absorb(
-    chain: Chain, groups: Sequence[Sequence[Start]], make_solver: Callable[[Chain], Solver[Vector]]
+    chain: Chain,
+    groups: Sequence[Sequence[Start]],
+    make_solver: Callable[[Chain], Solver[Vector]],
+    two_threads: bool = False,
 ) -> Absorption:
     """The odds from each group of weighted starts and from all together, and the time taken."""
     trapped = chain.trapped()
     traps = bool(trapped.any())
     solver = make_solver(chain.without(trapped) if traps else chain)
     zero, half, one, two = (solver.constant(Fraction(halves, 2)) for halves in (0, 1, 2, 4))
-    ends = solver.at_exit((1, 1, 1), odd=False) if traps else solver.ones()
-    thirds = solver.at_exit((0, 0, 1), odd=False) if (chain.targets == 2).any() else None
-    leads = solver.at_exit((1, -1, 0), odd=chain.folded)
+
+    def exits() -> tuple[Vector | None, Vector]:
+        thirds = solver.at_exit((0, 0, 1), odd=False) if (chain.targets == 2).any() else None
+        return thirds, solver.at_exit((1, -1, 0), odd=chain.folded)
+
+    def times() -> tuple[Vector, Vector, Vector]:
+        # With T the steps taken, counted as 0 if no exit is reached: E[T] is the sum of `ends`
+        # along the way, and E[T(T + 1) / 2] is the sum of E[T].
+        ends = solver.at_exit((1, 1, 1), odd=False) if traps else solver.ones()
+        steps = solver.summed(ends)
+        return ends, steps, solver.summed(steps)
+
+    pending = in_background(exits) if two_threads else exits
+    ends, steps, triangles = times()
+    thirds, leads = pending()
 
     def mean(vector: Vector, starts: Sequence[Start], odd: bool = False) -> Number:
         terms = [(at, -weight if odd and swapped else weight) for at, swapped, weight in starts]
@@ -86,12 +102,9 @@ def absorb(
     if overall.never == one:
         return Absorption(traps, overall, by_group, None, None)
 
-    # With T the steps taken, counted as 0 if no exit is reached: E[T] is the sum of `ends`
-    # along the way, and E[T(T + 1) / 2] is the sum of E[T].
-    steps = solver.summed(ends)
     ended = mean(ends, everyone)
     if ended.may_be_zero:
         raise TooDear("the chance of ending is too small to bound")
     average = mean(steps, everyone) / ended
-    square = two * mean(solver.summed(steps), everyone) / ended - average
+    square = two * mean(triangles, everyone) / ended - average
     return Absorption(traps, overall, by_group, average, (square - average * average).clipped(0))

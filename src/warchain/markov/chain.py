@@ -74,7 +74,7 @@ class Chain:
     def without(self, dropped: Array) -> "Chain":
         """The chain less every edge into these states."""
         kept = ~dropped[self.targets]
-        rows = np.concatenate([[0], np.cumsum(kept)])[self.rows]
+        rows = np.concatenate([[0], np.cumsum(kept)])[self.rows].astype(self.rows.dtype)
         return replace(self, rows=rows, targets=self.targets[kept], entries=self.entries[kept])
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from warchain import limits
 from warchain.game.deal import Deal
 from warchain.results.digits import cells, known_text, value_text
 from warchain.results.quantity import Quantity
@@ -11,7 +10,6 @@ from warchain.results.report import Report, Table
 from warchain.results.result import OUTCOME_LABELS, Result, counted, heading
 
 _CLASSES_SHOWN = 8
-_UNCOUNTED = f"not counted past {limits.CYCLES:,}, or past {limits.TRACED_LOOPS:,} looping deals"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,7 +138,11 @@ class ExactResult(Result):
     def _records(self) -> Report:
         if self.deals is None:
             return []
-        cycles = _UNCOUNTED if self.cycles is None else f"{self.cycles:,}"
+        cycles = (
+            "too many, or too many loops, to tell apart"
+            if self.cycles is None
+            else f"{self.cycles:,}"
+        )
         lines = [f"Cycles: {cycles}"]
         if self.longest is not None:
             lines.insert(

@@ -2,11 +2,11 @@
 
 import logging
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from warchain.results.report import BAR
+from warchain.waiting import working_clock
 from warchain.work.progress import Advance, time_text
 
 _log = logging.getLogger(__name__)
@@ -52,9 +52,9 @@ def one_estimate(task: str, total: int | None) -> Iterator[Advance]:
 
     def advance(amount: int) -> None:
         nonlocal began, done, said
-        began = began or time.monotonic()  # from the first chunk, which may have had to compile
+        began = began or working_clock()  # from the first chunk, which may have had to compile
         done += amount
-        spent = time.monotonic() - began
+        spent = working_clock() - began
         if total and done and not said and spent > _ESTIMATE_AFTER:
             said, left = True, spent * (total - done) / done
             if left > _WORTH_ESTIMATING:

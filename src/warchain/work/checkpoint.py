@@ -7,7 +7,6 @@ import io
 import json
 import logging
 import os
-import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -19,6 +18,7 @@ import numpy as np
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.reading import file_path
+from warchain.waiting import working_clock
 from warchain.work.files import check_target, whole_file
 from warchain.work.progress import time_text
 
@@ -57,14 +57,14 @@ class Checkpoint:
         self, state: Callable[[], State], share_done: Callable[[], float]
     ) -> Iterator[Callable[[], None]]:
         """Save now, at the end, and when stopped. In between, call the value when all is in step."""
-        began = last = time.monotonic()
+        began = last = working_clock()
         done_before = share_done()
 
         def save_if_due() -> None:
             nonlocal last
-            if time.monotonic() - last > limits.SAVE_SECONDS:
+            if working_clock() - last > limits.SAVE_SECONDS:
                 self._save(state())
-                last, done = time.monotonic(), share_done()
+                last, done = working_clock(), share_done()
                 left = (last - began) * (1 - done) / max(done - done_before, 1e-18)
                 _log.info("Saved at %.1f%%; roughly %s to go", 100 * done, time_text(left))
 

@@ -1,6 +1,5 @@
 """Cutting a job into short chunks and running them on joblib, with results in order."""
 
-import time
 import warnings
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing
@@ -10,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from warchain.kernels.records import Array
-from warchain.waiting import interruptibly
+from warchain.waiting import interruptibly, working_clock
 from warchain.work.workers import Cluster, Jobs, cores
 
 Chunk = TypeVar("Chunk")
@@ -34,7 +33,7 @@ def run_chunks(
     what is made of the results must not depend on where the cuts fall. `work` also gets a flag
     that is raised, on this machine, when its result is no longer wanted.
     """
-    halt, began = np.zeros(1, np.uint8), time.perf_counter()
+    halt, began = np.zeros(1, np.uint8), working_clock()
     timed = partial(_timed, work, halt)
     with ExitStack() as stack:
         remote = None
@@ -61,7 +60,7 @@ def run_chunks(
                     times.append(seconds)
                     yield result
             if not first:  # the first chunk's time is mostly loading or compiling
-                usual, age = max(float(np.median(times)), 1e-9), time.perf_counter() - began
+                usual, age = max(float(np.median(times)), 1e-9), working_clock() - began
                 goal = _LATER_SECONDS if remote else min(max(age / 100, _SECONDS), _LATER_SECONDS)
                 sharing = sharing or size == largest or usual * 8 > _SECONDS
                 size = max(1, min(int(size * goal / usual), size * _GROWTH, largest))
@@ -71,10 +70,10 @@ def run_chunks(
 def _timed(
     work: Callable[[Chunk, Array], Result], halt: Array, chunk: Chunk
 ) -> tuple[Result, float]:
-    began = time.perf_counter()
+    began = working_clock()
     # A copy that came over a network may be read-only, which to numba is another type.
     flag = halt if halt.flags.writeable else halt.copy()
-    return work(chunk, flag), time.perf_counter() - began
+    return work(chunk, flag), working_clock() - began
 
 
 def _on_threads(threads: int) -> dict[str, Any]:

@@ -1,0 +1,57 @@
+"""`exact` over a range of decks."""
+
+import argparse
+import json
+import sys
+
+import warchain
+from warchain.cli.flags import given
+from warchain.errors import InputError, LimitError
+from warchain.game.deck import read_decks
+from warchain.game.options import SYMBOL
+from warchain.game.reading import read_name
+from warchain.game.rules import Rules
+from warchain.results.exact import ExactResult
+from warchain.results.result import SCHEMA
+from warchain.views import sweep_rows
+from warchain.views.terminal import show
+
+
+def run(arguments: argparse.Namespace, rules: Rules) -> None:
+    for flag in ("deal", "holding", "lengths", "latex", "plot"):
+        if getattr(arguments, flag):
+            raise InputError(f"--{flag} is for one deck; leave out the range, --csv or --b-file")
+    if sum(map(bool, (arguments.json, arguments.csv, arguments.b_file))) > 1:
+        raise InputError("--json, --csv and --b-file all say what to print; give one of them")
+    if rules.shuffle_chance == SYMBOL and not arguments.json:
+        raise InputError("closed forms do not fit in a row; add --json, or give one deck")
+    decks, options = arguments.deck or "13x4", ("method", "checkpoint", "jobs", "scheduler")
+    results = warchain.sweep(decks, rules, **given(arguments, *options))
+    if arguments.json:
+        head = {"schema": SCHEMA, "version": warchain.__version__, "flags": rules.flags}
+        head |= {"deck": decks, "rules": rules.to_dict(), "seed": None, "partial": False}  # type: ignore[dict-item]
+        return show(json.dumps(head | {"results": [result.to_dict() for result in results]}))
+    if arguments.b_file:
+        name = read_name(arguments.b_file, sweep_rows.COUNTS, "b-file column")
+        if rules.random or str(arguments.method).lower() not in ("none", "census"):
+            raise InputError("a b-file lists a census's counts, so it needs fixed rules; try --csv")
+        by_copies = len({deck.ranks for deck in read_decks(decks)}) == 1 and ".." in decks
+        show(f"# {name} of warchain exact --deck {decks} {rules}")
+        lines = (_b_file_line(result, name, by_copies) for result in results)
+    elif arguments.csv:
+        show(sweep_rows.csv_header())
+        lines = (sweep_rows.csv_row(result) for result in results)
+    else:
+        show(sweep_rows.text_header(rules))
+        lines = (sweep_rows.text_row(result) for result in results)
+    for line in lines:
+        show(line)
+        sys.stdout.flush()
+
+
+def _b_file_line(result: ExactResult, name: str, by_copies: bool) -> str:
+    if (value := sweep_rows.count(result, name)) is None:
+        raise LimitError(
+            f"deck {result.deck} has no value for {name}, so the b-file ends before it"
+        )
+    return f"{result.deck.counts[0] if by_copies else result.deck.ranks} {value}"
