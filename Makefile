@@ -23,7 +23,7 @@ lint: .venv/installed-dev
 	$(BIN)/python -m mypy
 
 bench: .venv/installed
-	$(BIN)/python benchmarks/speed.py $(if $(PEER),--peer "$(PEER)")
+	$(BIN)/python benchmarks/speed.py $(if $(PEER),--peer "$(PEER)") $(BENCH)
 
 studies: .venv/installed
 	$(BIN)/python studies/tie_rate/run.py

@@ -1,90 +1,60 @@
-"""Time whole commands, and set them beside bataille_cpp. Needs a POSIX system.
+"""Time whole commands, and set them beside other programs. Needs a POSIX system.
 
-    python benchmarks/speed.py [--peer PATH-TO-ITS-EXPLORE-PROGRAM]
-
-Each time is the median of three runs, taken in turn with the peer's.
+Short times are medians of three runs, taken in turn with whatever they are compared with.
 """
 
 import argparse
 import os
-import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
+from rivals import Baseline, Peer, has_storm, storm_seconds
+
 RUNS = 3
-GAMES = 5_000_000
-SAMPLING = f"simulate --rules bataille --games {GAMES} --seed 1 --jobs 1"
-CENSUS = "exact --rules bataille --deck 4x4 --jobs 1"
-WARM = [
+GAMES = 10_000_000
+SAMPLE = "simulate --seed 1 --games"
+FRACTIONS = "exact --deck 3x4 --pickup shuffled"
+LONG_PERIODS = "--face-down 3 --layout piles --newest-first"
+FIRST_USE = ["exact --deck 3x4", FRACTIONS, "simulate --games 1k", "loops --deck 3x4"]
+COMMANDS = [
     "--help",
     "exact --deck 3x4",
+    *(f"{SAMPLE} 1M --rules {rules}" for rules in ("standard", "casual", "maskset")),
+    *(f"{SAMPLE} {games} --rules bataille" for games in ("1M", "5M", "25M")),
+    *(f"{SAMPLE} 100k --rules bataille --deck {deck}" for deck in ("13x4", "13x8", "13x16")),
     "exact --deck 4x4",
-    "exact --deck 3x4 --pickup shuffled",
-    "simulate --games 1M --seed 1",
-    "simulate --games 1M --seed 1 --face-down 3 --layout piles --newest-first",
-    "simulate --games 1M --seed 1 --rules casual",
-    "simulate --games 1M --seed 1 --rules maskset",
+    *(f"exact --pickup winner --deck {cards}x1" for cards in (10, 11, 12)),
+    *(f"exact --pickup shuffled --deck {deck}" for deck in ("4x2", "3x4", "5x2")),
 ]
-COLD = [
-    "exact --deck 3x4",
-    "exact --deck 3x4 --pickup shuffled",
-    "simulate --games 1k",
-    "loops --deck 3x4",
+LONG_COMMANDS = [
+    "exact --deck 4x4 --pickup shuffled",
+    "exact --deck 4x4 --discard shuffled",
+    "exact --deck 14x1 --pickup winner",
+    "exact --deck 5x4 --rules bataille",
 ]
 
 
-def run(command: str, **environment: str) -> tuple[float, float]:
+def run(command: str, **settings: str) -> tuple[float, float]:
     """Seconds and peak megabytes."""
+    environment = os.environ | settings
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     began = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "warchain", *command.split()],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | environment,
-    )
+    words = [sys.executable, "-m", "warchain", *command.split()]
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(words, stdout=quiet, stderr=quiet, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"warchain {command} failed")
     return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def seconds(command: str) -> float:
-    return run(command)[0]
-
-
-def peer_games_a_second(peer: Path) -> float:
-    """It samples without end, and first reports to a file after about a million games."""
-    with tempfile.TemporaryDirectory() as folder:
-        began = time.perf_counter()
-        with start_peer(peer, "random natural 4 13 1", folder) as process:
-            try:
-                while process.poll() is None:
-                    report = "".join(file.read_text() for file in Path(folder).iterdir())
-                    if played := re.search(r"found after (\d+)/", report):
-                        return int(played[1]) / (time.perf_counter() - began)
-                    time.sleep(0.02)
-            finally:
-                process.kill()
-    sys.exit(f"{peer} stopped without a report")
-
-
-def peer_census_seconds(peer: Path) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        began = time.perf_counter()
-        if start_peer(peer, "exhaustive natural 4 4", folder).wait():
-            sys.exit(f"{peer} failed")
-        return time.perf_counter() - began
-
-
-def start_peer(peer: Path, words: str, folder: str) -> subprocess.Popen[bytes]:
-    quiet = subprocess.DEVNULL
-    return subprocess.Popen([peer, *words.split()], cwd=folder, stdout=quiet, stderr=quiet)
+def timer(command: str) -> Callable[[], float]:
+    return lambda: run(command)[0]
 
 
 def medians(*measures: Callable[[], float]) -> list[float]:
@@ -102,35 +72,72 @@ def row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def against(peer: Path) -> None:
-    table("One core", "warchain", "bataille_cpp", "Ratio")
-    ours, theirs = medians(lambda: GAMES / seconds(SAMPLING), partial(peer_games_a_second, peer))
-    row("52-card games a second", f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}x")
-    ours, theirs = medians(partial(seconds, CENSUS), partial(peer_census_seconds, peer))
-    row("`4x4` census", f"{ours:.2f} s, all", f"{theirs:.1f} s, half", f"{theirs / ours:.1f}x")
+def ratios(rival: Peer | Baseline, storm_limit: float, folder: Path) -> None:
+    table("Work", "warchain", "Against", "Its figure", "Ratio")
+    sampling = timer(f"{SAMPLE} {GAMES} --rules bataille --jobs 1")
+    ours, theirs = medians(lambda: GAMES / sampling(), rival.games_a_second)
+    figures = f"{ours:,.0f}", rival.name, f"{theirs:,.0f}", f"{ours / theirs:.1f}x"
+    row("`bataille` games a second, one core", *figures)
+
+    census = timer("exact --rules bataille --deck 4x4 --jobs 1")
+    ours, theirs = medians(census, rival.census_seconds)
+    figures = (
+        f"{ours:.2f} s",
+        rival.name,
+        f"{theirs:.1f} s for {rival.census}",
+        f"{theirs / ours:.1f}x",
+    )
+    row("`4x4` `bataille` census, one core", *figures)
+
+    if has_storm() and storm_limit:
+        (ours,), chain = medians(timer(FRACTIONS)), folder / "chain.drn"
+        run(f"export {chain} --deck 3x4 --pickup shuffled")
+        theirs, done = storm_seconds(chain, storm_limit)
+        over = "" if done else "over "
+        figures = "Storm, exact mode", f"{over}{theirs:.0f} s", f"{over}{theirs / ours:.0f}x"
+        row("`3x4 --pickup shuffled` in fractions", f"{ours:.2f} s", *figures)
+
+    for work in (f"{SAMPLE} 3M", "exact --deck 13x1 --pickup winner"):
+        two, one = medians(*(timer(f"{work} --jobs {jobs}") for jobs in (2, 1)))
+        row(f"`{work}`, two cores", f"{two:.2f} s", "One core", f"{one:.2f} s", f"{one / two:.2f}x")
+
+    ours, usual = medians(timer(f"{SAMPLE} 1M {LONG_PERIODS}"), timer(f"{SAMPLE} 1M"))
+    figures = f"{ours:.2f} s", "`standard`", f"{usual:.2f} s", f"{usual / ours:.2f}x"
+    row(f"1M games of `{LONG_PERIODS}`", *figures)
+
+
+def growth(commands: list[str]) -> None:
+    table("Warm, on all cores", "Seconds", "Peak MB")
+    for command in commands:
+        runs = [run(command)]
+        runs += [run(command) for _ in range(RUNS - 1) if runs[0][0] < 10]
+        seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
+        row(f"`{command}`", f"{seconds:.2f}", f"{megabytes:.0f}")
+
+
+def first_use() -> None:
+    table("First use", "Seconds")
+    for command in FIRST_USE:
+        with tempfile.TemporaryDirectory() as cache:
+            row(f"`{command}`", f"{run(command, WARCHAIN_CACHE_DIR=cache)[0]:.0f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", type=Path, help="bataille_cpp's program, explore")
-    peer = parser.parse_args().peer
-    if peer and not os.access(peer, os.X_OK):
-        parser.error(f"{peer} is not a program")
+    parser.add_argument("--storm", type=float, default=180, help="its time limit; 0 leaves it out")
+    parser.add_argument("--long", action="store_true", help="add the jobs that take minutes")
+    arguments = parser.parse_args()
+    if arguments.peer and not os.access(arguments.peer, os.X_OK):
+        parser.error(f"{arguments.peer} is not a program")
 
-    for command in COLD:
+    for command in [*FIRST_USE, "exact --deck 3x2 --rules casual --method certified"]:
         run(command)
-    if peer:
-        against(peer.resolve())
-    table("Warm", "Seconds")
-    for command in WARM:
-        row(f"`{command}`", f"{medians(partial(seconds, command))[0]:.2f}")
-    table("First use, one run", "Seconds")
-    for command in COLD:
-        with tempfile.TemporaryDirectory() as cache:
-            row(f"`{command}`", f"{run(command, WARCHAIN_CACHE_DIR=cache)[0]:.0f}")
-    table("`simulate --rules bataille`", "Peak MB")
-    for games in ("1M", "5M", "25M"):
-        row(f"{games} games", f"{run(f'simulate --rules bataille --games {games}')[1]:.0f}")
+    with tempfile.TemporaryDirectory() as folder:
+        rival = Peer(arguments.peer) if arguments.peer else Baseline(Path(folder))
+        ratios(rival, arguments.storm, Path(folder))
+    growth(COMMANDS + LONG_COMMANDS * arguments.long)
+    first_use()
 
 
 if __name__ == "__main__":

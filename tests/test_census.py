@@ -118,7 +118,7 @@ def test_too_many_cycles_are_not_counted_wrongly(monkeypatch):
 def test_a_game_past_the_budget_is_never_counted(monkeypatch):
     monkeypatch.setattr(limits, "DEFAULT_MAX_ROUNDS", 10)
     with pytest.raises(warchain.LimitError, match="outlasted"):
-        warchain.exact("3x4")
+        warchain.exact("3x4", "--discard reversed")
 
 
 def test_sampled_loops_are_the_simulation_s_and_replay():

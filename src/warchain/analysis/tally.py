@@ -77,5 +77,9 @@ def tally_batch(batch: Batch, pack: Pack) -> Tally:
 
 
 def _counted(values: Array) -> dict[int, int]:
-    distinct, counts = np.unique(values, return_counts=True)
+    if values.max(initial=0) < 4 * len(values):  # quicker than sorting
+        (distinct,) = np.nonzero(counts := np.bincount(values))
+        counts = counts[distinct]
+    else:
+        distinct, counts = np.unique(values, return_counts=True)
     return dict(zip(distinct.tolist(), counts.tolist(), strict=True))

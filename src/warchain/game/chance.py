@@ -2,6 +2,7 @@
 
 import numbers
 import secrets
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, Protocol
 
@@ -36,8 +37,9 @@ class Stream:
     def shuffle(self, cards: list[int]) -> None:
         if len(set(cards)) > 1:
             self.events += 1
+            halves = self._halves()
             for last in range(len(cards) - 1, 0, -1):
-                other = self._below(last + 1) if len(cards) > 2 else 1 - self._coin()
+                other = _below(last + 1, halves) if len(cards) > 2 else 1 - self._coin()
                 cards[last], cards[other] = cards[other], cards[last]
 
     def happens(self, chance: Fraction) -> bool:
@@ -50,18 +52,21 @@ class Stream:
         self._state = (self._state + GAMMA) % WORD
         return _mix(self._state)
 
+    def _halves(self) -> Iterator[int]:
+        while True:
+            yield from divmod(self._next(), 2**32)
+
     def _coin(self) -> int:
-        """Coins are the bits of the stream run backwards, so that a kernel can toss many at once."""
+        """Coins are the bits of the stream run backwards, so a kernel can toss many at once."""
         word, bit = divmod(self._coins, 64)
         self._coins += 1
         return _mix((self._coin_state - word * GAMMA) % WORD) >> bit & 1
 
-    def _below(self, bound: int) -> int:
-        """Lemire's method: multiply, and reject the few draws that would bias the result."""
-        while True:
-            value, remainder = divmod((self._next() >> 32) * bound, 2**32)
-            if remainder >= 2**32 % bound:
-                return value
+
+def _below(bound: int, halves: Iterator[int]) -> int:
+    """Lemire's method: multiply, and reject the few draws that would bias the result."""
+    products = (divmod(half * bound, 2**32) for half in halves)
+    return next(value for value, remainder in products if remainder >= 2**32 % bound)
 
 
 def _mix(word: int) -> int:

@@ -6,7 +6,7 @@ from warchain.kernels.jit import helper, hot
 from warchain.kernels.luck import GAMMA, mix, next_coins
 from warchain.kernels.pickup import leader
 from warchain.kernels.player import in_hand
-from warchain.kernels.records import HIGH, LOW, MASK, ONE, RUNWAY, SHUFFLED, Record
+from warchain.kernels.records import HIGH, LOW, MASK, RUNWAY, SHUFFLED, Record
 
 
 @helper
@@ -17,27 +17,29 @@ def play_battles(game: Record, rules: Record) -> None:
     # Won cards join the hands at once, unless they go on piles.
     most = min(in_hand(game, 0), in_hand(game, 1)) if rules.piles else RUNWAY
     last = head1 + min(most, game.stop - game.rounds)
+    watched = game.watched[2] << 32 | game.watched[0] << 16 | game.watched[1]
+    orders = rules.pickup[0] | rules.pickup[1] << 8
     upset_gap = np.uint64(rules.high_start - rules.low_end)
-    leaders = 0
+    stream, tosses, leaders = game.stream, 0, 0
     for seat in range(2):
         leaders |= _battle_leader(rules.pickup[seat], seat) << seat
     while head1 < last and head1 < tail1 and head2 < tail2:
         top1, top2 = np.int64(cards1[head1 & MASK]), np.int64(cards2[head2 & MASK])
         if np.uint64(abs(top1 - top2) - 1) >= upset_gap:
             break
-        watched = game.watched
-        if (top1 == watched[0]) & (top2 == watched[1]) & (tail1 - head1 == watched[2]):
+        if (tail1 - head1) << 32 | top1 << 16 | top2 == watched:
             break
         winner = np.int64(top2 > top1)
         first = leaders >> winner & 1
-        order = rules.pickup[winner]
+        order = orders >> 8 * winner & 255
         if rules.tosses and order != SHUFFLED:
-            game.stream += GAMMA
-            game.events += 1
-            if mix(game.stream) < rules.toss_below:
+            stream, tosses = stream + GAMMA, tosses + 1
+            if mix(stream) < rules.toss_below:
                 order = SHUFFLED
-        if order >= SHUFFLED:
-            first = next_coins(game, ONE) ^ (rules.newest_first & (order != SHUFFLED))
+        # Which player shuffles is as hard to predict as who wins, so toss no coin or one.
+        shuffled = np.int64(order >= SHUFFLED)
+        first = first & (1 - shuffled) | next_coins(game, shuffled)
+        first ^= rules.newest_first & (order > SHUFFLED)
         # Write to both tails and move only the winner's: who wins cannot be predicted.
         swap = (top1 ^ top2) & -first
         cards1[tail1 & MASK] = cards2[tail2 & MASK] = top1 ^ swap
@@ -49,6 +51,7 @@ def play_battles(game: Record, rules: Record) -> None:
     game.rounds += head1 - game.head[0]
     game.comparisons += head1 - game.head[0]
     game.head[0], game.head[1], game.tail[0], game.tail[1] = head1, head2, tail1, tail2
+    game.stream, game.events = stream, game.events + tosses
     if not rules.piles:
         game.split[0], game.split[1] = tail1, tail2
 

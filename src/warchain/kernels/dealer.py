@@ -28,12 +28,11 @@ def count_dealt(deals: Array, bounds: Array, counts: Array) -> None:
     """For each (low, high) bound and each deal, count P1's cards from low to below high."""
     for i in range(len(deals)):
         deal = deals[i]
-        hand = KEY_HEAD + deal[0] + deal[1]
+        hand = KEY_HEAD + np.int64(deal[0]) + np.int64(deal[1])
         for row in range(len(bounds)):
-            low, high = bounds[row, 0], bounds[row, 1]
+            low, width = np.uint64(bounds[row, 0]), np.uint64(bounds[row, 1] - bounds[row, 0])
             count = 0
-            for place in range(KEY_HEAD, KEY_HEAD + deal[0]):
-                count += (low <= deal[place]) & (deal[place] < high)
-            for place in range(hand, hand + deal[2]):
-                count += (low <= deal[place]) & (deal[place] < high)
+            for start, size in ((KEY_HEAD, np.int64(deal[0])), (hand, np.int64(deal[2]))):
+                for place in range(np.uint64(start), np.uint64(start + size)):
+                    count += np.uint64(deal[place]) - low < width
             counts[row, i] = count

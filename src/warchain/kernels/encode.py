@@ -1,5 +1,6 @@
 """Rules and states, put into the kernels' form."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,7 +10,7 @@ from warchain.game import options
 from warchain.game.chance import WORD
 from warchain.game.pack import Pack
 from warchain.game.player import card_worth
-from warchain.game.rules import has_piles
+from warchain.game.rules import Rules, has_piles
 from warchain.game.state import State
 from warchain.kernels import records
 from warchain.kernels.records import FLIGHT, KEY, KEY_HEAD, Array
@@ -24,6 +25,9 @@ def encode_rules(pack: Pack) -> Array:
 @lru_cache(8)
 def _encoded(pack: Pack, first_proof: int) -> Array:
     rules = pack.rules
+    if rules.strategy == ("never", "never") and all("shuffled" in each for each in rules.pickup):
+        # Such a pile only ever goes under the hand. It could tell states apart, but none recurs.
+        rules = Rules(rules, strategy="none")
     array = np.zeros(1, records.RULES)
     record = array[0]
     pickup = ("shuffled", "shuffled") if rules.shuffle_chance == 1 else rules.pickup
@@ -38,6 +42,7 @@ def _encoded(pack: Pack, first_proof: int) -> Array:
     record["discard"] = options.DISCARDS.index(rules.discard)
     record["fault"] = options.FAULTS.index(rules.fault)
     record["first_proof"] = 2 * limits.COUNT if rules.random else first_proof
+    record["may_loop"] = min(record["pickup"]) < records.SHUFFLED and not record["tosses"]
     record["piles"] = has_piles(rules)
     record["low_end"] = pack.ranks.count(0) if rules.low_beats_high else 0
     record["high_start"] = pack.lowest_of_top(1) if rules.low_beats_high else records.SPAN
@@ -45,7 +50,7 @@ def _encoded(pack: Pack, first_proof: int) -> Array:
         record["strategy"][seat] = options.STRATEGIES.index(strategy)
         if strategy.startswith(("strong-", "weak-")):
             record["worth"][seat, : len(pack.ranks)] = card_worth(strategy.partition("-")[2], pack)
-    fill_windows(record, pack)
+    fill_windows(record, replace(pack, rules=rules))
     return array
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from warchain.game import chance
 from warchain.kernels.jit import helper, hot
-from warchain.kernels.records import MASK, ONE, TAG, TOSS_KEPT, TOSS_SHUFFLED, Array, Record
+from warchain.kernels.records import LANES, MASK, ONE, TAG, TOSS_KEPT, TOSS_SHUFFLED, Array, Record
 
 # numba turns uint64 mixed with a signed integer into a float, so these all carry their type.
 u64 = np.uint64
@@ -25,27 +25,50 @@ def mix(word: np.uint64) -> np.uint64:
 @hot
 def shuffle_run(cards: Array, start: int, count: int, stream: np.uint64) -> np.uint64:
     """Fisher and Yates's shuffle, drawing as `Stream` does. Returns the stream's new state."""
-    last = count - 1
-    while last > 0:
+    last = u64(max(count - 1, 0))
+    while last:
         stream += GAMMA
-        bound = u64(last + 1)
-        product = (mix(stream) >> u64(32)) * bound
-        remainder = product & _LOW_HALF
-        if remainder >= bound or remainder >= u64(2**32) % bound:
-            i, j = (start + last) & MASK, (start + np.int64(product >> u64(32))) & MASK
-            cards[i], cards[j] = cards[j], cards[i]
-            last -= 1
+        word = mix(stream)
+        last = _swap(cards, u64(start), last, word >> u64(32))
+        if last:
+            last = _swap(cards, u64(start), last, word & _LOW_HALF)
     return stream
+
+
+@hot
+def _swap(cards: Array, start: np.uint64, last: np.uint64, half: np.uint64) -> np.uint64:
+    """Settle the last card, unless the draw is rejected. Returns the last that is still open."""
+    bound = last + u64(1)
+    remainder = half * bound & _LOW_HALF
+    if remainder < bound and remainder < u64(2**32) % bound:
+        return last
+    i, j = (start + last) & u64(MASK), (start + (half * bound >> u64(32))) & u64(MASK)
+    cards[i], cards[j] = cards[j], cards[i]
+    return last - u64(1)
 
 
 @hot
 def next_coins(game: Record, count: int) -> int:
     """Toss a few coins, as `Stream` does: a bit for each."""
-    word, used = game.coin_stream - u64(game.coins >> 6) * GAMMA, u64(game.coins & 63)
-    coins = mix(word) >> used | mix(word - GAMMA) << (u64(63) - used) << u64(1)
-    game.coins += count
+    coins, left = game.coins, game.coins_left
+    if count <= left:
+        game.coins = coins >> u64(count)
+    else:
+        word = mix(game.coin_stream)
+        game.coin_stream -= GAMMA
+        coins, game.coins, left = coins | word << u64(left), word >> u64(count - left), left + 64
+    game.coins_left = left - count
     game.events += count
     return int(np.int64(coins) & ((1 << count) - 1))
+
+
+@hot
+def next_tosses(game: Record, rules: Record) -> int:
+    """Look ahead: a bit for each of the next few rounds in which the shuffle chance comes up."""
+    ahead = 0
+    for lane in range(LANES):
+        ahead |= int(mix(game.stream + u64(lane + 1) * GAMMA) < rules.toss_below) << lane
+    return ahead
 
 
 @hot

@@ -42,20 +42,28 @@ def pick_up(game: Record, rules: Record, winner: int, stages: int) -> None:
         for stage in range(stages):
             _take_stage(game, rules, winner, first, stage, stages, layout, order == PACKETS)
     if HIGH <= order <= SHUFFLED:
-        order_pot(game, order, winner, start)
+        order_pot(game, rules, order, winner, start)
     elif rules.newest_first:
         reverse_run(game, winner, start, game.tail[winner])
 
 
 @helper
-def order_pot(game: Record, order: int, winner: int, start: int) -> None:
-    """Shuffle or sort the winner's cards from `start` on."""
+def order_pot(game: Record, rules: Record, order: int, winner: int, start: int) -> None:
+    """Shuffle or sort the winner's cards from `start` on. Packets must be of full size."""
+    stop = game.tail[winner]
     if order == SHUFFLED:
-        shuffle(game, winner, start, game.tail[winner])
+        shuffle(game, winner, start, stop)
+    elif order == PACKETS:
+        shuffle(game, winner, start, start + 2)
+        for ups in range(start + 2 + 2 * rules.face_down, stop, 2 + 2 * rules.face_down):
+            shuffle(game, winner, ups - 2 * rules.face_down, ups)
+            shuffle(game, winner, ups, ups + 2)
+        if rules.newest_first:
+            reverse_run(game, winner, start, stop)
     else:
-        sort_run(game, winner, start, game.tail[winner])
+        sort_run(game, winner, start, stop)
         if order == HIGH:
-            reverse_run(game, winner, start, game.tail[winner])
+            reverse_run(game, winner, start, stop)
 
 
 @hot

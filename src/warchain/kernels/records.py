@@ -69,9 +69,10 @@ RULES = np.dtype(
         ("low_end", "i8"),  # cards below this beat...
         ("high_start", "i8"),  # ...cards from this one up
         ("worth", "i8", (2, SPAN)),  # of each card, to each player's strategy
+        ("may_loop", "i8"),  # false if every round has something random in it
         ("first_proof", "i8"),  # the round from which to try proving a loop by its pattern
         ("windowed", "i8"),  # whether the rest is filled in
-        ("plain", "i8"),  # whether windows need none of the next three, and meet no upsets
+        ("plain", "i8"),  # whether windows need none of the next three, no toss and no upset
         ("sorts", "i8"),  # whether a window sorts its own pots
         ("coins", "i8"),  # whether a coin orders each won pair
         ("pots", "u1", 3**LANES),  # a last pot still to be ordered: twice its size, plus its winner
@@ -95,14 +96,16 @@ GAME = np.dtype(
         ("comparisons", "i8"),
         ("tail", "i8", 2),
         ("stop", "i8"),  # the round that windows must not pass
+        ("wary", "i8"),  # the round from which they must heed `stop` and `watched`
         ("watched", "i8", 3),  # the state hasher: the two top cards, and how many P1 holds
         ("flips", "i8"),
         ("boarded", "i8"),  # P1's head when the flips were last counted
         ("pause", "i8"),  # the round from which a save hands the game back to the caller
         ("number", "i8"),  # in its batch
-        ("stream", "u8"),  # these four are as in `Stream`
+        ("stream", "u8"),  # these five are as in `Stream`
         ("coin_stream", "u8"),
-        ("coins", "i8"),
+        ("coins", "u8"),
+        ("coins_left", "i8"),
         ("events", "i8"),
         ("cards", "u2", (2, RING)),
         # The table: each player's cards as laid, and where each stage's begin.

@@ -5,7 +5,7 @@ import numpy as np
 from warchain.kernels.jit import helper, hot
 from warchain.kernels.luck import mix
 from warchain.kernels.player import held, in_hand
-from warchain.kernels.records import FALSE, KEY_HEAD, MASK, SPAN, Array, Record
+from warchain.kernels.records import FALSE, KEY_HEAD, LANES, MASK, SPAN, Array, Record
 
 
 @hot
@@ -17,10 +17,13 @@ def hash_state(game: Record) -> tuple[int, int, int]:
 @hot
 def watch(game: Record) -> None:
     game.watched[0], game.watched[1], game.watched[2] = hash_state(game)
+    game.wary = 0
 
 
 @hot
-def unwatch(game: Record) -> None:
+def run_until(game: Record, stop: int) -> None:
+    """Let the fast paths go up to this round, watching for no state."""
+    game.stop, game.wary = stop, stop - LANES
     game.watched[0] = SPAN  # no card
 
 
@@ -55,7 +58,7 @@ def copy_game(game: Record, copy: Record) -> None:
         copy.head[seat], copy.split[seat], copy.tail[seat] = 0, hand, count
     copy.rounds, copy.comparisons, copy.flips = game.rounds, game.comparisons, game.flips
     copy.stream, copy.coin_stream = game.stream, game.coin_stream
-    copy.coins, copy.events = game.coins, game.events
+    copy.coins, copy.coins_left, copy.events = game.coins, game.coins_left, game.events
 
 
 @helper
@@ -66,12 +69,12 @@ def load_key(game: Record, key: Array, seed: np.uint64) -> None:
         seat = part & 1
         start = np.int64(key[2 + seat]) if part < 2 else 0
         for i in range(key[part]):
-            game.cards[seat, (start + i) & MASK] = key[at + i]
+            game.cards[seat, (start + i) & MASK] = key[np.uint64(at + i)]
         at += key[part]
     for seat in range(2):
         game.head[seat], game.split[seat] = 0, key[2 + seat]
         game.tail[seat] = key[2 + seat] + key[seat]
-    game.rounds = game.comparisons = game.flips = game.coins = game.events = 0
+    game.rounds = game.comparisons = game.flips = game.coins = game.coins_left = game.events = 0
     game.stream = game.coin_stream = mix(seed)
 
 

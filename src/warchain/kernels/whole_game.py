@@ -22,7 +22,7 @@ from warchain.kernels.records import (
     Record,
 )
 from warchain.kernels.round import play_round
-from warchain.kernels.states import copy_game, is_watched, repeats, unwatch, watch
+from warchain.kernels.states import copy_game, is_watched, repeats, run_until, watch
 from warchain.kernels.windows import fly, step
 
 
@@ -30,9 +30,8 @@ from warchain.kernels.windows import fly, step
 def take_off(game: Record, number: int, max_rounds: int, pause: int) -> None:
     """Ready a fresh game for `next_ending`."""
     # Most games that end at all do so within about (cards / 2) ** 2 rounds: look only after that.
-    game.stop = min(((held(game, 0) + held(game, 1)) // 2) ** 2, max_rounds)
+    run_until(game, min(((held(game, 0) + held(game, 1)) // 2) ** 2, max_rounds))
     game.number, game.pause, game.boarded = number, pause, 0
-    unwatch(game)
 
 
 @hot
@@ -85,7 +84,10 @@ def _tend(game: Record, saved: Record, rules: Record, max_rounds: int) -> int:
             return PAUSED
         game.stop = 2 * game.stop if game.stop == max_rounds else min(2 * game.stop, max_rounds)
         copy_game(game, saved)
-        watch(game)
+        if rules.may_loop:
+            watch(game)
+        else:
+            run_until(game, game.stop)
     return play_round(game, rules)
 
 
@@ -100,8 +102,7 @@ def _board(game: Record) -> None:
 @helper
 def advance(game: Record, rules: Record, stop: int, halt: Array) -> None:
     """Play up to round `stop` of a game that is known to last that long."""
-    game.stop = stop
-    unwatch(game)
+    run_until(game, stop)
     while game.rounds < stop and not halt[0]:
         _board(game)
         if not rules.windowed:

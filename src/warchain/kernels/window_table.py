@@ -1,5 +1,6 @@
 """The table that says, for each pattern of wins and ties in a window, where the cards go."""
 
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -8,24 +9,40 @@ from warchain.game.chance import Stream
 from warchain.game.pack import Pack
 from warchain.game.pickup import Laid, pick_up
 from warchain.game.rules import Rules, has_piles
-from warchain.kernels.records import HIGH, LANES, LOW, PACKETS, SHUFFLED, SORTED_KINDS, Record
+from warchain.kernels.records import (
+    DRAW_TO_P2,
+    HIGH,
+    LANES,
+    LOW,
+    NO_FAULT,
+    PACKETS,
+    SHUFFLED,
+    SORTED_KINDS,
+    Record,
+)
 
 
 class _InOrder(Stream):
     def shuffle(self, cards: list[int]) -> None:
         """The kernel shuffles afterwards."""
 
+    def happens(self, chance: Fraction) -> bool:
+        """A window stops before a round in which the shuffle chance comes up."""
+        return chance == 1
+
 
 def fill_windows(record: Record, pack: Pack) -> None:
     """A row's number has a ternary digit a lane: a tie, P1's win or P2's."""
     orders = record["pickup"].tolist()
     shuffling = sum(order >= SHUFFLED for order in orders)
-    if record["tosses"] or shuffling == 1 or len(pack.names) > 256:
+    if shuffling == 1 or (shuffling and record["tosses"]) or len(pack.names) > 256:
         return
     wars = max(pack.copies) > 1
     sorts = wars and len(pack.names) <= SORTED_KINDS and all(HIGH <= o <= LOW for o in orders)
     record["windowed"], record["sorts"], record["coins"] = True, sorts, bool(shuffling)
-    record["plain"] = max(orders) < (HIGH if wars else SHUFFLED) and not record["low_end"]
+    record["plain"] = max(orders) < (HIGH if wars else SHUFFLED) and not (
+        record["low_end"] or record["tosses"]
+    )
     masks = np.arange(2**LANES)
     record["ternary"] = sum((masks >> lane & 1) * 3**lane for lane in range(LANES))
 
@@ -41,7 +58,11 @@ def fill_windows(record: Record, pack: Pack) -> None:
         for depth, up in enumerate(range(start, LANES, need)):
             digits = rows // 3**up % 3
             hit, going = np.flatnonzero(going & (digits == 1 + winner)), going & (digits == 0)
-            if depth and orders[winner] == PACKETS:
+            if (
+                depth
+                and orders[winner] == PACKETS
+                and record["fault"] not in (NO_FAULT, DRAW_TO_P2)
+            ):
                 break
             taken = np.array(takes[winner][depth]) + start
             places = won[hit, winner, None] + np.arange(len(taken))
@@ -67,4 +88,6 @@ def _takes(rules: Rules, winner: int, need: int) -> list[list[int]]:
     if (order := rules.pickup[winner]) in ("high", "low") and rules.shuffle_chance != 1:
         first = winner if order == "high" else 1 - winner
         takes[0] = [first * LANES, (1 - first) * LANES]
+    if order == "shuffled-packets" and rules.newest_first:  # a war is reversed once it is shuffled
+        takes[1:] = [lanes[::-1] for lanes in takes[1:]]
     return takes

@@ -9,7 +9,7 @@ import numpy as np
 
 from warchain.kernels.jit import helper, hot
 from warchain.kernels.lanes import add_counts, below, gather, gather_sorted, higher, showing
-from warchain.kernels.luck import next_coins
+from warchain.kernels.luck import GAMMA, next_coins, next_tosses
 from warchain.kernels.pickup import order_pot
 from warchain.kernels.player import held, in_hand
 from warchain.kernels.records import FALSE, HIGH, LANES, RUNWAY, TRUE, Array, Record
@@ -34,12 +34,16 @@ def fly(games: Array, flying: Array, count: int, turn: int, rules: Record) -> in
 def step(game: Record, rules: Record, plain: bool) -> bool:
     """Play a window, if a round can finish in it. It never passes `stop` or the watched state."""
     # Lanes from the first barred one on count as ties, so no round finishes in them.
-    barred = 1 << min(in_hand(game, 0), in_hand(game, 1), min(game.stop - game.rounds, LANES))
-    same_tops = showing(game, game.watched[0], game.watched[1])
-    barred |= same_tops & ~np.int64(held(game, 0) != game.watched[2])
+    barred = 1 << min(in_hand(game, 0), in_hand(game, 1), LANES)
+    if game.rounds >= game.wary:
+        same_tops = showing(game, game.watched[0], game.watched[1])
+        barred |= same_tops & ~np.int64(held(game, 0) != game.watched[2])
+        barred |= 1 << min(game.stop - game.rounds, LANES)
     if not plain and rules.low_end:
         lowest, highest = below(game, rules.low_end), ~below(game, rules.high_start)
         barred |= (lowest & highest >> LANES) | (highest & lowest >> LANES)
+    if not plain and rules.tosses:
+        barred |= next_tosses(game, rules)  # a round cannot end in a lane before its number
     open_lanes = (barred - 1) & ~barred
     wins = higher(game)
     p1_wins, p2_wins = np.uint8(wins & open_lanes), np.uint8(wins >> LANES & open_lanes)
@@ -48,16 +52,19 @@ def step(game: Record, rules: Record, plain: bool) -> bool:
     if not rules.counts[counts] or game.head[0] >= RUNWAY:
         return False
 
+    rounds = np.int64(rules.counts[counts + np.uint64(_ROUNDS)])
     pot = 0 if plain else np.int64(rules.pots[row])
     if not plain and rules.sorts:
         gather_sorted(game, rules.orders, orders, rules.pickup[0] == HIGH, rules.pickup[1] == HIGH)
     elif not plain and rules.coins:
-        battles = np.int64(rules.counts[counts + np.uint64(_ROUNDS)]) - (pot > 0)
-        gather(game, rules.orders, orders, next_coins(game, battles))
+        gather(game, rules.orders, orders, next_coins(game, rounds - (pot > 0)))
     else:
         gather(game, rules.orders, orders, 0)
     add_counts(game, rules.counts, counts)
+    if not plain and rules.tosses:
+        game.stream += GAMMA * np.uint64(rounds)
+        game.events += rounds
     if pot:
         winner = pot & 1
-        order_pot(game, rules.pickup[winner], winner, game.tail[winner] - (pot >> 1))
+        order_pot(game, rules, rules.pickup[winner], winner, game.tail[winner] - (pot >> 1))
     return True

@@ -1,0 +1,128 @@
+import errno
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import warchain
+from warchain import InputError, limits
+from warchain.work import chunks
+from warchain.work.checkpoint import Checkpoint
+
+FORMATS = Path(__file__).parent / "formats"
+JOBS = {
+    "census": lambda **more: warchain.exact("3x4", **more),
+    "holding": lambda **more: warchain.exact("3x4", holding="1 1 2 2 3 3", **more),
+    "piles": lambda **more: warchain.exact(
+        "3x4", "--discard reversed --fault war-cards-lost", **more
+    ),
+    "sample": lambda **more: warchain.simulate("3x4", games=5000, rng=1, **more),
+}
+
+
+@pytest.fixture
+def saves(monkeypatch):
+    """The bytes of every checkpoint saved, with one after each of many small chunks."""
+    seen, save = [], Checkpoint._save
+
+    def recorded(self, state):
+        save(self, state)
+        seen.append(self._path.read_bytes())
+
+    monkeypatch.setattr(Checkpoint, "_save", recorded)
+    monkeypatch.setattr(limits, "SAVE_SECONDS", -1)
+    monkeypatch.setattr(chunks, "_GROWTH", 2)
+    monkeypatch.setattr(chunks, "_WAVE", 1)
+    return seen
+
+
+@pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
+def test_a_job_goes_on_from_any_save(job, saves, tmp_path):
+    whole, file = job(), tmp_path / "job.ckpt"
+    assert job(checkpoint=file) == whole
+    every = saves.copy()
+    assert len(set(every)) > 3
+    for saved in [*every[:: len(every) // 3], every[-1]]:
+        file.write_bytes(saved)
+        assert job(checkpoint=file) == whole
+
+
+def test_a_killed_process(tmp_path):
+    file = tmp_path / "job.ckpt"
+    program = (
+        "import sys, warchain; from warchain import limits; limits.SAVE_SECONDS = 0;"
+        "warchain.exact('4x4', checkpoint=sys.argv[1])"
+    )
+
+    def deals_done():
+        if not file.exists():
+            return 0
+        with zipfile.ZipFile(file) as archive:
+            return json.loads(archive.read("checkpoint.json"))["state"]["deals"]
+
+    whole = warchain.exact("4x4")
+    with subprocess.Popen([sys.executable, "-c", program, file]) as process:
+        while deals_done() < 10**6 and process.poll() is None:
+            time.sleep(0.01)
+        process.kill()
+    assert deals_done() >= 10**6
+    assert warchain.exact("4x4", checkpoint=file) == whole
+
+
+def test_a_sample_with_no_seed_takes_the_saved_one(tmp_path):
+    first, again = (warchain.simulate("3x4", games=50, checkpoint=tmp_path / "a") for _ in "ab")
+    assert first == again
+
+
+@pytest.mark.parametrize(
+    ("name", "job"), [("census-1.ckpt", JOBS["census"]), ("sample-1.ckpt", JOBS["sample"])]
+)
+def test_stored_checkpoints(name, job, tmp_path):
+    assert job(checkpoint=shutil.copy(FORMATS / name, tmp_path)) == job()
+
+
+@pytest.mark.parametrize(
+    ("what", "job"),
+    [
+        ("command", JOBS["census"]),
+        ("seed", lambda **more: warchain.simulate("3x4", games=5000, rng=2, **more)),
+        ("games", lambda **more: warchain.simulate("3x4", games=50, rng=1, **more)),
+        ("rules", lambda **more: warchain.simulate("3x4", "casual", games=5000, rng=1, **more)),
+    ],
+)
+def test_another_job_is_refused(what, job, tmp_path):
+    file = Path(shutil.copy(FORMATS / "sample-1.ckpt", tmp_path))
+    with pytest.raises(InputError, match=f"another job: its {what}"):
+        job(checkpoint=file)
+    assert file.read_bytes() == (FORMATS / "sample-1.ckpt").read_bytes()
+
+
+def test_damage_is_refused_or_harmless(tmp_path):
+    good, file, whole = (FORMATS / "census-1.ckpt").read_bytes(), tmp_path / "a", JOBS["census"]()
+    flipped = [good[:at] + bytes([good[at] ^ 1]) + good[at + 1 :] for at in range(0, len(good), 37)]
+    refused = 0
+    for damaged in [good[:-30], b"notes\n", *flipped]:
+        file.write_bytes(damaged)
+        try:
+            assert JOBS["census"](checkpoint=file) == whole  # such as a zip's date
+        except InputError:
+            refused += 1
+            assert file.read_bytes() == damaged
+    assert refused > len(flipped) * 0.7
+
+
+def test_a_full_disk_leaves_the_last_good_checkpoint(saves, tmp_path, monkeypatch):
+    def fsync(descriptor):
+        if len(saves) == 3:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(InputError, match="no space"):
+        JOBS["census"](checkpoint=tmp_path / "job.ckpt")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == saves[-1:]
