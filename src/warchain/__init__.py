@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from warchain.results.check import CheckResult
     from warchain.results.closed_form import ClosedForm
     from warchain.results.deal_explanation import DealExplanation
+    from warchain.results.diagnose import DiagnoseResult
     from warchain.results.exact import ExactResult
     from warchain.results.export import ExportResult
     from warchain.results.loop import Loop
@@ -35,6 +36,9 @@ if TYPE_CHECKING:
     from warchain.results.rules_explanation import RulesExplanation
     from warchain.results.simulate import SimulateResult
     from warchain.results.symbolic import SymbolicResult
+    from warchain.results.validate import ValidateResult
+    from warchain.validation.diagnose import diagnose
+    from warchain.validation.validate import validate
 
 __all__ = [
     "ChainResult",
@@ -43,6 +47,7 @@ __all__ = [
     "Deal",
     "DealExplanation",
     "Deck",
+    "DiagnoseResult",
     "ExactResult",
     "ExportResult",
     "InputError",
@@ -55,10 +60,12 @@ __all__ = [
     "RulesExplanation",
     "SimulateResult",
     "SymbolicResult",
+    "ValidateResult",
     "__version__",
     "article",
     "chain",
     "check",
+    "diagnose",
     "exact",
     "explain",
     "export",
@@ -66,6 +73,7 @@ __all__ = [
     "play",
     "plot",
     "simulate",
+    "validate",
 ]
 
 _HOMES = {
@@ -75,6 +83,7 @@ _HOMES = {
     "Deal": "game.deal",
     "DealExplanation": "results.deal_explanation",
     "Deck": "game.deck",
+    "DiagnoseResult": "results.diagnose",
     "ExactResult": "results.exact",
     "ExportResult": "results.export",
     "InputError": "errors",
@@ -87,9 +96,11 @@ _HOMES = {
     "RulesExplanation": "results.rules_explanation",
     "SimulateResult": "results.simulate",
     "SymbolicResult": "results.symbolic",
+    "ValidateResult": "results.validate",
     "article": "pictures.article",
     "chain": "graphs.textbook",
     "check": "cycles.certificate",
+    "diagnose": "validation.diagnose",
     "exact": "analysis.exact",
     "explain": "cycles.explain",
     "export": "graphs.export",
@@ -97,6 +108,7 @@ _HOMES = {
     "play": "analysis.play",
     "plot": "pictures.plot",
     "simulate": "analysis.simulate",
+    "validate": "validation.validate",
 }
 
 

@@ -59,3 +59,22 @@ MATRIX_TRANSITIONS = 30_000_000
 GRAPH_TRANSITIONS = 500_000  # readers of these formats keep an object for each
 ORDERED_WAYS = 2_000_000  # that a round can go, over all states
 BRIEF_WAYS = 100_000  # the same, for one round, or where the deck's size makes success unlikely
+
+# Checking other simulators. docs/validate-reference.md explains these.
+DEFAULT_LEVEL = "1%"
+DEFAULT_TOLERANCE = "5%"
+DEFAULT_TIMEOUT = 20  # seconds that a user's program may go without answering
+CLAIMS_FILE_BYTES = 1_000_000
+ROW_CHARACTERS = 4_000_000  # in one line or JSON record of a results file
+RUNS = 10_000  # in one claims file or table of totals
+QUICK_CENSUS_DEALS = 10**8
+QUICK_CHAIN_DEALS = 120_000
+REFERENCE_GAMES = (100_000, 4_000_000)  # four times the games claimed, kept within these
+FORCED_REFERENCE_GAMES = 50_000_000
+REFERENCE_ROUNDS = 10**10  # over all the games of one reference
+PROBE_ROUNDS = 50_000  # a user's program gets no deal that takes longer to decide
+PROGRAM_GAMES = 1_000_000
+SEARCH_ROUNDS = 100_000  # in one game of a candidate's
+SEARCH_GAMES = 1_000_000  # in a candidate's last sample
+SEARCH_FITS = 8
+SEARCH_FINALS = 24  # candidates given a last sample, for each number of departures

@@ -13,8 +13,19 @@ from warchain.version import __version__
 from warchain.views.terminal import one_estimate, progress_bar, show
 from warchain.work.progress import shown_by
 
-COMMANDS = ("play", "exact", "simulate", "loops", "explain", "check", "chain", "export")
+COMMANDS: tuple[str, ...] = (
+    "play",
+    "exact",
+    "simulate",
+    "loops",
+    "explain",
+    "check",
+    "chain",
+    "export",
+)
+COMMANDS += ("validate", "diagnose")
 _OPERANDS = {"play": "DEAL ", "explain": "[DEAL] ", "check": "FILE ", "export": "FILE "}
+_OPERANDS |= {"validate": "[FILE] ", "diagnose": "[FILE] "}
 DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED = 0, 2, 3, 70, 130
 
 

@@ -1,0 +1,22 @@
+"""Find the rules, fault or cap that would give a simulator's results."""
+
+import argparse
+
+import warchain
+from warchain.cli.flags import Parser, given, show_result
+from warchain.cli.simulator_flags import add_simulator_flags, simulator_inputs
+
+EXAMPLE = "warchain diagnose results.csv --face-down 3"
+NOTHING_FITS = 1
+
+
+def add_flags(parser: Parser) -> None:
+    add_simulator_flags(parser)
+    text = "the most ways in which a candidate may differ from the rules stated (3)"
+    parser.add_argument("--departures", metavar="N", help=text)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    result = warchain.diagnose(**simulator_inputs(arguments), **given(arguments, "departures"))
+    show_result(result, arguments)
+    return 0 if result.candidates else NOTHING_FITS

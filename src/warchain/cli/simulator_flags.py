@@ -1,0 +1,83 @@
+"""The flags with which `validate` and `diagnose` are told of a simulator."""
+
+import argparse
+from typing import Any
+
+from warchain import limits
+from warchain.cli.flags import Parser, given
+from warchain.errors import InputError
+from warchain.game.options import OPTIONS, split_flags
+from warchain.game.reading import quote
+from warchain.game.rules import Rules
+
+_SHARED = ("deck", "deal", "holding", "seed", "jobs")
+_RATE = "a count, or a percentage such as 46.8%%"
+_GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
+    "typed figures": {
+        "games": ("N", "how many the simulator played"),
+        "p1-wins": ("X", _RATE),
+        "p2-wins": ("X", "likewise"),
+        "draws": ("X", "games that ended without a winner"),
+        "loops": ("X", "games that never end"),
+        "ties": ("X", "draws and loops together"),
+        "undecided": ("X", "games cut off, with --capped-as undecided"),
+        "mean-rounds": ("X", "the mean length of games that ended"),
+        "mean-comparisons": ("X", "the same, counting each stage of a war"),
+        "mean-flips": ("X", "the same, counting each card that P1 laid"),
+        "longest": ("N", "the longest game, in the unit of the mean"),
+        "p1-by-top-cards": ("CARDS=X", "P1's win rate with so many top cards, such as 3=78%%"),
+    },
+    "how the simulator counts": {
+        "cap": ("N", "it gave up after N rounds"),
+        "capped-as": ("AS", "and called that: loop, tie, draw, p1, p2, undecided, leader, dropped"),
+        "capped-in-mean": (None, "and counted such a game as N rounds in the mean"),
+        "unit": ("UNIT", "its lengths are in: rounds, comparisons, flips, rounds+1"),
+    },
+    "reading a FILE": {
+        "column": ("ROLE=NAME", "such as outcome=who or flips=turns; ignore=NAME leaves one out"),
+        "label": ("LABEL=OUTCOME", "such as Alice=p1; OUTCOME may also be p2, draw, loop or tie"),
+        "decimal": ("MARK", "point or comma, where 1.234 could be read either way"),
+        "chosen-deals": (None, "the deals are not meant to be random: just replay them"),
+    },
+    "running a program": {
+        "command": ("CMD", "reads a deal a line; prints its outcome, then optionally the rounds"),
+        "timeout": ("SECONDS", f"stop it if it is silent for so long ({limits.DEFAULT_TIMEOUT})"),
+    },
+}
+_PAIRS = {"p1-by-top-cards": "p1_by_top_cards", "column": "columns", "label": "labels"}
+
+
+def add_simulator_flags(parser: Parser) -> None:
+    text = "results (CSV, TSV, JSON, JSON Lines or Markdown) or claims (TOML)"
+    parser.add_argument("file", nargs="?", metavar="FILE", help=text)
+    text = f"how often a correct simulator may be failed ({limits.DEFAULT_LEVEL}%)"
+    parser.add_argument("--level", metavar="P", help=text)
+    parser.add_shared(*_SHARED)
+    parser.add_output(plot=False)
+    for title, flags in _GROUPS.items():
+        group = parser.add_argument_group(title)
+        for name, (placeholder, text) in flags.items():
+            if placeholder is None:
+                group.add_argument(f"--{name}", action="store_true", help=text)
+            else:
+                action = "append" if name in _PAIRS else "store"
+                group.add_argument(f"--{name}", action=action, metavar=placeholder, help=text)
+
+
+def simulator_inputs(arguments: argparse.Namespace) -> dict[str, Any]:
+    plain = [name for flags in _GROUPS.values() for name in flags if name not in _PAIRS]
+    inputs = given(arguments, "file", "level", *_SHARED, *plain)
+    for name, keyword in _PAIRS.items():
+        if words := getattr(arguments, name.replace("-", "_")):
+            inputs[keyword] = dict(_pair(name, word) for word in words)
+    # Only what was typed, so that a file can supply the rest.
+    typed = {name.replace("_", "-"): value for name, value in given(arguments, *OPTIONS).items()}
+    return inputs | {"rules": split_flags(Rules(arguments.rules).flags) | typed}
+
+
+def _pair(flag: str, word: str) -> tuple[str, str]:
+    left, equals, right = word.partition("=") if flag == "column" else word.rpartition("=")
+    if not equals:
+        form = next(flags[flag][0] for flags in _GROUPS.values() if flag in flags)
+        raise InputError(f"--{flag} takes {form}, not {quote(word)}")
+    return (right, left) if flag == "column" else (left, right)

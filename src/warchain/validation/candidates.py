@@ -1,0 +1,131 @@
+"""The ways in which a simulator may depart from the rules stated for it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+from warchain.game import options
+from warchain.game.options import PRESETS, read_option
+from warchain.game.rules import Rules
+from warchain.validation.counting import LOOP, TIE, UNITS, Counting
+from warchain.validation.evidence import Evidence
+from warchain.validation.runs import Options
+
+Change = tuple[str, Any]  # an option and its value; "cap" has a Counting's first three fields
+Changes = tuple[Change, ...]
+
+CAPS = (1_000, 2_000, 5_000, 10_000, 100_000)
+_VALUES: dict[str, tuple[Any, ...]] = {
+    "face-down": (0, 1, 2, 3, 4),
+    "pickup": options.PICKUPS,
+    "layout": options.LAYOUTS,
+    "newest-first": (False, True),
+    "shuffle-chance": ("0", "1/100", "1/10", "1/2"),
+    "short": options.SHORTS,
+    "discard": options.DISCARDS,
+    "strategy": ("none", *options.STRATEGIES[:3]),
+    "fault": options.FAULTS,
+    "low-beats-high": (False, True),
+    "suits-ranked": (False, True),
+    "ace-low": (False, True),
+}
+
+
+class Departures:
+    """Lists the changes worth trying on some evidence."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._stated = Rules(evidence.rules).to_dict()
+        self._choices = {
+            name: [value for value in values if str(value) != str(self._stated[name])]
+            for name, values in _VALUES.items()
+            if not evidence.runs or not all(name in run.own for run in evidence.runs)
+        }
+        if not (evidence.games and any(name.startswith("A") for name in evidence.games.names)):
+            self._choices.pop("ace-low", None)  # it changes only what a written A is worth
+        countings = [run.counting for run in evidence.runs] or [evidence.counting]
+        columns = [[each.units for each in run.lengths] for run in evidence.runs]
+        columns += [list(evidence.games.units)] if evidence.games else []
+        if not any(counting.cap for counting in countings):
+            self._choices["cap"] = list(_caps(evidence))
+        if max(map(len, columns)) == 1:
+            taken = {countings[0].unit} if countings[0].unit else set(max(columns, key=len)[0])
+            self._choices["unit"] = [unit for unit in UNITS if unit not in taken]
+
+    def of_size(self, size: int) -> Iterator[Changes]:
+        for names in combinations(self._choices, size):
+            for values in product(*(self._choices[name] for name in names)):
+                yield tuple(zip(names, values, strict=True))
+
+    def presets(self) -> Iterator[Changes]:
+        """Well-known rule sets, which are worth a try however far off they are."""
+        for name in PRESETS:
+            values = Rules(name).to_dict().items()
+            yield tuple(
+                (key, value) for key, value in values if value in self._choices.get(key, ())
+            )
+
+
+class Variant(NamedTuple):
+    """The stated rules and way of counting, with some changes."""
+
+    changes: Changes
+
+    def options(self, stated: Options) -> Options:
+        return stated | {key: value for key, value in self.changes if key not in ("cap", "unit")}
+
+    def counting(self, stated: Counting) -> Counting:
+        changes = dict(self.changes)
+        if "cap" in changes:
+            cap, capped_as, in_mean = changes["cap"]
+            stated = Counting(cap, capped_as, in_mean, stated.unit)
+        return replace(stated, unit=changes.get("unit", stated.unit))
+
+    @property
+    def counting_changes(self) -> Changes:
+        return tuple(change for change in self.changes if change[0] in ("cap", "unit"))
+
+
+def in_effect(rules: Rules) -> tuple[Any, ...]:
+    """The same for rule sets that differ only in options which change no game's odds."""
+    values = rules.to_dict()
+    leads = any(order in options.PICKUPS[:4] for order in rules.pickup)
+    idle = []
+    if rules.suits_ranked:
+        idle += ["face-down", "layout", "newest-first", "short", "fault"]
+    if rules.fault == "war-cards-lost":
+        idle += ["layout", "newest-first"]
+    if not leads or rules.layout in {0: ("packets", "blocks"), 1: ("packets",)}.get(
+        rules.face_down, ()
+    ):
+        idle.append("layout")
+    if not leads and "shuffled-packets" not in rules.pickup:
+        idle.append("newest-first")
+    if rules.pickup == ("shuffled", "shuffled"):
+        idle.append("shuffle-chance")
+    if rules.face_down == 0:
+        idle += ["short"] * (rules.short in ("last-card", "shrink"))
+        idle += ["fault"] * (rules.fault == "face-down-lost")
+    values |= {name: options.OPTIONS[name].default for name in idle}
+    return tuple(read_option(name, value)[1] for name, value in values.items())
+
+
+def _caps(evidence: Evidence) -> Iterator[tuple[int, str, bool]]:
+    """The usual caps, and any that the longest game points to."""
+    lengths = [each for run in evidence.runs for each in run.lengths]
+    seen = [each.longest or 0 for each in lengths]
+    seen += [max(counts, default=0) for each in lengths for counts in (each.seen or {}).values()]
+    if evidence.games and not evidence.same_games:
+        seen += [int(rows.lengths.max(initial=0)) for rows in evidence.games]
+    longest = max(seen, default=0)
+    caps = {cap for cap in CAPS if 2 * cap > longest}  # lengths may be in a smaller unit
+    if longest >= 50 and longest % 50 in (0, 1):
+        caps.add(longest - longest % 50)
+    labels = {rate.label for run in evidence.runs for rate in run.rates}
+    ways = ["tie"] if TIE in labels and LOOP not in labels else ["loop", "draw"]
+    in_mean = [False] + [True] * any(e.mean and e.units == ("rounds",) for e in lengths)
+    for cap in sorted(caps):
+        yield from product([cap], [*ways, "p1", "p2"], in_mean)
+        if not evidence.games:
+            yield cap, "dropped", False

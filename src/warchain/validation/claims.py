@@ -1,0 +1,126 @@
+"""A claims file: the figures of several runs of one simulator, in TOML."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from warchain import limits
+from warchain.errors import InputError
+from warchain.game.deck import Deck
+from warchain.game.options import OPTIONS, PRESETS, read_option, split_flags
+from warchain.game.reading import quote, read_name, read_text_file
+from warchain.validation.counting import read_counting
+from warchain.validation.runs import FIGURES, Options, Run, typed_run
+
+VERSION = 1
+
+_COUNTING = ("cap", "capped-as", "capped-in-mean", "unit")
+_KEYS = ("name", "deck", "deal", "holding", "games", *FIGURES, *_COUNTING, "rules", *OPTIONS)
+_RUN = re.compile(r"""\s*\[\[\s*["']?runs?["']?\s*\]\]""", re.IGNORECASE)
+
+
+def read_claims(path: Path, given: Mapping[str, Any], rules: Options) -> tuple[Options, list[Run]]:
+    """The rules that the runs share, and the runs.
+
+    `rules` and `given` come from the caller. They override what all runs have in common, and
+    give way to what sets one apart.
+    """
+    lines = read_text_file(path, limits.CLAIMS_FILE_BYTES).split("\n")
+    top = _parse(lines)
+    listed = [key for key in top if key.lower() in ("run", "runs")]
+    tables = [table for key in listed for table in _tables(top.pop(key))] or [{}]
+    for key in [key for key in top if key.lower() == "version"]:
+        if str(version := top.pop(key)) != str(VERSION):
+            raise InputError(f"version {quote(version)} is unknown; this release reads {VERSION}")
+    starts = [number for number, line in enumerate(lines, 1) if _RUN.match(line)]
+    if len(starts) != len(tables):
+        starts = [1] * len(tables)
+    common = _settings(top, 1, lines)
+    entries = [common | _settings(t, at, lines) for t, at in zip(tables, starts, strict=True)]
+    alike = {k: v for k, v in entries[0].items() if all(e.get(k) == v for e in entries)}
+    alike = common | alike
+    shared = {key: value for key, value in alike.items() if key in OPTIONS} | rules
+    runs = []
+    for number, (entry, start) in enumerate(zip(entries, starts, strict=True), 1):
+        apart = {key: value for key, value in entry.items() if alike.get(key, ...) != value}
+        try:
+            runs.append(_run(entry | dict(given) | apart, apart, shared, number, len(entries)))
+        except InputError as error:
+            line = _line_of(re.split(r"[ :]", str(error))[0], lines, start)
+            raise InputError(f"line {line}: {error}") from None
+    return shared, runs
+
+
+def _parse(lines: list[str]) -> dict[str, Any]:
+    try:
+        # Decimals stay text, since their last digit says how they were rounded.
+        return tomllib.loads("\n".join(lines), parse_float=lambda text: text.replace("_", ""))
+    except (ValueError, RecursionError) as error:
+        found = re.search(r"at line (\d+)", str(error))
+        number = int(found[1]) if found else len(lines)
+        raise InputError(
+            f"line {number}, {quote(lines[number - 1].strip())}, is not TOML "
+            f'({str(error).partition(" (at ")[0].lower()}); write lines like ties = "46.8%"'
+        ) from None
+
+
+def _tables(value: object) -> list[Any]:
+    tables = value if isinstance(value, list) else [value]
+    if not all(isinstance(table, dict) for table in tables) or len(tables) > limits.RUNS:
+        raise InputError(f"start each run with a line [[run]], and have at most {limits.RUNS:,}")
+    return tables
+
+
+def _settings(table: dict[str, Any], start: int, lines: list[str]) -> dict[str, Any]:
+    """A table's values by standard key, with `rules` spelled out as the options that it sets."""
+    named: dict[str, Any] = {}
+    settings: dict[str, Any] = {}
+    for key, value in table.items():
+        try:
+            name = read_name(key.removeprefix("--").replace(" ", "-"), _KEYS, "key")
+            if name in settings:
+                raise InputError(f"{name} is set twice; keep one")
+            if name == "rules":
+                named = options_in(str(value))
+            else:
+                settings[name] = read_option(name, value)[1] if name in OPTIONS else value
+        except InputError as error:
+            raise InputError(f"line {_line_of(key, lines, start)}: {error}") from None
+    return named | settings
+
+
+def options_in(text: str) -> Options:
+    """The options that a preset or some flags set. It names no file, as it comes from one."""
+    text = text.strip()
+    flags = split_flags(text) if text.startswith("--") or not text else {"rules": text}
+    preset = split_flags(PRESETS[read_name(flags.pop("rules", "standard"), PRESETS, "preset")])
+    return dict(read_option(key, value) for key, value in (preset | flags).items())
+
+
+def _run(entry: dict[str, Any], apart: Options, shared: Options, number: int, runs: int) -> Run:
+    run = typed_run(
+        entry,
+        shared,
+        name=str(entry.get("name", f"run {number}" if runs > 1 else "")),
+        own={key: value for key, value in apart.items() if key in OPTIONS},
+        counting=read_counting(*map(entry.get, _COUNTING)),
+        deck=Deck(entry["deck"]) if "deck" in entry else None,
+        deal=entry.get("deal"),
+        holding=entry.get("holding"),
+    )
+    run.setup(shared)
+    return run
+
+
+def _line_of(key: str, lines: list[str], start: int) -> int:
+    """Where a run sets this key, or else where the run starts."""
+    name = "[-_ ]".join(map(re.escape, key.split("-")))
+    spelled = re.compile(rf"""\s*["'-]*{name}["']?\s*[=.]""", re.IGNORECASE)
+    for number, line in enumerate(lines[start - 1 :], start):
+        if number > start and _RUN.match(line):
+            break
+        if spelled.match(line):
+            return number
+    return start

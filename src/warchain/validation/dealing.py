@@ -1,0 +1,88 @@
+"""Whether the deals in a file are possible ones."""
+
+from collections import Counter
+
+import numpy as np
+
+from warchain.errors import InputError
+from warchain.game.deck import Deck
+from warchain.game.notation import SUITS, Face
+from warchain.game.pack import Pack
+from warchain.game.reading import quote
+from warchain.game.rules import Rules
+from warchain.kernels.records import Array
+from warchain.validation.games import Games, Rows
+from warchain.validation.tally import Tally
+
+_FULL = Deck()
+_CHOSEN = "if the deals were chosen, add --chosen-deals"
+
+
+class Dealing:
+    """Takes a file's deals in. Its first rows settle the deck, and whether they are random."""
+
+    def __init__(self, games: Games, rules: Rules, deck: Deck | None, chosen: bool) -> None:
+        self.deck, self.chosen = deck, chosen
+        self._games, self._rules, self._settled = games, rules, False
+
+    def take(self, groups: list[Rows], tally: Tally) -> None:
+        numbered = [self._numbered(rows) for rows in groups]
+        if not self._settled:
+            self._settle(groups, [pack.deck for pack, _ in numbered])
+        for rows, (pack, cards) in zip(groups, numbered, strict=True):
+            if self.deck is not None:
+                self._check_cards(rows, pack)
+            if not self.chosen:
+                self._check_split(rows)
+                tally.add_deals(rows, pack, cards)
+            self._games.keep(rows)
+
+    def _numbered(self, rows: Rows) -> tuple[Pack, Array]:
+        try:
+            return self._games.numbered(rows, self._rules)
+        except InputError as error:
+            raise InputError(f"line {rows.lines[0]}: {error}") from None
+
+    def _settle(self, groups: list[Rows], decks: list[Deck]) -> None:
+        self._settled = True
+        if self.chosen:
+            return
+        counts: Counter[Deck] = Counter()
+        for rows, deck in zip(groups, decks, strict=True):
+            counts[deck] += len(rows.lines)
+        half = counts.total() / 2
+        usual, most = counts.most_common(1)[0]
+        if self.deck is None:
+            # What is nearly the full deck is more likely a bug than a choice.
+            full = sum(n for deck, n in counts.items() if abs(deck.cards - _FULL.cards) <= 2)
+            regular = most > half and (len(set(usual.counts)) == 1 or usual.ranks > _FULL.ranks)
+            self.deck = _FULL if full > half and not regular else usual if most > half else None
+        halved = sum(int((rows.split == _half(rows)).sum()) for rows in groups)
+        self.chosen = self.deck is None or halved <= half
+
+    def _check_cards(self, rows: Rows, pack: Pack) -> None:
+        assert self.deck is not None
+        where = f"line {rows.lines[0]}: the deal is impossible with deck {self.deck}"
+        if pack.deck != self.deck:
+            what = f"{pack.deck.cards} cards of {pack.deck.ranks} ranks"
+            if pack.deck.ranks == self.deck.ranks:
+                pairs = enumerate(zip(pack.deck.counts, self.deck.counts, strict=True))
+                rank = next(rank for rank, (has, should) in pairs if has != should)
+                name = Face.read(pack.names[pack.ranks.index(rank)]).rank
+                what = f"{pack.deck.counts[rank]} cards of rank {name}"
+            raise InputError(f"{where}: it has {what}; give the --deck meant or, {_CHOSEN}")
+        if max(self.deck.counts) <= len(SUITS):
+            names = Counter(self._games.names[code] for code in rows.cards[0].tolist())
+            for name in (name for name, n in names.items() if n > 1 and Face.read(name).suit):
+                raise InputError(f"{where}: card {quote(name)} comes {names[name]} times")
+
+    def _check_split(self, rows: Rows) -> None:
+        for at in np.flatnonzero(rows.split != _half(rows)):
+            raise InputError(
+                f"line {rows.lines[at]}: the deal is impossible with deck {self.deck}: "
+                f"P1 has {rows.split[at]} cards, not {_half(rows)}; {_CHOSEN}"
+            )
+
+
+def _half(rows: Rows) -> int:
+    return int(rows.cards.shape[1] + 1) // 2

@@ -1,0 +1,24 @@
+"""All that is known of a simulator, from whichever source."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from warchain.validation.counting import Counting
+from warchain.validation.games import Games
+from warchain.validation.runs import Options, Run
+
+
+@dataclass
+class Evidence:
+    """Runs are judged by their figures, and `games` by playing them again.
+
+    If `same_games`, the one run sums up `games`, so under fixed rules it has nothing to add.
+    """
+
+    rules: Options
+    runs: list[Run] = field(default_factory=list)
+    games: Games | None = None
+    same_games: bool = False
+    counting: Counting = field(default_factory=Counting)
+    notes: list[str] = field(default_factory=list)
+    ask: Callable[..., Games] | None = None  # has the simulator play more deals, of any size

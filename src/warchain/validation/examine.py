@@ -1,0 +1,102 @@
+"""Putting a user's simulator through its paces."""
+
+import random
+from collections.abc import Mapping
+from typing import Any
+
+from warchain import limits
+from warchain.errors import InputError, LimitError
+from warchain.game.deck import Deck
+from warchain.game.pack import Pack
+from warchain.game.reading import read_count
+from warchain.game.rules import Rules
+from warchain.results.result import counted
+from warchain.validation.evidence import Evidence
+from warchain.validation.figures import read_figure
+from warchain.validation.labels import read_labels
+from warchain.validation.probes import card_names, coverage, probes, random_deals
+from warchain.validation.program import Simulator
+from warchain.validation.runs import Run, checked
+from warchain.validation.tally import Tally
+
+_SMALL_GAMES, _FULL_GAMES = 20_000, 3_000
+
+
+def examine(evidence: Evidence, given: Mapping[str, Any], seed: int, in_search: bool) -> None:
+    """A search needs both kinds of evidence, since the rules may not be of the kind stated."""
+    rules, rng = Rules(evidence.rules), random.Random(seed)
+    deck = Deck(given["deck"]) if "deck" in given else None
+    if evidence.counting.capped_as == "dropped":
+        raise InputError("a program must answer every deal, so --capped-as cannot be dropped")
+    if "games" in given and not (rules.random or in_search):
+        raise InputError("--games goes with --command only under random rules; leave it out")
+    simulator = Simulator(given["command"], _timeout(given), read_labels(given.get("labels")))
+    evidence.ask = None if deck else simulator.ask
+    deals = probes(Rules(_without_luck(rules)) if in_search else rules, deck, rng)
+    if deals:
+        evidence.games = simulator.ask(deals)
+    if deals and not in_search:
+        reached = ", ".join(f"{name} in {n:,}" for name, n in coverage(deals, rules).items())
+        luck = " that end before luck plays a part" * rules.random
+        evidence.notes.append(f"Tried {counted(len(deals), 'chosen deal')}{luck}: {reached}.")
+    if rules.random or (in_search and _is_erratic(simulator, evidence, deals)):
+        sizes = {deck: _SMALL_GAMES} if deck else {_small_deck(rules): _SMALL_GAMES}
+        sizes |= {} if deck else {Deck(): _FULL_GAMES}
+        for each, usual in sizes.items():
+            games = read_count(given.get("games", usual), "games")
+            if games > limits.PROGRAM_GAMES:
+                raise LimitError(f"a program can be given at most {limits.PROGRAM_GAMES:,} games")
+            names = card_names(Pack.of_deck(each, rules).deck.counts, rules, spread=not deck)
+            evidence.runs.append(_sampled(simulator, evidence, names, games, each, rng))
+
+
+def _timeout(given: Mapping[str, Any]) -> float:
+    try:
+        seconds = float(read_figure(given.get("timeout", limits.DEFAULT_TIMEOUT)).value)
+    except InputError:
+        seconds = 0
+    if not seconds:
+        raise InputError(f"timeout must be a number of seconds above 0, not '{given['timeout']}'")
+    return seconds
+
+
+def _small_deck(rules: Rules) -> Deck:
+    """The largest whose chain is solved in a moment."""
+    if rules.suits_ranked:
+        return Deck("3x2")
+    return Deck("3x4" if rules.pickup == ("shuffled", "shuffled") else "3x3")
+
+
+def _without_luck(rules: Rules) -> dict[str, Any]:
+    if not rules.random:
+        return rules.to_dict()
+    fixed = {"pickup": "winner", "shuffle-chance": 0, "discard": "none", "strategy": "none"}
+    return rules.to_dict() | fixed
+
+
+def _is_erratic(simulator: Simulator, evidence: Evidence, deals: list[Any]) -> bool:
+    """Whether it answers the same deals differently a second time."""
+    assert evidence.games is not None
+    again = simulator.ask(deals)
+    return any(
+        (one.labels != other.labels).any() or one.lengths.tolist() != other.lengths.tolist()
+        for one, other in zip(evidence.games, again, strict=True)
+    )
+
+
+def _sampled(
+    simulator: Simulator,
+    evidence: Evidence,
+    names: list[str],
+    count: int,
+    deck: Deck,
+    rng: random.Random,
+) -> Run:
+    games = simulator.ask(random_deals(names, count, rng))
+    tally = Tally(games.units)
+    for rows in games:
+        tally.add(rows.labels, rows.lengths)
+        tally.add_deals(rows, *games.numbered(rows, Rules(evidence.rules)))
+    games.close()
+    name = f"{count:,} random deals of deck {deck}"
+    return checked(tally.run(games.meanings, name=name, deck=deck, counting=evidence.counting))

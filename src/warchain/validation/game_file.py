@@ -1,0 +1,209 @@
+"""A results file with a row a game."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from warchain.errors import InputError
+from warchain.game.deck import Deck
+from warchain.game.reading import quote
+from warchain.game.rules import Rules
+from warchain.kernels.records import Array
+from warchain.results.result import counted
+from warchain.validation.columns import units_of
+from warchain.validation.counting import (
+    DRAW,
+    ENDED,
+    LABEL_NAMES,
+    LOOP,
+    P1,
+    P2,
+    TIE,
+    UNDECIDED,
+    Counting,
+    read_counting,
+)
+from warchain.validation.dealing import Dealing
+from warchain.validation.evidence import Evidence
+from warchain.validation.figures import read_whole
+from warchain.validation.games import NO_LENGTH, Codes, Games, Hands
+from warchain.validation.labels import meaning, read_labels, read_switch, spelling
+from warchain.validation.runs import Run, checked
+from warchain.validation.tables import Table
+from warchain.validation.tally import Tally
+from warchain.work.progress import progress
+
+_CHUNK = 4_096
+_MOST_LABELS = 40
+_ENDLESS, _CUT_OFF = 0, 1  # the first two labels stand for rows that a column marks so
+_MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "inf", "infinity", "-1"}
+_SEPARATORS = str.maketrans(dict.fromkeys(",;()[]{}'\"", " "))
+
+
+class GameFile:
+    def __init__(self, table: Table, columns: Mapping[str, int], mark: str | None) -> None:
+        self._table, self._columns = table, columns
+        self._words: dict[str, tuple[str, int]] = {}  # as first written, and where, by spelling
+        self._bare: dict[int, tuple[int, str]] = {}  # by label, the first row with no length
+        self._labels, self._switches = Codes(self._label), Codes(read_switch)
+        self._lengths = Codes(
+            lambda cell: NO_LENGTH if cell.strip().lower() in _MISSING else read_whole(cell, mark)
+        )
+        self._roles = [role for role in ("rounds", "comparisons", "flips") if role in columns]
+        self._roles += ["length"] * ("length" in columns)
+        self._line = 0
+
+    def read(self, evidence: Evidence, given: Mapping[str, Any]) -> None:
+        units = [units_of(role, self._name(role)) for role in self._roles]
+        tally, dealing = Tally(units), None
+        deck = Deck(given["deck"]) if "deck" in given else None
+        start = {key: given.get(key) for key in ("deal", "holding")}
+        if self._has_deals():
+            evidence.games, evidence.same_games = Games(units), True
+            chosen = bool(given.get("chosen-deals") or any(start.values()))
+            dealing = Dealing(evidence.games, Rules(evidence.rules), deck, chosen)
+        with progress("rows", None) as advance:
+            while chunk := list(islice(self._table.rows, _CHUNK)):
+                lines, rows = zip(*chunk, strict=True)
+                cells = {role: [row[at] for row in rows] for role, at in self._columns.items()}
+                labels, lengths = self._outcomes(cells, lines), self._length_columns(cells, lines)
+                self._note_bare(labels, lengths, lines)
+                tally.add(labels, lengths)
+                if dealing and evidence.games:
+                    hands = _hands(cells, lines)
+                    dealing.take(evidence.games.grouped(lines, hands, labels, lengths), tally)
+                advance(len(chunk))
+        if not tally.labels:
+            raise InputError("it has a header but no games")
+        meanings = self._meanings(tally, read_labels(given.get("labels")), evidence.notes)
+        run = tally.run(meanings, deck=dealing.deck if dealing else deck, **start)
+        if "games" in given and read_whole(given["games"]) != run.games:
+            raise InputError(f"it has {counted(run.games, 'game')}, not --games {given['games']}")
+        evidence.counting = _counting(run, given, evidence.notes)
+        evidence.runs = [checked(replace(run, counting=evidence.counting, places=tally.places))]
+        if dealing and evidence.games:
+            evidence.games.meanings = meanings
+            if dealing.chosen and not any(start.values()):
+                evidence.runs = []
+                evidence.notes.append("The deals are taken as chosen, so they are only replayed.")
+
+    def _name(self, role: str) -> str:
+        return self._table.header[self._columns[role]]
+
+    def _has_deals(self) -> bool:
+        hands = [role for role in ("p1-hand", "p2-hand") if role in self._columns]
+        if len(hands) == 1 or (hands and "deal" in self._columns):
+            raise InputError(
+                f"column {quote(self._name(hands[0]))} holds a hand, but a deal takes p1-hand and "
+                "p2-hand, or else deal; use --column ROLE=NAME, with role ignore to leave one out"
+            )
+        return bool(hands) or "deal" in self._columns
+
+    def _label(self, cell: str) -> int:
+        self._words.setdefault(spelling(cell), (cell.strip(), 0))
+        if len(self._words) > _MOST_LABELS:
+            raise InputError(f"over {_MOST_LABELS} different labels; use --column outcome=NAME")
+        return 2 + list(self._words).index(spelling(cell))
+
+    def _outcomes(self, cells: Mapping[str, list[str]], lines: Sequence[int]) -> Array:
+        labels = self._labels.column(cells["outcome"], lines, quote(self._name("outcome")))
+        for role, label in (("cut-off", _CUT_OFF), ("endless", _ENDLESS)):
+            if role in cells:
+                marked = self._switches.column(cells[role], lines, quote(self._name(role)))
+                labels[marked == 1] = label
+        for label, (key, (word, line)) in enumerate(self._words.items(), 2):
+            if not line and (labels == label).any():
+                self._words[key] = word, lines[int((labels == label).argmax())]
+        return labels
+
+    def _length_columns(self, cells: Mapping[str, list[str]], lines: Sequence[int]) -> Array:
+        read = [self._lengths.column(cells[r], lines, quote(self._name(r))) for r in self._roles]
+        return np.array(read, np.int64).reshape(len(read), len(lines)).T
+
+    def _note_bare(self, labels: Array, lengths: Array, lines: Sequence[int]) -> None:
+        rows, columns = np.nonzero(lengths == NO_LENGTH)
+        for at in np.unique(labels[rows], return_index=True)[1]:
+            where = lines[rows[at]], self._name(self._roles[columns[at]])
+            self._bare.setdefault(int(labels[rows[at]]), where)
+
+    def _meanings(self, tally: Tally, chosen: Mapping[str, int], notes: list[str]) -> Array:
+        used = {key: at for at, key in enumerate(self._words, 2) if tally.labels[at]}
+        found = {key: meaning(key, chosen, used) for key in used}
+        if unclear := [self._words[key] for key, label in found.items() if label is None]:
+            listed = ", ".join(f"{quote(word)} (line {line})" for word, line in unclear[:6])
+            raise InputError(
+                f"cannot tell what {listed} in column {quote(self._name('outcome'))} "
+                f"mean{'s' * (len(unclear) == 1)}; say so with --label LABEL=OUTCOME, "
+                f"where OUTCOME is one of {', '.join(LABEL_NAMES.values())}"
+            )
+        meanings = np.zeros(2 + len(self._words), np.int64)
+        meanings[:2] = LOOP, UNDECIDED
+        has_loops = tally.labels[_ENDLESS] or LOOP in found.values()
+        read = []
+        for key, at in used.items():
+            label = found[key] or 0
+            meanings[at] = label = (
+                DRAW if label == TIE and has_loops and key not in chosen else label
+            )
+            name = "tie (draw or loop)" if label == TIE else LABEL_NAMES[label]
+            read.append(f"{quote(self._words[key][0])} as {name} ({tally.labels[at]:,})")
+            if not label & ~ENDED and at in self._bare and (label != DRAW or has_loops):
+                line, column = self._bare[at]
+                raise InputError(f"line {line}: a game that ended has no length in {quote(column)}")
+        for role, at in (("endless", _ENDLESS), ("cut-off", _CUT_OFF)):
+            if tally.labels[at]:
+                name = LABEL_NAMES[int(meanings[at])]
+                read.append(
+                    f"any marked {quote(self._name(role))} as {name} ({tally.labels[at]:,})"
+                )
+        notes.append(f"Labels: {', '.join(read)}.")
+        return meanings
+
+
+def _hands(cells: Mapping[str, list[str]], lines: Sequence[int]) -> list[Hands]:
+    if "deal" not in cells:
+        return list(zip(_words(cells["p1-hand"]), _words(cells["p2-hand"]), strict=True))
+    halves = [cell.split("/" if "/" in cell else "\n") for cell in cells["deal"]]
+    for line, cell, pair in zip(lines, cells["deal"], halves, strict=True):
+        if len(pair) != 2:
+            raise InputError(
+                f"line {line}: deal {quote(cell)} needs one slash between its hands; "
+                "if that column holds no deals, add --column ignore=NAME"
+            )
+    return list(zip(*map(_words, zip(*halves, strict=True)), strict=True))
+
+
+def _words(cells: Sequence[str]) -> list[list[str]]:
+    joined = "\0".join(cells).translate(_SEPARATORS).split("\0")  # far quicker than cell by cell
+    if len(joined) != len(cells):
+        raise InputError("not plain text; save it as CSV in UTF-8")
+    return list(map(str.split, joined))
+
+
+def _counting(run: Run, given: Mapping[str, Any], notes: list[str]) -> Counting:
+    """A cap is taken from games labelled undecided. Any other is for the user to admit."""
+    cap, capped_as = given.get("cap"), given.get("capped-as")
+    seen = next((each.seen for each in run.lengths if "rounds" in each.units), None) or {}
+    longest = max((length for counts in seen.values() for length in counts), default=0)
+    last = Counter({label: counts[longest] for label, counts in seen.items()})
+    if cap is None and set(seen.get(UNDECIDED, ())) == {longest}:
+        cap = longest
+    elif cap is None and last.total() >= 3 and longest % 100 in (0, 1) and longest > 1:
+        notes.append(
+            f"{last.total():,} games have the greatest length, {longest:,}. If the simulator gave "
+            f"up there, add --cap {longest - longest % 100}: a cap is neither a loop nor a draw."
+        )
+    if cap is not None and capped_as is None:
+        labels = {rate.label for rate in run.rates if rate.low}
+        if longest >= (read_counting(cap).cap or 0) > 0 and UNDECIDED not in labels:
+            labels = set(+last)
+        usual = [label for label in (UNDECIDED, TIE, LOOP, DRAW) if label in labels]
+        if usual or len(labels) == 1:
+            capped_as = LABEL_NAMES[(usual or list(labels))[0]]
+        elif labels == {P1, P2} and longest >= (read_counting(cap).cap or 0):
+            capped_as = "leader"
+    return read_counting(cap, capped_as, given.get("capped-in-mean"), given.get("unit"))

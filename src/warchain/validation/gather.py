@@ -1,0 +1,168 @@
+"""From what the user gives to the evidence: typed figures, a file or a program."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypedDict
+
+from warchain.errors import InputError
+from warchain.game.deal import Deal
+from warchain.game.deck import Deck
+from warchain.game.notation import Cards
+from warchain.game.options import read_option, split_flags
+from warchain.game.reading import file_path, quote, read_name
+from warchain.game.rules import Rules, RulesLike
+from warchain.game.setup import DeckLike, set_up
+from warchain.validation import columns
+from warchain.validation.claims import read_claims
+from warchain.validation.counting import read_counting
+from warchain.validation.evidence import Evidence
+from warchain.validation.examine import examine
+from warchain.validation.figures import decimal_mark
+from warchain.validation.game_file import GameFile
+from warchain.validation.program import Command
+from warchain.validation.runs import FIGURES, RATES, Options, typed_run
+from warchain.validation.tables import open_table
+from warchain.validation.totals_file import TotalsFile
+
+File = str | os.PathLike[str]
+Typed = int | float | str | None
+
+_MARKS = {"point": ".", "comma": ","}
+_COUNTING = ("cap", "capped-as", "capped-in-mean", "unit")
+_FILE_ONLY = ("columns", "decimal", "chosen-deals")
+_WHOLE = ("games", *RATES, "longest")
+
+
+class Inputs(TypedDict, total=False):
+    """The keywords that `validate` and `diagnose` share. Each is named as its flag."""
+
+    deck: DeckLike | None
+    deal: Deal | str | None
+    holding: Cards | None
+    games: Typed
+    p1_wins: Typed
+    p2_wins: Typed
+    draws: Typed
+    loops: Typed
+    ties: Typed
+    undecided: Typed
+    mean_rounds: Typed
+    mean_comparisons: Typed
+    mean_flips: Typed
+    longest: Typed
+    p1_by_top_cards: Mapping[Any, str] | None
+    cap: Typed
+    capped_as: str | None
+    capped_in_mean: bool
+    unit: str | None
+    columns: Mapping[str, str] | None  # a role by column name
+    labels: Mapping[str, str] | None  # an outcome by label
+    decimal: str | None
+    chosen_deals: bool
+    command: Command | None
+    timeout: Typed
+
+
+@contextmanager
+def gathered(
+    file: File | None, rules: RulesLike, inputs: Inputs, seed: int, in_search: bool
+) -> Iterator[Evidence]:
+    for name in inputs.keys() - Inputs.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    given = {
+        name.replace("_", "-"): value
+        for name, value in inputs.items()
+        if value is not None and value is not False
+    }
+    evidence = Evidence(_stated(rules))
+    try:
+        if file is not None:
+            _from_file(evidence, Path(file_path(file)), given)
+        elif "command" in given:
+            _refuse(given, (*FIGURES, *_FILE_ONLY, "deal", "holding"), "--command")
+            set_up(inputs.get("deck"), evidence.rules)
+            evidence.counting = read_counting(*map(given.get, _COUNTING))
+            examine(evidence, given, seed, in_search)
+        else:
+            _from_figures(evidence, given)
+        yield evidence
+    finally:
+        if evidence.games:
+            evidence.games.close()
+
+
+def _stated(rules: RulesLike) -> Options:
+    """Just the options that the user set, since a file may set the rest."""
+    whole = Rules(rules)
+    named = split_flags(whole.flags)
+    if isinstance(rules, Mapping):
+        named |= rules
+    elif isinstance(rules, str) and rules.strip().startswith("--"):
+        named |= {key: value for key, value in split_flags(rules).items() if key != "rules"}
+    return dict(read_option(key, value) for key, value in named.items())
+
+
+def _refuse(given: Mapping[str, Any], names: tuple[str, ...], source: str) -> None:
+    for name in filter(given.__contains__, names):
+        flag = {"columns": "column", "labels": "label"}.get(name, name)
+        raise InputError(f"--{flag} does not go with {source}; leave one of them out")
+
+
+def _from_figures(evidence: Evidence, given: Mapping[str, Any]) -> None:
+    if not given.keys() & set(FIGURES):
+        raise InputError(
+            "there is nothing to check; give a FILE, --command CMD, "
+            "or figures such as --games 1M --ties 46.8%"
+        )
+    _refuse(given, (*_FILE_ONLY, "labels", "timeout"), "typed figures")
+    if "games" not in given:
+        raise InputError("typed figures need --games N: how many the simulator played")
+    evidence.counting = read_counting(*map(given.get, _COUNTING))
+    start = {key: given.get(key) for key in ("deal", "holding")}
+    deck = Deck(given["deck"]) if "deck" in given else None
+    evidence.runs = [
+        typed_run(given, evidence.rules, counting=evidence.counting, deck=deck, **start)
+    ]
+
+
+def _from_file(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> None:
+    _refuse(given, (*FIGURES, "command", "timeout"), "a FILE")
+    claims = path.suffix.lower() == ".toml"
+    if claims:
+        _refuse(given, (*_FILE_ONLY, "labels"), "a claims file")
+    try:
+        if claims:
+            evidence.rules, evidence.runs = read_claims(path, given, evidence.rules)
+        else:
+            _from_table(evidence, path, given)
+    except InputError as error:
+        raise InputError(f"{'claims ' * claims}file {str(path)!r}: {error}") from None
+
+
+def _from_table(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> None:
+    chosen = columns.read_chosen(given.get("columns"))
+    with open_table(path, lambda name: columns.is_known(name, chosen)) as table:
+        found = columns.find_columns(table.header, chosen)
+        head = list(islice(table.rows, 1_000))
+        table = table._replace(rows=chain(head, table.rows))
+        if "decimal" in given:
+            mark: str | None = _MARKS[read_name(given["decimal"], _MARKS, "decimal mark")]
+        else:
+            whole = (*_WHOLE, "rounds", "comparisons", "flips", "length")
+            places = [found[r] for r in (whole if "outcome" in found else _WHOLE) if r in found]
+            counts = (row[at] for _, row in head for at in places if len(table.marks) > 1)
+            hands = {found.get(role) for role in ("deal", "p1-hand", "p2-hand", "deck")}
+            cells = (cell for _, row in head for at, cell in enumerate(row) if at not in hands)
+            mark = decimal_mark(cells, counts) or (table.marks if len(table.marks) == 1 else None)
+        kind = "a row a game" if "outcome" in found else "a row of totals a run"
+        evidence.notes.append(
+            f"Read {quote(path.name)}: {table.form}, {kind}{', decimal commas' * (mark == ',')}. "
+            + columns.describe(table.header, found)
+        )
+        (GameFile if "outcome" in found else TotalsFile)(table, found, mark).read(evidence, given)
+        if table.skipped:
+            lines = ", ".join(map(str, table.skipped[:5])) + ", ..." * (len(table.skipped) > 5)
+            evidence.notes.append(f"Left out as a sum or mean of other rows: line {lines}.")

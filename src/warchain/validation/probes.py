@@ -1,0 +1,188 @@
+"""Deals that lead a simulator into every rule."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, product
+
+import numpy as np
+
+from warchain import limits
+from warchain.errors import InputError
+from warchain.game.chance import Stream
+from warchain.game.deck import Deck
+from warchain.game.notation import SUITS
+from warchain.game.pack import Pack
+from warchain.game.round import OUTCOMES
+from warchain.game.rules import Rules
+from warchain.game.state import State
+from warchain.game.whole_game import rounds_of
+from warchain.kernels.endings import ENTRIES
+from warchain.kernels.records import ENDING, Array
+from warchain.validation.games import Hands
+from warchain.validation.replay import endings_of
+
+_DECKS = ("3x4", "3x2", "5x1", "7x1", "2x4", "5x4", "3x8", "13x4")
+_EACH = 60  # deals of a deck
+_SEARCHED = 4_000  # deals of a deck in which to look for rare endings
+_RAREST = 4
+_DEEPEST = 3
+_ROUNDS_READ = 40
+
+
+def card_names(counts: Sequence[int], rules: Rules, spread: bool = True) -> list[str]:
+    """A deck's cards, lowest first, as integers.
+
+    Few ranks are spread over 2 to 14, so that a program finds its lowest rank and its ace where it
+    expects them, and meets ranks of one digit and of two.
+    """
+    ranks: Iterable[int] = range(1, len(counts) + 1)
+    if len(counts) == 13 or (spread and len(counts) < 13):
+        steps = max(len(counts) - 1, 1)
+        ranks = (2 - rules.ace_low + rank * 12 // steps for rank in range(len(counts)))
+    return [
+        f"{rank}{SUITS[copy] if rules.suits_ranked else ''}"
+        for rank, count in zip(ranks, counts, strict=True)
+        for copy in range(count)
+    ]
+
+
+def named(p1: Sequence[int], p2: Sequence[int], rules: Rules) -> Hands | None:
+    """Hands of ranks as cards, or None if the rules allow no such deck."""
+    ranks = [*p1, *p2]
+    counts = [count for _, count in sorted(Counter(ranks).items())]
+    if (rules.suits_ranked and max(counts) > len(SUITS)) or len(counts) < 3 * rules.low_beats_high:
+        return None
+    places = sorted(range(len(ranks)), key=ranks.__getitem__)
+    cards = [name for _, name in sorted(zip(places, card_names(counts, rules), strict=True))]
+    return cards[: len(p1)], cards[len(p1) :]
+
+
+def random_deals(names: list[str], games: int, rng: random.Random) -> list[Hands]:
+    half = (len(names) + 1) // 2
+    return [(cards[:half], cards[half:]) for cards in (_shuffled(names, rng) for _ in range(games))]
+
+
+def probes(rules: Rules, deck: Deck | None, rng: random.Random, rare: bool = True) -> list[Hands]:
+    """If a deck is given, all are whole deals of it. Under random rules, none depends on luck."""
+    deals: list[Hands] = []
+    for each in [deck] if deck else map(Deck, _DECKS):
+        try:
+            Pack.of_deck(each, rules)
+        except InputError:
+            if deck:
+                raise
+            continue
+        names = card_names(each.counts, rules, spread=not deck)
+        count = _EACH * (5 if deck else 1)
+        deals += (_with_war(names, rules, rng, halved=bool(deck)) for _ in range(count))
+        if rare and not rules.random:
+            deals += random_deals(names, count // 2, rng)
+            deals += _rare(random_deals(names, _SEARCHED, rng), rules)
+    if not deck:
+        deals += filter(None, (named(*hands, rules) for hands in _short_wars(rules, rng)))
+    unique = list(dict.fromkeys((tuple(p1), tuple(p2)) for p1, p2 in deals))
+    return decided(unique, rules)
+
+
+def decided(deals: Sequence[Hands], rules: Rules) -> list[Hands]:
+    """The deals that a program can be expected to decide, and in just one way."""
+    endings = play_deals(deals, rules, 1 if rules.random else limits.PROBE_ROUNDS)
+    quick = endings["entry"] + endings["period"] <= limits.PROBE_ROUNDS
+    quick &= endings["outcome"] < OUTCOMES.index("loop" if rules.random else "undecided")
+    kept = [deal for deal, keep in zip(deals, quick, strict=True) if keep]
+    if rules.strategy[0] == "none":
+        return kept
+    # A strategy shuffles a hand that is running short, even in the first round.
+    return [deal for deal in kept if not _luck_in_first_round(deal, rules)]
+
+
+def play_deals(deals: Sequence[Hands], rules: Rules, max_rounds: int) -> Array:
+    groups = defaultdict(list)
+    for at, (p1, p2) in enumerate(deals):
+        groups[tuple(sorted((*p1, *p2)))].append(at)
+    endings = np.zeros(len(deals), ENDING)
+    for names, places in groups.items():
+        pack = Pack.of_cards(names, rules)
+        number = dict(zip(names, pack.read(names), strict=True))
+        cards = np.array([[number[card] for hand in deals[at] for card in hand] for at in places])
+        split = np.array([len(deals[at][0]) for at in places])
+        endings[places] = endings_of(pack, cards, split, max_rounds, ENTRIES)
+    return endings
+
+
+def coverage(deals: Sequence[Hands], rules: Rules) -> dict[str, int]:
+    """How many of the deals reach each rule. Wars are counted in the first rounds only."""
+    reached = dict.fromkeys(("a war", "a war three deep", "one player short", "both short"), 0)
+    for deal in deals:
+        state, pack = _start(deal, rules)
+        seen = set()
+        for played in islice(rounds_of(state, pack, Stream(0)), _ROUNDS_READ):
+            wars = len(played.stages) - (played.winner is not None)
+            held = [len(hand + pile) for hand, pile in zip(*state, strict=True)]
+            short = sum(cards < 1 + wars * (rules.face_down + 1) for cards in held)
+            facts = wars > 0, wars >= _DEEPEST, short == 1, short == 2
+            seen |= {name for name, fact in zip(reached, facts, strict=True) if fact}
+            state = played.after
+        reached |= {name: reached[name] + 1 for name in seen}
+    outcomes = Counter(play_deals(deals, rules, limits.PROBE_ROUNDS)["outcome"].tolist())
+    return reached | {f"a {name}": outcomes[OUTCOMES.index(name)] for name in ("draw", "loop")}
+
+
+def _start(deal: Hands, rules: Rules) -> tuple[State, Pack]:
+    pack = Pack.of_cards((*deal[0], *deal[1]), rules)
+    return State((pack.read(deal[0]), pack.read(deal[1]))), pack
+
+
+def _luck_in_first_round(deal: Hands, rules: Rules) -> bool:
+    stream = Stream(0)
+    still = Rules(rules, pickup="p1", shuffle_chance=0)  # the pick-up comes too late to matter
+    next(rounds_of(*_start(deal, still), stream))
+    return stream.events > 0
+
+
+def _shuffled(names: list[str], rng: random.Random) -> list[str]:
+    return rng.sample(names, len(names))
+
+
+def _with_war(names: list[str], rules: Rules, rng: random.Random, halved: bool) -> Hands:
+    """A deal whose first round is a war, as deep as chance and the cards allow."""
+    cards = _shuffled(names, rng)
+    split = (len(cards) + 1) // 2 if halved or rng.random() < 0.5 else rng.randrange(1, len(cards))
+    ups = range(0, min(split, len(cards) - split), rules.face_down + 1)
+    fixed: set[int] = set()
+    for up in ups[: rng.choice((1, 2, _DEEPEST, len(ups)))]:
+        free = [at for at in range(len(cards)) if at not in fixed]
+        counts = Counter(cards[at] for at in free)
+        card = next((cards[at] for at in free if counts[cards[at]] > 1), None)
+        for place in (up, split + up) if card else ():
+            source = next(at for at in free if cards[at] == card and at not in fixed)
+            cards[place], cards[source] = cards[source], cards[place]
+            fixed.add(place)
+    return cards[:split], cards[split:]
+
+
+def _short_wars(rules: Rules, rng: random.Random) -> Iterator[tuple[list[int], list[int]]]:
+    """Wars of each depth, after which each player has none, too few or just enough cards."""
+    down = min(rules.face_down, 20)
+    left = sorted({0, 1, down, down + 1, down + 2})
+    for depth, p1_left, p2_left in product(range(_DEEPEST), left, left):
+        ties = [rng.randrange(5) for _ in range(depth + 1)]
+        p1, p2 = (
+            [rng.randrange(5) for _ in range(1 + depth * (down + 1) + extra)]
+            for extra in (p1_left, p2_left)
+        )
+        for stage, rank in enumerate(ties):
+            p1[stage * (down + 1)] = p2[stage * (down + 1)] = rank
+        yield p1, p2
+
+
+def _rare(deals: list[Hands], rules: Rules) -> Iterator[Hands]:
+    """The longest games of each outcome: they reach a cap, and show draws and loops if any do."""
+    first = play_deals(deals[:100], rules, limits.PROBE_ROUNDS)
+    deals = deals[: max(int(len(deals) * 3_000 / first["rounds"].mean()), 100)]
+    endings = play_deals(deals, rules, limits.PROBE_ROUNDS)
+    lengths = np.where(endings["period"], -endings["entry"] - endings["period"], endings["rounds"])
+    for outcome in range(OUTCOMES.index("undecided")):
+        places = np.flatnonzero(endings["outcome"] == outcome)
+        yield from (deals[at] for at in places[np.argsort(lengths[places])[-_RAREST:]])

@@ -1,0 +1,201 @@
+"""Asking a user's simulator, a program or a function, how some deals end."""
+
+import os
+import queue
+import shlex
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import IO, Any
+
+import numpy as np
+
+from warchain.errors import InputError
+from warchain.game.reading import quote
+from warchain.validation.counting import LABELS
+from warchain.validation.figures import read_whole
+from warchain.validation.games import NO_LENGTH, Games, Hands
+from warchain.validation.labels import meaning, spelling
+
+Command = str | Sequence[str] | Callable[[list[Any], list[Any]], Any]
+Answer = tuple[int, int]  # a label and a length
+
+_LINE_BYTES = 1_000
+_LAST_WORDS = 2_000
+_GRACE = 2  # seconds that a program gets to leave after its last answer
+
+
+class Simulator:
+    def __init__(self, command: Command, timeout: float, labels: Mapping[str, int]) -> None:
+        self._command, self._timeout, self._labels = command, timeout, labels
+
+    def ask(self, deals: Sequence[Hands]) -> Games:
+        """The games as the simulator plays them. A line is a deal's place in the list, from 1."""
+        if callable(self._command):
+            answers = [self._call(self._command, deal) for deal in deals]
+        else:
+            answers = self._run(self._command, deals)
+        labels, lengths = np.array(answers, np.int64).reshape(-1, 2).T
+        games = Games([("rounds",)] if (lengths != NO_LENGTH).any() else [])
+        columns = lengths[:, np.newaxis][:, : len(games.units)]
+        for rows in games.grouped(range(1, len(deals) + 1), deals, labels, columns):
+            games.keep(rows)
+        return games
+
+    def _call(self, function: Callable[[list[Any], list[Any]], Any], deal: Hands) -> Answer:
+        p1, p2 = ([int(card) if card.isdigit() else card for card in hand] for hand in deal)
+        try:
+            answer = function(p1, p2)
+        except Exception as error:
+            error.add_note(f'It was playing the deal "{deal_line(deal)}".')
+            raise
+        parts = answer if isinstance(answer, tuple | list) else [answer]
+        return self._answer(" ".join(str(part) for part in parts if part is not None), deal)
+
+    def _answer(self, text: str, deal: Hands) -> Answer:
+        words = text.replace(",", " ").replace(";", " ").split()
+        for cut in (len(words), len(words) - 1):
+            word = spelling(" ".join(words[:cut]))
+            # A program is asked for p1 or p2, so it need not be seen to use both 1 and 2.
+            if cut > 0 and (label := meaning(word, self._labels, ("2", "w"))):
+                if cut == len(words) or words[-1].lower() in ("none", "null", "-", "-1", "inf"):
+                    return label, NO_LENGTH
+                with suppress(InputError):
+                    return label, read_whole(words[-1])
+        raise InputError(
+            f'the simulator answered {quote(text.strip())} to the deal "{deal_line(deal)}".\n'
+            f"It should give one of {', '.join(LABELS)}, then optionally the rounds; "
+            "--label maps other words"
+        )
+
+    def _run(self, command: str | Sequence[str], deals: Sequence[Hands]) -> list[Answer]:
+        answers: list[Answer] = []
+        lines: queue.Queue[bytes] = queue.Queue()
+        complaints = bytearray()
+        with _started(command) as process:
+            text = "".join(deal_line(deal) + "\n" for deal in deals).encode()
+            _in_background(_feed, process.stdin, text)
+            _in_background(_listen, process.stdout, lines, len(deals) + 1)
+            listener = _in_background(_keep_end, process.stderr, complaints)
+
+            def failure(what: str, advice: str = "") -> InputError:
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.2)
+                listener.join(0.2)
+                said = complaints.decode(errors="replace").strip().splitlines()[-1:]
+                if len(answers) < len(deals):
+                    what += (
+                        f" after {len(answers):,} of {len(deals):,} answers; "
+                        f'the next deal was "{deal_line(deals[len(answers)])}"'
+                    )
+                more = f"Its last message: {said[0][:200]!r}. " if said else ""
+                return InputError(f"the program {what}.\n{more}{advice}".strip())
+
+            for deal in deals:
+                line = _next_line(lines, process, self._timeout)
+                if line is None:
+                    raise failure(
+                        f"was stopped, having been silent for {self._timeout:g} s",
+                        "If it cannot spot a loop, have it give up after N rounds and add "
+                        "--cap N; if it is just slow, raise --timeout",
+                    )
+                if not line:
+                    raise failure(_ending(process))
+                answers.append(self._answer(line.decode("utf-8-sig", "replace"), deal))
+            if extra := _next_line(lines, process, _GRACE):
+                shown = quote(extra.decode(errors="replace").strip())
+                raise failure(f"printed more lines than there were deals, starting with {shown}")
+            if extra is not None and _ending(process) and process.returncode:
+                raise failure(_ending(process))
+        return answers
+
+
+def deal_line(deal: Hands) -> str:
+    return " / ".join(map(" ".join, deal))
+
+
+@contextmanager
+def _started(command: str | Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
+    """The program runs in a group of its own, so that all it starts can be ended with it."""
+    try:
+        split = isinstance(command, str) and os.name != "nt"  # Windows programs split their own
+        words = shlex.split(str(command)) if split else command
+        if not words:
+            raise ValueError("it is empty")
+        process = subprocess.Popen(
+            words,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": "1"},
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        cause = str(getattr(error, "strerror", error)).lower()
+        raise InputError(
+            f"cannot start {quote(command)}: {cause}; give a program and its arguments, "
+            "as no shell is used"
+        ) from None
+    try:
+        yield process
+    finally:
+        with suppress(OSError):
+            if os.name != "nt":
+                os.killpg(process.pid, signal.SIGKILL)
+            elif process.poll() is None:
+                ending = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
+                subprocess.run(ending, capture_output=True, check=False)
+        process.kill()
+        process.wait()
+
+
+def _next_line(
+    lines: queue.Queue[bytes], process: subprocess.Popen[bytes], seconds: float
+) -> bytes | None:
+    """Nothing at the end of the output, and None if the time runs out."""
+    deadline, gone = time.monotonic() + seconds, False
+    while True:
+        with suppress(queue.Empty):
+            return lines.get(timeout=0.2)  # briefly, since on Windows a wait ignores Ctrl-C
+        if gone:  # a child of its own is holding the output open
+            return b""
+        if time.monotonic() > deadline:
+            return None
+        gone = process.poll() is not None
+
+
+def _ending(process: subprocess.Popen[bytes]) -> str:
+    try:
+        code = process.wait(_GRACE)
+    except subprocess.TimeoutExpired:
+        return "closed its output"
+    return f"was killed by signal {-code}" if code < 0 else f"ended with exit code {code}"
+
+
+def _in_background(work: Callable[..., None], *arguments: Any) -> threading.Thread:
+    thread = threading.Thread(target=work, args=arguments, daemon=True)
+    thread.start()
+    return thread
+
+
+def _feed(pipe: IO[bytes], text: bytes) -> None:
+    with suppress(OSError), pipe:  # a program that stops reading is reported by its answers
+        pipe.write(text)
+
+
+def _listen(pipe: IO[bytes], lines: queue.Queue[bytes], most: int) -> None:
+    with pipe:
+        while most and (line := pipe.readline(_LINE_BYTES)):
+            if line.strip():
+                lines.put(line)
+                most -= 1
+    lines.put(b"")
+
+
+def _keep_end(pipe: IO[bytes], kept: bytearray) -> None:
+    with pipe:
+        while line := pipe.readline(_LAST_WORDS):
+            kept[:] = (kept + line)[-_LAST_WORDS:]

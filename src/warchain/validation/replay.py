@@ -1,0 +1,159 @@
+"""Playing a simulator's deals again, and finding those that end otherwise."""
+
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from itertools import islice
+from typing import NamedTuple
+
+import joblib
+import numpy as np
+
+from warchain.analysis.batches import Croupier
+from warchain.analysis.play import play
+from warchain.game.pack import Pack
+from warchain.game.rules import Rules
+from warchain.kernels.encode import blank_keys
+from warchain.kernels.endings import COUNTS
+from warchain.kernels.records import KEY_HEAD, Array
+from warchain.results.validate import Disagreement
+from warchain.validation.counting import (
+    ANY,
+    ENDED,
+    LABEL_NAMES,
+    LOOP,
+    TIE,
+    UNDECIDED,
+    Counting,
+    base_unit,
+)
+from warchain.validation.games import NO_LENGTH, Games, Rows
+from warchain.work.progress import progress
+
+TRACED_ROUNDS = 30
+
+
+class Replayed(NamedTuple):
+    """`first` is the differing game on the earliest line. Lengths were taken in `units`."""
+
+    units: tuple[str, ...]
+    differing: int
+    undecided: int
+    first: Rows | None
+
+
+def endings_of(
+    pack: Pack, cards: Array, split: Array, max_rounds: int, detail: int = COUNTS
+) -> Array:
+    keys = blank_keys(len(cards), pack)
+    keys[:, :2], keys[:, 2], keys[:, 3] = 0, split, cards.shape[1] - split
+    keys[:, KEY_HEAD:] = cards
+    seeds, halt = np.zeros(len(keys), np.uint64), np.zeros(1, np.uint8)
+    return Croupier(pack, max_rounds, detail).play(keys, seeds, halt).endings
+
+
+def unit_choices(games: Games, counting: Counting) -> list[tuple[str, ...]]:
+    """The ways to give each column of lengths a unit. At most one column is in doubt."""
+    columns = [(counting.unit,)] * len(games.units) if counting.unit else games.units
+    return [
+        tuple(units[min(at, len(units) - 1)] for units in columns)
+        for at in range(max(map(len, columns), default=1))
+    ]
+
+
+def compare(
+    labels: Array,
+    lengths: Array,
+    endings: Array,
+    counting: Counting,
+    units: Sequence[str],
+    most: int,
+) -> tuple[Array, Array]:
+    """Which games differ, and which cannot be judged within `most` rounds."""
+    given, rounds = 1 << endings["outcome"], endings["rounds"]
+    ended, undecided = (given & ENDED) > 0, given == UNDECIDED
+    cut = np.zeros(len(given), bool)
+    if counting.cap:
+        cut = np.where(ended, rounds > counting.cap, ~undecided | (counting.cap <= most))
+        given = np.where(cut, counting.capped | np.where(ended, 0, LOOP), given)
+        # A game that ends on the cap's last round may be counted either way.
+        cut |= (last := ended & (rounds == counting.cap))
+        given = np.where(last, given | counting.capped, given)
+    unknown = undecided & ~cut
+    differs = (labels & np.where(unknown, ANY, given)) == 0
+    for claimed, unit in zip(lengths.T, units, strict=True):
+        base, offset = base_unit(unit)
+        known = claimed != NO_LENGTH
+        differs |= known & ended & ~cut & (claimed != endings[base] + offset)
+        if base == "rounds":
+            differs |= known & unknown & ((labels & ~ENDED) == 0) & (claimed - offset <= most)
+    return differs, unknown & ~differs
+
+
+def differences(
+    games: Games, rows: Rows, rules: Rules, counting: Counting, max_rounds: int
+) -> list[tuple[Array, Array]]:
+    """What `compare` says of some rows, for each of `unit_choices`."""
+    pack, cards = games.numbered(rows, rules)
+    most = min(counting.cap or max_rounds, max_rounds)
+    endings, labels = endings_of(pack, cards, rows.split, most), games.meanings[rows.labels]
+    return [
+        compare(labels, rows.lengths, endings, counting, units, most)
+        for units in unit_choices(games, counting)
+    ]
+
+
+def replay(
+    games: Games, rules: Rules, counting: Counting, max_rounds: int, jobs: int | None
+) -> Replayed:
+    """Every game, with lengths in whichever of their possible units agrees best."""
+
+    def work(rows: Rows) -> tuple[Rows, list[tuple[Array, Array]]]:
+        return rows, differences(games, rows, rules, counting, max_rounds)
+
+    totals = [Replayed(units, 0, 0, None) for units in unit_choices(games, counting)]
+    parallel = joblib.Parallel(jobs or -1, require="sharedmem")
+    with progress("deals", games.count) as advance, parallel, closing(pieces(games, 1024)) as parts:
+        while wave := list(islice(parts, 64)):  # joblib would read ahead without bound
+            for rows, found in parallel(map(joblib.delayed(work), wave)):
+                totals = [_added(t, rows, *each) for t, each in zip(totals, found, strict=True)]
+                advance(len(rows.lines))
+    return min(totals, key=lambda total: total.differing)
+
+
+def pieces(games: Games, largest: int) -> Generator[Rows, None, None]:
+    """Small at first, so that rules which differ are found out cheaply."""
+    size = 8
+    for rows in games:
+        start = 0
+        while start < len(rows.lines):
+            yield rows.part(slice(start, start + size))
+            start, size = start + size, min(size * 4, largest)
+
+
+def _added(total: Replayed, rows: Rows, differs: Array, unknown: Array) -> Replayed:
+    first = total.first
+    if differs.any() and (first is None or rows.lines[differs][0] < first.lines[0]):
+        first = rows.part(np.flatnonzero(differs)[:1])
+    differing, undecided = total.differing + differs.sum(), total.undecided + unknown.sum()
+    return Replayed(total.units, int(differing), int(undecided), first)
+
+
+def disagreement(
+    games: Games,
+    row: Rows,
+    units: Sequence[str],
+    rules: Rules,
+    max_rounds: int,
+    how_found: str,
+    line: int | None,
+) -> Disagreement:
+    label = int(games.meanings[row.labels[0]])
+    claimed = "tie (draw or loop)" if label == TIE else LABEL_NAMES[label]
+    for length, unit in zip(row.lengths[0].tolist(), units, strict=True):
+        claimed += f", {unit} {length:,}" * (length != NO_LENGTH)
+    deal = games.deal(row)
+    game = play(deal, rules, max_rounds=max_rounds, rng=0)
+    trace = tuple(islice(game.trace(), TRACED_ROUNDS))
+    return Disagreement(
+        deal=deal, line=line, claimed=claimed, how_found=how_found, game=game, trace=trace
+    )

@@ -1,0 +1,149 @@
+"""Telling apart candidates that both fit."""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from warchain import limits
+from warchain.errors import InputError
+from warchain.game.round import OUTCOMES
+from warchain.validation.checks import rate_name
+from warchain.validation.counting import DRAW, ENDED, LOOP, P1, P2, TIE, Counting, base_unit
+from warchain.validation.evidence import Evidence
+from warchain.validation.probes import play_deals, probes
+from warchain.validation.program import deal_line
+from warchain.validation.reference import Sample, Sampled, Sampling, spots_loops
+from warchain.validation.runs import Run
+from warchain.validation.search import Trial
+from warchain.validation.significance import games_to_show, round_up
+from warchain.work.progress import unshown
+
+_GAMES = 30_000
+_RUNS_COMPARED = 3
+_CLEAR = 4  # standard errors by which two samples must differ
+
+
+class Estimate(NamedTuple):
+    value: float
+    variance: float  # of one game's part in it
+    games: int
+    text: str
+
+
+Profile = dict[tuple[int, str], Estimate]  # by run and figure
+
+
+class Rivals:
+    def __init__(self, evidence: Evidence, level: float, how: Sampling) -> None:
+        self._evidence, self._level = evidence, level
+        self._how = how._replace(max_rounds=limits.SEARCH_ROUNDS)
+        self._profiles: dict[Trial, Profile] = {}
+
+    def grouped(self, fits: Sequence[Trial]) -> list[int]:
+        """Numbers from 1. Each joins the first that the figures given cannot tell it from."""
+        leaders: list[Trial] = []
+        groups = []
+        for fit in fits:
+            if not any(self._alike(leader, fit) for leader in leaders):
+                leaders.append(fit)
+            groups.append(next(n for n, one in enumerate(leaders, 1) if self._alike(one, fit)))
+        return groups
+
+    def advice(self, first: Trial, other: Trial) -> str:
+        """What would tell the other from the first."""
+        gaps = sorted(self._gaps(first, other)) if first.setups and other.setups else []
+        if gaps:
+            games, (at, name), one, two = gaps[0]
+            run = self._evidence.runs[at]
+            where = f" in {run.name}" * bool(run.name)
+            return (
+                f"{name}{where}, over about {round_up(max(games, 30)):,} games: roughly "
+                f"{two.text} against the first's {one.text}"
+            )
+        return self._deal(first, other) or "no figure or deal that was tried"
+
+    def _alike(self, one: Trial, other: Trial) -> bool:
+        if one is other or not (one.setups and other.setups):
+            return bool(one.setups) == bool(other.setups)  # replays that both agree are the same
+        given = {test.check.name for test in one.tests}
+        return not any(
+            name in given and games <= self._evidence.runs[at].games
+            for games, (at, name), *_ in self._gaps(one, other)
+        )
+
+    def _gaps(
+        self, one: Trial, other: Trial
+    ) -> Iterator[tuple[float, tuple[int, str], Estimate, Estimate]]:
+        """The figures on which two clearly differ, each with the games that would show it."""
+        ones, others = self._profile(one), self._profile(other)
+        for key in ones.keys() & others.keys():
+            a, b = ones[key], others[key]
+            gap = abs(a.value - b.value)
+            if gap > _CLEAR * math.sqrt(a.variance / a.games + b.variance / b.games):
+                yield games_to_show(gap, max(a.variance, b.variance), self._level), key, a, b
+
+    def _profile(self, trial: Trial) -> Profile:
+        if trial not in self._profiles:
+            self._profiles[trial] = {}
+            for at, run in enumerate(self._evidence.runs[:_RUNS_COMPARED]):
+                with unshown():
+                    games = int(_GAMES * min(4_000 / trial.rounds[at], 1)) + 100
+                    sample = Sample.play(trial.setups[at], games, self._how)
+                for name, estimate in _figures(run, trial.variant.counting(run.counting), sample):
+                    self._profiles[trial][at, name] = estimate
+        return self._profiles[trial]
+
+    def _deal(self, first: Trial, other: Trial) -> str | None:
+        """A small deal that the two play differently."""
+        one, two = (trial.variant.counting(self._evidence.counting) for trial in (first, other))
+        if first.key == other.key:
+            if one.cap != two.cap or one.capped != two.capped:
+                return "the simulator's own cap, and what it calls a game that reaches it"
+            return "the unit in which the simulator counts a game's length"
+        for rules, rival in ((first.rules, other.rules), (other.rules, first.rules)):
+            deals = probes(rules if rules.random else rival, None, random.Random(0), rare=False)
+            deals = [deal for deal in deals if len(set(deal[0]) | set(deal[1])) > 2]
+            deals.sort(key=lambda deal: len(deal[0]) + len(deal[1]))
+            try:
+                most = 1 if rules.random or rival.random else limits.PROBE_ROUNDS
+                a, b = (play_deals(deals, each, most) for each in (first.rules, other.rules))
+            except InputError:  # only one of them takes suits
+                continue
+            ended = a["outcome"] < OUTCOMES.index("loop")
+            differs = (a["outcome"] != b["outcome"]) | (ended & (a["rounds"] != b["rounds"]))
+            for at in np.flatnonzero(differs):
+                return (
+                    f'the deal "{deal_line(deals[at])}": {_ending(b[at])} against the '
+                    f"first's {_ending(a[at])}"
+                )
+        return None
+
+
+def _ending(ending: np.void) -> str:
+    outcome = OUTCOMES[ending["outcome"]]
+    if outcome == "undecided":
+        return f"play beyond round {ending['rounds']:,}"
+    return outcome + f" in round {ending['rounds']:,}" * (outcome != "loop")
+
+
+def _figures(run: Run, counting: Counting, sample: Sample) -> Iterator[tuple[str, Estimate]]:
+    reference = Sampled(sample, counting, spots_loops(run))
+    rates = [(label, None) for label in (P1, P2, DRAW, LOOP, TIE)]
+    for label, top in [*rates, *((rate.label, rate.top) for rate in run.rates)]:
+        share = reference.share(label, top)
+        if share.games and share.low == share.high:
+            rate, part = share.low / share.games, share.games / sample.games
+            variance = max(rate * (1 - rate), 1 / share.games) / part
+            yield (
+                rate_name(label, top),
+                Estimate(rate, variance, sample.games, f"{100 * rate:.2g}%"),
+            )
+    stated = run.lengths[0].units[0] if run.lengths else "rounds"
+    spread = reference.spread(counting.unit or stated, ENDED)
+    if spread.mean and not spread.unknown:
+        mean, variance = spread.mean.value, spread.variance / reference.ended(ENDED)
+        text = f"{float(f'{mean:.3g}'):,g}"
+        yield f"mean {base_unit(stated)[0]}", Estimate(mean, variance, sample.games, text)

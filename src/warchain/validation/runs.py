@@ -1,0 +1,175 @@
+"""What a simulator claims of one run of games."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from warchain.errors import InputError
+from warchain.game.deck import Deck
+from warchain.game.reading import quote, read_count
+from warchain.game.rules import Rules
+from warchain.game.setup import Setup, set_up
+from warchain.kernels.records import Array
+from warchain.validation.counting import DRAW, LOOP, P1, P2, TIE, UNDECIDED, UNITS, Counting
+from warchain.validation.figures import Figure, read_figure, read_percentage
+
+RATES = {"p1-wins": P1, "p2-wins": P2, "draws": DRAW, "loops": LOOP, "ties": TIE}
+RATES |= {"undecided": UNDECIDED}
+FIGURES = (*RATES, *(f"mean-{unit}" for unit in UNITS[:3]), "longest", "p1-by-top-cards")
+
+Options = dict[str, Any]  # rule options by flag name
+
+
+class Rate(NamedTuple):
+    """From `low` to `high` of the games had this label; of those with so many top cards, if set."""
+
+    label: int
+    low: int
+    high: int
+    games: int
+    text: str
+    top: int | None = None
+
+    @classmethod
+    def counted(cls, label: int, hits: int, games: int, top: int | None = None) -> "Rate":
+        return cls(label, hits, hits, games, f"{hits:,} ({100 * hits / games:.4g}%)", top)
+
+    @classmethod
+    def rounded(cls, label: int, share: Figure, games: int, top: int | None = None) -> "Rate":
+        low, high = ((share.value + side * share.margin) * games for side in (-1, 1))
+        # If no count rounds to the figure, the counts on either side stand for it.
+        least, most = sorted((math.ceil(low), math.floor(high)))
+        places = len(str((share.margin * 200).denominator)) - 1
+        text = f"{float(share.value * 100):.{places}f}%"
+        return cls(label, max(least, 0), min(most, games), games, text, top)
+
+
+class Lengths(NamedTuple):
+    """Lengths in one of `units`, the likeliest first: as figures, or every one by label."""
+
+    units: tuple[str, ...]
+    mean: Figure | None = None
+    longest: int | None = None
+    seen: Mapping[int, Counter[int]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """`own` are the rule options that set this run apart from the simulator's other runs."""
+
+    games: int
+    rates: tuple[Rate, ...]
+    lengths: tuple[Lengths, ...] = ()
+    counting: Counting = field(default_factory=Counting)
+    name: str = ""
+    own: Options = field(default_factory=dict)
+    deck: Deck | None = None
+    deal: str | None = None
+    holding: str | None = None
+    places: Array | None = None  # how often each card was dealt to each place
+
+    def setup(self, shared: Options) -> Setup:
+        return set_up(self.deck, Rules(shared | self.own), self.deal, self.holding)
+
+
+def typed_run(figures: Mapping[str, Any], shared: Options, **fields: Any) -> Run:
+    """A run from figures as typed, by flag name."""
+    if not figures.keys() & set(FIGURES):
+        raise InputError(f"there is no figure to check; give one of {', '.join(FIGURES)}")
+    if "games" not in figures:
+        raise InputError("the figures need games: how many the simulator played")
+    games = read_count(figures["games"], "games")
+    rates = [_rate(name, figures[name], games) for name in RATES if name in figures]
+    if "p1-by-top-cards" in figures:
+        setup = Run(games, (), **fields).setup(shared)
+        rates += _by_top_cards(figures["p1-by-top-cards"], games, setup)
+    lengths = [
+        Lengths((unit,), _mean(f"mean-{unit}", figures[f"mean-{unit}"]))
+        for unit in UNITS
+        if f"mean-{unit}" in figures
+    ]
+    if "longest" in figures:
+        first = lengths.pop(0) if lengths else Lengths(("rounds",))
+        lengths.insert(0, first._replace(longest=read_count(figures["longest"], "longest")))
+    return checked(Run(games, tuple(rates), tuple(lengths), **fields))
+
+
+def checked(run: Run) -> Run:
+    """The run, if its figures can all be true at once."""
+    names = {label: name for name, label in RATES.items()}
+    rates = {rate.label: rate for rate in run.rates if rate.top is None}
+    low = Counter({label: rate.low for label, rate in rates.items()})
+    tied = low[DRAW] + low[LOOP]
+    if low[P1] + low[P2] + low[UNDECIDED] + max(low[TIE], tied) > run.games:
+        listed = ", ".join(f"{names[label]} {rate.text}" for label, rate in rates.items())
+        raise InputError(f"the outcomes come to more than the {run.games:,} games: {listed}")
+    if TIE in rates and tied > rates[TIE].high:
+        raise InputError(
+            f"ties {rates[TIE].text} are fewer than the draws and loops, which they include; "
+            "give games that end without a winner as draws"
+        )
+    if low[UNDECIDED] and not run.counting.cap:
+        raise InputError("some games are undecided; say after how many rounds with --cap N")
+    if run.counting.unit and len(run.lengths) != 1:
+        raise InputError(f"--unit needs lengths in one unit, and these come in {len(run.lengths)}")
+    units = [run.counting.unit] if run.counting.unit else [each.units[0] for each in run.lengths]
+    if run.counting.capped_in_mean and (units != ["rounds"] or run.lengths[0].seen):
+        raise InputError("--capped-in-mean goes only with a mean in rounds, as --mean-rounds is")
+    return run
+
+
+def _rate(name: str, value: object, games: int) -> Rate:
+    if str(value).strip().endswith("%"):
+        try:
+            return Rate.rounded(RATES[name], read_percentage(value), games)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    try:
+        hits = read_count(value, name, least=0)
+    except InputError:
+        raise InputError(
+            f"{name} must be a count, or a percentage such as 46.8%, not {quote(value)}"
+        ) from None
+    if hits > games:
+        raise InputError(f"{name} {hits:,} is more than the {games:,} games")
+    return Rate.counted(RATES[name], hits, games)
+
+
+def _mean(name: str, value: object) -> Figure:
+    try:
+        return read_figure(value)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _by_top_cards(given: object, games: int, setup: Setup) -> list[Rate]:
+    """How many games had so many top cards is not reported, so take the number expected."""
+    if isinstance(given, list | tuple):
+        given = dict(enumerate(given))
+    if not isinstance(given, Mapping) or not given or setup.shuffled != "deck":
+        raise InputError(
+            'p1-by-top-cards takes cards and a percentage, such as 3 = "78%", for whole deals'
+        )
+    deck, hand = setup.pack.deck, len(setup.start.hands[0])
+    tops, rates = deck.counts[-1], []
+    for key, value in given.items():
+        cards = read_count(key, "a number of top cards", least=0)
+        if not hand - (deck.cards - tops) <= cards <= min(tops, hand):
+            raise InputError(f"P1 cannot be dealt {cards} top cards of deck {deck}")
+        if not str(value).strip().endswith("%"):
+            raise InputError(f"p1-by-top-cards takes percentages, such as 78%, not {quote(value)}")
+        ways = math.comb(tops, cards) * math.comb(deck.cards - tops, hand - cards)
+        dealt = max(round(games * Fraction(ways, math.comb(deck.cards, hand))), 1)
+        rates.append(Rate.rounded(P1, read_percentage(value), dealt, cards))
+    return rates
+
+
+def as_arrays(counts: Mapping[int, int]) -> tuple[Array, Array]:
+    """Lengths in rising order, and how often each came."""
+    values = sorted(counts)
+    return np.array(values, np.int64), np.array([counts[value] for value in values], np.float64)

@@ -1,0 +1,185 @@
+"""A results file with a row of totals for each run."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from warchain import limits
+from warchain.errors import InputError
+from warchain.game.deck import Deck
+from warchain.game.options import OPTIONS, read_option
+from warchain.game.reading import quote, read_count
+from warchain.validation.claims import options_in
+from warchain.validation.columns import units_of
+from warchain.validation.counting import DRAW, LOOP, P1, P2, TIE, UNDECIDED, read_counting
+from warchain.validation.evidence import Evidence
+from warchain.validation.figures import Figure, read_figure, read_percentage, read_whole
+from warchain.validation.runs import RATES, Lengths, Options, Rate, Run, checked
+from warchain.validation.tables import Table
+
+_UNITS = ("rounds", "comparisons", "flips", "length")
+_LONGEST_MEAN = 100_000
+
+
+class TotalsFile:
+    def __init__(self, table: Table, columns: Mapping[str, int], mark: str | None) -> None:
+        self._table, self._columns, self._mark = table, columns, mark
+        self._notes: dict[str, None] = {}
+
+    def read(self, evidence: Evidence, given: Mapping[str, Any]) -> None:
+        for line, row in self._table.rows:
+            if len(evidence.runs) == limits.RUNS:
+                raise InputError(
+                    f"it has over {limits.RUNS:,} rows of totals; "
+                    "if each row is a game, add --column outcome=NAME"
+                )
+            cells = {role: row[at].strip() for role, at in self._columns.items()}
+            try:
+                run = self._run({role: cell for role, cell in cells.items() if cell}, given)
+                run.setup(evidence.rules)
+            except InputError as error:
+                raise InputError(f"line {line}: {error}") from None
+            evidence.runs.append(replace(run, name=f"line {line}"))
+        if not evidence.runs:
+            raise InputError("it has a header but no rows")
+        if len(evidence.runs) == 1:  # its rules are then the simulator's, which flags override
+            (run,) = evidence.runs
+            evidence.rules = run.own | evidence.rules
+            evidence.runs = [replace(run, name="", own={})]
+        evidence.notes += self._notes
+
+    def _run(self, cells: Mapping[str, str], given: Mapping[str, Any]) -> Run:
+        games = self._games(cells, given)
+        rates = {label: self._rate(name, cells, games) for name, label in RATES.items()}
+        found = {label: rate for label, rate in rates.items() if rate}
+        if self._ties_are_draws(found, games):
+            found[DRAW] = found.pop(TIE)._replace(label=DRAW)
+            self._notes["Ties are read as draws, since loops are counted beside them."] = None
+        if UNDECIDED in found and not found[UNDECIDED].low:
+            del found[UNDECIDED]
+        capped_as = given.get("capped-as")
+        if "cap" in given and UNDECIDED in found:
+            capped_as = capped_as or "undecided"
+        counting = read_counting(
+            given.get("cap"), capped_as, given.get("capped-in-mean"), given.get("unit")
+        )
+        lengths = self._lengths(cells, games, found)
+        if not found and not lengths:
+            raise InputError("it has no figure to check")
+        deck = cells.get("deck", given.get("deck"))
+        return checked(
+            Run(
+                *(games, tuple(found.values()), tuple(lengths), counting),
+                own=_options(cells),
+                deck=None if deck is None else Deck(deck),
+                deal=given.get("deal"),
+                holding=given.get("holding"),
+            )
+        )
+
+    def _name(self, role: str) -> str:
+        return self._table.header[self._columns[role]]
+
+    def _whole(self, role: str, cells: Mapping[str, str]) -> int:
+        try:
+            return read_whole(cells[role], self._mark)
+        except InputError as error:
+            raise InputError(f"column {quote(self._name(role))}: {error}") from None
+
+    def _games(self, cells: Mapping[str, str], given: Mapping[str, Any]) -> int:
+        if "games" in cells:
+            games = read_count(self._whole("games", cells), "games")
+            if read_count(given.get("games", games), "games") != games:
+                raise InputError(f"it has {games:,} games, not --games {given['games']}")
+            return games
+        if "games" not in given:
+            raise InputError("it does not say how many games; add --games N or --column games=NAME")
+        return read_count(given["games"], "games")
+
+    def _rate(self, name: str, cells: Mapping[str, str], games: int) -> Rate | None:
+        label = RATES[name]
+        if name in cells and cells[name].endswith("%"):
+            return Rate.rounded(label, read_percentage(cells[name]), games)
+        if name in cells:
+            hits = self._whole(name, cells)
+            if hits > games:
+                raise InputError(f"{name} {hits:,} is more than the {games:,} games")
+            if "e" not in cells[name].lower():
+                return Rate.counted(label, hits, games)
+            # A spreadsheet rounds what it writes as 5.18E+05.
+            share = read_figure(cells[name], self._mark).times(Fraction(1, games))
+            return Rate.rounded(label, share, games)._replace(text=cells[name])
+        if (role := f"{name}-share") not in cells:
+            return None
+        share = read_percentage(cells[role])
+        shares = [read_percentage(cell) for key, cell in cells.items() if key.endswith("-share")]
+        header = self._name(role).lower()
+        if not ("%" in cells[role] + header or any(each.value > 0.01 for each in shares)):
+            if "pct" in header or "percent" in header:
+                raise InputError(
+                    f"{quote(cells[role])} in column {quote(self._name(role))} could be a "
+                    "percentage or a share of 1; write it with a % sign, or call the column a rate"
+                )
+            share = (
+                share.times(100)
+                if share.margin < Fraction(1, 200)
+                else Figure(share.value * 100, Fraction(0))
+            )
+        return Rate.rounded(label, share, games)
+
+    @staticmethod
+    def _ties_are_draws(rates: Mapping[int, Rate], games: int) -> bool:
+        if DRAW in rates or TIE not in rates or LOOP not in rates or not rates[LOOP].low:
+            return False
+        complete = P1 in rates and P2 in rates
+        adds_up = sum(r.low for r in rates.values()) <= games <= sum(r.high for r in rates.values())
+        return rates[TIE].high < rates[LOOP].low or (complete and adds_up)
+
+    def _lengths(
+        self, cells: Mapping[str, str], games: int, rates: Mapping[int, Rate]
+    ) -> list[Lengths]:
+        lengths = []
+        for unit in _UNITS:
+            role = next((r for r in (f"mean-{unit}", f"total-{unit}", unit) if r in cells), None)
+            if role is None:
+                continue
+            name = quote(self._name(role))
+            try:
+                mean = read_figure(cells[role], self._mark)
+            except InputError as error:
+                raise InputError(f"column {name}: {error}") from None
+            if role.startswith("total-") or (role == unit and _is_total(mean, games, unit, name)):
+                if any(rates[label].high for label in (TIE, LOOP, UNDECIDED) if label in rates):
+                    self._notes[
+                        f"Column {name} is not tested in rows with games that may not have ended, "
+                        "as it is a total that may include them."
+                    ] = None
+                    continue
+                self._notes[f"Column {name} is read as a total over all games."] = None
+                mean = mean.times(Fraction(1, games))
+            lengths.append(Lengths(units_of(role, self._name(role)), mean))
+        if "longest" in cells:
+            first = lengths.pop(0) if lengths else Lengths(("rounds",))
+            lengths.insert(0, first._replace(longest=self._whole("longest", cells)))
+        return lengths
+
+
+def _is_total(figure: Figure, games: int, unit: str, name: str) -> bool:
+    if figure.value < games or figure.value.denominator != 1:
+        return False
+    if figure.value <= _LONGEST_MEAN:
+        raise InputError(
+            f"column {name} could be a mean or a total; "
+            f"add --column mean-{unit}=NAME or --column total-{unit}=NAME"
+        )
+    return True
+
+
+def _options(cells: Mapping[str, str]) -> Options:
+    options = options_in(cells.get("rules", ""))
+    options |= (read_option(name, cells[name]) for name in OPTIONS if name in cells)
+    pair = [cells[role] for role in ("p1-strategy", "p2-strategy") if role in cells]
+    if len(pair) == 1:
+        raise InputError("it gives a strategy for just one player; give both, or neither")
+    return options | dict([read_option("strategy", pair)] if pair else [])

@@ -1,0 +1,235 @@
+"""Whether a simulator's results are what the rules give."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, Unpack
+
+from warchain import limits
+from warchain.errors import InputError, LimitError
+from warchain.game.chance import draw_seed
+from warchain.game.deck import Deck
+from warchain.game.reading import quote, read_chance, read_count, read_jobs
+from warchain.game.rules import Rules, RulesLike
+from warchain.game.setup import set_up
+from warchain.results.quantity import exactly
+from warchain.results.result import counted, question
+from warchain.results.validate import Check, Disagreement, ValidateResult
+from warchain.validation.checks import Tested, check_run, check_shuffle, corrected, fit_of
+from warchain.validation.counting import Counting
+from warchain.validation.evidence import Evidence
+from warchain.validation.gather import File, Inputs, gathered
+from warchain.validation.reference import (
+    Reference,
+    Sampling,
+    exact_reference,
+    sampled_reference,
+)
+from warchain.validation.replay import Replayed, disagreement, replay
+from warchain.validation.runs import Run
+from warchain.validation.shrink import shrink, smallest_wrong
+from warchain.validation.significance import games_to_show, round_up
+
+_CAPPED = {
+    "loop": "counted as loops, and so as ties",
+    "tie": "counted as ties",
+    "draw": "counted as draws",
+    "p1": "counted as wins for P1",
+    "p2": "counted as wins for P2",
+    "undecided": "counted apart, as undecided",
+    "leader": "given to whoever held more cards",
+    "dropped": "left out of the games",
+}
+
+
+def validate(
+    file: File | None = None,
+    rules: RulesLike = "standard",
+    *,
+    level: float | str = limits.DEFAULT_LEVEL,
+    tolerance: float | str = limits.DEFAULT_TOLERANCE,
+    reference_games: int | str | None = None,
+    max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
+    rng: Any = None,
+    jobs: int | str | None = None,
+    **inputs: Unpack[Inputs],
+) -> ValidateResult:
+    """Check a simulator against the rules that it is meant to play.
+
+    Give typed figures, a results or claims `file`, or a `command`: a program or a function.
+    A correct simulator is called inconsistent with a chance of at most `level`. The verdict is
+    inconclusive unless there are games enough to show a rate that is off by `tolerance`.
+
+    >>> validate(deck="3x4", games="100k", ties="9.6%").verdict
+    'consistent'
+    >>> validate(deck="3x4", games="100k", ties="10.6%").verdict
+    'inconsistent'
+    """
+    alarm, margin = read_share(level, "level"), read_share(tolerance, "tolerance")
+    how = Sampling(draw_seed(rng), read_count(max_rounds, "max-rounds"), read_jobs(jobs))
+    size = None if reference_games is None else read_count(reference_games, "reference-games")
+    if size and size > limits.FORCED_REFERENCE_GAMES:
+        raise LimitError(f"a reference has at most {limits.FORCED_REFERENCE_GAMES:,} games")
+    with gathered(file, rules, inputs, how.seed, in_search=False) as evidence:
+        stated, runs = Rules(evidence.rules), evidence.runs
+        tests: list[Tested] = []
+        found, games = None, sum(run.games for run in runs)
+        if evidence.games and not (evidence.same_games and stated.random):
+            test, found = _replay(evidence, stated, how)
+            tests.append(test)
+            games += evidence.games.count * (not evidence.same_games or not runs)
+            runs = [] if evidence.same_games else runs
+        elif not runs:
+            raise InputError(
+                "chosen deals can be replayed only under fixed rules; under random ones, "
+                "use --command, or say how they were dealt with --deal or --holding"
+            )
+        judged = []
+        for run in runs:
+            setup = run.setup(evidence.rules)
+            exact = exact_reference(run, setup, run.counting, how.jobs, limits.QUICK_CENSUS_DEALS)
+            reference: Reference = exact or sampled_reference(run, setup, how, size)
+            named = replace(run, name=run_title(run, evidence))
+            judged.append(
+                (named, reference.games, check_run(named, run.counting, reference, alarm))
+            )
+            tests += judged[-1][2]
+        tests += (test for run in evidence.runs for test in check_shuffle(run))
+        checks = corrected(tests, alarm)
+        needed, reasons = _shortfalls(judged, tests, alarm, margin)
+        failed = not all(check.passed for check in checks)
+        seeded = "command" in inputs or any(check.reference_games for check in checks)
+        return ValidateResult(
+            **subject(evidence, inputs),
+            seed=how.seed if seeded else None,
+            verdict="inconsistent" if failed else "inconclusive" if reasons else "consistent",
+            level=alarm,
+            tolerance=margin,
+            p_value=fit_of(tests),
+            games=games,
+            games_needed=None if failed else needed,
+            checks=checks,
+            disagreement=found,
+            notes=(*evidence.notes, *counting_notes(evidence), *_hints(checks)),
+            reasons=() if failed else tuple(reasons),
+        )
+
+
+def read_share(value: object, what: str) -> float:
+    try:
+        share = read_chance(value, what)
+    except InputError:
+        share = Fraction(0)
+    if not Fraction(1, 10**6) <= share <= Fraction(1, 2):
+        raise InputError(f"{what} must be from 0.0001% to 50%, such as 1%, not {quote(value)}")
+    return float(share)
+
+
+def subject(evidence: Evidence, inputs: Inputs) -> dict[str, Any]:
+    """The fields of `Result` that say what was asked."""
+    if evidence.runs and not inputs.get("command"):
+        return question(evidence.runs[0].setup(evidence.rules)) | {"rules": Rules(evidence.rules)}
+    deck = inputs.get("deck")
+    if deck is None and evidence.games and evidence.same_games:
+        rules = Rules(evidence.rules)
+        deck = evidence.games.numbered(next(iter(evidence.games)), rules)[0].deck
+    return question(set_up(deck or Deck(), evidence.rules))
+
+
+def run_title(run: Run, evidence: Evidence) -> str:
+    """A run's name, with what sets it apart."""
+    values = run.setup(evidence.rules).pack.rules.to_dict()
+    apart = [flag(name, values[name]) for name in run.own]
+    if run.deck != evidence.runs[0].deck and str(run.deck) not in run.name:
+        apart.append(f"--deck {run.deck or Deck()}")
+    if run.counting != evidence.runs[0].counting:
+        apart.append(str(run.counting) or "no cap")
+    return f"{run.name} ({' '.join(apart)})" if apart else run.name
+
+
+def flag(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
+    return f"--{name} {value}"
+
+
+def counting_notes(evidence: Evidence) -> list[str]:
+    counting: Counting = evidence.runs[0].counting if evidence.runs else evidence.counting
+    notes = []
+    if counting.cap:
+        notes.append(
+            f"Games unfinished after {counted(counting.cap, 'round')} are taken as cut off and "
+            f"{_CAPPED[counting.capped_as]} (--capped-as {counting.capped_as})."
+        )
+    vague = any(len(each.units) > 1 for run in evidence.runs for each in run.lengths)
+    if vague and not counting.unit:
+        notes.append(
+            "The lengths do not name their unit, so rounds, comparisons and flips are each "
+            "allowed. The checks name the one taken; --unit fixes it."
+        )
+    return notes
+
+
+def replay_check(found: Replayed, games: int) -> Tested:
+    check = Check(
+        name="deals that agree" + f" in {', '.join(found.units)}" * bool(found.units),
+        claimed=(agree := games - found.differing - found.undecided),
+        claimed_text=f"{agree:,}",
+        expected=exactly(Fraction(games - found.undecided)),
+        expected_text=f"all {games - found.undecided:,}",
+        p_value=float(not found.differing),
+        method="replay",
+    )
+    doubt = f"{counted(found.undecided, 'deal')} could not be decided; raise --max-rounds"
+    return Tested(check, doubt=doubt if found.undecided else None)
+
+
+def _replay(evidence: Evidence, rules: Rules, how: Sampling) -> tuple[Tested, Disagreement | None]:
+    games, counting = evidence.games, evidence.counting
+    assert games is not None
+    found = replay(games, rules, counting, how.max_rounds, how.jobs)
+    test = replay_check(found, games.count)
+    if found.first is None:
+        return test, None
+    row, line = found.first, int(found.first.lines[0])
+    how_found = f"The first deal that differs is on line {line:,}"
+    if not evidence.same_games:
+        wrong, least = smallest_wrong(games, rules, counting) or (games, row), False
+        if evidence.ask:
+            wrong, least = shrink(wrong, evidence.ask, rules, counting)
+        games, row = wrong
+        how_found = "A smallest deal that differs" if least else "The smallest found that differs"
+    units = found.units[: len(games.units)] if found.units else ("rounds",) * len(games.units)
+    where = line if evidence.same_games else None
+    return test, disagreement(games, row, units, rules, how.max_rounds, how_found, where)
+
+
+def _shortfalls(
+    judged: Sequence[tuple[Run, int | None, list[Tested]]],
+    tests: Sequence[Tested],
+    level: float,
+    tolerance: float,
+) -> tuple[int | None, list[str]]:
+    """The games that a run needs, if one has too few, and why nothing can be concluded."""
+    reasons = [test.doubt for test in tests if test.doubt]
+    enough = games_to_show(tolerance, 1 / 4, level / max(len(tests), 1))
+    goal, needed = f"to show a rate that is off by {100 * tolerance:g} points", None
+    for run, size, own in judged:
+        where = f" in {run.name}" * bool(run.name)
+        if size and size < 2 * enough and run.games > enough:
+            reasons.append(f"a reference of {size:,} games is too small; raise --reference-games")
+        elif run.games < (least := enough / (1 - enough / max(size or 1e30, 4 * enough))):
+            needed = round_up(least)
+            reasons.insert(0, f"it takes about {needed:,} games {goal}, not {run.games:,}{where}")
+        elif all(test.slack > tolerance for test in own):
+            reasons.append(f"the figures{where} are too rough, or too blurred by the cap, {goal}")
+    return needed, list(dict.fromkeys(reasons))[:3]
+
+
+def _hints(checks: Sequence[Check]) -> list[str]:
+    if any(check.name.startswith("shuffle") and not check.passed for check in checks):
+        return [
+            "Some cards are dealt to some places too often for a fair shuffle. If the deals were "
+            "not meant to be random, add --chosen-deals."
+        ]
+    return []
