@@ -79,7 +79,7 @@ class Variant(NamedTuple):
         changes = dict(self.changes)
         if "cap" in changes:
             cap, capped_as, in_mean = changes["cap"]
-            stated = Counting(cap, capped_as, in_mean, stated.unit)
+            stated = Counting(cap, capped_as, in_mean, stated.unit, spots_every_loop=True)
         return replace(stated, unit=changes.get("unit", stated.unit))
 
     @property

@@ -28,6 +28,7 @@ class Tested(NamedTuple):
     check: Check
     slack: float = 0  # how far the figure could be off unseen, however many games there were
     doubt: str | None = None  # why the reference cannot settle it
+    undecided: bool = False  # the doubt is that some of its games were too long
 
 
 def rate_name(label: int, top: int | None = None) -> str:
@@ -48,7 +49,13 @@ def check_run(run: Run, counting: Counting, reference: Reference, level: float) 
             at for at, p_value in enumerate(least) if p_value > level or p_value == max(least)
         )
         tests += tried[next(passing) if max(least) > significance.LEAST else 0]
-    return [test._replace(check=replace(test.check, run=run.name or None)) for test in tests]
+    return [
+        test._replace(
+            check=replace(test.check, run=run.name or None),
+            undecided=bool(test.doubt and reference.unknown),
+        )
+        for test in tests
+    ]
 
 
 def check_shuffle(run: Run) -> list[Tested]:
@@ -86,7 +93,7 @@ def _rates(run: Run, counting: Counting) -> list[Rate]:
     """Where a cap blurs loops with another outcome, the sum of the two is tested instead."""
     blurred = counting.capped | LOOP * spots_loops(run) if counting.cap else 0
     parts = [rate for rate in run.rates if rate.top is None and rate.label & blurred]
-    if len(parts) < 2 or sum(rate.label for rate in parts) != blurred:
+    if counting.spots_every_loop or len(parts) < 2 or sum(rate.label for rate in parts) != blurred:
         return list(run.rates)
     low, high = sum(rate.low for rate in parts), sum(rate.high for rate in parts)
     text = " + ".join(rate.text for rate in parts)

@@ -24,6 +24,8 @@ class Counting:
     capped_as: str = "loop"
     capped_in_mean: bool = False
     unit: str | None = None
+    # No flag: a cap that a search proposes must fit without blurring loops with cut-off games.
+    spots_every_loop: bool = False
 
     @property
     def capped(self) -> int:

@@ -23,7 +23,7 @@ from warchain.validation.examine import examine
 from warchain.validation.figures import decimal_mark
 from warchain.validation.game_file import GameFile
 from warchain.validation.program import Command
-from warchain.validation.runs import FIGURES, RATES, Options, typed_run
+from warchain.validation.runs import FIGURES, RATES, Options, typed_run, with_sums
 from warchain.validation.tables import open_table
 from warchain.validation.totals_file import TotalsFile
 
@@ -138,6 +138,7 @@ def _from_file(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> None
             evidence.rules, evidence.runs = read_claims(path, given, evidence.rules)
         else:
             _from_table(evidence, path, given)
+        evidence.runs = with_sums(evidence.runs)
     except InputError as error:
         raise InputError(f"{'claims ' * claims}file {str(path)!r}: {error}") from None
 

@@ -1,10 +1,12 @@
 """What the rules really give: exact where that is quick, and otherwise a sample."""
 
 import math
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from fractions import Fraction
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -22,7 +24,7 @@ from warchain.kernels.records import KEY_HEAD, Array
 from warchain.results.exact import ExactResult
 from warchain.results.quantity import Quantity, between
 from warchain.validation.counting import ANY, DRAW, ENDED, LOOP, UNITS, Counting, base_unit
-from warchain.validation.runs import Run
+from warchain.validation.runs import Options, Run
 from warchain.validation.significance import Share, Spread
 from warchain.work.progress import unshown
 
@@ -91,7 +93,7 @@ class Sampled:
     @property
     def changed(self) -> bool:
         """Whether the cap changes how any game is counted."""
-        loops = self._counts[_LOOPS] and (self._counting.capped != LOOP)
+        loops = self._counts[_LOOPS] and self._labels[_LOOPS] != LOOP
         cut = self._counts[_LATE] or self._counts[_UNDECIDED] - self.unknown
         return bool(cut or loops or (self._counting.capped_in_mean and self._counts[_LOOPS]))
 
@@ -202,8 +204,17 @@ def exact_reference(
         if longest > limits.LENGTHS:
             return None
         last = min(max(longest + 1, counting.cap or 0, 500), limits.LENGTHS)
-    with suppress(LimitError):
-        result = exact(
+    result = _solved(setup, last, jobs)
+    if result and _settles(result, counting, measured(run, counting) if units else ENDED):
+        return Exact(result, counting, spots_loops(run))
+    return None
+
+
+@lru_cache(maxsize=4)
+def _solved(setup: Setup, last: int | None, jobs: int | None) -> ExactResult | None:
+    rules = setup.pack.rules
+    try:
+        return exact(
             *(setup.pack.deck, rules),
             deal=setup.deal,
             holding=setup.holding,
@@ -211,9 +222,8 @@ def exact_reference(
             lengths=last,
             jobs=jobs,
         )
-        if _settles(result, counting, measured(run, counting) if units else ENDED):
-            return Exact(result, counting, spots_loops(run))
-    return None
+    except LimitError:
+        return None
 
 
 def _settles(result: ExactResult, counting: Counting, over: int) -> bool:
@@ -226,16 +236,31 @@ def _settles(result: ExactResult, counting: Counting, over: int) -> bool:
     return not any(getattr(result, OUTCOMES[kind]).high for kind in range(3) if ~over >> kind & 1)
 
 
-def sampled_reference(run: Run, setup: Setup, how: Sampling, games: int | None) -> Sampled:
-    """Four times the run's games, so that the reference adds an eighth to the error."""
-    how = how._replace(max_rounds=rounds_needed(run, run.counting, how.max_rounds))
-    if games is None:
-        least, most = limits.REFERENCE_GAMES
-        with unshown():
-            pilot = Sample.play(setup, _PILOT_GAMES, how)
-        affordable = int(limits.REFERENCE_ROUNDS / pilot.mean_rounds)
-        games = min(max(4 * run.games, least), most, max(affordable, _PILOT_GAMES))
-    return Sampled(Sample.play(setup, games, how), run.counting, spots_loops(run))
+def references(
+    runs: Sequence[Run], rules: Options, how: Sampling, games: int | None
+) -> Iterator[tuple[Run, Reference]]:
+    """Runs of the same games come together, and share a sample."""
+    groups = defaultdict(list)
+    for run in runs:
+        groups[run.setup(rules), rounds_needed(run, run.counting, how.max_rounds)].append(run)
+    for (setup, rounds), group in groups.items():
+        sample, sampling = None, how._replace(max_rounds=rounds)
+        for run in group:
+            solved = exact_reference(run, setup, run.counting, how.jobs, limits.QUICK_CENSUS_DEALS)
+            if solved is None and sample is None:
+                claimed = max(each.games for each in group)
+                size = games or _sample_size(setup, claimed, len(groups), sampling)
+                sample = Sample.play(setup, size, sampling)
+            yield run, solved or Sampled(cast(Sample, sample), run.counting, spots_loops(run))
+
+
+def _sample_size(setup: Setup, claimed: int, samples: int, how: Sampling) -> int:
+    """Four times the games claimed, so that the reference adds an eighth to the error."""
+    least, most = limits.REFERENCE_GAMES
+    with unshown():
+        pilot = Sample.play(setup, _PILOT_GAMES, how)
+    affordable = max(int(limits.REFERENCE_ROUNDS / pilot.mean_rounds), _PILOT_GAMES)
+    return min(max(min(4 * claimed, 2 * most // samples), least), most, affordable)
 
 
 def _labels(counting: Counting, spots_loops: bool, max_rounds: int) -> list[int]:
@@ -244,7 +269,9 @@ def _labels(counting: Counting, spots_loops: bool, max_rounds: int) -> list[int]
     if not counting.cap:
         return [*ended, LOOP, ANY, 0]
     endless = counting.capped | LOOP * spots_loops  # whether it is spotted in time is unknown
-    return [*ended, endless, endless if counting.cap <= max_rounds else ANY, counting.capped]
+    loop = LOOP if spots_loops and counting.spots_every_loop else endless
+    known = counting.cap <= max_rounds and loop == endless
+    return [*ended, loop, endless if known else ANY, counting.capped]
 
 
 def _sums(

@@ -1,9 +1,9 @@
 """What a simulator claims of one run of games."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -71,6 +71,7 @@ class Run:
     deck: Deck | None = None
     deal: str | None = None
     holding: str | None = None
+    pooled: bool = False  # its games are also those of a run that sums several
     places: Array | None = None  # how often each card was dealt to each place
 
     def setup(self, shared: Options) -> Setup:
@@ -121,6 +122,33 @@ def checked(run: Run) -> Run:
     if run.counting.capped_in_mean and (units != ["rounds"] or run.lengths[0].seen):
         raise InputError("--capped-in-mean goes only with a mean in rounds, as --mean-rounds is")
     return run
+
+
+def with_sums(runs: list[Run]) -> list[Run]:
+    """Runs of the same game and figures are batches of one, so their sum is tested too."""
+    groups = defaultdict(list)
+    for run in runs:
+        figures = tuple((rate.label, rate.top) for rate in run.rates)
+        setting = frozenset(run.own.items()), run.deck, run.deal, str(run.holding), run.counting
+        groups[setting, figures or run].append(run)
+    summed = []
+    for first, *rest in groups.values():
+        if not rest:
+            summed.append(first)
+            continue
+        group = [first, *rest]
+        rates = tuple(map(_summed, zip(*(run.rates for run in group), strict=True)))
+        games, name = sum(run.games for run in group), f"{first.name} and {len(rest):,} like it"
+        summed += [replace(run, pooled=True) for run in group]
+        summed.append(replace(first, games=games, rates=rates, lengths=(), name=name))
+    return summed
+
+
+def _summed(rates: Sequence[Rate]) -> Rate:
+    low, high, games = map(sum, zip(*((r.low, r.high, r.games) for r in rates), strict=True))
+    text = f"{100 * low / games:.4g}% to {100 * high / games:.4g}%"
+    whole = Rate.counted(rates[0].label, low, games, rates[0].top)
+    return whole if low == high else whole._replace(high=high, text=text)
 
 
 def _rate(name: str, value: object, games: int) -> Rate:

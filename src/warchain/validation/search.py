@@ -190,7 +190,7 @@ class Search:
 
     def _judgeable(self, trials: list[Trial]) -> list[Trial]:
         """Without those whose games are so long that the search cannot settle their figures."""
-        kept = [t for t in trials if not any("undecided" in (x.doubt or "") for x in t.tests)]
+        kept = [t for t in trials if not any(test.undecided for test in t.tests)]
         self.unjudged += len(trials) - len(kept)
         return kept
 

@@ -19,12 +19,7 @@ from warchain.validation.checks import Tested, check_run, check_shuffle, correct
 from warchain.validation.counting import Counting
 from warchain.validation.evidence import Evidence
 from warchain.validation.gather import File, Inputs, gathered
-from warchain.validation.reference import (
-    Reference,
-    Sampling,
-    exact_reference,
-    sampled_reference,
-)
+from warchain.validation.reference import Sampling, references
 from warchain.validation.replay import Replayed, disagreement, replay
 from warchain.validation.runs import Run
 from warchain.validation.shrink import shrink, smallest_wrong
@@ -73,7 +68,7 @@ def validate(
     with gathered(file, rules, inputs, how.seed, in_search=False) as evidence:
         stated, runs = Rules(evidence.rules), evidence.runs
         tests: list[Tested] = []
-        found, games = None, sum(run.games for run in runs)
+        found, games = None, sum(run.games for run in runs if not run.pooled)
         if evidence.games and not (evidence.same_games and stated.random):
             test, found = _replay(evidence, stated, how)
             tests.append(test)
@@ -85,10 +80,7 @@ def validate(
                 "use --command, or say how they were dealt with --deal or --holding"
             )
         judged = []
-        for run in runs:
-            setup = run.setup(evidence.rules)
-            exact = exact_reference(run, setup, run.counting, how.jobs, limits.QUICK_CENSUS_DEALS)
-            reference: Reference = exact or sampled_reference(run, setup, how, size)
+        for run, reference in references(runs, evidence.rules, how, size):
             named = replace(run, name=run_title(run, evidence))
             judged.append(
                 (named, reference.games, check_run(named, run.counting, reference, alarm))
@@ -98,7 +90,7 @@ def validate(
         checks = corrected(tests, alarm)
         needed, reasons = _shortfalls(judged, tests, alarm, margin)
         failed = not all(check.passed for check in checks)
-        seeded = "command" in inputs or any(check.reference_games for check in checks)
+        seeded = inputs.get("command") or any(check.reference_games for check in checks)
         return ValidateResult(
             **subject(evidence, inputs),
             seed=how.seed if seeded else None,
@@ -161,11 +153,12 @@ def counting_notes(evidence: Evidence) -> list[str]:
             f"Games unfinished after {counted(counting.cap, 'round')} are taken as cut off and "
             f"{_CAPPED[counting.capped_as]} (--capped-as {counting.capped_as})."
         )
-    vague = any(len(each.units) > 1 for run in evidence.runs for each in run.lengths)
+    vague = [each.units for run in evidence.runs for each in run.lengths if len(each.units) > 1]
     if vague and not counting.unit:
         notes.append(
-            "The lengths do not name their unit, so rounds, comparisons and flips are each "
-            "allowed. The checks name the one taken; --unit fixes it."
+            f"The lengths are most likely {vague[0][0]}, but do not say, so "
+            f"{' and '.join(vague[0][1:])} pass too. The checks name the unit taken; "
+            "--unit fixes it."
         )
     return notes
 
@@ -214,7 +207,7 @@ def _shortfalls(
     reasons = [test.doubt for test in tests if test.doubt]
     enough = games_to_show(tolerance, 1 / 4, level / max(len(tests), 1))
     goal, needed = f"to show a rate that is off by {100 * tolerance:g} points", None
-    for run, size, own in judged:
+    for run, size, own in (each for each in judged if not each[0].pooled):
         where = f" in {run.name}" * bool(run.name)
         if size and size < 2 * enough and run.games > enough:
             reasons.append(f"a reference of {size:,} games is too small; raise --reference-games")
