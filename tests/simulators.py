@@ -19,11 +19,12 @@ GAME_BUGS = (
 
 def war(p1, p2, bug=None, pickup="p1", rng=random):
     """One card face down, and a player who runs short loses."""
-    hands, seen, rounds = [list(p1), list(p2)], set(), 0
+    hands, seen, rounds = [list(p1), list(p2)], set(), int(bug == "rounds-off-by-one")
+    patience = 8 * sum(map(len, hands)) ** 2  # for a shuffle so poor that games can loop
     worth = str if bug == "ranks-as-text" else int
     while all(hands):
         state = tuple(map(tuple, hands))
-        if (pickup == "p1" and state in seen) or rounds > 60_000:
+        if state in seen if pickup == "p1" else rounds > patience:
             return "loop", None
         if bug == "cap-called-a-tie" and rounds == 5_000:
             return "tie", None
@@ -47,7 +48,7 @@ def war(p1, p2, bug=None, pickup="p1", rng=random):
         if pickup == "shuffled":
             shuffle(table, rng, bug)
         hands[winner] += table
-    return "p1" if hands[0] else "p2", rounds + (bug == "rounds-off-by-one")
+    return "p1" if hands[0] else "p2", rounds
 
 
 def shuffle(cards, rng, bug=None):

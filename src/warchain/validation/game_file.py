@@ -134,7 +134,10 @@ class GameFile:
         used = {key: at for at, key in enumerate(self._words, 2) if tally.labels[at]}
         found = {key: meaning(key, chosen, used) for key in used}
         if unclear := [self._words[key] for key, label in found.items() if label is None]:
-            listed = ", ".join(f"{quote(word)} (line {line})" for word, line in unclear[:6])
+            listed = ", ".join(
+                f"{quote(word) if word else 'an empty cell'} (line {line})"
+                for word, line in unclear[:6]
+            )
             raise InputError(
                 f"cannot tell what {listed} in column {quote(self._name('outcome'))} "
                 f"mean{'s' * (len(unclear) == 1)}; say so with --label LABEL=OUTCOME, "

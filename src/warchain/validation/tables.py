@@ -22,7 +22,8 @@ _HEAD_LINES = 100
 _NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 _RULE = re.compile(r"[-:=+|\s]+")
 _JSON = re.compile(r"""\s*(\[\s*[\[{"\]]|\[\s*$|\{)""")
-_COMMENT = re.compile(r"#(?!\d+$|[A-Z/0]+[!?]?$)")  # not game #12, nor a spreadsheet's #N/A
+_COMMENT = re.compile(r"```|#(?!\d+$|[A-Z/0]+[!?]?$)")  # not game #12, nor a spreadsheet's #N/A
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 
 
@@ -47,7 +48,8 @@ def open_table(path: Path, known: Callable[[str], bool]) -> Iterator[Table]:
                 yield Table(*json_table(start, text, known), "JSON", ".", [])
             else:
                 start += text.readline(limits.ROW_CHARACTERS)
-                yield _text_table(chain(io.StringIO(start), _lines(text)), known)
+                lines = chain(io.StringIO(start), _lines(text))
+                yield _text_table(map(_uncoloured, lines), known)
     except OSError as error:
         raise InputError(str(error.strerror).lower()) from None
 
@@ -72,6 +74,11 @@ def _lines(text: IO[str]) -> Iterator[str]:
         if len(line) == limits.ROW_CHARACTERS:
             raise InputError(f"it has a line of over {limits.ROW_CHARACTERS:,} characters")
         yield line
+
+
+def _uncoloured(line: str) -> str:
+    """A table that was printed for a terminal may hold its colour codes."""
+    return _COLOUR.sub("", line) if "\x1b" in line else line
 
 
 def _text_table(lines: Iterator[str], known: Callable[[str], bool]) -> Table:
@@ -99,7 +106,8 @@ def _text_table(lines: Iterator[str], known: Callable[[str], bool]) -> Table:
         )
     at, separator, header = found
     skipped: list[int] = []
-    rows = _rows(_split(chain(head[at + 1 :], lines), separator, at + 1), header, skipped)
+    split = _split(chain(head[at + 1 :], lines), separator, at + 1)
+    rows = _rows(split, header, skipped, trimmed=separator not in "| ")
     form = "one column" if len(header) == 1 else f"columns between {_SEPARATORS[separator]}"
     return Table(header, rows, form, {";": ".,", "\t": ".,"}.get(separator, "."), skipped)
 
@@ -140,7 +148,10 @@ def _refuse_open_quote(row: list[str], separator: str, number: int) -> None:
         raise InputError(f"line {number}: a quotation mark is left open; close it or remove it")
 
 
-def _rows(rows: Iterator[Row], header: list[str], skipped: list[int]) -> Iterator[Row]:
+def _rows(
+    rows: Iterator[Row], header: list[str], skipped: list[int], trimmed: bool
+) -> Iterator[Row]:
+    """Rows may be short only where writers trim empty cells: elsewhere the cells have slipped."""
     width, plain = len(header), [cell.lower() for cell in header]
     ordinary: set[str] = set()  # first cells that have been seen to start a row of data
     for number, row in rows:
@@ -156,10 +167,10 @@ def _rows(rows: Iterator[Row], header: list[str], skipped: list[int]) -> Iterato
         if _SUMMARY.fullmatch(first):
             skipped.append(number)
             continue
-        if any(cells[width:]):
+        if any(cells[width:]) or (len(cells) < width and not trimmed):
             raise InputError(
                 f"line {number} has {len(cells)} cells and the header {width}; "
-                "put quotation marks around a cell that holds the separator"
+                "give each column one cell, in quotation marks if it holds the separator"
             )
         if cells[0] and cells[0].lower() != plain[0] and len(ordinary) < 1000:
             ordinary.add(row[0])

@@ -1,0 +1,115 @@
+"""Finding the rules that a simulator really plays."""
+
+import json
+from functools import partial
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from simulators import war
+
+import warchain
+from warchain import Rules, diagnose
+from warchain.cli.main import run
+from warchain.game import options
+from warchain.validation.candidates import in_effect
+
+
+def figures(deck, rules, **limits):
+    played = warchain.simulate(deck, rules, games=20_000, rng=5, **limits)
+    counts = played.counts
+    return played, {"deck": deck, "games": 20_000, "p1_wins": counts["p1"], "p2_wins": counts["p2"]}
+
+
+def test_the_published_tie_rate_fits_lost_cards():
+    found = diagnose(games="10k", ties="46.8%", loops="45%", mean_rounds=402, departures=1, rng=1)
+    assert found.candidates[0].flags == "--fault war-cards-lost"
+    assert "not proof" in " ".join(str(found).split())
+
+
+def test_deals_alone_give_two_departures(tmp_path):
+    path = tmp_path / "games.csv"
+    warchain.simulate(rules="--pickup loser --short draw", games=60, out=path, rng=1)
+    (only,) = diagnose(path, rng=1).candidates
+    assert (only.flags, only.departures) == ("--pickup loser --short draw", 2)
+    (only,) = diagnose(path, "--pickup loser --face-down 2 --short draw", rng=1).candidates
+    assert (only.flags, only.changes) == (
+        "--face-down 1 --pickup loser --short draw",
+        "--face-down 1",
+    )
+
+
+def test_a_cap_and_what_it_was_counted_as():
+    played, typed = figures("13x4", "--face-down 3", max_rounds=1_000)
+    typed["p2_wins"] += played.counts["loop"] + played.counts["undecided"]
+    mean = f"{played.mean_rounds.value:.1f}"
+    found = diagnose(rules="--face-down 3", **typed, mean_rounds=mean, departures=1, rng=1)
+    assert found.candidates[0].changes == "--cap 1000 --capped-as p2"
+
+
+def test_a_unit_of_length():
+    played, typed = figures("5x4", "standard")
+    found = diagnose(**typed, mean_rounds=f"{played.mean_flips.value:.1f}", departures=1, rng=1)
+    assert "--unit flips" in [each.flags for each in found.candidates]
+
+
+def test_rivals_are_grouped_with_what_would_tell_them_apart():
+    found = diagnose(rules="casual", deck="5x4", games=2_000, p1_wins="49.5%", departures=1, rng=1)
+    first, *rivals = found.candidates
+    assert (first.changes, first.departures, first.told_apart_by) == ("", 0, None)
+    assert [each.p_value for each in rivals] == sorted((e.p_value for e in rivals), reverse=True)
+    assert {each.group for each in found.candidates} == {1}
+    assert any("mean rounds, over about" in each.told_apart_by for each in rivals)
+
+
+def test_rules_that_replay_alike_are_told_apart_by_a_deal(tmp_path):
+    path = tmp_path / "games.csv"
+    path.write_text("deal,outcome,rounds\n2 3 3 / 1 2 1,p1,3\n3 3 / 1 2,p1,2\n")
+    found = diagnose(path, departures=1, rng=1)
+    rival = next(each for each in found.candidates if each.flags.startswith("--face-down"))
+    deal = rival.told_apart_by.split('"')[1]
+    games = [warchain.play(deal, each.flags) for each in (found.candidates[0], rival)]
+    assert len({(game.outcome, game.rounds) for game in games}) == 2
+
+
+def test_a_program_is_diagnosed():
+    found = diagnose(command=partial(war, bug="rounds-off-by-one"), departures=1, rng=1)
+    assert [each.flags for each in found.candidates] == ["--unit rounds+1"]
+
+
+def test_nothing_fits(capsys):
+    line = "diagnose --deck 3x4 --games 1M --p1-wins 99% --mean-rounds 2 --departures 1 --seed 1"
+    assert run([*line.split(), "--json"]) == 1
+    assert json.loads(capsys.readouterr().out)["candidates"] == []
+    assert run(line.split()) == 1
+    assert "Nothing fits" in capsys.readouterr().out
+
+
+def test_a_search_has_a_limit():
+    with pytest.raises(warchain.LimitError, match="beyond the limit"):
+        diagnose(games=10, ties=1, departures=9)
+
+
+@settings(max_examples=60)
+@given(
+    st.fixed_dictionaries(
+        {
+            "face-down": st.integers(0, 2),
+            "pickup": st.sampled_from(options.PICKUPS[:6]),
+            "layout": st.sampled_from(options.LAYOUTS),
+            "newest-first": st.booleans(),
+            "short": st.sampled_from(options.SHORTS),
+            "fault": st.sampled_from(options.FAULTS),
+            "suits-ranked": st.sampled_from([False, False, False, True]),
+        }
+    )
+)
+def test_options_taken_as_idle_change_no_game(chosen):
+    rules = Rules(chosen)
+    bare = Rules(dict(zip(options.OPTIONS, in_effect(rules), strict=True)))
+    one, other = (warchain.simulate("4x4", each, games=300, rng=1) for each in (rules, bare))
+    assert (one.counts, one.lengths, one.mean_flips) == (
+        other.counts,
+        other.lengths,
+        other.mean_flips,
+    )

@@ -1,0 +1,130 @@
+"""Simulators that are run: programs, and functions by way of `warchain.testing`."""
+
+import os
+import random
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import pytest
+import simulators
+from simulators import war
+
+import warchain
+from warchain import InputError, Rules, validate
+from warchain.testing import assert_plays_war
+from warchain.validation.probes import coverage, probes
+
+PROGRAM = [sys.executable, simulators.__file__]
+
+
+def script(source):
+    return [sys.executable, "-c", f"import sys, time, subprocess\n{source}"]
+
+
+def test_a_correct_program_passes():
+    assert validate(command=PROGRAM, rng=1).verdict == "consistent"
+
+
+def test_a_wrong_program_gets_a_smallest_deal():
+    found = validate(command=[*PROGRAM, "ranks-as-text"], rng=1).disagreement
+    assert (str(found.deal), found.how_found) == ("2 / 14", "A smallest deal that differs")
+    assert (found.claimed, found.game.outcome) == ("p1, rounds 1", "p2")
+
+
+@pytest.mark.parametrize("bug", simulators.GAME_BUGS)
+def test_planted_bugs_are_caught(bug):
+    found = validate(command=partial(war, bug=bug), rng=1).disagreement
+    hands = [list(map(int, hand)) for hand in (found.deal.p1, found.deal.p2)]
+    assert war(*hands) == (found.game.outcome, found.game.rounds) != war(*hands, bug)
+    assert len(hands[0] + hands[1]) <= (52 if bug == "cap-called-a-tie" else 14)
+
+
+def test_an_admitted_cap_passes():
+    capped = partial(war, bug="cap-called-a-tie")
+    assert assert_plays_war(capped, cap=5_000).verdict == "consistent"
+
+
+@pytest.mark.parametrize("bug", [None, "never-stays-put", "card-duplicated"])
+def test_random_rules_are_tested_against_the_chain(bug):
+    function = partial(war, bug=bug, pickup="shuffled", rng=random.Random(1))
+    result = validate(rules="casual", deck="3x4", games=3_000, command=function, rng=1)
+    assert result.verdict == ("inconsistent" if bug else "consistent")
+    assert result.checks[-1].method == "certified"
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--face-down 3 --short reuse --pickup winner --low-beats-high",
+        "--face-down 0 --pickup high --ace-low",
+        "--suits-ranked --pickup loser",
+        "--rules maskset --strategy strong-mean,when-out",
+    ],
+)
+def test_the_plain_definition_passes_under_any_rules(flags):
+    rules, rng = Rules(flags), random.Random(1)
+
+    def function(p1, p2):
+        game = warchain.play(warchain.Deal(p1, p2), rules, rng=rng.getrandbits(32))
+        return game.outcome, game.rounds
+
+    sampled = {"games": 40, "reference_games": 5_000} if rules.random else {}
+    assert all(c.passed for c in validate(rules=rules, command=function, rng=1, **sampled).checks)
+
+
+@pytest.mark.parametrize("rules", ["standard", "--face-down 3 --short last-card"])
+def test_the_deals_reach_every_rule(rules):
+    deals = probes(Rules(rules), None, random.Random(1))
+    assert min(coverage(deals, Rules(rules)).values()) >= 4
+
+
+def test_the_assertion_shows_the_right_game():
+    with pytest.raises(AssertionError, match=r'(?s)"2 / 14".*P2 takes 2 14'):
+        assert_plays_war(partial(war, bug="ranks-as-text"))
+
+
+def test_a_functions_own_error_names_the_deal():
+    with pytest.raises(IndexError) as caught:
+        assert_plays_war(lambda p1, p2: p1[99])
+    assert "playing the deal" in caught.value.__notes__[0]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("no-such-simulator --fast", "cannot start"),
+        ("", "cannot start"),
+        (script("print('p1'); 1 / 0"), "(?s)exit code 1 after 1 of .* next deal .*ZeroDivision"),
+        (script("pass"), "exit code 0 after 0 of"),
+        (script("print('Welcome to War!')"), "answered 'Welcome to War!' to the deal"),
+        (script("print('p1 soon')"), "answered 'p1 soon'"),
+        (script("while True: print('p1')"), "more lines than there were deals"),
+        (script("while True: print('x', end='')"), "answered 'xxx"),
+        (script("for _ in sys.stdin: print('p1')\nsys.exit(3)"), "exit code 3"),
+    ],
+)
+def test_a_program_that_fails_is_reported(command, message):
+    with pytest.raises(InputError, match=message):
+        validate(command=command, deck="2x2", rng=1)
+
+
+@pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="looks for processes in /proc")
+def test_a_program_that_hangs_is_ended_with_its_children(tmp_path):
+    source = (
+        "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])\n"
+        f"open({os.fspath(tmp_path / 'pid')!r}, 'w').write(str(child.pid))\n"
+        "time.sleep(60)"
+    )
+    with pytest.raises(InputError, match="silent for 1 s"):
+        validate(command=script(source), deck="2x2", timeout=1)
+    status = Path("/proc", (tmp_path / "pid").read_text(), "stat")
+
+    def alive():
+        try:
+            return status.read_text().rpartition(")")[2].split()[0] != "Z"
+        except OSError:
+            return False
+
+    assert any(not alive() or time.sleep(0.1) for _ in range(100))

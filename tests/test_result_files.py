@@ -1,0 +1,236 @@
+"""Other simulators' files, in the shapes in which they come."""
+
+import csv
+import json
+import random
+
+import pytest
+from simulators import shuffle, war
+
+import warchain
+from warchain import InputError, validate
+from warchain.validation import games as kept_games
+from warchain.validation.gather import gathered
+
+GAMES = "game,winner,rounds\n1,p1,12\n2,p2,1040\n3,loop,\n4,p1,7\n"
+TOTALS = "games,p1 wins,p2 wins,ties,mean rounds\n34650,15305,16021,9.6%,1234.5\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="results.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+def read(path, **inputs):
+    """Counts by label, and lengths, of each run."""
+    with gathered(path, "standard", inputs, 0, in_search=False) as evidence:
+        return [
+            (
+                run.games,
+                {rate.label: (rate.low, rate.high) for rate in run.rates if rate.top is None},
+                [(each.units[0], each.mean, each.seen) for each in run.lengths],
+            )
+            for run in evidence.runs
+        ]
+
+
+RECORDS = [
+    {"winner": w, "rounds": n} for w, n in [("p1", 12), ("p2", 1040), ("loop", None), ("p1", 7)]
+]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        GAMES.replace(",", ";").replace("1040", "1.040"),
+        GAMES.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        GAMES.replace("\n", "\r").upper().encode("utf-8-sig"),
+        "sep=,\nResults,,\nRésumé of 4 games\n\n".encode("cp1252") + GAMES.encode() + b",,\n\n",
+        GAMES.replace("1040", '"1,040"').replace(",7", ", 7.0 ") + "Total,,1059\n",
+        GAMES.replace("3,loop,\n", "# a comment\ngame,winner,rounds\n3,loop\n"),
+        "Outcome N_Rounds\nA 12\nB 1040\ninfinite NA\nA 7\n",
+        "# Run\n\n|**Result**|Tricks|\n|:-|-:|\n|Player 1|12|\n|2|1 040|\n|cycle||\n|1|7|\n\nEnd.",
+        '"","result","rounds","infinite"\n"1","W",12,FALSE\n"2","L",1040,FALSE\n'
+        '"3","L",,TRUE\n"4","W",7,FALSE\n',
+        json.dumps(RECORDS, indent=2),
+        "\n".join(map(json.dumps, RECORDS)),
+        json.dumps({"seed": 1, "games": RECORDS}),
+        json.dumps({key: [record[key] for record in RECORDS] for key in RECORDS[0]}),
+    ],
+)
+def test_games_read_alike_however_saved(content, saved):
+    lengths = {1: {12: 1, 7: 1}, 2: {1040: 1}, 8: {}}
+    counts = {1: (2, 2), 2: (1, 1), 4: (0, 0), 8: (1, 1)}
+    assert read(saved(content, "results.txt")) == [(4, counts, [("rounds", None, lengths)])]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Games;P1 Wins;P2 Wins;Ties;Mean rounds\n34.650;15.305;16.021;9,6 %;1.234,5\n",
+        "|Games|P1|P2|Tie %|Avg rounds|\n|-|-|-|-|-|\n|34,650|15,305|16,021|9.6|1,234.5|\n",
+        '{"n_games": 34650, "counts": {"p1": 15305, "p2": 16021}, "tie_rate": 0.096,'
+        ' "mean_rounds": 1234.5}',
+    ],
+)
+def test_totals_read_alike_however_saved(content, saved):
+    ((games, counts, lengths),) = read(saved(content, "other.txt"))
+    assert [(games, counts, lengths)] == read(saved(TOTALS))
+    assert (games, counts[12], lengths[0][1].value) == (34_650, (3_310, 3_343), 1234.5)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        (b"PK\x03\x04\0\0", "not plain text"),
+        ("p1,12\np2,7\n", "add a header"),
+        ("winner,rounds\n", "no games"),
+        ("winner,result\np1,p1\n", "'winner' and 'result' could both be 'outcome'"),
+        ("winner,turns,plays\np1,1,1\n", "'turns' and 'plays' could both be"),
+        ("winner\n0\n1\n2\n", r"'0' \(line 2\), '1' \(line 3\), '2' \(line 4\)"),
+        ("winner\np1\nAnn\n", r"'Ann' \(line 3\)"),
+        ("winner,rounds\np1,12\np2,many\n", "line 3, 'rounds': 'many'"),
+        ("winner,rounds\np1,12\np2,\n", "line 3: a game that ended has no length"),
+        ("winner,rounds\np1,12\np2,1,040\n", "line 3 has 3 cells"),
+        ('winner,rounds,note\np1,12,"a\np2,7,b\np1,9,c\n', "line 2: a quotation mark is left open"),
+        ("|games|p1|p2|\n|10|4|\n", "line 2 has 2 cells"),
+        ('[{"winner": "p1"},\n{"winner": p2}]', "line 2 is not JSON"),
+        ('[{"winner": "p1"},\n{"winner": "p2"}', "cut short"),
+        ("games;p1;mean rounds\n50;20;1.234\n", "add --decimal"),
+        ("games,p1,rounds\n50,20,441\n", "could be a mean or a total"),
+        ("games,p1,p2\n10,4,6\n10,4,11\n", "line 3: p2-wins 11 is more than the 10 games"),
+        ("p1,p2\n4,6\n", "how many games"),
+        ("p1_hand,winner\n1 2,p1\n", "a deal takes p1-hand and p2-hand"),
+        ("deal,winner\n1 2 / 2 1,p1\n1 2 / X 1,p1\n", "line 3: cannot read card 'X'"),
+        ("deal,winner\n1 1 / 1 2,p1\n1 2 / 2 1,p1\n2 1 / 2 1,p1\n", "line 2: .* 3 cards of rank 1"),
+        ("deal,winner\n1 2 / 2 1,p1\n2 1 / 2 1,p1\n1 / 2 2 1,p2\n", "line 4: .* P1 has 1 cards"),
+        ("deal,winner\n1C 2C / 2C 1D,p1\n", "line 2: .* '2C' comes 2 times"),
+    ],
+)
+def test_what_is_unclear_or_impossible_is_named(content, message, saved):
+    with pytest.raises(InputError, match=message):
+        validate(saved(content))
+
+
+def test_flags_map_the_rest(saved):
+    path = saved("who;n;winner\nAnn;1.234;x\nBob;1.000;y\n")
+    ((_, counts, lengths),) = read(
+        path,
+        columns={"who": "outcome", "n": "flips"},
+        labels={"ann": "p1", "Bob": "draw"},
+        decimal="comma",
+    )
+    assert (counts[1], counts[4]) == ((1, 1), (1, 1))
+    assert lengths == [("flips", None, {1: {1234: 1}, 4: {1000: 1}})]
+
+
+@pytest.mark.parametrize("name", ["games.csv", "games.tsv", "games.jsonl"])
+@pytest.mark.parametrize(
+    ("deck", "rules", "limit"),
+    [("5x4", "standard", 60), ("4x2", "--suits-ranked", 10**6), ("3x4", "casual", 10**6)],
+)
+def test_our_own_rows_pass(name, deck, rules, limit, tmp_path):
+    warchain.simulate(deck, rules, games=3_000, max_rounds=limit, out=tmp_path / name, rng=1)
+    assert validate(tmp_path / name, rules, rng=1).verdict == "consistent"
+    assert validate(tmp_path / name, "--pickup high", rng=1).verdict == "inconsistent"
+
+
+def test_our_own_totals_pass(saved):
+    played = warchain.simulate("3x4", "--pickup high", games=5_000, rng=1)
+    result = validate(saved(json.dumps(played.to_dict()), "totals.json"), rng=1)
+    assert (result.verdict, result.rules.flags) == ("consistent", "--pickup high")
+    assert len(result.checks) == 8
+
+
+def test_the_first_deal_that_differs_is_shown(tmp_path, monkeypatch):
+    monkeypatch.setattr(kept_games, "_CARDS_IN_MEMORY", 0)
+    path = tmp_path / "games.csv"
+    warchain.simulate("3x4", games=5_000, out=path, rng=1)
+    rows = list(csv.reader(path.read_text().splitlines()))
+    changed = [at for at in range(4_500, 5_001) if rows[at][3] == "p1"][:2]
+    for at in changed:
+        rows[at][5] = "999"
+    path.write_text("".join(",".join(row) + "\n" for row in rows))
+    result = validate(path)
+    found = result.disagreement
+    assert (found.line, str(found.deal)) == (changed[0] + 1, " / ".join(rows[changed[0]][1:3]))
+    assert (result.checks[0].claimed, found.game.outcome, found.trace[0].round) == (4_998, "p1", 1)
+
+
+def test_chosen_deals_are_only_replayed(saved):
+    text = 'deal,outcome,rounds\nA K Q / 2 5 9,p1,3\n"[1, 3, 5] / [2, 4]",loop,\n'
+    assert validate(saved(text), "--pickup winner").verdict == "consistent"
+    assert validate(saved(text.replace(",3", ",4")), "--pickup winner").disagreement.line == 2
+    with pytest.raises(InputError, match="only under fixed rules"):
+        validate(saved(text), "casual")
+
+
+def played_file(bug, games=3_000, deals=True):
+    rng, lines = random.Random(1), ["deal,outcome,rounds"]
+    for _ in range(games):
+        cards = [rank for rank in (2, 9, 10) for _ in range(4)]
+        shuffle(cards, rng, bug)
+        outcome, rounds = war(cards[:6], cards[6:], bug)
+        deal = " / ".join(" ".join(map(str, hand)) for hand in (cards[:6], cards[6:]))
+        lines.append(f"{deal},{outcome},{rounds or ''}")
+    return "\n".join(line if deals else line.partition(",")[2] for line in lines)
+
+
+@pytest.mark.parametrize("bug", [None, "swap-with-any", "never-stays-put"])
+def test_a_biased_deal_is_caught(bug, saved):
+    replayed, shuffled = validate(saved(played_file(bug))).checks
+    assert (replayed.passed, shuffled.passed) == (True, bug is None)
+
+
+@pytest.mark.parametrize("bug", [None, "war-cards-lost", "rounds-off-by-one", "p1-tested-first"])
+def test_bugs_show_without_deals(bug, saved):
+    result = validate(saved(played_file(bug, deals=False)), deck="3x4")
+    assert result.verdict == ("inconsistent" if bug else "consistent")
+
+
+def test_lengths_with_the_right_mean_can_have_the_wrong_distribution(saved):
+    header, *rows = played_file(None, deals=False).splitlines()
+    lengths = [int(row.split(",")[1]) for row in rows if not row.endswith(",")]
+    mean, extra = divmod(sum(lengths), len(lengths))
+    level = iter([mean + 1] * extra + [mean] * len(lengths))
+    even = [row if row.endswith(",") else f"{row.split(',')[0]},{next(level)}" for row in rows]
+    checks = {
+        c.name: c.passed for c in validate(saved("\n".join([header, *even])), deck="3x4").checks
+    }
+    assert (checks["mean rounds"], checks["distribution of rounds"]) == (True, False)
+
+
+def test_a_cap_called_a_tie_is_caught_until_it_is_admitted(saved, tmp_path):
+    warchain.simulate("5x4", games=4_000, max_rounds=100, out=tmp_path / "all.csv", rng=1)
+    with (tmp_path / "all.csv").open() as file:
+        rows = [(row["outcome"], row["rounds"]) for row in csv.DictReader(file)]
+    cut = ("tie,100" if who in ("loop", "undecided") else f"{who},{n}" for who, n in rows)
+    path = saved("\n".join(["result,turns", *cut]))
+    result = validate(path, deck="5x4", rng=1)
+    assert result.verdict == "inconsistent"
+    assert "add --cap 100" in " ".join(result.notes)
+    assert validate(path, deck="5x4", cap=100, rng=1).verdict == "consistent"
+
+
+def test_a_table_of_pairings_with_total_lengths(saved):
+    lines = ["| S1 | S2 | P1 | P2 | Tie | Hands | Games |", "|--|--|--|--|--|--|--|"]
+    for pair in ("3,2", "2,4"):
+        played = warchain.simulate(rules=f"--rules maskset --strategy {pair}", games=9_000, rng=1)
+        total = round(played.mean_comparisons.value * 9_000)
+        cells = [*pair.split(","), played.counts["p1"], played.counts["p2"], 0, total, 9_000]
+        lines.append(f"| {' | '.join(map(str, cells))} |")
+    result = validate(saved("\n".join(lines), "pairs.md"), "maskset", reference_games="20k", rng=1)
+    assert result.verdict == "consistent"
+    last = result.checks[-1]
+    assert (last.run, last.name) == ("line 4 (--strategy never,weak-mean)", "mean comparisons")
+
+
+@pytest.mark.parametrize(("wins", "verdict"), [(44, "consistent"), (50, "inconsistent")])
+def test_small_batches_are_summed(wins, verdict, saved):
+    assert validate(saved("games,p1\n" + f"100,{wins}\n" * 40), deck="3x4").verdict == verdict
