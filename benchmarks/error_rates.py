@@ -19,10 +19,12 @@ from warchain.game.setup import set_up
 from warchain.kernels.endings import COUNTS
 from warchain.kernels.records import KEY_HEAD
 from warchain.validation.checks import check_run, check_shuffle, fit_of
+from warchain.validation.choosing import exact_reference
 from warchain.validation.counting import LOOP, Counting
 from warchain.validation.games import NO_LENGTH, Rows
-from warchain.validation.reference import Sample, Sampled, Sampling, exact_reference
+from warchain.validation.reference import Sampled
 from warchain.validation.runs import typed_run
+from warchain.validation.sample import Sample, Sampling
 from warchain.validation.tally import Tally
 
 LEVEL, TRIALS, FAULT_TRIALS = 0.01, 2_000, 200

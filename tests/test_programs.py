@@ -49,7 +49,13 @@ def test_an_admitted_cap_passes():
 @pytest.mark.parametrize("bug", [None, "never-stays-put", "card-duplicated"])
 def test_random_rules_are_tested_against_the_chain(bug):
     function = partial(war, bug=bug, pickup="shuffled", rng=random.Random(1))
-    result = validate(rules="casual", deck="3x4", games=3_000, command=function, rng=1)
+    result = validate(
+        rules="casual",
+        deck="3x4",
+        games=20_000 if bug == "card-duplicated" else 3_000,
+        command=function,
+        rng=1,
+    )
     assert result.verdict == ("inconsistent" if bug else "consistent")
     assert result.checks[-1].method == "certified"
 

@@ -14,8 +14,8 @@ from warchain.validation.checks import check_shuffle, corrected
 from warchain.validation.counting import Counting
 from warchain.validation.evidence import Evidence
 from warchain.validation.gather import File, Inputs, gathered
-from warchain.validation.reference import Sampling
 from warchain.validation.rivals import Rivals
+from warchain.validation.sample import Sampling
 from warchain.validation.search import Search, Trial
 from warchain.validation.validate import counting_notes, flag, read_share, run_title, subject
 
@@ -91,7 +91,7 @@ def _candidate(
         flags=flags,
         changes=changes,
         departures=len(fit.variant.changes),
-        p_value=fit.fit,
+        p_value=min(fit.fit, 1),
         group=group,
         told_apart_by=advice,
         checks=corrected(fit.tests, level),

@@ -24,10 +24,10 @@ from warchain.validation.replay import endings_of
 
 _DECKS = ("3x4", "3x2", "5x1", "7x1", "2x4", "5x4", "3x8", "13x4")
 _EACH = 60  # deals of a deck
-_SEARCHED = 4_000  # deals of a deck in which to look for rare endings
+_SEARCHED = 75  # deals, for each card of a deck, in which to look for rare endings
 _RAREST = 4
 _DEEPEST = 3
-_ROUNDS_READ = 40
+_ROUNDS_READ = 12
 
 
 def card_names(counts: Sequence[int], rules: Rules, spread: bool = True) -> list[str]:
@@ -78,7 +78,7 @@ def probes(rules: Rules, deck: Deck | None, rng: random.Random, rare: bool = Tru
         deals += (_with_war(names, rules, rng, halved=bool(deck)) for _ in range(count))
         if rare and not rules.random:
             deals += random_deals(names, count // 2, rng)
-            deals += _rare(random_deals(names, _SEARCHED, rng), rules)
+            deals += _rare(random_deals(names, _SEARCHED * min(each.cards, 52), rng), rules)
     if not deck:
         deals += filter(None, (named(*hands, rules) for hands in _short_wars(rules, rng)))
     unique = list(dict.fromkeys((tuple(p1), tuple(p2)) for p1, p2 in deals))

@@ -27,6 +27,7 @@ from warchain.validation.counting import (
     base_unit,
 )
 from warchain.validation.games import NO_LENGTH, Games, Rows
+from warchain.waiting import interruptibly
 from warchain.work.progress import progress
 
 TRACED_ROUNDS = 30
@@ -48,7 +49,10 @@ def endings_of(
     keys[:, :2], keys[:, 2], keys[:, 3] = 0, split, cards.shape[1] - split
     keys[:, KEY_HEAD:] = cards
     seeds, halt = np.zeros(len(keys), np.uint64), np.zeros(1, np.uint8)
-    return Croupier(pack, max_rounds, detail).play(keys, seeds, halt).endings
+    try:
+        return interruptibly(Croupier(pack, max_rounds, detail).play, keys, seeds, halt).endings
+    finally:
+        halt[0] = 1
 
 
 def unit_choices(games: Games, counting: Counting) -> list[tuple[str, ...]]:
@@ -84,8 +88,8 @@ def compare(
         base, offset = base_unit(unit)
         known = claimed != NO_LENGTH
         differs |= known & ended & ~cut & (claimed != endings[base] + offset)
-        if base == "rounds":
-            differs |= known & unknown & ((labels & ~ENDED) == 0) & (claimed - offset <= most)
+        # No unit is smaller than the rounds.
+        differs |= known & unknown & ((labels & ~ENDED) == 0) & (claimed - offset <= most)
     return differs, unknown & ~differs
 
 
@@ -94,8 +98,10 @@ def differences(
 ) -> list[tuple[Array, Array]]:
     """What `compare` says of some rows, for each of `unit_choices`."""
     pack, cards = games.numbered(rows, rules)
-    most = min(counting.cap or max_rounds, max_rounds)
-    endings, labels = endings_of(pack, cards, rows.split, most), games.meanings[rows.labels]
+    labels, most = games.meanings[rows.labels], min(counting.cap or max_rounds, max_rounds)
+    if rows.lengths.size and rows.lengths.min() != NO_LENGTH and not (labels & ~ENDED).any():
+        most = min(most, int(rows.lengths.max()) + 1)  # a game that outlasts its claim differs
+    endings = endings_of(pack, cards, rows.split, most)
     return [
         compare(labels, rows.lengths, endings, counting, units, most)
         for units in unit_choices(games, counting)

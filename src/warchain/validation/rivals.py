@@ -15,8 +15,9 @@ from warchain.validation.counting import DRAW, ENDED, LOOP, P1, P2, TIE, Countin
 from warchain.validation.evidence import Evidence
 from warchain.validation.probes import play_deals, probes
 from warchain.validation.program import deal_line
-from warchain.validation.reference import Sample, Sampled, Sampling, spots_loops
+from warchain.validation.reference import Sampled, spots_loops
 from warchain.validation.runs import Run
+from warchain.validation.sample import Sample, Sampling
 from warchain.validation.search import Trial
 from warchain.validation.significance import games_to_show, round_up
 from warchain.work.progress import unshown

@@ -14,18 +14,12 @@ from warchain.errors import InputError
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup
 from warchain.validation.candidates import Changes, Departures, Variant, in_effect
-from warchain.validation.checks import Tested, check_run, fit_of
+from warchain.validation.checks import Tested, check_run
+from warchain.validation.choosing import exact_reference, rounds_needed
 from warchain.validation.evidence import Evidence
-from warchain.validation.reference import (
-    Reference,
-    Sample,
-    Sampled,
-    Sampling,
-    exact_reference,
-    rounds_needed,
-    spots_loops,
-)
+from warchain.validation.reference import Reference, Sampled, spots_loops
 from warchain.validation.replay import Replayed, differences, pieces, unit_choices
+from warchain.validation.sample import Sample, Sampling
 from warchain.validation.validate import replay_check
 from warchain.work.progress import progress, unshown
 
@@ -48,7 +42,7 @@ class Trial:
     setups: list[Setup]
     key: tuple[Any, ...]  # the same for candidates that play the same games
     tests: list[Tested] = field(default_factory=list)
-    fit: float = 1
+    fit: float = 1  # the corrected p-value, not yet cut off at 1, so that it ranks good fits too
     rounds: dict[int, float] = field(default_factory=dict)  # played a game, by run
 
 
@@ -215,7 +209,9 @@ class Search:
                         run, setup, counting, how.jobs, limits.QUICK_CHAIN_DEALS
                     )
                 trial.tests += check_run(run, counting, reference or sampled, self._level)
-                trial.fit = fit_of(trial.tests)
+                trial.fit = min(
+                    (t.check.p_value * len(trial.tests) for t in trial.tests), default=1
+                )
             if not (alive := [t for t in alive if t.fit > self._level / _CAUTION / len(runs)]):
                 return
             for trial in alive:

@@ -16,12 +16,13 @@ from warchain.results.quantity import exactly
 from warchain.results.result import counted, question
 from warchain.results.validate import Check, Disagreement, ValidateResult
 from warchain.validation.checks import Tested, check_run, check_shuffle, corrected, fit_of
+from warchain.validation.choosing import references
 from warchain.validation.counting import Counting
 from warchain.validation.evidence import Evidence
 from warchain.validation.gather import File, Inputs, gathered
-from warchain.validation.reference import Sampling, references
 from warchain.validation.replay import Replayed, disagreement, replay
 from warchain.validation.runs import Run
+from warchain.validation.sample import Sampling
 from warchain.validation.shrink import shrink, smallest_wrong
 from warchain.validation.significance import games_to_show, round_up
 

@@ -1,0 +1,106 @@
+"""Choosing a run's reference: exact where that is quick, and otherwise a sample."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import cast
+
+from warchain import limits
+from warchain.analysis.exact import exact
+from warchain.errors import LimitError
+from warchain.game.deck import orders
+from warchain.game.round import OUTCOMES
+from warchain.game.setup import Setup
+from warchain.results.exact import ExactResult
+from warchain.validation.counting import ENDED, LOOP, Counting, base_unit
+from warchain.validation.reference import Exact, Reference, Sampled, measured, spots_loops
+from warchain.validation.runs import Options, Run
+from warchain.validation.sample import Sample, Sampling
+from warchain.work.progress import unshown
+
+_PILOT_GAMES = 100
+_NEGLIGIBLE = 1e-9
+
+
+def rounds_needed(run: Run, counting: Counting, most: int) -> int:
+    """How far a reference must play its games."""
+    needs_loops = spots_loops(run) and counting.capped != LOOP
+    return most if not counting.cap or needs_loops else min(counting.cap, most)
+
+
+def exact_reference(
+    run: Run, setup: Setup, counting: Counting, jobs: int | None, census_deals: int
+) -> Exact | None:
+    """None if `exact` would be slow, or cannot say what the run needs."""
+    rules = setup.pack.rules
+    units = {u for each in run.lengths for u in ([counting.unit] if counting.unit else each.units)}
+    deals = orders(setup.pack.copies) if rules.random else setup.deals
+    if deals > (limits.QUICK_CHAIN_DEALS if rules.random else census_deals):
+        return None
+    if counting.capped_in_mean or any(base_unit(unit)[0] != "rounds" for unit in units):
+        return None
+    last = None
+    if rules.random:
+        seen = [max(c) for each in run.lengths for c in (each.seen or {}).values() if c]
+        longest = max([0, *seen, *(each.longest or 0 for each in run.lengths)])
+        if longest > limits.LENGTHS:
+            return None
+        last = min(max(longest + 1, counting.cap or 0, 500), limits.LENGTHS)
+    result = _solved(setup, last, jobs)
+    if result and _settles(result, counting, measured(run, counting) if units else ENDED):
+        return Exact(result, counting, spots_loops(run))
+    return None
+
+
+@lru_cache(maxsize=4)
+def _solved(setup: Setup, last: int | None, jobs: int | None) -> ExactResult | None:
+    rules = setup.pack.rules
+    try:
+        return exact(
+            *(setup.pack.deck, rules),
+            deal=setup.deal,
+            holding=setup.holding,
+            method="certified" if rules.random else None,
+            lengths=last,
+            jobs=jobs,
+        )
+    except LimitError:
+        return None
+
+
+def _settles(result: ExactResult, counting: Counting, over: int) -> bool:
+    """`exact` does not split lengths by outcome, which a cap or a file may call for."""
+    assert result.lengths is not None
+    assert result.left_over is not None
+    late = [each for n, each in result.lengths.items() if n > (counting.cap or math.inf)]
+    if counting.cap and sum(map(float, [*late, result.left_over])) > _NEGLIGIBLE:
+        return False
+    return not any(getattr(result, OUTCOMES[kind]).high for kind in range(3) if ~over >> kind & 1)
+
+
+def references(
+    runs: Sequence[Run], rules: Options, how: Sampling, games: int | None
+) -> Iterator[tuple[Run, Reference]]:
+    """Runs of the same games come together, and share a sample."""
+    groups = defaultdict(list)
+    for run in runs:
+        groups[run.setup(rules), rounds_needed(run, run.counting, how.max_rounds)].append(run)
+    for (setup, rounds), group in groups.items():
+        sample, sampling = None, how._replace(max_rounds=rounds)
+        for run in group:
+            solved = exact_reference(run, setup, run.counting, how.jobs, limits.QUICK_CENSUS_DEALS)
+            if solved is None and sample is None:
+                claimed = max(each.games for each in group)
+                size = games or _sample_size(setup, claimed, len(groups), sampling)
+                sample = Sample.play(setup, size, sampling)
+            yield run, solved or Sampled(cast(Sample, sample), run.counting, spots_loops(run))
+
+
+def _sample_size(setup: Setup, claimed: int, samples: int, how: Sampling) -> int:
+    """Four times the games claimed, so that the reference adds an eighth to the error."""
+    least, most = limits.REFERENCE_GAMES
+    with unshown():
+        pilot = Sample.play(setup, _PILOT_GAMES, how)
+    affordable = max(int(limits.REFERENCE_ROUNDS / pilot.mean_rounds), _PILOT_GAMES)
+    return min(max(min(4 * claimed, 2 * most // samples), least), most, affordable)
