@@ -32,7 +32,9 @@ def test_deals_alone_give_two_departures(tmp_path):
     warchain.simulate(rules="--pickup loser --short draw", games=60, out=path, rng=1)
     (only,) = diagnose(path, rng=1).candidates
     assert (only.flags, only.departures) == ("--pickup loser --short draw", 2)
-    (only,) = diagnose(path, "--pickup loser --face-down 2 --short draw", rng=1).candidates
+    (only,) = diagnose(
+        path, "--pickup loser --face-down 2 --short draw", departures=1, rng=1
+    ).candidates
     assert (only.flags, only.changes) == (
         "--face-down 1 --pickup loser --short draw",
         "--face-down 1",

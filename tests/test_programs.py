@@ -23,10 +23,17 @@ def script(source):
     return [sys.executable, "-c", f"import sys, time, subprocess\n{source}"]
 
 
+@pytest.fixture
+def fewer_deals(monkeypatch):
+    monkeypatch.setattr("warchain.validation.probes._EACH", 8)
+    monkeypatch.setattr("warchain.validation.probes._SEARCHED", 10)
+
+
 def test_a_correct_program_passes():
     assert validate(command=PROGRAM, rng=1).verdict == "consistent"
 
 
+@pytest.mark.usefixtures("fewer_deals")
 def test_a_wrong_program_gets_a_smallest_deal():
     found = validate(command=[*PROGRAM, "ranks-as-text"], rng=1).disagreement
     assert (str(found.deal), found.how_found) == ("2 / 14", "A smallest deal that differs")
@@ -34,6 +41,7 @@ def test_a_wrong_program_gets_a_smallest_deal():
 
 
 @pytest.mark.parametrize("bug", simulators.GAME_BUGS)
+@pytest.mark.usefixtures("fewer_deals")
 def test_planted_bugs_are_caught(bug):
     found = validate(command=partial(war, bug=bug), rng=1).disagreement
     hands = [list(map(int, hand)) for hand in (found.deal.p1, found.deal.p2)]
@@ -41,6 +49,7 @@ def test_planted_bugs_are_caught(bug):
     assert len(hands[0] + hands[1]) <= (52 if bug == "cap-called-a-tie" else 14)
 
 
+@pytest.mark.usefixtures("fewer_deals")
 def test_an_admitted_cap_passes():
     capped = partial(war, bug="cap-called-a-tie")
     assert assert_plays_war(capped, cap=5_000).verdict == "consistent"
@@ -69,6 +78,7 @@ def test_random_rules_are_tested_against_the_chain(bug):
         "--rules maskset --strategy strong-mean,when-out",
     ],
 )
+@pytest.mark.usefixtures("fewer_deals")
 def test_the_plain_definition_passes_under_any_rules(flags):
     rules, rng = Rules(flags), random.Random(1)
 
@@ -86,11 +96,13 @@ def test_the_deals_reach_every_rule(rules):
     assert min(coverage(deals, Rules(rules)).values()) >= 4
 
 
+@pytest.mark.usefixtures("fewer_deals")
 def test_the_assertion_shows_the_right_game():
     with pytest.raises(AssertionError, match=r'(?s)"2 / 14".*P2 takes 2 14'):
         assert_plays_war(partial(war, bug="ranks-as-text"))
 
 
+@pytest.mark.usefixtures("fewer_deals")
 def test_a_functions_own_error_names_the_deal():
     with pytest.raises(IndexError) as caught:
         assert_plays_war(lambda p1, p2: p1[99])

@@ -6,6 +6,8 @@ from warchain.results.report import Prose, Report, Table
 from warchain.results.result import Result, counted, heading
 from warchain.results.validate import Check, check_tables, p_text
 
+_POOR = 5  # times the level
+
 
 @dataclass(frozen=True, kw_only=True)
 class Candidate:
@@ -26,9 +28,7 @@ class Candidate:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class DiagnoseResult(Result):
-    """Of those `tried`, the `unjudged` had games too long, and the `unfinished` were not needed
-    or were beyond the search's budget.
-    """
+    """Of those `tried`, the `unjudged` had games too long, and the `unfinished` may yet fit."""
 
     level: float
     candidates: tuple[Candidate, ...]
@@ -64,12 +64,15 @@ class DiagnoseResult(Result):
             title = "The data cannot tell apart those of one group. To tell each from the first:"
             report.append("\n".join([title, *lines]))
         first = self.candidates[0]
+        poor = " It only just fits, and among so many tried that may be luck."
         return [
             *report,
             *check_tables(first.checks),
             Prose(
                 f"Best fit: {_name(first)}. That is an inference from the results, not proof of "
                 "what the simulator does: rules or bugs that were not tried may fit as well."
+                + poor
+                * (first.departures > 0 and first.p_value < _POOR * self.level)
             ),
         ]
 

@@ -176,6 +176,10 @@ class Search:
             if group:
                 finals += 1
                 self._judge(group, last, how, True)
+                # A near miss may be the sample's own error, which a larger one cuts down.
+                near = [t for t in group if self._level / _CAUTION < t.fit <= self._level]
+                if near and last == limits.SEARCH_GAMES:
+                    self._judge(near, limits.REFERENCE_GAMES[1], how, True)
                 fits += self._judgeable([trial for trial in group if trial.fit > self._level])
             if len(fits) >= room or finals == limits.SEARCH_FINALS:
                 break
