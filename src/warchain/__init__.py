@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from warchain.results.check import CheckResult
     from warchain.results.closed_form import ClosedForm
     from warchain.results.deal_explanation import DealExplanation
+    from warchain.results.diagnose import DiagnoseResult
     from warchain.results.exact import ExactResult
     from warchain.results.export import ExportResult
     from warchain.results.loop import Loop
@@ -36,6 +37,9 @@ if TYPE_CHECKING:
     from warchain.results.rules_explanation import RulesExplanation
     from warchain.results.simulate import SimulateResult
     from warchain.results.symbolic import SymbolicResult
+    from warchain.results.validate import ValidateResult
+    from warchain.validation.diagnose import diagnose
+    from warchain.validation.validate import validate
 
 __all__ = [
     "ChainResult",
@@ -44,6 +48,7 @@ __all__ = [
     "Deal",
     "DealExplanation",
     "Deck",
+    "DiagnoseResult",
     "ExactResult",
     "ExportResult",
     "InputError",
@@ -56,10 +61,12 @@ __all__ = [
     "RulesExplanation",
     "SimulateResult",
     "SymbolicResult",
+    "ValidateResult",
     "__version__",
     "article",
     "chain",
     "check",
+    "diagnose",
     "exact",
     "explain",
     "export",
@@ -68,6 +75,7 @@ __all__ = [
     "plot",
     "simulate",
     "sweep",
+    "validate",
 ]
 
 _HOMES = {
@@ -77,6 +85,7 @@ _HOMES = {
     "Deal": "game.deal",
     "DealExplanation": "results.deal_explanation",
     "Deck": "game.deck",
+    "DiagnoseResult": "results.diagnose",
     "ExactResult": "results.exact",
     "ExportResult": "results.export",
     "InputError": "errors",
@@ -89,9 +98,11 @@ _HOMES = {
     "RulesExplanation": "results.rules_explanation",
     "SimulateResult": "results.simulate",
     "SymbolicResult": "results.symbolic",
+    "ValidateResult": "results.validate",
     "article": "pictures.article",
     "chain": "graphs.textbook",
     "check": "cycles.certificate",
+    "diagnose": "validation.diagnose",
     "exact": "analysis.exact",
     "explain": "cycles.explain",
     "export": "graphs.export",
@@ -100,6 +111,7 @@ _HOMES = {
     "plot": "pictures.plot",
     "simulate": "analysis.simulate",
     "sweep": "analysis.sweep",
+    "validate": "validation.validate",
 }
 
 

@@ -1,0 +1,162 @@
+"""What the rules really give, counted as the simulator counts."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from warchain import limits
+from warchain.analysis import intervals
+from warchain.game.round import OUTCOMES
+from warchain.kernels.records import Array
+from warchain.results.exact import ExactResult
+from warchain.results.quantity import Quantity, between
+from warchain.validation.counting import ANY, DRAW, ENDED, LOOP, Counting, base_unit
+from warchain.validation.runs import Run
+from warchain.validation.sample import Sample
+from warchain.validation.significance import Share, Spread
+
+# A reference sorts games into kinds: the five outcomes, and those that end only after the cap.
+_LOOPS, _UNDECIDED, _LATE = 3, 4, 5
+
+
+class Sampled:
+    """A sample as a simulator would report it, counting in its own way."""
+
+    method = "sampled"
+
+    def __init__(self, games: Sample, counting: Counting, spots_loops: bool) -> None:
+        self.games: int | None = games.games
+        self._sample, self._counting, self._kinds = games, counting, games.outcomes
+        if counting.cap:
+            late = (games.outcomes < _LOOPS) & (games.lengths["rounds"] > counting.cap)
+            self._kinds = np.where(late, _LATE, games.outcomes)
+        self._labels = _labels(counting, spots_loops, games.max_rounds)
+        self._counts = np.bincount(self._kinds, minlength=_LATE + 1).tolist()
+        self.unknown: int = self._counts[_UNDECIDED] * (self._labels[_UNDECIDED] == ANY)
+
+    @property
+    def changed(self) -> bool:
+        """Whether the cap changes how any game is counted."""
+        loops = self._counts[_LOOPS] and self._labels[_LOOPS] != LOOP
+        cut = self._counts[_LATE] or self._counts[_UNDECIDED] - self.unknown
+        return bool(cut or loops or (self._counting.capped_in_mean and self._counts[_LOOPS]))
+
+    def share(self, label: int, top: int | None = None) -> Share:
+        counts = self._counts
+        if top is not None:
+            counts = np.bincount(self._kinds[self._sample.tops == top], minlength=_LATE + 1)
+        low, high, games = map(int, _sums(counts, self._labels, label))
+        return Share(low, high, games, intervals.rate(low, games, high - low))
+
+    def ended(self, over: int) -> float:
+        """The share of games that have a length."""
+        games = _sums(self._counts, self._labels, ANY)[2]
+        return float(self._measured(over).sum() / games) if games else 0
+
+    def spread(self, unit: str, over: int) -> Spread:
+        base, offset = base_unit(unit)
+        chosen = self._measured(over)
+        lengths = self._sample.lengths[base][chosen].astype(np.int64)
+        if self._counting.capped_in_mean and self._counting.cap:
+            lengths[self._kinds[chosen] >= _LOOPS] = self._counting.cap
+        values, counts = np.unique(lengths + offset, return_counts=True)
+        exactly = values.astype(object)
+        mean = intervals.mean(len(lengths), exactly @ counts.tolist(), exactly**2 @ counts.tolist())
+        moments = _moments(values, counts, mean)
+        return Spread(values, counts.astype(np.float64), True, mean, *moments, self.unknown)
+
+    def _measured(self, over: int) -> Array:
+        cut = [self._counting.capped_in_mean and label != ANY for label in self._labels[_LOOPS:]]
+        return np.array([over >> kind & 1 for kind in range(_LOOPS)] + cut, bool)[self._kinds]
+
+
+class Exact:
+    """The answer of `exact`, for a run that `exact_reference` finds it can judge."""
+
+    games: int | None = None
+    unknown = 0
+
+    def __init__(self, result: ExactResult, counting: Counting, spots_loops: bool) -> None:
+        self.method, self._result = result.method, result
+        self._labels = _labels(counting, spots_loops, 0)[:_UNDECIDED]
+
+    def share(self, label: int, top: int | None = None) -> Share:
+        odds = self._result if top is None else self._result.by_top_cards[top]
+        lows, highs = zip(*(_bounds(getattr(odds, name)) for name in OUTCOMES[:4]), strict=True)
+        low, _, least = _sums(lows, self._labels, label)
+        _, high, most = _sums(highs, self._labels, label)
+        if not least:
+            return Share(0, 1, None, None)
+        low, high = low / most, min(high / least, Fraction(1))
+        return Share(float(low), float(high), None, between(low, high))
+
+    def ended(self, over: int) -> float:
+        return self.share(ENDED).low if self._labels[_LOOPS] == 0 else 1 - self._result.loop.value
+
+    def spread(self, unit: str, over: int) -> Spread:
+        result, offset = self._result, base_unit(unit)[1]
+        if not (result.lengths and result.left_over and result.mean_rounds):
+            return Spread(np.zeros(0, np.int64), np.zeros(0), False, None, 0, 0)
+        values = np.array(list(result.lengths)) + offset
+        weights = np.array([chance.value for chance in result.lengths.values()])
+        mean = between(*(bound + offset for bound in _bounds(result.mean_rounds)))
+        third = _moments(values, weights, mean)[1]
+        if result.left_over.high:  # a chain's list runs past every length claimed
+            values, weights = np.r_[values, 2 * limits.COUNT], np.r_[weights, result.left_over.high]
+        variance = float(result.variance_rounds or 0)
+        return Spread(values, weights / weights.sum(), False, mean, variance, third)
+
+
+Reference = Sampled | Exact
+
+
+def spots_loops(run: Run) -> bool:
+    """Whether the simulator reports loops apart from the games that it cuts off."""
+    return any(rate.label == LOOP and rate.low for rate in run.rates)
+
+
+def measured(run: Run, counting: Counting) -> int:
+    """The outcomes whose lengths are compared: in a file, those that no unfinished game shares."""
+    seen = {label for each in run.lengths for label in each.seen or ()}
+    if not seen:
+        return ENDED
+    mixed = DRAW * any(label & LOOP and label & DRAW for label in seen)
+    return ENDED & ~mixed & ~(counting.capped if counting.cap else 0)
+
+
+def _labels(counting: Counting, spots_loops: bool, max_rounds: int) -> list[int]:
+    """For each kind of game, the outcomes that the simulator might report."""
+    ended = [1 << kind for kind in range(_LOOPS)]
+    if not counting.cap:
+        return [*ended, LOOP, ANY, 0]
+    endless = counting.capped | LOOP * spots_loops  # whether it is spotted in time is unknown
+    loop = LOOP if spots_loops and counting.spots_every_loop else endless
+    known = counting.cap <= max_rounds and loop == endless
+    return [*ended, loop, endless if known else ANY, counting.capped]
+
+
+def _sums(
+    weights: Sequence[Fraction], labels: Sequence[int], label: int
+) -> tuple[Fraction, Fraction, Fraction]:
+    """The weight that surely has the label, that may have it, and that is counted at all."""
+    kinds = [(weight, given) for weight, given in zip(weights, labels, strict=True) if given]
+    zero = weights[0] * 0
+    return (
+        sum((weight for weight, given in kinds if not given & ~label), zero),
+        sum((weight for weight, given in kinds if given & label), zero),
+        sum((weight for weight, _ in kinds), zero),
+    )
+
+
+def _bounds(quantity: Quantity) -> tuple[Fraction, Fraction]:
+    if quantity.exact is not None:
+        return quantity.exact, quantity.exact
+    return Fraction(quantity.low or 0), Fraction(quantity.high or 0)
+
+
+def _moments(values: Array, weights: Array, mean: Quantity | None) -> tuple[float, float]:
+    if mean is None:
+        return 0, 0
+    second, third = (np.average((values - mean.value) ** n, weights=weights) for n in (2, 3))
+    return float(second), float(third)
