@@ -22,10 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("--latex and --json both say what to print; give one of them")
     result = warchain.chain(rules=rules_of(arguments), **given(arguments, *_SHARED))
     if arguments.plot:  # first, so that a refusal is not lost under pages of matrices
-        from warchain.pictures.canvas import save_figure
-        from warchain.pictures.chain import chain_figure
-
-        save_figure(chain_figure(result), arguments.plot)
+        warchain.plot(result, arguments.plot)
         arguments.plot = None
     if arguments.latex:
         show(result.latex())
