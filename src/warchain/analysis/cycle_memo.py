@@ -40,4 +40,5 @@ class CycleMemo:
 
     def _forget(self) -> None:
         self._states, self._cycles = KeyTable(self._width, KEY), KeyTable(self._width, KEY)
-        self._cycle_of, self._periods = np.zeros((2, 0), np.int64)
+        self._cycle_of: Array = np.zeros(0, np.int64)  # by state
+        self._periods: Array = np.zeros(0, np.int64)  # by cycle

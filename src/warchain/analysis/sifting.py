@@ -63,7 +63,7 @@ class Sieve:
         prefixes = _describe(firsts[:, : self._prefix], 0, 0, pack)
         codes = self._radix[firsts[:, self._prefix :]].sum(axis=1)
         codes += np.minimum(prefixes.waits, self._waits - 1)
-        spans = np.column_stack([self._codes.searchsorted(codes, s) for s in ("left", "right")])  # type: ignore[call-overload]
+        spans = np.column_stack([self._codes.searchsorted(codes, s) for s in ("left", "right")])
         state["hands"], state["mirrored"] = ((cards + 1) // 2, cards // 2), self._mirrored
         state["first_save"], state["hands_back"] = max(2, cards * 3 // 4), hands_back
         keys, classes = blank_keys(_HANDED_BACK, pack), np.empty((_HANDED_BACK, 4), np.int64)

@@ -34,8 +34,12 @@ class Tally:
 
     def state(self) -> dict[str, Any]:
         """For a checkpoint."""
-        counters = {"lengths": self.lengths, "periods": self.periods, "sums": self.sums}
-        return {"dealt": self.dealt.tolist()} | {k: sorted(c.items()) for k, c in counters.items()}
+        return {
+            "dealt": self.dealt.tolist(),
+            "lengths": sorted(self.lengths.items()),
+            "periods": sorted(self.periods.items()),
+            "sums": sorted(self.sums.items()),
+        }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Tally":

@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
     results = warchain.sweep(decks, rules, **given(arguments, *options))
     if arguments.json:
         head = {"schema": SCHEMA, "version": warchain.__version__, "flags": rules.flags}
-        head |= {"deck": decks, "rules": rules.to_dict(), "seed": None, "partial": False}  # type: ignore[dict-item]
+        head |= {"deck": decks, "rules": rules.to_dict(), "seed": None, "partial": False}
         return show(json.dumps(head | {"results": [result.to_dict() for result in results]}))
     if arguments.b_file:
         name = read_name(arguments.b_file, sweep_rows.COUNTS, "b-file column")

@@ -86,7 +86,7 @@ def _basins(search: "Search") -> Generator[tuple[Array, Array, Array], None, Non
             yield batch.cycles, np.ones(len(batch.cycles), np.int64), batch.endings["period"]
     else:
         for part, _ in Census(search.setup, search.jobs, "cycles").parts():
-            yield from ((keys, *facts.T) for keys, facts in part.loops)
+            yield from ((keys, facts[:, 0], facts[:, 1]) for keys, facts in part.loops)
 
 
 def _sampled(search: "Search") -> Generator[Batch, None, None]:

@@ -37,7 +37,7 @@ def play_battles(game: Record, rules: Record) -> None:
             if mix(stream) < rules.toss_below:
                 order = SHUFFLED
         # Which player shuffles is as hard to predict as who wins, so toss no coin or one.
-        shuffled = np.int64(order >= SHUFFLED)
+        shuffled = int(order >= SHUFFLED)
         first = first & (1 - shuffled) | next_coins(game, shuffled)
         first ^= rules.newest_first & (order > SHUFFLED)
         # Write to both tails and move only the winner's: who wins cannot be predicted.

@@ -34,5 +34,5 @@ def count_dealt(deals: Array, bounds: Array, counts: Array) -> None:
             count = 0
             for start, size in ((KEY_HEAD, np.int64(deal[0])), (hand, np.int64(deal[2]))):
                 for place in range(np.uint64(start), np.uint64(start + size)):
-                    count += np.uint64(deal[place]) - low < width
+                    count += int(np.uint64(deal[place]) - low < width)
             counts[row, i] = count

@@ -235,7 +235,7 @@ def _count_endings(sieve: Record, rules: Record, stopped: int, keys: Array, clas
         sieve.counts[u64(facts[IMAGES] - 1), u64(facts[TOPS]), u64(outcome)] += facts[MEMBERS]
         sieve.lengths[u64(rounds)] += facts[MEMBERS] * facts[IMAGES]
         if rounds >= sieve.longest:
-            _note_longest(sieve, runner, np.int64(rounds))
+            _note_longest(sieve, runner, int(np.int64(rounds)))
 
 
 @helper

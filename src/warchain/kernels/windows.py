@@ -52,12 +52,12 @@ def step(game: Record, rules: Record, plain: bool) -> bool:
     if not rules.counts[counts] or game.head[0] >= RUNWAY:
         return False
 
-    rounds = np.int64(rules.counts[counts + np.uint64(_ROUNDS)])
-    pot = 0 if plain else np.int64(rules.pots[row])
+    rounds = int(np.int64(rules.counts[counts + np.uint64(_ROUNDS)]))
+    pot = 0 if plain else int(np.int64(rules.pots[row]))
     if not plain and rules.sorts:
         gather_sorted(game, rules.orders, orders, rules.pickup[0] == HIGH, rules.pickup[1] == HIGH)
     elif not plain and rules.coins:
-        gather(game, rules.orders, orders, next_coins(game, rounds - (pot > 0)))
+        gather(game, rules.orders, orders, next_coins(game, rounds - int(pot > 0)))
     else:
         gather(game, rules.orders, orders, 0)
     add_counts(game, rules.counts, counts)

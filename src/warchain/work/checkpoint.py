@@ -56,7 +56,7 @@ class Checkpoint:
     def keeping(
         self, state: Callable[[], State], share_done: Callable[[], float]
     ) -> Iterator[Callable[[], None]]:
-        """Save now, at the end, and when stopped. In between, call the value when all is in step."""
+        """Save now, at the end, and when stopped. Call the value whenever a save may be made."""
         began = last = working_clock()
         done_before = share_done()
 
@@ -107,5 +107,6 @@ class Checkpoint:
 
     def _refused(self, why: str) -> InputError:
         return InputError(
-            f"checkpoint {str(self._path)!r} {why}.\nIt is left as it was; name another file to start anew"
+            f"checkpoint {str(self._path)!r} {why}.\n"
+            "It is left as it was; name another file to start anew"
         )

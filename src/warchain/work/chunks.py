@@ -44,6 +44,7 @@ def run_chunks(
         stack.callback(halt.fill, 1)
         # Single chunks at first, until their size is worth sharing out.
         size, sharing, first = 1, False, True
+        settings: dict[str, Any] | None
         while True:
             if remote:
                 threads, settings = remote()
