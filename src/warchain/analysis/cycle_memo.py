@@ -13,6 +13,9 @@ _MOST_CARDS = 1 << 23  # in the states remembered; then it starts afresh
 
 
 class CycleMemo:
+    _cycle_of: Array  # by state
+    _periods: Array  # by cycle
+
     def __init__(self, width: int) -> None:
         self._width, self._lock = width, threading.Lock()
         self._forget()
@@ -40,5 +43,4 @@ class CycleMemo:
 
     def _forget(self) -> None:
         self._states, self._cycles = KeyTable(self._width, KEY), KeyTable(self._width, KEY)
-        self._cycle_of: Array = np.zeros(0, np.int64)  # by state
-        self._periods: Array = np.zeros(0, np.int64)  # by cycle
+        self._cycle_of, self._periods = np.zeros(0, np.int64), np.zeros(0, np.int64)
