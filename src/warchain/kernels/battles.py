@@ -3,7 +3,7 @@
 import numpy as np
 
 from warchain.kernels.jit import helper, hot
-from warchain.kernels.luck import GAMMA, mix, next_coins
+from warchain.kernels.luck import GAMMA, mix, next_coin
 from warchain.kernels.pickup import leader
 from warchain.kernels.player import in_hand
 from warchain.kernels.records import HIGH, LOW, MASK, RUNWAY, SHUFFLED, Record
@@ -38,7 +38,7 @@ def play_battles(game: Record, rules: Record) -> None:
                 order = SHUFFLED
         # Which player shuffles is as hard to predict as who wins, so toss no coin or one.
         shuffled = int(order >= SHUFFLED)
-        first = first & (1 - shuffled) | next_coins(game, shuffled)
+        first = first & (1 - shuffled) | next_coin(game, shuffled)
         first ^= rules.newest_first & (order > SHUFFLED)
         # Write to both tails and move only the winner's: who wins cannot be predicted.
         swap = (top1 ^ top2) & -first

@@ -15,7 +15,7 @@ def deal_games(
     """Deal games `first` onward, by shuffling each (start, count) run of the start key's cards."""
     for i in range(len(deals)):
         deal = deals[i]
-        for place in range(len(start)):
+        for place in range(np.uint64(len(start))):
             deal[place] = start[place]
         stream = mix(mix(seed) + np.uint64(first + i + 1) * GAMMA)
         for run in range(len(runs)):

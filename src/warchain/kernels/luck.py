@@ -48,18 +48,32 @@ def _swap(cards: Array, start: np.uint64, last: np.uint64, half: np.uint64) -> n
 
 
 @hot
-def next_coins(game: Record, count: int) -> int:
-    """Toss a few coins, as `Stream` does: a bit for each."""
-    coins, left = game.coins, game.coins_left
-    if count <= left:
-        game.coins = coins >> u64(count)
-    else:
-        word = mix(game.coin_stream)
-        game.coin_stream -= GAMMA
-        coins, game.coins, left = coins | word << u64(left), word >> u64(count - left), left + 64
-    game.coins_left = left - count
+def stock_coins(game: Record) -> None:
+    """Add half a word to the coins in hand, if it fits."""
+    halves, fits = u64(game.coin_halves), game.coins_left <= 32
+    word = mix(game.coin_stream - (halves >> u64(1)) * GAMMA)
+    half = word >> (halves & u64(1)) * u64(32) & _LOW_HALF
+    game.coins |= half * u64(fits) << u64(game.coins_left & 63)
+    game.coins_left += 32 * fits
+    game.coin_halves += fits
+
+
+@hot
+def take_coins(game: Record, count: int) -> int:
+    """A bit for each of a few coins in stock. They fall as in `Stream`."""
+    coins = game.coins
+    game.coins = coins >> u64(count)
+    game.coins_left -= count
     game.events += count
     return int(np.int64(coins) & ((1 << count) - 1))
+
+
+@hot
+def next_coin(game: Record, count: int) -> int:
+    """One coin, or none."""
+    if not game.coins_left:
+        stock_coins(game)
+    return take_coins(game, count)
 
 
 @hot
@@ -103,7 +117,7 @@ def shuffle(game: Record, seat: int, start: int, stop: int) -> None:
                 game.events += 1
                 game.stream = shuffle_run(cards, start, stop - start, game.stream)
             else:
-                swap = (cards[start & MASK] ^ cards[i & MASK]) * next_coins(game, ONE)
+                swap = (cards[start & MASK] ^ cards[i & MASK]) * next_coin(game, ONE)
                 cards[start & MASK] ^= swap
                 cards[i & MASK] ^= swap
             return

@@ -45,8 +45,9 @@ KEY_HEAD = 4
 JOINED = 1 << 15  # on a card in a key: the next card is in the same packet
 
 LANES = 8  # flips in a window
+NO_WINDOWS, PLAIN, COINS, GENERAL = range(4)  # GENERAL is for sorting, tosses and upsets
 SORTED_KINDS = 2 * LANES  # the most different cards that a window can sort
-FLIGHT = 16  # games that are stepped in turn
+FLIGHT = 8  # games that are stepped in turn
 RUNWAY = SPAN  # how far along its ring a hand may run before it is moved back
 
 # Facts about a class of deals: how many it has, 2 if it stands for its mirror image too or else 1,
@@ -71,8 +72,7 @@ RULES = np.dtype(
         ("worth", "i8", (2, SPAN)),  # of each card, to each player's strategy
         ("may_loop", "i8"),  # false if every round has something random in it
         ("first_proof", "i8"),  # the round from which to try proving a loop by its pattern
-        ("windowed", "i8"),  # whether the rest is filled in
-        ("plain", "i8"),  # whether windows need none of the next three, no toss and no upset
+        ("windows", "i8"),  # their kind; with none, the rest is not filled in
         ("sorts", "i8"),  # whether a window sorts its own pots
         ("coins", "i8"),  # whether a coin orders each won pair
         ("pots", "u1", 3**LANES),  # a last pot still to be ordered: twice its size, plus its winner
@@ -99,13 +99,15 @@ GAME = np.dtype(
         ("wary", "i8"),  # the round from which they must heed `stop` and `watched`
         ("watched", "i8", 3),  # the state hasher: the two top cards, and how many P1 holds
         ("flips", "i8"),
+        ("pot", "i8"),  # from the last window, as in `pots`
         ("boarded", "i8"),  # P1's head when the flips were last counted
         ("pause", "i8"),  # the round from which a save hands the game back to the caller
         ("number", "i8"),  # in its batch
-        ("stream", "u8"),  # these five are as in `Stream`
+        ("stream", "u8"),  # these six are as in `Stream`
         ("coin_stream", "u8"),
         ("coins", "u8"),
         ("coins_left", "i8"),
+        ("coin_halves", "i8"),
         ("events", "i8"),
         ("cards", "u2", (2, RING)),
         # The table: each player's cards as laid, and where each stage's begin.

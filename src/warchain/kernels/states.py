@@ -58,7 +58,8 @@ def copy_game(game: Record, copy: Record) -> None:
         copy.head[seat], copy.split[seat], copy.tail[seat] = 0, hand, count
     copy.rounds, copy.comparisons, copy.flips = game.rounds, game.comparisons, game.flips
     copy.stream, copy.coin_stream = game.stream, game.coin_stream
-    copy.coins, copy.coins_left, copy.events = game.coins, game.coins_left, game.events
+    copy.coins, copy.coins_left, copy.coin_halves = game.coins, game.coins_left, game.coin_halves
+    copy.events = game.events
 
 
 @helper
@@ -68,13 +69,14 @@ def load_key(game: Record, key: Array, seed: np.uint64) -> None:
     for part in range(KEY_HEAD):
         seat = part & 1
         start = np.int64(key[2 + seat]) if part < 2 else 0
-        for i in range(key[part]):
-            game.cards[seat, (start + i) & MASK] = key[np.uint64(at + i)]
+        for i in range(np.uint64(key[part])):
+            game.cards[seat, np.uint64(start) + i] = key[np.uint64(at) + i]
         at += key[part]
     for seat in range(2):
         game.head[seat], game.split[seat] = 0, key[2 + seat]
         game.tail[seat] = key[2 + seat] + key[seat]
-    game.rounds = game.comparisons = game.flips = game.coins = game.coins_left = game.events = 0
+    game.rounds = game.comparisons = game.flips = game.events = game.pot = 0
+    game.coins = game.coins_left = game.coin_halves = 0
     game.stream = game.coin_stream = mix(seed)
 
 

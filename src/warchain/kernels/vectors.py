@@ -60,10 +60,13 @@ class Call:
 
     def exchanged(self, p1: Any, p2: Any, argument: int) -> list[Any]:
         """Two hands, with their cards swapped in each lane whose bit is set in the argument."""
-        count, select = p1.type.count, self.builder.select
-        bits = self.number(argument, ir.IntType(count))
-        lanes = self.builder.bitcast(bits, ir.VectorType(ir.IntType(1), count))
-        return [select(lanes, p2, p1), select(lanes, p1, p2)]
+        builder, count = self.builder, p1.type.count
+        # Casting the bits to a vector of flags would be shorter, but LLVM does that lane by lane.
+        lane_bits = ir.VectorType(CARD, count)([1 << lane for lane in range(count)])
+        chosen = builder.and_(self.spread(self.number(argument, CARD), count), lane_bits)
+        lanes = builder.sext(builder.icmp_signed("==", chosen, lane_bits), p1.type)
+        change = builder.and_(builder.xor(p1, p2), lanes)
+        return [builder.xor(p1, change), builder.xor(p2, change)]
 
     def winnings(self, table: Any, orders: int, highs: int | None = None) -> list[Any]:
         """What each player takes from the table. The orders are an array argument and a place.

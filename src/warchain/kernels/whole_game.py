@@ -9,7 +9,6 @@ from warchain.kernels.battles import play_battles
 from warchain.kernels.jit import helper, hot, pasted
 from warchain.kernels.player import held, in_hand, make_ready
 from warchain.kernels.records import (
-    FALSE,
     FLIGHT,
     LOOP,
     P1,
@@ -17,6 +16,7 @@ from warchain.kernels.records import (
     PAUSED,
     PLAYING,
     RUNWAY,
+    TRUE,
     UNDECIDED,
     Array,
     Record,
@@ -64,7 +64,7 @@ def next_ending(
 @pasted
 def _tend(game: Record, saved: Record, rules: Record, max_rounds: int) -> int:
     """Do for a game whatever its next window cannot."""
-    if not rules.windowed:
+    if not rules.windows:
         play_battles(game, rules)
     game.flips += game.head[0] - game.boarded
     game.boarded = game.head[0]
@@ -105,9 +105,9 @@ def advance(game: Record, rules: Record, stop: int, halt: Array) -> None:
     run_until(game, stop)
     while game.rounds < stop and not halt[0]:
         _board(game)
-        if not rules.windowed:
+        if not rules.windows:
             play_battles(game, rules)
-        while rules.windowed and step(game, rules, FALSE):
+        while rules.windows and step(game, rules, rules.coins != 0, TRUE):
             pass
         game.flips += game.head[0] - game.boarded
         make_ready(game, rules)

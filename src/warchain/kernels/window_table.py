@@ -10,12 +10,15 @@ from warchain.game.pack import Pack
 from warchain.game.pickup import Laid, pick_up
 from warchain.game.rules import Rules, has_piles
 from warchain.kernels.records import (
+    COINS,
     DRAW_TO_P2,
+    GENERAL,
     HIGH,
     LANES,
     LOW,
     NO_FAULT,
     PACKETS,
+    PLAIN,
     SHUFFLED,
     SORTED_KINDS,
     Record,
@@ -39,10 +42,9 @@ def fill_windows(record: Record, pack: Pack) -> None:
         return
     wars = max(pack.copies) > 1
     sorts = wars and len(pack.names) <= SORTED_KINDS and all(HIGH <= o <= LOW for o in orders)
-    record["windowed"], record["sorts"], record["coins"] = True, sorts, bool(shuffling)
-    record["plain"] = max(orders) < (HIGH if wars else SHUFFLED) and not (
-        record["low_end"] or record["tosses"]
-    )
+    special = record["low_end"] or record["tosses"] or (wars and {HIGH, LOW} & {*orders})
+    record["windows"] = GENERAL if special else COINS if shuffling else PLAIN
+    record["sorts"], record["coins"] = sorts, bool(shuffling)
     masks = np.arange(2**LANES)
     record["ternary"] = sum((masks >> lane & 1) * 3**lane for lane in range(LANES))
 

@@ -9,10 +9,21 @@ import numpy as np
 
 from warchain.kernels.jit import helper, hot
 from warchain.kernels.lanes import add_counts, below, gather, gather_sorted, higher, showing
-from warchain.kernels.luck import GAMMA, next_coins, next_tosses
+from warchain.kernels.luck import GAMMA, next_tosses, stock_coins, take_coins
 from warchain.kernels.pickup import order_pot
 from warchain.kernels.player import held, in_hand
-from warchain.kernels.records import FALSE, HIGH, LANES, RUNWAY, TRUE, Array, Record
+from warchain.kernels.records import (
+    COINS,
+    FALSE,
+    GENERAL,
+    HIGH,
+    LANES,
+    PLAIN,
+    RUNWAY,
+    TRUE,
+    Array,
+    Record,
+)
 
 _COUNTS, _ORDERS, _ROUNDS = 8, 4 * LANES, 4  # the sizes of a row, and a place in one
 
@@ -21,28 +32,39 @@ _COUNTS, _ORDERS, _ROUNDS = 8, 4 * LANES, 4  # the sizes of a row, and a place i
 def fly(games: Array, flying: Array, count: int, turn: int, rules: Record) -> int:
     """Step the games that `flying` lists, from this turn on. Returns the turn that cannot step."""
     at, last = np.uint64(turn), np.uint64(count - 1)
-    if rules.plain:
-        while step(games[flying[at]], rules, TRUE):
+    # A loop for each kind of window, so that the compiler drops what that kind does not need.
+    if rules.windows == PLAIN:
+        while step(games[flying[at]], rules, FALSE, FALSE):
             at = np.uint64(0) if at == last else at + np.uint64(1)
-    elif rules.windowed:
-        while step(games[flying[at]], rules, FALSE):
+    elif rules.windows == COINS:
+        while step(games[flying[at]], rules, TRUE, FALSE):
+            at = np.uint64(0) if at == last else at + np.uint64(1)
+    elif rules.windows == GENERAL:
+        while step(games[flying[at]], rules, rules.coins != 0, TRUE):
             at = np.uint64(0) if at == last else at + np.uint64(1)
     return int(np.int64(at))
 
 
 @hot
-def step(game: Record, rules: Record, plain: bool) -> bool:
+def step(game: Record, rules: Record, coins: bool, general: bool) -> bool:
     """Play a window, if a round can finish in it. It never passes `stop` or the watched state."""
+    # The last window's pot is ordered only now: a branch on what is long known costs far less.
+    if (coins or general) and (game.pot != 0) | (coins & (game.coins_left < LANES)):
+        if game.pot:
+            winner, size, game.pot = game.pot & 1, game.pot >> 1, 0
+            order_pot(game, rules, rules.pickup[winner], winner, game.tail[winner] - size)
+        stock_coins(game)
+
     # Lanes from the first barred one on count as ties, so no round finishes in them.
     barred = 1 << min(in_hand(game, 0), in_hand(game, 1), LANES)
     if game.rounds >= game.wary:
         same_tops = showing(game, game.watched[0], game.watched[1])
         barred |= same_tops & ~np.int64(held(game, 0) != game.watched[2])
         barred |= 1 << min(game.stop - game.rounds, LANES)
-    if not plain and rules.low_end:
+    if general and rules.low_end:
         lowest, highest = below(game, rules.low_end), ~below(game, rules.high_start)
         barred |= (lowest & highest >> LANES) | (highest & lowest >> LANES)
-    if not plain and rules.tosses:
+    if general and rules.tosses:
         barred |= next_tosses(game, rules)  # a round cannot end in a lane before its number
     open_lanes = (barred - 1) & ~barred
     wins = higher(game)
@@ -53,18 +75,17 @@ def step(game: Record, rules: Record, plain: bool) -> bool:
         return False
 
     rounds = int(np.int64(rules.counts[counts + np.uint64(_ROUNDS)]))
-    pot = 0 if plain else int(np.int64(rules.pots[row]))
-    if not plain and rules.sorts:
+    pot = int(np.int64(rules.pots[row])) if coins or general else 0
+    if general and rules.sorts:
         gather_sorted(game, rules.orders, orders, rules.pickup[0] == HIGH, rules.pickup[1] == HIGH)
-    elif not plain and rules.coins:
-        gather(game, rules.orders, orders, next_coins(game, rounds - int(pot > 0)))
+    elif coins:
+        gather(game, rules.orders, orders, take_coins(game, rounds - int(pot > 0)))
     else:
         gather(game, rules.orders, orders, 0)
     add_counts(game, rules.counts, counts)
-    if not plain and rules.tosses:
+    if general and rules.tosses:
         game.stream += GAMMA * np.uint64(rounds)
         game.events += rounds
-    if pot:
-        winner = pot & 1
-        order_pot(game, rules, rules.pickup[winner], winner, game.tail[winner] - (pot >> 1))
+    if coins or general:
+        game.pot = pot
     return True

@@ -19,6 +19,7 @@ _SECONDS = 0.05  # that a chunk should take at first
 _LATER_SECONDS = 0.25  # and in a long job, or on a cluster
 _WAVE = 12  # chunks a core. joblib never waits for a slow reader, so waves bound the memory
 _GROWTH = 32
+_LARGE_BLOCK = 30_000_000
 
 
 def run_chunks(
@@ -34,6 +35,8 @@ def run_chunks(
     that is raised, on this machine, when its result is no longer wanted.
     """
     halt, began = np.zeros(1, np.uint8), working_clock()
+    # Freeing one large block makes glibc keep memory between chunks, and not fault it in anew.
+    np.empty(_LARGE_BLOCK, np.uint8)
     timed = partial(_timed, work, halt)
     with ExitStack() as stack:
         remote = None
