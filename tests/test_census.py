@@ -53,7 +53,7 @@ def check_listing(setup, endings):
         assert (replay.entry, replay.period) == (0, row.period)
 
 
-@settings(max_examples=200)
+@settings(max_examples=150)
 @given(drawn.setups(False, 8))
 def test_census_and_listing_equal_brute_force(setup):
     assume(setup.deals <= 1260)

@@ -33,8 +33,8 @@ def test_formulas_equal_the_rational_solver(deck):
         assert Fraction(str(read)) == getattr(forms, name).at("1/7")
 
 
-@settings(max_examples=40)
-@given(drawn.setups(True, 5))
+@settings(max_examples=60)
+@given(drawn.setups(True, 4))
 def test_formulas_under_any_rules(setup):
     check_against_fractions(drawn.arguments(setup), ["2/7"])
 

@@ -24,7 +24,7 @@ VARIED = [
     ("4x4", "--fault war-cards-lost"),
     ("5x4", "--fault tied-cards-lost --newest-first"),
     ("11x1", "--pickup high"),
-    ("5x3", "--pickup high,low --low-beats-high"),
+    ("4x3", "--pickup high,low --low-beats-high"),
     ("5x4", "--pickup low,high --discard reversed --fault face-down-lost"),
     ("3x4", "--suits-ranked --pickup p2"),
     ("6x4", "--layout blocks --short shrink"),

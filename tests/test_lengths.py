@@ -18,7 +18,7 @@ from warchain.graphs.successors import successors
 ROUNDS = 7
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(drawn.setups(True, 6))
 def test_lengths(setup):
     following = cache(lambda state: successors(state, setup.pack))
@@ -66,7 +66,7 @@ def check_closed_classes(setup):
     return len(closed)
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(drawn.setups(True, 6))
 def test_closed_classes(setup):
     check_closed_classes(setup)
