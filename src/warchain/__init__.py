@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from warchain.analysis.simulate import simulate
     from warchain.analysis.sweep import sweep
     from warchain.cycles.certificate import check
+    from warchain.cycles.construction.backward import basin, predecessors
     from warchain.cycles.explain import explain
     from warchain.cycles.loops import loops
     from warchain.errors import InputError, Interrupted, LimitError
@@ -64,6 +65,7 @@ __all__ = [
     "ValidateResult",
     "__version__",
     "article",
+    "basin",
     "chain",
     "check",
     "diagnose",
@@ -73,6 +75,7 @@ __all__ = [
     "loops",
     "play",
     "plot",
+    "predecessors",
     "simulate",
     "sweep",
     "validate",
@@ -100,6 +103,7 @@ _HOMES = {
     "SymbolicResult": "results.symbolic",
     "ValidateResult": "results.validate",
     "article": "pictures.article",
+    "basin": "cycles.construction.backward",
     "chain": "graphs.textbook",
     "check": "cycles.certificate",
     "diagnose": "validation.diagnose",
@@ -109,6 +113,7 @@ _HOMES = {
     "loops": "cycles.loops",
     "play": "analysis.play",
     "plot": "pictures.plot",
+    "predecessors": "cycles.construction.backward",
     "simulate": "analysis.simulate",
     "sweep": "analysis.sweep",
     "validate": "validation.validate",

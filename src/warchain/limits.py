@@ -84,3 +84,11 @@ SEARCH_ROUNDS = 100_000  # in one game of a candidate's
 SEARCH_GAMES = 1_000_000  # in a candidate's last sample
 SEARCH_FITS = 8
 SEARCH_FINALS = 24  # candidates given a last sample, for each number of departures
+
+# Constructing loops.
+PATTERN_CARDS = 64
+PATTERN_FLIPS = 64
+CONSTRUCT_SECONDS = 600
+SMALL_DECK_DEALS, SMALL_DECK_SECONDS = 10**9, 10  # for a deck that a census settles in moments
+BACKWARD_STATES = 3_000  # searched for a fair deal that leads into a constructed cycle
+BASIN_SEARCH = 2_000_000

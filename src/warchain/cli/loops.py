@@ -13,7 +13,8 @@ from warchain.views.terminal import one_estimate, show
 from warchain.work.progress import shown_by
 
 EXAMPLE = "warchain loops --deck 3x4 --cycles"
-_SHARED = ("deck", "holding", "max-rounds", "seed", "jobs")
+_SHARED = ("deck", "holding", "max-rounds", "seed", "checkpoint", "jobs")
+NONE_FOUND = 1
 
 _log = logging.getLogger(__name__)
 
@@ -24,14 +25,21 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("--limit", metavar="N", help=text)
     text = "list each cycle once, with the number of deals that fall into it"
     parser.add_argument("--cycles", action="store_true", help=text)
+    text = "build looping deals from patterns, where sampling finds none (--limit is then 1)"
+    parser.add_argument("--construct", action="store_true", help=text)
+    text = f"for --construct: seconds, or such as 10min or 1h ({limits.CONSTRUCT_SECONDS})"
+    parser.add_argument("--time-limit", metavar="TIME", help=text)
+    text = f"for --construct: the longest pattern to try ({limits.PATTERN_FLIPS})"
+    parser.add_argument("--max-flips", metavar="N", help=text)
     parser.add_shared(*_SHARED)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--csv", action="store_true", help="print CSV")
     form.add_argument("--json", action="store_true", help="print JSON Lines, a row a line")
 
 
-def run(arguments: argparse.Namespace) -> None:
+def run(arguments: argparse.Namespace) -> int:
     flags = given(arguments, *_SHARED, "games", "limit", "cycles")
+    flags |= given(arguments, "construct", "time-limit", "max-flips")
     search = plan_search(rules=rules_of(arguments), **flags)
     if arguments.json:
         write = loop_rows.json_row
@@ -42,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
         write = loop_rows.text_row
         show(loop_rows.text_header(search))
     for_machine = arguments.json or arguments.csv
-    if for_machine and search.games:
+    if for_machine and search.games and not arguments.construct:
         _log.info("Sampling %s games, seed %s", f"{search.games:,}", search.seed)
 
     rows = 0
@@ -55,5 +63,6 @@ def run(arguments: argparse.Namespace) -> None:
             sys.stdout.flush()
     if not for_machine:
         show("\n" + loop_rows.text_footer(search, rows))
-    elif not rows:
+    elif not rows or (arguments.construct and rows != search.limit):
         _log.info(loop_rows.text_footer(search, rows))
+    return NONE_FOUND if arguments.construct and not rows else 0

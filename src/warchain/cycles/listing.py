@@ -22,7 +22,7 @@ from warchain.results.result import question
 from warchain.waiting import interruptibly
 
 if TYPE_CHECKING:
-    from warchain.cycles.loops import Search
+    from warchain.cycles.search import Search
 
 _ROWS = 4_096  # made at a time
 

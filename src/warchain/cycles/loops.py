@@ -1,55 +1,24 @@
 """Listing looping deals: checking the request and choosing where the deals come from."""
 
 import logging
-from collections.abc import Generator, Iterator
-from contextlib import closing
-from dataclasses import dataclass
-from itertools import islice
+import os
+from collections.abc import Iterator
 from typing import Any
 
 from warchain import limits
 from warchain.analysis.sizes import check_census, fits_census
-from warchain.errors import InputError
+from warchain.cycles.search import Search
+from warchain.errors import InputError, LimitError
 from warchain.game.chance import draw_seed
 from warchain.game.notation import Cards
-from warchain.game.reading import read_count, read_jobs
+from warchain.game.reading import read_count, read_jobs, read_seconds
 from warchain.game.rules import RulesLike
-from warchain.game.setup import DeckLike, Setup, set_up
+from warchain.game.setup import DeckLike, set_up
 from warchain.results.loop import Loop
 
 _log = logging.getLogger(__name__)
 
-
-@dataclass
-class Search:
-    """A request for loops. Without `games` it is for all the deals."""
-
-    setup: Setup
-    games: int | None
-    seed: int | None
-    max_rounds: int
-    jobs: int | None
-    cycles: bool
-    limit: int | None
-    undecided: int = 0  # sampled games so far that could be neither listed nor ruled out
-
-    def batches(self) -> Generator[list[Loop], None, None]:
-        """The rows, as they are found."""
-        from warchain.cycles.listing import list_cycles, list_deals
-
-        left = self.limit
-        with closing(list_cycles(self) if self.cycles else list_deals(self)) as found:
-            for rows in found:
-                batch = list(islice(rows, left))
-                yield batch
-                if left is not None and not (left := left - len(batch)):
-                    break
-        if self.undecided:
-            _log.warning(
-                "%s games were undecided after %s rounds; they may loop, and are not listed",
-                f"{self.undecided:,}",
-                f"{self.max_rounds:,}",
-            )
+_CONSTRUCT_GAMES = 20_000  # sampled first
 
 
 def loops(
@@ -60,6 +29,10 @@ def loops(
     holding: Cards | None = None,
     limit: int | str | None = None,
     cycles: bool = False,
+    construct: bool = False,
+    time_limit: float | str | None = None,
+    max_flips: int | str | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
     jobs: int | str | None = None,
@@ -67,15 +40,28 @@ def loops(
     """Every looping deal of a reduced deck, or those among so many sampled `games`.
 
     With `cycles`, each cycle once, with the number of deals that fall into it, most first.
-    A deck too large for a census is sampled if a `limit` is given.
+    A deck too large for a census is sampled if a `limit` is given. With `construct`, deals are
+    built from patterns of up to `max_flips`, for `time_limit` seconds; `limit` defaults to 1.
 
     >>> sum(1 for _ in loops("3x4"))
     2407
     >>> [cycle.deals for cycle in loops("5x1", "--pickup winner", cycles=True)]
     [8, 8, 7, 7]
     """
-    search = plan_search(deck, rules, games, holding, limit, cycles, max_rounds, rng, jobs)
-    return (row for batch in search.batches() for row in batch)
+    search = plan_search(
+        *(deck, rules, games, holding, limit, cycles, max_rounds, rng, jobs),
+        *(construct, time_limit, max_flips, checkpoint),
+    )
+    return _rows(search)
+
+
+def _rows(search: Search) -> Iterator[Loop]:
+    count = 0
+    for batch in search.batches():
+        count += len(batch)
+        yield from batch
+    if count != search.limit and (extent := search.extent()):
+        _log.warning("%s found. %s", count or "None", extent)
 
 
 def plan_search(
@@ -88,6 +74,10 @@ def plan_search(
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
     jobs: int | str | None = None,
+    construct: bool = False,
+    time_limit: float | str | None = None,
+    max_flips: int | str | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
 ) -> Search:
     setup = set_up(deck, rules, None, holding)
     if setup.pack.rules.random:
@@ -98,6 +88,27 @@ def plan_search(
     most = None if limit is None else read_count(limit, "limit")
     sampled = None if games is None else read_count(games, "games")
     budget, seed, threads = read_count(max_rounds, "max-rounds"), draw_seed(rng), read_jobs(jobs)
+    if construct:
+        if cycles or holding is not None:
+            raise InputError(
+                "--construct builds one fair deal a cycle; leave out --cycles and --holding"
+            )
+        flips = read_count(limits.PATTERN_FLIPS if max_flips is None else max_flips, "max-flips")
+        if flips > limits.PATTERN_FLIPS:
+            raise LimitError(f"--max-flips {flips:,} is beyond the limit of {limits.PATTERN_FLIPS}")
+        small = setup.deals <= limits.SMALL_DECK_DEALS
+        usual = limits.SMALL_DECK_SECONDS if small else limits.CONSTRUCT_SECONDS
+        seconds = usual if time_limit is None else read_seconds(time_limit, "time-limit")
+        from warchain.cycles.construction.construct import Construction
+
+        return Construction(
+            *(setup, sampled or _CONSTRUCT_GAMES, seed, budget, threads, False, most or 1),
+            seconds=seconds,
+            most_flips=flips,
+            checkpoint=checkpoint,
+        )
+    if (time_limit, max_flips, checkpoint) != (None, None, None):
+        raise InputError("--time-limit, --max-flips and --checkpoint need --construct")
     if sampled is None and most is not None and not fits_census(setup):
         sampled = limits.DEFAULT_GAMES
     if sampled is None:

@@ -16,6 +16,7 @@ _DECIMAL = r"(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:e[+-]?\d{1,3})?"
 _COUNT = re.compile(rf"({_DECIMAL})([kmbg]?)", re.ASCII)
 _GROUPED = re.compile(r"\d{1,3}([,_ ])\d{3}(\1\d{3})*", re.ASCII)
 _CHANCE = re.compile(rf"({_DECIMAL})\s*(%?)|(\d{{1,40}})\s*/\s*(\d{{1,40}})", re.ASCII)
+_TIME = re.compile(rf"({_DECIMAL})\s*(s|sec|m|min|h|hours?|)", re.ASCII)
 _CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
@@ -56,6 +57,18 @@ def read_count(value: object, what: str, least: int = 1) -> int:
     if count > limits.COUNT:
         raise LimitError(f"{what} {quote(value)} is beyond the limit of {limits.COUNT:.0e}")
     return int(count)
+
+
+def read_seconds(value: object, what: str) -> float:
+    """A time, in seconds unless it says otherwise.
+
+    >>> {read_seconds(text, "time") for text in [5400, "90 min", "1.5h"]}
+    {5400.0}
+    """
+    match = _TIME.fullmatch(str(value).strip().lower())
+    if not match or not float(match[1]):
+        raise InputError(f"{what} must be a time such as 30, 10min or 1h, not {quote(value)}")
+    return float(match[1]) * {"m": 60, "h": 3600}.get(match[2][:1], 1)
 
 
 def read_jobs(jobs: object) -> int | None:

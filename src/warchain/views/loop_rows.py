@@ -2,7 +2,7 @@
 
 import json
 
-from warchain.cycles.loops import Search
+from warchain.cycles.search import Search
 from warchain.game.deal import sides
 from warchain.results.digits import size_text
 from warchain.results.loop import Loop
@@ -24,7 +24,9 @@ def json_row(loop: Loop) -> str:
 
 def text_header(search: Search) -> str:
     setup = search.setup
-    if search.games:
+    if search.extent():
+        how = f"Constructed from patterns, after a sample with seed {search.seed}"
+    elif search.games:
         how = f"Sampled: {counted(search.games, 'game')}, seed {search.seed}"
     else:
         how = f"Exact: a census of all {size_text(setup.deals)} deals"
@@ -44,6 +46,8 @@ def text_footer(search: Search, rows: int) -> str:
     found = counted(rows, "cycle" if search.cycles else "looping deal")
     if rows == search.limit:
         return f"Stopped at the limit of {found}."
+    if extent := search.extent():
+        return f"{found if rows else 'None'} found. {extent}"
     if search.games:
         return f"{found} in this sample." if rows else "None in this sample; other deals may loop."
     return f"{found}; there are no others." if rows else "No deal loops: the census proves it."

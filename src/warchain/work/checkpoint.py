@@ -54,7 +54,7 @@ class Checkpoint:
 
     @contextmanager
     def keeping(
-        self, state: Callable[[], State], share_done: Callable[[], float]
+        self, state: Callable[[], State], share_done: Callable[[], float] = lambda: 0
     ) -> Iterator[Callable[[], None]]:
         """Save now, at the end, and when stopped. Call the value whenever a save may be made."""
         began = last = working_clock()
@@ -66,11 +66,15 @@ class Checkpoint:
                 self._save(state())
                 last, done = working_clock(), share_done()
                 left = (last - began) * (1 - done) / max(done - done_before, 1e-18)
-                _log.info("Saved at %.1f%%; roughly %s to go", 100 * done, time_text(left))
+                if done:
+                    _log.info("Saved at %.1f%%; roughly %s to go", 100 * done, time_text(left))
 
         self._save(state())
         try:
             yield save_if_due
+        except GeneratorExit:  # the reader has all that it wants
+            self._save(state())
+            raise
         except (KeyboardInterrupt, SystemExit):
             self._save(state())
             _log.info("Saved in %r; the same command goes on from there", str(self._path))

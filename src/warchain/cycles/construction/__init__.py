@@ -1,0 +1,1 @@
+"""Building looping deals from repeating patterns, where sampling finds none."""

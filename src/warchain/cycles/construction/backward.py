@@ -1,0 +1,90 @@
+"""Backward play: a state's predecessors, and the deals that lead into a cycle."""
+
+import heapq
+from collections.abc import Iterator
+from itertools import count
+
+from warchain import limits
+from warchain.analysis.play import play_one
+from warchain.cycles.construction.ranks import Unsettled
+from warchain.errors import InputError, LimitError
+from warchain.game.backward import states_before
+from warchain.game.chance import Stream
+from warchain.game.deal import Deal
+from warchain.game.pack import Pack
+from warchain.game.rules import RulesLike
+from warchain.game.setup import Setup, set_up
+from warchain.game.state import State
+from warchain.game.whole_game import rounds_of
+
+
+def predecessors(state: Deal | str, rules: RulesLike = "standard") -> list[Deal]:
+    """Every state from which one round of fixed rules leads to this one.
+
+    >>> predecessors("5 2 / 1 4 3", "--pickup winner")
+    [Deal('2 / 5 1 4 3'), ...
+    """
+    setup = _fixed(state, rules)
+    return [setup.pack.deal(each) for each in sorted(states_before(setup.start, setup.pack))]
+
+
+def basin(state: Deal | str, rules: RulesLike = "standard") -> Iterator[Deal]:
+    """Every fair deal that falls into the same cycle as this looping state, as it is found.
+
+    >>> len(list(basin("5 2 / 1 4 3", "--pickup winner")))
+    8
+    """
+    setup = _fixed(state, rules)
+    ending = play_one(setup, 0, limits.DEFAULT_MAX_ROUNDS)
+    if ending.least is None:
+        raise InputError(f"'{setup.deal}' does not loop (its outcome is {ending.outcome})")
+
+    def deals(start: State) -> Iterator[Deal]:
+        for seen, each in enumerate(states_into(start, setup.pack), 1):
+            if seen > limits.BASIN_SEARCH:
+                raise LimitError(f"this basin has over {limits.BASIN_SEARCH:,} states")
+            if is_fair(each, setup.pack):
+                yield setup.pack.deal(each)
+
+    return deals(ending.least)
+
+
+def fair_deal_into(start: State, pack: Pack) -> State | None:
+    """A fair deal that leads into the cycle of a state on it, or None if there is none."""
+    for seen, state in enumerate(states_into(start, pack)):
+        if is_fair(state, pack):
+            return state
+        if seen > limits.BACKWARD_STATES:
+            raise Unsettled
+    return None
+
+
+def is_fair(state: State, pack: Pack) -> bool:
+    return _unfairness(state, pack) == 0
+
+
+def states_into(start: State, pack: Pack) -> Iterator[State]:
+    """The cycle of this state, and all that leads to it. The fairest known is taken first."""
+    seen, arrival = {start}, count()
+    waiting = [(0, next(arrival), start)]
+    cycle = (played.after for played in rounds_of(start, pack, Stream(0)))
+    while waiting:
+        state = heapq.heappop(waiting)[-1]
+        yield state
+        # Going forward too keeps the search from being trapped in one tree behind the cycle.
+        for other in [*sorted(states_before(state, pack)), next(cycle)]:
+            if other not in seen:
+                seen.add(other)
+                heapq.heappush(waiting, (_unfairness(other, pack), next(arrival), other))
+
+
+def _unfairness(state: State, pack: Pack) -> int:
+    cards = pack.deck.cards
+    return abs(len(state.hands[0]) - (cards + 1) // 2) + abs(len(state.hands[1]) - cards // 2)
+
+
+def _fixed(state: Deal | str, rules: RulesLike) -> Setup:
+    setup = set_up(None, rules, Deal(str(state)))
+    if setup.pack.rules.random:
+        raise InputError(f"backward play needs fixed rules, not {setup.pack.rules.flags}")
+    return setup

@@ -1,0 +1,154 @@
+"""Constructing looping deals: a sample first, then ever longer patterns."""
+
+import logging
+import os
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field
+
+from warchain import limits
+from warchain.analysis.jobs import job_of
+from warchain.analysis.play import play
+from warchain.cycles.certificate import check
+from warchain.cycles.construction.backward import fair_deal_into
+from warchain.cycles.construction.frontier import Frontier
+from warchain.cycles.construction.ranks import Demands, Unsettled, assignments, needs_solver, solver
+from warchain.cycles.explain_deal import explain_game
+from warchain.cycles.search import Search
+from warchain.errors import LimitError
+from warchain.game.deal import Deal
+from warchain.game.pattern import find_pattern
+from warchain.game.rules import treats_seats_alike
+from warchain.game.state import State, cycle_id
+from warchain.results.loop import Loop
+from warchain.results.result import counted, question
+from warchain.waiting import working_clock
+from warchain.work.checkpoint import Checkpoint
+from warchain.work.progress import progress, unshown
+
+_log = logging.getLogger(__name__)
+
+_SAMPLED_ROUNDS = 100_000
+_FRUITLESS = 300  # assignments of one pattern in a row, after which it is given up
+_LONGEST_STACK = 50_000  # rounds in the pattern of stacked blocks
+_QUIET_SECONDS = 5
+
+
+@dataclass(kw_only=True)
+class Construction(Search):
+    """Its rows are fair deals, each into another cycle."""
+
+    seconds: float
+    most_flips: int
+    checkpoint: str | os.PathLike[str] | None
+    searched: int = 0  # flips, up to which every pattern has been followed to the end
+    _found: dict[str, Loop | None] = field(default_factory=dict)  # by cycle; None if out of reach
+
+    def _rows(self) -> Generator[Iterator[Loop], None, None]:
+        pack, self._began = self.setup.pack, working_clock()
+        frontier, self._unsettled = Frontier(pack, self.most_flips), limits.PATTERN_FLIPS + 1
+        with ExitStack() as stack:
+            save_if_due = None
+            if self.checkpoint is not None:
+                kept = Checkpoint(self.checkpoint, job_of("construct", self.setup))
+                if kept.saved:
+                    with kept.checked():
+                        frontier.restore(kept.saved)
+                        self._unsettled = kept.saved["unsettled"]
+                        rows = [
+                            row for deal in kept.saved["deals"] for row in self._row(Deal(deal))
+                        ]
+                    yield iter(rows)
+                save_if_due = stack.enter_context(kept.keeping(lambda: self._state(frontier)))
+            yield from self._sampled()
+            if pack.deck.cards > limits.PATTERN_CARDS:
+                return
+            if needs_solver(pack):
+                solver()
+            advance = stack.enter_context(progress("steps of the search", None))
+            for found in stack.enter_context(closing(frontier.demands(self.jobs))):
+                for demands in found:
+                    try:
+                        yield from self._constructed(demands)
+                    except Unsettled:
+                        self._unsettled = min(self._unsettled, frontier.searched + 1)
+                self._note(frontier)
+                advance(1)
+                if save_if_due:
+                    save_if_due()
+                if self._is_late():
+                    break
+            self._note(frontier)
+
+    def _sampled(self) -> Iterator[Iterator[Loop]]:
+        rounds = min(self.max_rounds, _SAMPLED_ROUNDS)
+        sample = Search(self.setup, self.games, self.seed, rounds, self.jobs, False, None)
+        with unshown(), closing(sample._rows()) as batches:
+            for rows in batches:
+                for row in rows:
+                    if row.cycle not in self._found:
+                        yield self._row(row.deal)
+                    if self._is_late():
+                        return
+
+    def _constructed(self, demands: Demands) -> Iterator[Iterator[Loop]]:
+        pack, fruitless = self.setup.pack, 0
+        for state in assignments(demands, pack):
+            fruitless += 1
+            for image in (state, state.mirrored())[: 1 + treats_seats_alike(pack.rules)]:
+                if deal := self._deal_into(image):
+                    fruitless = 0
+                    yield self._row(deal)
+            if fruitless > _FRUITLESS or self._is_late():
+                raise Unsettled
+
+    def _deal_into(self, state: State) -> Deal | None:
+        """A fair deal, if the state's cycle is new and has one."""
+        pack = self.setup.pack
+        if (pattern := find_pattern(state, pack, _LONGEST_STACK)) is None:
+            raise Unsettled
+        if (cycle := cycle_id(pattern.least_state())) in self._found:
+            return None
+        self._found[cycle] = None
+        start = fair_deal_into(state, pack)
+        return start and pack.deal(start)
+
+    def _row(self, deal: Deal) -> Iterator[Loop]:
+        """The deal, once the plain definition has replayed it and its certificate is checked."""
+        with suppress(LimitError):
+            game = explain_game(play(deal, self.setup.pack.rules, max_rounds=self.max_rounds))
+            if game.outcome == "undecided":
+                return
+            if not (game.certificate and game.cycle and check(game.certificate).valid):
+                raise ArithmeticError(f"the constructed deal {deal} does not loop")
+            facts = {"entry": game.entry, "period": game.period, "cycle": game.cycle}
+            row = Loop(**question(self.setup) | facts | {"deal": deal, "seed": self.seed})
+            self._found[game.cycle] = row
+            yield row
+
+    def _state(self, frontier: Frontier) -> dict[str, object]:
+        deals = [str(row.deal) for row in self._found.values() if row]
+        return frontier.state() | {"deals": deals, "unsettled": self._unsettled}
+
+    def _note(self, frontier: Frontier) -> None:
+        before, self.searched = self.searched, min(frontier.searched, self._unsettled - 1)
+        if self.searched > before and working_clock() - self._began > _QUIET_SECONDS:
+            _log.info("Patterns of up to %s flips are searched", self.searched)
+
+    def _is_late(self) -> bool:
+        return working_clock() - self._began > self.seconds
+
+    def extent(self) -> str:
+        rules = self.setup.pack.rules
+        if self.setup.pack.deck.cards > limits.PATTERN_CARDS:
+            return f"Decks of over {limits.PATTERN_CARDS} cards are only sampled."
+        without = [
+            "a player running short in a war" * (rules.short not in ("lose", "draw")),
+            "the lowest rank meeting the highest" * rules.low_beats_high,
+            "any card lost" * rules.fault.endswith("lost"),
+        ]
+        kind = f" without {' or '.join(filter(None, without))}" if any(without) else ""
+        return (
+            f"Patterns of up to {counted(self.searched, 'flip')}{kind} were searched completely; "
+            "others may loop."
+        )

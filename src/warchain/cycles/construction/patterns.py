@@ -1,0 +1,109 @@
+"""The searches that make up all patterns of a length, and running one for a moment."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from warchain.cycles.construction.ranks import Demands
+from warchain.game import options
+from warchain.game.chance import Stream
+from warchain.game.pack import Pack
+from warchain.game.pickup import Laid, pick_up
+from warchain.game.rules import has_piles, treats_seats_alike
+from warchain.game.state import State
+from warchain.kernels import pattern_search as kernels
+from warchain.kernels.orderings import UNKNOWNS
+from warchain.kernels.pattern_check import DEMANDS
+from warchain.kernels.records import Array
+
+_TRIES = 2_000_000
+_FOUND = 64
+
+
+class Shape(NamedTuple):
+    """Patterns of so many flips from these sizes: P1's hand and pile, then P2's."""
+
+    flips: int
+    swapped: bool
+    sizes: tuple[int, int, int, int]
+    block: bool  # it has fewer cards than the deck, and equal hands after every pass
+
+
+def shapes(pack: Pack, flips: int) -> Iterator[Shape]:
+    """Each pattern starts where P1 holds fewest or, if the seats are alike, where either does."""
+    cards, alike, piles = pack.deck.cards, treats_seats_alike(pack.rules), has_piles(pack.rules)
+    for swapped in (False, True)[: 1 + alike]:
+        for held in range(cards // 2 if alike else cards - 1, 0, -1):
+            change = (cards - 2 * held) * swapped
+            if change > flips or (flips - change) % 2:
+                continue
+            # With piles a hand only shrinks until it is used up, which it must be in time.
+            hands = [
+                range(1, min(own, flips) + 1) if piles else [own] for own in (held, cards - held)
+            ]
+            for hand1, hand2 in product(*hands):
+                yield Shape(
+                    flips, swapped, (hand1, held - hand1, hand2, cards - held - hand2), False
+                )
+        for half in range(2, cards // 2 - 1) if cards % 2 == 0 and not piles else ():
+            if math.gcd(half, flips) % 2 == 0:
+                yield Shape(flips, swapped, (half, 0, half, 0), True)
+
+
+class PatternSearch:
+    def __init__(self, pack: Pack, shape: Shape) -> None:
+        self.shape = shape
+        self._record, self._levels = _rules(pack).copy(), np.zeros(shape.flips + 1, kernels.LEVEL)
+        record, held = self._record[0], sum(shape.sizes[:2])
+        record["flips"], record["swapped"] = shape.flips, shape.swapped
+        record["sizes"], record["depth"] = np.reshape(shape.sizes, (2, 2)), kernels.UNSTARTED
+        record["beat"] = math.gcd(held, shape.flips) if shape.block else shape.flips
+        fewest = held, held if treats_seats_alike(pack.rules) else 1
+        record["fewest"] = (1, 1) if shape.block else fewest
+
+    @property
+    def over(self) -> bool:
+        return bool(self._record["depth"][0] == kernels.OVER)
+
+    def go_on(self) -> list[Demands]:
+        found = np.empty(_FOUND, DEMANDS)
+        count = kernels.search_patterns(self._record, self._levels, _TRIES, found)
+        return [self._demands(row) for row in found[:count]]
+
+    def _demands(self, row: Array) -> Demands:
+        places = range(sum(self.shape.sizes))
+        parts = np.split(row["parent"][: len(places)], np.cumsum(self.shape.sizes[:3]))
+        hand1, pile1, hand2, pile2 = (tuple(part.tolist()) for part in parts)
+        lower = row["lower"].tolist()
+        above = frozenset(
+            (high, low) for high in places for low in places if lower[high] >> low & 1
+        )
+        return Demands(State((hand1, hand2), (pile1, pile2)), above)
+
+
+@lru_cache(1)
+def _rules(pack: Pack) -> Array:
+    array, rules = np.zeros(1, kernels.PATTERN_SEARCH), pack.rules
+    record, need = array[0], min(rules.face_down, UNKNOWNS) + 1
+    record["need"], record["piles"] = need, has_piles(rules)
+    record["pickup"] = [options.PICKUPS.index(order) for order in rules.pickup]
+    record["ranks"], record["copies"] = len(pack.copies), max(pack.copies)
+    record["ways"] = 3 if max(pack.copies) > 1 else 2
+    stages = []
+    for depth, up in enumerate(range(0, UNKNOWNS // 2, need)):
+        down = range(max(up - need + 1, 0), up)
+        p1, p2 = (Laid(tuple(2 * at + seat for at in down), (2 * up + seat,)) for seat in (0, 1))
+        stages.append((p1, p2))
+        takes = [pick_up(stages, winner, rules, Stream(0)) for winner in (0, 1)]
+        if len(takes[0]) < 2 * (up + 1):  # a fault loses cards, so no such war can recur
+            break
+        for winner, order in enumerate(rules.pickup):
+            if order in ("high", "low") and not depth:
+                takes[winner] = [winner, 1 - winner] if order == "high" else [1 - winner, winner]
+            record["takes"][winner, depth, : len(takes[winner])] = takes[winner]
+        record["deepest"] = depth
+    return array

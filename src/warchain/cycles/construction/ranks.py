@@ -1,0 +1,97 @@
+"""Giving a pattern's places the cards of a real deck."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import networkx as nx
+
+from warchain.errors import InputError
+from warchain.game.pack import Pack
+from warchain.game.state import State
+from warchain.waiting import interruptibly
+
+_SECONDS = 5.0  # for one solution
+
+Pairs = frozenset[tuple[int, int]]
+
+
+class Demands(NamedTuple):
+    """A state of unknown cards, in which equal cards share a number, and pairs of higher, lower."""
+
+    state: State
+    above: Pairs
+
+
+def stacked(blocks: Sequence[Demands]) -> Demands:
+    """Blocks with equal hands, one under the other."""
+    hands: list[list[int]] = [[], []]
+    above: set[tuple[int, int]] = set()
+    for block in blocks:
+        shift = len(hands[0] + hands[1])
+        for hand, cards in zip(hands, block.state.hands, strict=True):
+            hand += (card + shift for card in cards)
+        above |= {(high + shift, low + shift) for high, low in block.above}
+    return Demands(State((tuple(hands[0]), tuple(hands[1]))), frozenset(above))
+
+
+class Unsettled(Exception):
+    """A pattern could not be followed to the end, so its length is not searched completely."""
+
+
+def assignments(demands: Demands, pack: Pack) -> Iterator[State]:
+    """Every state of the pack's cards that meets the demands."""
+    hands, piles = demands.state
+    sizes = Counter(card for part in hands + piles for card in part)
+    for cards in (_by_solver if needs_solver(pack) else _by_sorting)(sizes, demands.above, pack):
+        p1, p2, pile1, pile2 = (tuple(cards[each] for each in part) for part in hands + piles)
+        yield State((p1, p2), (pile1, pile2))
+
+
+def needs_solver(pack: Pack) -> bool:
+    return max(pack.copies) > 1 or pack.rules.low_beats_high
+
+
+def solver() -> Any:
+    try:
+        from ortools.sat.python import cp_model
+    except ImportError:
+        raise InputError(
+            "ranking a pattern's cards needs OR-Tools; "
+            'in warchain\'s folder, run: pip install ".[construct]"'
+        ) from None
+    return cp_model
+
+
+def _by_sorting(sizes: Counter[int], above: Pairs, pack: Pack) -> Iterator[dict[int, int]]:
+    graph = nx.DiGraph((low, high) for high, low in sorted(above))
+    graph.add_nodes_from(sizes)
+    for order in nx.all_topological_sorts(graph):
+        yield {each: card for card, each in enumerate(order)}
+
+
+def _by_solver(sizes: Counter[int], above: Pairs, pack: Pack) -> Iterator[dict[int, int]]:
+    cp_model = solver()
+    model, kinds = cp_model.CpModel(), range(len(pack.copies))
+    cards = {each: model.new_int_var(0, kinds[-1], "") for each in sizes}
+    chosen = {each: [model.new_bool_var("") for _ in kinds] for each in sizes}
+    for each, flags in chosen.items():
+        model.add_exactly_one(flags)
+        model.add(cards[each] == sum(kind * flags[kind] for kind in kinds))
+    for kind, copies in enumerate(pack.copies):
+        model.add(sum(size * chosen[each][kind] for each, size in sizes.items()) == copies)
+    upsets = [(high, low) for high in kinds for low in range(high) if not pack.beats(high, low)]
+    for high, low in sorted(above):
+        model.add(cards[high] > cards[low])
+        if upsets:
+            model.add_forbidden_assignments([cards[high], cards[low]], upsets)
+
+    engine = cp_model.CpSolver()
+    engine.parameters.num_workers, engine.parameters.max_time_in_seconds = 1, _SECONDS
+    engine.parameters.catch_sigint_signal = False
+    while (status := interruptibly(engine.solve, model)) in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        solution = {each: engine.value(card) for each, card in cards.items()}
+        yield solution
+        model.add_bool_or([~chosen[each][kind] for each, kind in solution.items()])
+    if status != cp_model.INFEASIBLE:
+        raise Unsettled

@@ -1,0 +1,51 @@
+"""A request for looping deals, and its rows up to the limit."""
+
+import logging
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+
+from warchain.game.setup import Setup
+from warchain.results.loop import Loop
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class Search:
+    """A request for loops. Without `games` it is for all the deals."""
+
+    setup: Setup
+    games: int | None
+    seed: int | None
+    max_rounds: int
+    jobs: int | None
+    cycles: bool
+    limit: int | None
+    undecided: int = 0  # sampled games so far that could be neither listed nor ruled out
+
+    def batches(self) -> Generator[list[Loop], None, None]:
+        """The rows, as they are found."""
+        left = self.limit
+        with closing(self._rows()) as found:
+            for rows in found:
+                batch = list(islice(rows, left))
+                yield batch
+                if left is not None and not (left := left - len(batch)):
+                    break
+        if self.undecided:
+            _log.warning(
+                "%s games were undecided after %s rounds; they may loop, and are not listed",
+                f"{self.undecided:,}",
+                f"{self.max_rounds:,}",
+            )
+
+    def extent(self) -> str | None:
+        """How far a construction looked, in words."""
+        return None
+
+    def _rows(self) -> Generator[Iterator[Loop], None, None]:
+        from warchain.cycles.listing import list_cycles, list_deals
+
+        return list_cycles(self) if self.cycles else list_deals(self)

@@ -1,0 +1,157 @@
+"""Constructed loops and backward play, against the census and forward play."""
+
+import shutil
+import sys
+from collections import defaultdict
+from itertools import pairwise, permutations, product
+from pathlib import Path
+
+import drawn
+import pytest
+from hypothesis import assume, given, settings
+
+import warchain
+from warchain import InputError, Rules
+from warchain.cli.main import run
+from warchain.cycles.construction.construct import Construction
+from warchain.game.backward import states_before
+from warchain.game.chance import Stream
+from warchain.game.pattern import find_pattern
+from warchain.game.round import play_round
+from warchain.game.rules import has_piles
+from warchain.game.setup import set_up
+from warchain.game.state import State
+
+pytest.importorskip("ortools")
+
+
+@pytest.fixture
+def no_sample(monkeypatch):
+    monkeypatch.setattr(Construction, "_sampled", lambda self: iter(()))
+
+
+def every_state(pack):
+    """With any cards lost that a fault could lose."""
+    cards = len(pack.cards)
+    for count in range(2 if pack.rules.fault.endswith("lost") else cards, cards + 1):
+        cuts = product(range(count + 1), repeat=3)
+        cuts = [(0, *cut, count) for cut in cuts if 0 < cut[0] <= cut[1] < cut[2]]
+        for order, cut in product(set(permutations(pack.cards, count)), cuts):
+            hand1, pile1, hand2, pile2 = (order[start:stop] for start, stop in pairwise(cut))
+            if has_piles(pack.rules) or not pile1 + pile2:
+                yield State((hand1, hand2), (pile1, pile2))
+
+
+def check_predecessors(pack):
+    before = defaultdict(set)
+    states = list(every_state(pack))
+    for state in states:
+        if not (played := play_round(state, pack, Stream(0))).outcome:
+            before[played.after].add(state)
+    for state in states[:: len(states) // 150 + 1] + list(before)[:: len(before) // 150 + 1]:
+        assert states_before(state, pack) == before.get(state, set())
+
+
+@settings(max_examples=60)
+@given(drawn.setups(False, 7, ["deck"]))
+def test_predecessors_are_exact(setup):
+    assume(setup.deals <= 210)
+    check_predecessors(setup.pack)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "--short reuse --pickup high --fault tied-cards-lost",
+        "--short last-card --face-down 2 --discard reversed --layout blocks",
+        "--short shrink --face-down 3 --pickup low,loser --fault face-down-lost",
+        "--face-down 0 --short reuse --discard reversed --newest-first",
+    ],
+)
+def test_predecessors_through_short_wars(rules):
+    check_predecessors(set_up("4,2,1", rules).pack)
+
+
+def test_a_basin_has_the_census_s_deals():
+    rows = list(warchain.loops("2x4"))
+    for cycle in warchain.loops("2x4", cycles=True):
+        deals = sorted(str(row.deal) for row in rows if row.cycle == cycle.cycle)
+        assert sorted(map(str, warchain.basin(cycle.deal))) == deals
+
+
+def check_against_census(deck, rules, flips):
+    within, every = set(), set()
+    for row in warchain.loops(deck, rules, cycles=True):
+        setup = set_up(None, rules, row.deal)
+        pattern = find_pattern(setup.start, setup.pack, row.period)
+        every.add(row.cycle)
+        if sum(played.flips for played in pattern.rounds) <= flips:
+            within.add(row.cycle)
+    options = {"max_flips": flips, "limit": 10**6, "time_limit": "1h"}
+    found = [row.cycle for row in warchain.loops(deck, rules, construct=True, **options)]
+    assert len(set(found)) == len(found)
+    assert within <= set(found) <= every
+    return len(within)
+
+
+@pytest.mark.parametrize(
+    ("deck", "rules", "flips"),
+    [
+        ("3x4", "standard", 12),
+        ("3x4", "bataille", 16),
+        ("7x1", "--pickup winner", 8),
+        ("3,3,2", "--face-down 0 --pickup high,low", 10),
+        ("4x2", "--pickup low,high --layout piles", 10),
+        ("4x2", "--discard reversed", 8),
+    ],
+)
+def test_every_cycle_within_the_length_is_found(deck, rules, flips, no_sample):
+    assert check_against_census(deck, rules, flips) > 0
+
+
+@settings(max_examples=50)
+@given(drawn.setups(False, 8, ["deck"]))
+def test_any_rules_agree_with_the_census(setup):
+    assume(setup.deals <= 2520)
+    rules = Rules(setup.pack.rules, short="lose", fault="none", low_beats_high=False)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Construction, "_sampled", lambda self: iter(()))
+        check_against_census(setup.pack.deck, rules, 8)
+
+
+@pytest.mark.parametrize("deck", ["8x1", "12x1"])
+def test_none_found_says_how_far_it_looked(deck, capsys):
+    assert run(f"loops --construct --deck {deck} --pickup winner --max-flips 16".split()) == 1
+    assert "None found. Patterns of up to 16 flips were searched" in capsys.readouterr().out
+
+
+def test_fifty_two_different_cards():
+    (row,) = warchain.loops("52x1", "--pickup winner", construct=True)
+    assert len(row.deal.p1) == len(row.deal.p2) == 26
+    assert warchain.explain(row.deal, row.rules).period == row.period
+
+
+def test_a_search_goes_on_from_its_checkpoint(tmp_path, no_sample):
+    def cycles(flips, **more):
+        options = {"construct": True, "limit": 1000, "max_flips": flips}
+        return sorted(row.cycle for row in warchain.loops("3x4", **options, **more))
+
+    file = tmp_path / "search.ckpt"
+    assert set() < set(cycles(2, checkpoint=file)) <= set(cycles(12))
+    assert cycles(12, checkpoint=file) == cycles(12)
+    stored = shutil.copy(Path(__file__).parent / "formats" / "construct-1.ckpt", tmp_path)
+    assert cycles(12, checkpoint=stored) == cycles(12)
+
+
+def test_bad_input(monkeypatch):
+    with pytest.raises(InputError, match="fixed rules"):
+        warchain.loops(rules="casual", construct=True)
+    with pytest.raises(InputError, match="fixed rules"):
+        warchain.predecessors("1 / 2", "casual")
+    with pytest.raises(InputError, match="does not loop"):
+        warchain.basin("1 / 2")
+    with pytest.raises(InputError, match="need --construct"):
+        warchain.loops("3x4", time_limit=5)
+    monkeypatch.setitem(sys.modules, "ortools.sat.python", None)
+    with pytest.raises(InputError, match=r'pip install ".\[construct\]"'):
+        list(warchain.loops(rules="bataille", construct=True))
