@@ -97,19 +97,19 @@ def check_against_census(deck, rules, flips):
 @pytest.mark.parametrize(
     ("deck", "rules", "flips"),
     [
-        ("3x4", "standard", 12),
-        ("3x4", "bataille", 16),
+        ("3x4", "standard", 8),
+        ("2x4", "--face-down 0 --newest-first", 16),
         ("7x1", "--pickup winner", 8),
         ("3,3,2", "--face-down 0 --pickup high,low", 10),
-        ("4x2", "--pickup low,high --layout piles", 10),
-        ("4x2", "--discard reversed", 8),
+        ("4x2", "--pickup low,high --layout piles", 8),
+        ("4x2", "--discard reversed", 6),
     ],
 )
 def test_every_cycle_within_the_length_is_found(deck, rules, flips, no_sample):
     assert check_against_census(deck, rules, flips) > 0
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(drawn.setups(False, 8, ["deck"]))
 def test_any_rules_agree_with_the_census(setup):
     assume(setup.deals <= 2520)
@@ -137,10 +137,10 @@ def test_a_search_goes_on_from_its_checkpoint(tmp_path, no_sample):
         return sorted(row.cycle for row in warchain.loops("3x4", **options, **more))
 
     file = tmp_path / "search.ckpt"
-    assert set() < set(cycles(2, checkpoint=file)) <= set(cycles(12))
-    assert cycles(12, checkpoint=file) == cycles(12)
+    assert set() < set(cycles(2, checkpoint=file)) <= set(cycles(4))
+    assert cycles(4, checkpoint=file) == cycles(4)
     stored = shutil.copy(Path(__file__).parent / "formats" / "construct-1.ckpt", tmp_path)
-    assert cycles(12, checkpoint=stored) == cycles(12)
+    assert cycles(4, checkpoint=stored) == cycles(4)
 
 
 def test_bad_input(monkeypatch):

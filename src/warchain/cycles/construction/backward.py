@@ -22,7 +22,7 @@ def predecessors(state: Deal | str, rules: RulesLike = "standard") -> list[Deal]
     """Every state from which one round of fixed rules leads to this one.
 
     >>> predecessors("5 2 / 1 4 3", "--pickup winner")
-    [Deal('2 / 5 1 4 3'), ...
+    [Deal('3 5 2 / 4 1'), Deal('5 / 2 1 4 3')]
     """
     setup = _fixed(state, rules)
     return [setup.pack.deal(each) for each in sorted(states_before(setup.start, setup.pack))]

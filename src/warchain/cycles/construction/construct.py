@@ -121,8 +121,13 @@ class Construction(Search):
                 return
             if not (game.certificate and game.cycle and check(game.certificate).valid):
                 raise ArithmeticError(f"the constructed deal {deal} does not loop")
-            facts = {"entry": game.entry, "period": game.period, "cycle": game.cycle}
-            row = Loop(**question(self.setup) | facts | {"deal": deal, "seed": self.seed})
+            row = Loop(
+                **question(self.setup) | {"deal": deal},
+                seed=self.seed,
+                entry=game.entry or 0,
+                period=game.period or 0,
+                cycle=game.cycle,
+            )
             self._found[game.cycle] = row
             yield row
 
