@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from warchain.version import __version__
 
 if TYPE_CHECKING:
+    from warchain import points
     from warchain.analysis.exact import exact
     from warchain.analysis.play import play
     from warchain.analysis.simulate import simulate
@@ -73,6 +74,7 @@ __all__ = [
     "loops",
     "play",
     "plot",
+    "points",
     "simulate",
     "sweep",
     "validate",
@@ -116,6 +118,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "points":
+        return import_module("warchain.points")
     if name not in _HOMES:
         raise AttributeError(f"module 'warchain' has no attribute {name!r}")
     return getattr(import_module(f"warchain.{_HOMES[name]}"), name)

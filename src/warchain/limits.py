@@ -84,3 +84,18 @@ SEARCH_ROUNDS = 100_000  # in one game of a candidate's
 SEARCH_GAMES = 1_000_000  # in a candidate's last sample
 SEARCH_FITS = 8
 SEARCH_FINALS = 24  # candidates given a last sample, for each number of departures
+
+# The build-your-own-deck game. docs/points.md explains these.
+POINTS_CARDS = 200
+POINTS_TOTAL = 10_000  # of a deck that is to be found
+POINTS_MIXTURE_DECKS = 5_000
+POINTS_MIXTURE_WORK = 10**7  # decks times cards squared
+POINTS_MIXTURE_BYTES = 10_000_000
+POINTS_REPLY_WORK = 5 * 10**9  # cards times total times values worth playing
+POINTS_WORD_CARDS = 20  # 20! is the last factorial that fits 63 bits
+POINTS_REPLY_DECKS, POINTS_REPLY_PAIRS = 500_000, 5_000_000  # for trying every reply
+POINTS_SOLVED_DECKS = 6_000
+POINTS_LONG_WORK = 10**7  # in place of those three, past 20 cards: pairs times cards squared
+POINTS_POOL = 1_000  # decks that the double oracle keeps
+POINTS_SECONDS = 60
+POINTS_DEGREE, POINTS_KNOTS, POINTS_CURVE_BITS = 12, 50, 128

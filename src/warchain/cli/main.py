@@ -24,8 +24,10 @@ COMMANDS: tuple[str, ...] = (
     "export",
 )
 COMMANDS += ("validate", "diagnose")
+COMMANDS += ("points",)
 _OPERANDS = {"play": "DEAL ", "explain": "[DEAL] ", "check": "FILE ", "export": "FILE "}
 _OPERANDS |= {"validate": "[FILE] ", "diagnose": "[FILE] "}
+_OPERANDS |= {"points": "ACTION "}
 DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED = 0, 2, 3, 70, 130
 
 

@@ -11,9 +11,12 @@ from warchain.pictures.chain import chain_figure
 from warchain.pictures.game import game_figure
 from warchain.pictures.mechanism import rules_figure
 from warchain.pictures.odds import exact_figure, sample_figure
+from warchain.pictures.points import margin_figure, strategy_figure
 from warchain.results.chain import ChainResult
 from warchain.results.exact import ExactResult
 from warchain.results.play import PlayResult
+from warchain.results.points import RespondResult, ScoreResult
+from warchain.results.points_solve import SolveResult
 from warchain.results.result import Result
 from warchain.results.rules_explanation import RulesExplanation
 from warchain.results.simulate import SimulateResult
@@ -39,4 +42,8 @@ def _figure(result: Result) -> Figure:
             return rules_figure(result)
         case ChainResult():
             return chain_figure(result)
+        case ScoreResult() | RespondResult():
+            return margin_figure(result)
+        case SolveResult():
+            return strategy_figure(result)
     raise InputError(f"there is no picture of a {type(result).__name__}")

@@ -1,0 +1,49 @@
+"""The continuous game: a deck is a non-decreasing function on [0, 1], and its total an integral."""
+
+from typing import Any
+
+from warchain.results.points_continuous import ContinuousResult
+from warchain.results.quantity import between
+
+_STEPS, _CHECKING_STEPS = 2**17, 2**10
+
+
+def continuous(f: Any, g: Any = "x") -> ContinuousResult:
+    """The share of the points that `f` takes from `g`, with ties halved.
+
+    Each is a polynomial in x, or is piecewise linear: corners (x, y), or a sympy expression.
+
+    >>> continuous("3*x**2/2").formula
+    '1 - 2*sqrt(6)/9'
+    """
+    import sympy
+
+    from warchain.points import areas
+    from warchain.points.curves import read_curve
+
+    (ours, f_text), (theirs, g_text) = read_curve(f), read_curve(g)
+    form = areas.closed_form(ours, theirs)
+    if form is None:
+        low, high = areas.staircase(ours, theirs, _STEPS)
+    else:
+        low, high = areas.enclosure(form)
+        least, most = areas.staircase(ours, theirs, _CHECKING_STEPS)
+        if high < least or low > most:
+            raise ArithmeticError("a closed form is outside its bounds")
+    integrals = [
+        sum(p.poly.integrate().eval(p.stop) - p.poly.integrate().eval(p.start) for p in curve)
+        for curve in (ours, theirs)
+    ]
+    line, ceiling = theirs[0].poly, None
+    if line.degree() == 1 and line.is_monomial and all(p.poly == line for p in theirs):
+        ceiling = between(*areas.enclosure(areas.concedes(line.LC(), integrals[0])))
+    first, second = (between(*areas.enclosure(integral)) for integral in integrals)
+    return ContinuousResult(
+        f=f_text,
+        g=g_text,
+        integrals=(first, second),
+        score=between(low, high),
+        formula=None if form is None else str(form),
+        latex=None if form is None else sympy.latex(form),
+        ceiling=ceiling,
+    )

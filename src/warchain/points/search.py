@@ -1,0 +1,114 @@
+"""Searching for a deck with a high edge. Effort is counted in steps, so a seed repeats a search."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from math import comb, inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from warchain.kernels.points_edge import float_edges
+from warchain.kernels.points_search import LUCK, anneal, climb
+from warchain.results.points import Cards
+from warchain.waiting import working_clock
+from warchain.work.workers import cores
+
+_RUNS = 4  # in a batch
+_ANNEALED_PAIRS, _ANNEALING_STEPS = 300_000, (1_000, 20_000)
+_CLIMBING_WORK = 3 * 10**7
+_CHUNK = 32  # decks in one call of a kernel
+
+
+class Found(NamedTuple):
+    edge: float
+    deck: Cards
+
+
+class Target(NamedTuple):
+    """A mixture as the kernels take it."""
+
+    decks: Any
+    weights: Any
+    below: Any
+
+
+class Search:
+    def __init__(self, cards: int, total: int, seed: int, threads: ThreadPoolExecutor) -> None:
+        self.cards, self.total = cards, total
+        self._rng, self._threads = np.random.default_rng(seed), threads
+        sizes = range(cards + 1)
+        self._choose = np.array([[comb(n, k) for k in sizes] for n in sizes], float)
+
+    def target(self, decks: Sequence[Cards], weights: Sequence[Any]) -> Target:
+        rows, values = np.array(decks, np.int64), np.arange(self.total + 2)
+        below = np.array([np.searchsorted(row, values).astype(np.int16) for row in rows])
+        shares = np.array(weights, float)
+        return Target(rows, shares / shares.sum(), below)
+
+    def edges(self, deck: Cards, others: Sequence[Cards]) -> Any:
+        """The deck's edge against each of the others, in floats."""
+        ours, rows = np.array(deck, np.int64), np.array(others, np.int64)
+        edges = np.zeros(len(others))
+
+        def fill(start: int) -> None:
+            part = slice(start, start + _CHUNK)
+            float_edges(ours, rows[part], *self._grids(), edges[part])
+
+        list(self._threads.map(fill, range(0, len(others), _CHUNK)))
+        return edges
+
+    def batch(self, target: Target, starts: Sequence[Cards], best: Cards | None) -> list[Found]:
+        """A few independent runs, best first. One climbs on from `best`, if there is one."""
+        runs = [(self._start(starts), True) for _ in range(_RUNS)]
+        if best:
+            runs[0] = (best, False)
+        found = self._threads.map(partial(self._run, target), runs, self._rng.spawn(_RUNS))
+        return sorted(found, reverse=True)
+
+    def attack(
+        self, target: Target, starts: Sequence[Cards], batches: int, deadline: float = inf
+    ) -> Iterator[Found]:
+        """The best deck after each batch. It is never worse than the first of the starts."""
+        best = Found(-inf, starts[0])
+        for _ in range(batches):
+            best = max(best, *self.batch(target, [*starts, best.deck], best.deck))
+            yield best
+            if working_clock() > deadline:
+                break
+
+    def _start(self, starts: Sequence[Cards]) -> Cards:
+        """A given deck, or a nearly level one: its margin varies little, so a small lean tells."""
+        luck = self._rng.random()
+        if luck < 0.5:
+            return starts[self._rng.integers(len(starts))]
+        few = 0 if luck < 0.75 else int(self._rng.integers(self.cards))
+        low = int(self._rng.integers(self.total // self.cards + 1))
+        share, extra = divmod(self.total - few * low, self.cards - few)
+        return (low,) * few + (share,) * (self.cards - few - extra) + (share + 1,) * extra
+
+    def _run(self, target: Target, run: tuple[Cards, bool], rng: np.random.Generator) -> Found:
+        start, heated = run
+        deck = np.array(start, np.int64)
+        steps = int(np.clip(_ANNEALED_PAIRS // len(target.decks), *_ANNEALING_STEPS))
+        shared = deck, target.below, target.weights
+        room = np.zeros_like(deck), np.zeros((self.cards, 2), np.int64)
+        if heated:
+            anneal(*shared, 10 ** rng.uniform(-3, -1), rng.random((steps, LUCK)), *room)
+        luck = rng.random((steps, LUCK))
+        edge = climb(*shared, _CLIMBING_WORK, luck, *room, target.decks, *self._grids())
+        return Found(edge, tuple(deck.tolist()))
+
+    def _grids(self) -> tuple[Any, Any, Any]:
+        rows = self.cards + 1
+        return self._choose, np.zeros((2, rows, 2 * rows)), np.zeros((2, rows, 2), np.int64)
+
+
+@contextmanager
+def searching(cards: int, total: int, seed: int, jobs: int | None) -> Iterator[Search]:
+    threads = ThreadPoolExecutor(jobs or cores())
+    try:
+        yield Search(cards, total, seed, threads)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
