@@ -20,6 +20,7 @@ GAMES = 10_000_000
 SAMPLE = "simulate --seed 1 --games"
 FRACTIONS = "exact --deck 3x4 --pickup shuffled"
 LONG_PERIODS = "--face-down 3 --layout piles --newest-first"
+ODD_DECK = ",".join(f"{value}:10" for value in range(1, 20, 2))
 FIRST_USE = ["exact --deck 3x4", FRACTIONS, "simulate --games 1k", "loops --deck 3x4"]
 COMMANDS = [
     "--help",
@@ -30,6 +31,10 @@ COMMANDS = [
     "exact --deck 4x4",
     *(f"exact --pickup winner --deck {cards}x1" for cards in (10, 11, 12)),
     *(f"exact --pickup shuffled --deck {deck}" for deck in ("4x2", "3x4", "5x2")),
+    f"points score 4:25,12:75 {ODD_DECK}",
+    f"points respond {ODD_DECK} --objective win --seed 1",
+    "points solve --cards 100 --total 1000",
+    "points solve --cards 8 --total 24 --objective win",
 ]
 LONG_COMMANDS = [
     "exact --deck 4x4 --pickup shuffled",

@@ -67,7 +67,7 @@ class DoubleOracle:
         mean = sum(np.pad(answer, (0, len(self._pool) - len(answer))) for answer in recent)
         finalists = [self._start, self.latest(), self._mixture(mean)]
         finalists = [each for place, each in enumerate(finalists) if each not in finalists[:place]]
-        attacks = []
+        attacks: list[Found] = []
         with progress("strategies attacked", len(finalists)) as advance:
             for place, mixture in enumerate(finalists):
                 share = (deadline - working_clock()) / (len(finalists) - place)

@@ -42,9 +42,10 @@ def edge_counts(decks: Any, theirs: Cards) -> Any:
     from warchain.kernels.points_counts import count_edges
 
     edges, marked = np.zeros(len(decks), np.uint64), np.zeros((cards + 1, cards + 1), np.uint64)
+    rising, (choose, falling, signs) = np.array(theirs, np.int64), _tables(cards)
     for start in range(0, len(decks), _CHUNK):
         part = slice(start, start + _CHUNK)
-        count_edges(decks[part], np.array(theirs, np.int64), *_tables(cards), marked, edges[part])
+        count_edges(decks[part], rising, choose, falling, signs, marked, edges[part])
     return edges.view(np.int64)
 
 

@@ -82,7 +82,7 @@ class Search:
         """A given deck, or a nearly level one: its margin varies little, so a small lean tells."""
         luck = self._rng.random()
         if luck < 0.5:
-            return starts[self._rng.integers(len(starts))]
+            return starts[int(self._rng.integers(len(starts)))]
         few = 0 if luck < 0.75 else int(self._rng.integers(self.cards))
         low = int(self._rng.integers(self.total // self.cards + 1))
         share, extra = divmod(self.total - few * low, self.cards - few)
