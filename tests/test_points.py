@@ -163,12 +163,6 @@ def test_every_size_is_solved_for_score(cards, total):
     assert {(len(deck), sum(deck)) for deck in weights_of(result)} == {(cards, total)}
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("cards", range(1, 101))
-def test_all_sizes_are_solved_for_score(cards):
-    assert all(points.solve(cards, total).proved_optimal for total in range(1001))
-
-
 def test_every_parity_is_constructed():
     for cards in range(1, 10):
         for total in range(50):

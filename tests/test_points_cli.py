@@ -12,7 +12,9 @@ from test_formats import FORMATS, check_kept
 import warchain
 from warchain import points
 from warchain.points.double_oracle import DoubleOracle
+from warchain.points.mixtures import read_mixture
 
+DATA = Path(__file__).parents[1] / "data"
 PRINTED = {
     "points-score-1.json": "score 0,3,3 1,1,4",
     "points-respond-1.json": "respond 2:3 1,2,3 --weights 2,1 --objective win",
@@ -116,9 +118,14 @@ def test_pictures(run):
 
 
 def test_the_study_scores_are_what_is_computed():
-    with (Path(__file__).parents[1] / "data" / "points_scores.csv").open(newline="") as file:
+    with (DATA / "points_scores.csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
     assert rows
     for row in rows:
         result = points.score(row["a"], row["b"]).to_dict()
         assert all(result[key]["exact"] == row[key] for key in row.keys() - {"a", "b"})
+
+
+def test_the_study_strategy_is_a_mixture_of_legal_decks():
+    mixture = read_mixture(DATA / "points_strategy.json")
+    assert {(len(deck), sum(deck)) for deck in mixture} == {(100, 1000)}

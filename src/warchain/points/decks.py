@@ -80,7 +80,7 @@ def read_number(value: object, what: str) -> Fraction:
 def read_seconds(seconds: object) -> float:
     if not (time := read_number(seconds, "seconds")):
         raise InputError(f"seconds must be above 0, not {quote(seconds)}")
-    return float(min(time, limits.COUNT))
+    return float(min(time, Fraction(limits.COUNT)))
 
 
 def _check_cards(count: int) -> None:

@@ -82,7 +82,7 @@ def _searched(
             strategy, attack = oracle.best(began + _ATTACKING * seconds)
             gain = exactly(edge(margins(attack, strategy)))
         except KeyboardInterrupt:
-            so_far = question | {"iterations": oracle.iterations, "partial": True}
+            so_far: dict[str, Any] = question | {"iterations": oracle.iterations, "partial": True}
             raise Interrupted(SolveResult(**so_far, strategy=listed(oracle.latest()))) from None
     # A strategy draws with itself, so some deck always gains 0 or more.
     least = exactly(max(gain.exact or Fraction(0), Fraction(0)))
