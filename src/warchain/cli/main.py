@@ -13,19 +13,20 @@ from warchain.version import __version__
 from warchain.views.terminal import one_estimate, progress_bar, show
 from warchain.work.progress import shown_by
 
-COMMANDS: tuple[str, ...] = (
-    "play",
-    "exact",
-    "simulate",
-    "loops",
-    "explain",
-    "check",
-    "chain",
-    "export",
-)
-COMMANDS += ("validate", "diagnose")
-_OPERANDS = {"play": "DEAL ", "explain": "[DEAL] ", "check": "FILE ", "export": "FILE "}
-_OPERANDS |= {"validate": "[FILE] ", "diagnose": "[FILE] "}
+# Each command, and what it takes before its flags.
+COMMANDS = {
+    "play": "DEAL ",
+    "exact": "",
+    "simulate": "",
+    "loops": "",
+    "explain": "[DEAL] ",
+    "check": "FILE ",
+    "validate": "[FILE] ",
+    "diagnose": "[FILE] ",
+    "points": "ACTION ",
+    "chain": "",
+    "export": "FILE ",
+}
 DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED = 0, 2, 3, 70, 130
 
 
@@ -42,7 +43,7 @@ def run(words: list[str]) -> int:
     except LimitError as error:
         return _fail(BEYOND_LIMIT, str(error))
     except MemoryError:
-        return _fail(BEYOND_LIMIT, "out of memory; try a smaller --deck, or `warchain simulate`")
+        return _fail(BEYOND_LIMIT, "out of memory; try a smaller deck")
     except KeyboardInterrupt:
         return _fail(INTERRUPTED, "interrupted")
     except OSError as error:
@@ -64,7 +65,7 @@ def _dispatch(words: list[str]) -> int:
     command = import_module(f"warchain.cli.{name}")
     parser = Parser(
         prog=f"warchain {name}",
-        usage=f"%(prog)s {_OPERANDS.get(name, '')}[flags]",
+        usage=f"%(prog)s {COMMANDS[name]}[flags]",
         description=command.__doc__,
         epilog=f"example: {command.EXAMPLE}",
     )

@@ -16,6 +16,8 @@ def value_text(quantity: Quantity, percent: bool) -> str:
 
     >>> value_text(Quantity(0.421135, 0.420167, 0.422103), percent=True)
     '42.11%'
+    >>> value_text(Quantity(-0.5, -0.5, -0.5, Fraction(-1, 2)), percent=False)
+    '-0.500000'
     """
     number = Fraction(quantity.value) if quantity.exact is None else quantity.exact
     return _decimal(number, _places(quantity, percent), percent, round)
@@ -52,7 +54,8 @@ def _places(quantity: Quantity, percent: bool) -> int:
     scale = 100 if percent else 1
     if quantity.exact is not None:
         # What is not quite 0% or 100% must not look it.
-        margin = min(quantity.exact, 1 - quantity.exact) if percent else quantity.exact
+        size = abs(quantity.exact)
+        margin = min(size, 1 - size) if percent else size
         zeros = -math.floor(math.log10(float(margin) * scale)) if float(margin) > 0 else 0
         return max(_EXACT_PLACES, min(zeros + 1, 30))
     if quantity.low is None or quantity.high is None:
@@ -65,5 +68,7 @@ def _places(quantity: Quantity, percent: bool) -> int:
 def _decimal(
     number: Fraction, places: int, percent: bool, rounded: Callable[[Fraction], int]
 ) -> str:
-    whole, part = divmod(rounded(number * 10**places * (100 if percent else 1)), 10**places)
-    return f"{whole:,}" + (f".{part:0{places}}" if places else "") + ("%" if percent else "")
+    scaled = rounded(number * 10**places * (100 if percent else 1))
+    whole, part = divmod(abs(scaled), 10**places)
+    text = f"{whole:,}" + (f".{part:0{places}}" if places else "") + ("%" if percent else "")
+    return "-" * (scaled < 0) + text

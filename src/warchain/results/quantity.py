@@ -63,6 +63,8 @@ def short_fraction(number: Fraction) -> str:
     >>> short_fraction(Fraction(1, 3**100))
     '1/51537...22001 (48 digits)'
     """
+    if number < 0:
+        return f"-{short_fraction(-number)}"
     parts = fraction_text(number).split("/")
     digits = max(map(len, parts))
     if digits <= 20:
