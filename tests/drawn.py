@@ -15,6 +15,13 @@ def _one_or_two(values):
     return one | st.tuples(one, one)
 
 
+def weights(ranks):
+    """A user's own strategy. The numbers are few, so that hand minus pile often hits the bar."""
+    numbers = st.sampled_from([0, 1, 2, -1, "1/2", "-1/3"])
+    by_rank = st.lists(numbers, min_size=ranks, max_size=ranks)
+    return st.fixed_dictionaries({"weights": by_rank, "threshold": numbers})
+
+
 @st.composite
 def rules(draw, random):
     chosen = {
@@ -46,6 +53,9 @@ def setups(draw, random, cards, dealt=("deck", "holding", "deal")):
     while sum(counts) < size:
         counts.append(min(draw(st.sampled_from([most, most, 1, 2])), size - sum(counts)))
     assume(len(counts) >= 3 or not chosen.low_beats_high)
+    if chosen.strategy[0] != "none":
+        own = weights(len(counts))
+        chosen = Rules(chosen, strategy=[draw(st.just(name) | own) for name in chosen.strategy])
     setup = set_up(Deck(counts), chosen)
     how = draw(st.sampled_from(dealt))
     if how == "deck":

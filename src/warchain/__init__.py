@@ -34,10 +34,14 @@ if TYPE_CHECKING:
     from warchain.results.loop import Loop
     from warchain.results.play import PlayResult
     from warchain.results.quantity import Quantity
+    from warchain.results.reply import ReplyResult
     from warchain.results.rules_explanation import RulesExplanation
     from warchain.results.simulate import SimulateResult
     from warchain.results.symbolic import SymbolicResult
+    from warchain.results.tournament import TournamentResult
     from warchain.results.validate import ValidateResult
+    from warchain.strategies.reply import reply
+    from warchain.strategies.tournament import tournament
     from warchain.validation.diagnose import diagnose
     from warchain.validation.validate import validate
 
@@ -57,10 +61,12 @@ __all__ = [
     "Loop",
     "PlayResult",
     "Quantity",
+    "ReplyResult",
     "Rules",
     "RulesExplanation",
     "SimulateResult",
     "SymbolicResult",
+    "TournamentResult",
     "ValidateResult",
     "__version__",
     "article",
@@ -73,8 +79,10 @@ __all__ = [
     "loops",
     "play",
     "plot",
+    "reply",
     "simulate",
     "sweep",
+    "tournament",
     "validate",
 ]
 
@@ -94,10 +102,12 @@ _HOMES = {
     "Loop": "results.loop",
     "PlayResult": "results.play",
     "Quantity": "results.quantity",
+    "ReplyResult": "results.reply",
     "Rules": "game.rules",
     "RulesExplanation": "results.rules_explanation",
     "SimulateResult": "results.simulate",
     "SymbolicResult": "results.symbolic",
+    "TournamentResult": "results.tournament",
     "ValidateResult": "results.validate",
     "article": "pictures.article",
     "chain": "graphs.textbook",
@@ -109,8 +119,10 @@ _HOMES = {
     "loops": "cycles.loops",
     "play": "analysis.play",
     "plot": "pictures.plot",
+    "reply": "strategies.reply",
     "simulate": "analysis.simulate",
     "sweep": "analysis.sweep",
+    "tournament": "strategies.tournament",
     "validate": "validation.validate",
 }
 

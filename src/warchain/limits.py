@@ -84,3 +84,11 @@ SEARCH_ROUNDS = 100_000  # in one game of a candidate's
 SEARCH_GAMES = 1_000_000  # in a candidate's last sample
 SEARCH_FITS = 8
 SEARCH_FINALS = 24  # candidates given a last sample, for each number of departures
+
+# Strategies and tournaments. docs/strategies.md explains these.
+WEIGHT = 10**12  # over a common denominator, so that comparing hand and pile fits 64 bits
+ENTRANTS = 40
+PATIENCE = 2_000, 50  # rounds that a tournament's game gets at first: least, and per (cards/2)**2
+STRAGGLERS = 20  # if no more of a pairing's games outlast that, they get the default budget
+REPLY_GAMES = 10_000_000
+CONFIRMING_GAMES = 4_000_000

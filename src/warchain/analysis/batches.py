@@ -18,7 +18,7 @@ from warchain.kernels.encode import (
     encode_rules,
     encode_state,
 )
-from warchain.kernels.endings import LEAST, play_games
+from warchain.kernels.endings import LEAST, LOSSES, play_games
 from warchain.kernels.pattern import PROOF
 from warchain.kernels.records import ENDING, KEY_HEAD, Array
 from warchain.work.chunks import run_chunks
@@ -37,21 +37,23 @@ class Batch(NamedTuple):
     seeds: Array
     endings: Array
     cycles: Array
+    losses: Array | None = None  # [game, seat]: face-down cards lost, and the sum of their ranks
 
 
 class Croupier:
     """Plays batches under one set of rules."""
 
     def __init__(self, pack: Pack, max_rounds: int, detail: int) -> None:
-        self._rules = encode_rules(pack)
+        self._rules = encode_rules(pack, bool(detail & LOSSES))
         self._pack, self._max_rounds, self._detail = pack, max_rounds, detail
 
     def play(self, deals: Array, seeds: Array, halt: Array) -> Batch:
         endings = np.empty(len(deals), ENDING)
         cycles = np.empty_like(deals if self._detail & LEAST else deals[:0])
+        losses = np.empty((len(deals) if self._detail & LOSSES else 0, 2, 2), np.int64)
         play_games(
             *(self._rules, blank_games(), blank_flight(), np.empty(1, PROOF), deals, seeds),
-            *(self._max_rounds, self._detail, endings, cycles, halt),
+            *(self._max_rounds, self._detail, endings, cycles, losses, halt),
         )
         if self._detail & LEAST and not halt[0]:
             for row in np.flatnonzero(endings["pattern"]):
@@ -61,7 +63,7 @@ class Croupier:
                 if pattern is None or pattern.period != endings["period"][row]:
                     raise ArithmeticError("the plain definition does not confirm a pattern's proof")
                 cycles[row] = encode_state(pattern.least_state(), self._pack)
-        return Batch(deals, seeds, endings, cycles)
+        return Batch(deals, seeds, endings, cycles, losses if self._detail & LOSSES else None)
 
 
 def batch_size(setup: Setup) -> int:

@@ -13,13 +13,16 @@ from warchain.results.quantity import Quantity
 _TAIL = 0.025
 
 
-def rate(hits: int, games: int, undecided: int = 0) -> Quantity | None:
-    """Clopper and Pearson's interval. Its upper end supposes that undecided games are all hits."""
+def rate(hits: int, games: int, undecided: int = 0, looks: int = 1) -> Quantity | None:
+    """Clopper and Pearson's interval. Its upper end supposes that undecided games are all hits.
+
+    With several `looks`, it holds at whichever of so many sample sizes the sampling stops.
+    """
     if not games:
         return None
-    most = hits + undecided
-    low = special.betaincinv(hits, games - hits + 1, _TAIL) if hits else 0
-    high = special.betaincinv(most + 1, games - most, 1 - _TAIL) if most < games else 1
+    most, tail = hits + undecided, _TAIL / looks
+    low = special.betaincinv(hits, games - hits + 1, tail) if hits else 0
+    high = special.betaincinv(most + 1, games - most, 1 - tail) if most < games else 1
     return Quantity(hits / games, float(low), float(high))
 
 

@@ -97,8 +97,8 @@ def simulate(
                 if save_if_due:
                     save_if_due()
     except KeyboardInterrupt:
-        raise Interrupted(_result(setup, total, seed, budget, partial=True)) from None
-    return _result(setup, total, seed, budget, partial=False)
+        raise Interrupted(result_of(setup, total, seed, budget, partial=True)) from None
+    return result_of(setup, total, seed, budget, partial=False)
 
 
 def _seconds_a_game(setup: Setup, budget: int) -> float:
@@ -112,7 +112,7 @@ def _seconds_a_game(setup: Setup, budget: int) -> float:
     return (working_clock() - began) / games
 
 
-def _result(setup: Setup, tally: Tally, seed: int, budget: int, partial: bool) -> SimulateResult:
+def result_of(setup: Setup, tally: Tally, seed: int, budget: int, partial: bool) -> SimulateResult:
     counts = dict(zip(OUTCOMES, tally.dealt[0].sum(axis=0).tolist(), strict=True))
     games, ended = sum(counts.values()), tally.lengths.total()
     hits = counts | {"tie": counts["draw"] + counts["loop"]}

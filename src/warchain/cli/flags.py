@@ -71,13 +71,14 @@ class Parser(argparse.ArgumentParser):
             text = f"draw a picture: {', '.join(SUFFIXES)}"
             self.add_argument("--plot", metavar="FILE", type=Path, help=text)
 
-    def add_rules(self) -> None:
+    def add_rules(self, preset: str = "standard") -> None:
         group = self.add_argument_group("rules (defaults in brackets)")
+        defaults = Rules(preset).to_dict()
         text = f"a TOML file or a preset, which the flags below override: {', '.join(PRESETS)}"
-        group.add_argument("--rules", metavar="NAME", default="standard", help=text)
+        group.add_argument("--rules", metavar="NAME", default=preset, help=f"{text} ({preset})")
         for name, option in OPTIONS.items():
             if option.placeholder:
-                text = f"{option.help} ({option.default})"
+                text = f"{option.help} ({defaults[name]})"
                 group.add_argument(f"--{name}", metavar=option.placeholder, help=text)
             else:
                 switch = argparse.BooleanOptionalAction

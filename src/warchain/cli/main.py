@@ -24,8 +24,9 @@ COMMANDS: tuple[str, ...] = (
     "export",
 )
 COMMANDS += ("validate", "diagnose")
+COMMANDS += ("tournament", "reply")
 _OPERANDS = {"play": "DEAL ", "explain": "[DEAL] ", "check": "FILE ", "export": "FILE "}
-_OPERANDS |= {"validate": "[FILE] ", "diagnose": "[FILE] "}
+_OPERANDS |= {"validate": "[FILE] ", "diagnose": "[FILE] ", "reply": "[STRATEGY] "}
 DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED = 0, 2, 3, 70, 130
 
 
@@ -70,7 +71,7 @@ def _dispatch(words: list[str]) -> int:
     )
     command.add_flags(parser)
     if getattr(command, "TAKES_RULES", True):
-        parser.add_rules()
+        parser.add_rules(getattr(command, "RULES", "standard"))
     return command.run(parser.read(words[1:])) or DONE
 
 
@@ -81,7 +82,7 @@ def _overview() -> str:
             "usage: warchain COMMAND [flags]\n",
             "Exact odds, looping deals and fast sampling for the card game War.\n",
             "commands:",
-            *(f"  {name:<10}{command.__doc__}" for name, command in commands.items()),
+            *(f"  {name:<12}{command.__doc__}" for name, command in commands.items()),
             "\nexamples:",
             *(f"  {command.EXAMPLE}" for command in commands.values()),
             "\n`warchain COMMAND --help` lists its flags, and `warchain --version` the version.",

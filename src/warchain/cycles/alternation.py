@@ -61,6 +61,6 @@ def stacking(rules: Rules, winner: int) -> str:
     battle = Laid((), (1 - winner,)), Laid((), (winner,))
     won = pick_up([battle], winner, Rules(rules, shuffle_chance=0), Stream(0))
     order = "high card first" if won[rules.discard == "reversed"] else "low card first"
-    if rules.strategy[winner].startswith(("strong", "weak")):
+    if rules.strategy[winner].startswith(("strong", "weak", "weights")):
         return f"{order} or, when the strategy shuffles, in random order"
     return order

@@ -92,7 +92,7 @@ def _basins(search: "Search") -> Generator[tuple[Array, Array, Array], None, Non
 def _sampled(search: "Search") -> Generator[Batch, None, None]:
     def looping(batch: Batch) -> tuple[Batch, int]:
         outcomes = batch.endings["outcome"]
-        kept = Batch(*(column[outcomes == LOOP] for column in batch))
+        kept = Batch(*(column[outcomes == LOOP] for column in batch if column is not None))
         return kept, int((outcomes == UNDECIDED).sum())
 
     games, seed = search.games or 0, search.seed or 0

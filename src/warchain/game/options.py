@@ -5,12 +5,13 @@ Flags, rules files and keyword arguments are all read through this one table.
 
 import numbers
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from warchain.errors import InputError
 from warchain.game.reading import quote, read_chance, read_count, read_name
+from warchain.game.weights import is_weighted, read_weights, refuse_commas
 
 # The kernels number these values by position.
 PICKUPS = ("p1", "p2", "winner", "loser", "high", "low", "shuffled", "shuffled-packets")
@@ -55,9 +56,19 @@ def _one_of(names: Sequence[str]) -> Callable[[object, str], str]:
     return lambda value, what: read_name(value, names, what)
 
 
+def split_values(value: object) -> list[object]:
+    """A list, or text with commas. A table is one value."""
+    if isinstance(value, list | tuple):
+        return list(value)
+    if isinstance(value, Mapping):
+        return [value]
+    refuse_commas(str(value))
+    return list(str(value).split(","))
+
+
 def _per_player(read: Callable[[object, str], str]) -> Callable[[object, str], tuple[str, str]]:
     def read_both(value: object, what: str) -> tuple[str, str]:
-        values = value if isinstance(value, list | tuple) else str(value).split(",")
+        values = split_values(value)
         if len(values) not in (1, 2):
             raise InputError(f"{what} takes one value, or two for P1 and P2, not {quote(value)}")
         return read(values[0], what), read(values[-1], what)
@@ -66,6 +77,8 @@ def _per_player(read: Callable[[object, str], str]) -> Callable[[object, str], t
 
 
 def _strategy(value: object, what: str) -> str:
+    if is_weighted(value):
+        return str(read_weights(value))
     numbered = {str(number): name for number, name in enumerate(STRATEGIES[:-1])}
     return numbered.get(str(value).strip()) or read_name(value, STRATEGIES, what)
 
@@ -113,7 +126,8 @@ OPTIONS = {
         _per_player(_strategy),
         "none",
         "NAME",
-        f"when to shuffle the pile in, by name or 0-8, or two for P1,P2: {_listed(STRATEGIES)}",
+        f"when to shuffle the pile in, by name or 0-8, or two for P1,P2: {_listed(STRATEGIES)}, "
+        "or your own, as weights:W:W:...@THRESHOLD",
     ),
     "fault": Option(_one_of(FAULTS), "none", "BUG", f"a simulator's bug: {_listed(FAULTS)}"),
     "low-beats-high": Option(_switch, False, None, "the lowest rank beats the highest"),

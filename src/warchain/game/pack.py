@@ -9,8 +9,10 @@ from warchain.errors import InputError
 from warchain.game.deal import Deal
 from warchain.game.deck import Deck
 from warchain.game.notation import SUITS, Face, rank_names
+from warchain.game.reading import quote
 from warchain.game.rules import Rules
 from warchain.game.state import Hand, State
+from warchain.game.weights import is_weighted, weights_of
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,12 @@ class Pack:
         deck = Deck(list(counts.values()))
         if rules.low_beats_high and deck.ranks < 3:
             raise InputError(f"--low-beats-high needs three ranks or more; deck {deck} has fewer")
+        for strategy in filter(is_weighted, rules.strategy):
+            if (given := len(weights_of(strategy).by_rank)) != deck.ranks:
+                raise InputError(
+                    f"strategy {quote(strategy)} needs a weight for each rank of deck {deck}: "
+                    f"{deck.ranks}, not {given}"
+                )
         return cls(
             deck,
             rules,

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from warchain.game.chance import Chance
 from warchain.game.pack import Pack
+from warchain.game.weights import is_weighted, weights_of
 
 
 @dataclass
@@ -32,7 +33,10 @@ class Player:
 
     def apply_strategy(self, strategy: str, need: int, pack: Pack, chance: Chance) -> None:
         when, _, measure = strategy.partition("-")
-        if when in ("strong", "weak"):
+        if is_weighted(strategy):
+            hand, pile = ([pack.ranks[card] for card in cards] for cards in (self.hand, self.pile))
+            strategy = "always" if weights_of(strategy).shuffles(hand, pile) else "never"
+        elif when in ("strong", "weak"):
             strategy = "always" if self._strong(measure, pack) == (when == "strong") else "never"
         if strategy == "always" or len(self.hand) < need:
             self._merge()

@@ -44,7 +44,7 @@ def _options(table: dict[str, object]) -> dict[str, object]:
     preset: dict[str, object] = {}
     options: dict[str, object] = {}
     for key, value in table.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and key.lower() != "strategy":
             raise InputError(f"{quote(key)} is a section; put the rules at the top, with none")
         if key.lower() == "version":
             if str(value) != str(VERSION):

@@ -12,18 +12,19 @@ from warchain.game.pack import Pack
 from warchain.game.player import card_worth
 from warchain.game.rules import Rules, has_piles
 from warchain.game.state import State
+from warchain.game.weights import is_weighted, weights_of
 from warchain.kernels import records
 from warchain.kernels.records import FLIGHT, KEY, KEY_HEAD, Array
 from warchain.kernels.window_table import fill_windows
 
 
-def encode_rules(pack: Pack) -> Array:
+def encode_rules(pack: Pack, counts_losses: bool = False) -> Array:
     """The rules as an array of one record, which is shared and must not be changed."""
-    return _encoded(pack, limits.FIRST_PROOF)
+    return _encoded(pack, limits.FIRST_PROOF, counts_losses)
 
 
 @lru_cache(8)
-def _encoded(pack: Pack, first_proof: int) -> Array:
+def _encoded(pack: Pack, first_proof: int, counts_losses: bool) -> Array:
     rules = pack.rules
     if rules.strategy == ("never", "never") and all("shuffled" in each for each in rules.pickup):
         # Such a pile only ever goes under the hand. It could tell states apart, but none recurs.
@@ -46,7 +47,14 @@ def _encoded(pack: Pack, first_proof: int) -> Array:
     record["piles"] = has_piles(rules)
     record["low_end"] = pack.ranks.count(0) if rules.low_beats_high else 0
     record["high_start"] = pack.lowest_of_top(1) if rules.low_beats_high else records.SPAN
+    record["counts_losses"] = counts_losses and rules.face_down > 0
+    record["ranks"][: len(pack.ranks)] = pack.ranks
     for seat, strategy in enumerate(rules.strategy):
+        if is_weighted(strategy):
+            by_rank, record["threshold"][seat] = weights_of(strategy).whole()
+            record["worth"][seat, : len(pack.ranks)] = [by_rank[rank] for rank in pack.ranks]
+            record["strategy"][seat] = records.WEIGHTED
+            continue
         record["strategy"][seat] = options.STRATEGIES.index(strategy)
         if strategy.startswith(("strong-", "weak-")):
             record["worth"][seat, : len(pack.ranks)] = card_worth(strategy.partition("-")[2], pack)

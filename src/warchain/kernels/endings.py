@@ -11,6 +11,7 @@ from warchain.kernels.whole_game import advance, ground, next_ending, take_off
 
 # How much to find out about each game. CYCLES has the bits of both ENTRIES and LEAST.
 COUNTS, ENTRIES, LEAST, CYCLES = range(4)
+LOSSES = 4  # the face-down cards lost
 
 _PROOF_SHARE = 32  # a proof's rounds are slow, so it gets one for so many played
 
@@ -27,6 +28,7 @@ def play_games(
     detail: int,
     endings: Array,
     cycles: Array,
+    losses: Array,
     halt: Array,
 ) -> None:
     """Play a game from each start.
@@ -40,6 +42,9 @@ def play_games(
         while count < FLIGHT and started < len(starts):
             load_key(games[flying[count]], starts[started], seeds[started])
             take_off(games[flying[count]], started, max_rounds, rules.first_proof)
+            if detail & LOSSES:
+                lost = games[flying[count]].lost
+                lost[0, 0] = lost[0, 1] = lost[1, 0] = lost[1, 1] = 0
             count, started = count + 1, started + 1
         turn, outcome = next_ending(games, flying, count, turn % count, rules, max_rounds, halt)
         game, saved = games[flying[turn]], games[FLIGHT + np.int64(flying[turn])]
@@ -54,6 +59,9 @@ def play_games(
         count, ending.outcome = ground(flying, count, turn), outcome
         ending.rounds, ending.comparisons, ending.flips = game.rounds, game.comparisons, game.flips
         late = game.rounds > max_rounds
+        if detail & LOSSES:
+            for seat in range(2):
+                losses[i, seat, 0], losses[i, seat, 1] = game.lost[seat, 0], game.lost[seat, 1]
 
         if ending.outcome == LOOP and not ending.pattern:
             ending.period = game.rounds - saved.rounds

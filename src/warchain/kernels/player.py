@@ -13,6 +13,7 @@ from warchain.kernels.records import (
     SHUFFLE_PILE,
     SPAN,
     TAG,
+    WEIGHTED,
     Record,
 )
 
@@ -63,7 +64,7 @@ def apply_strategies(game: Record, rules: Record, need: int) -> None:
     for seat in range(2):
         strategy = rules.strategy[seat]
         if strategy > NEVER:
-            wants_strong = (strategy - NEVER) % 2 == 1
+            wants_strong = strategy == WEIGHTED or (strategy - NEVER) % 2 == 1
             strategy = ALWAYS if _strong(game, rules, seat) == wants_strong else NEVER
         if strategy == ALWAYS or in_hand(game, seat) < need:
             game.split[seat] = game.tail[seat]
@@ -83,7 +84,7 @@ def _refill(game: Record, rules: Record, seat: int) -> None:
 @helper
 def _strong(game: Record, rules: Record, seat: int) -> bool:
     head, split, tail = game.head[seat], game.split[seat], game.tail[seat]
-    if head == split or split == tail:
+    if (head == split or split == tail) and rules.strategy[seat] != WEIGHTED:
         by_mean = rules.strategy[seat] <= NEVER + 2
         return by_mean and head < split
     untagged = (TAG if game.exploring else SPAN) - 1
@@ -92,4 +93,5 @@ def _strong(game: Record, rules: Record, seat: int) -> bool:
         hand += rules.worth[seat, game.cards[seat, i & MASK] & untagged]
     for i in range(split, tail):
         pile += rules.worth[seat, game.cards[seat, i & MASK] & untagged]
-    return hand * (tail - split) > pile * (split - head)
+    hand_size, pile_size = max(split - head, 1), max(tail - split, 1)
+    return hand * pile_size - pile * hand_size > rules.threshold[seat] * hand_size * pile_size

@@ -30,6 +30,7 @@ NO_DISCARD, SHUFFLE_PILE, REVERSE_PILE = range(len(options.DISCARDS))
 NO_FAULT, WAR_LOST, FACE_DOWN_LOST, TIED_LOST, DRAW_TO_P2 = range(len(options.FAULTS))
 WHEN_OUT, ALWAYS, NEVER = range(3)  # after these, strong and weak strategies take turns
 NO_STRATEGY = options.STRATEGIES.index("none")
+WEIGHTED = len(options.STRATEGIES)  # a user's own
 
 SPAN = 1 << limits.CARDS.bit_length()  # more than any number of cards
 RING = 4 * SPAN
@@ -75,7 +76,7 @@ RULES = np.dtype(
         ("plain", "i8"),  # whether windows need none of the next three, no toss and no upset
         ("sorts", "i8"),  # whether a window sorts its own pots
         ("coins", "i8"),  # whether a coin orders each won pair
-        ("pots", "u1", 3**LANES),  # a last pot still to be ordered: twice its size, plus its winner
+        ("pots", "u1", 3**LANES),  # a last pot to order or count: twice its size, plus its winner
         ("ternary", "u2", 2**LANES),  # a mask's bits, read as digits in base three
         ("counts", "u1", 3**LANES * 8),  # to add to the game's first eight counters
         (
@@ -83,6 +84,9 @@ RULES = np.dtype(
             "u1",
             3**LANES * 4 * LANES,
         ),  # for each player the lanes won, P1's numbered first
+        ("threshold", "i8", 2),  # of a weighted strategy
+        ("counts_losses", "i8"),  # whether to count face-down cards lost
+        ("ranks", "u2", SPAN),  # of each card
     ],
     align=True,
 )
@@ -123,6 +127,7 @@ GAME = np.dtype(
         ("denominator", "i8"),  # 0 after an overflow
         ("taken", "i4", SPAN),  # at each fork
         ("offered", "i4", SPAN),
+        ("lost", "i8", (2, 2)),  # each player's face-down cards lost, and the sum of their ranks
     ],
     align=True,
 )

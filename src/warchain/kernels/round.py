@@ -1,6 +1,7 @@
 """The compiled twin of `game.round`: any round, under any rules."""
 
 from warchain.kernels.jit import helper, hot
+from warchain.kernels.losses import lose_table
 from warchain.kernels.luck import unmarked
 from warchain.kernels.pickup import pick_up
 from warchain.kernels.player import apply_strategies, draw, held, make_ready
@@ -41,6 +42,8 @@ def play_round(game: Record, rules: Record) -> int:
         outcome = _ends_short(held1, held2, rules)
         if outcome != PLAYING:
             game.flips += min(held1, held2)
+            if rules.counts_losses and outcome != DRAW:
+                lose_table(game, rules, 1 - outcome, stages)
             return outcome
         need = rules.face_down + 1
         most = min(need, held1, held2) if rules.short == SHRINK else need
@@ -48,6 +51,8 @@ def play_round(game: Record, rules: Record) -> int:
         apply_strategies(game, rules, need)
 
     winner = P1 if beats(up1, up2, rules) else P2
+    if rules.counts_losses:
+        lose_table(game, rules, 1 - winner, stages)
     if not held(game, 1 - winner):
         return winner
     pick_up(game, rules, winner, stages)

@@ -38,10 +38,12 @@ def fill_windows(record: Record, pack: Pack) -> None:
     if shuffling == 1 or (shuffling and record["tosses"]) or len(pack.names) > 256:
         return
     wars = max(pack.copies) > 1
+    counting = bool(record["counts_losses"])  # then every war ends its window, to be counted
     sorts = wars and len(pack.names) <= SORTED_KINDS and all(HIGH <= o <= LOW for o in orders)
+    sorts = sorts and not counting
     record["windowed"], record["sorts"], record["coins"] = True, sorts, bool(shuffling)
     record["plain"] = max(orders) < (HIGH if wars else SHUFFLED) and not (
-        record["low_end"] or record["tosses"]
+        record["low_end"] or record["tosses"] or counting
     )
     masks = np.arange(2**LANES)
     record["ternary"] = sum((masks >> lane & 1) * 3**lane for lane in range(LANES))
@@ -60,7 +62,7 @@ def fill_windows(record: Record, pack: Pack) -> None:
             hit, going = np.flatnonzero(going & (digits == 1 + winner)), going & (digits == 0)
             if (
                 depth
-                and orders[winner] == PACKETS
+                and (orders[winner] == PACKETS or counting)
                 and record["fault"] not in (NO_FAULT, DRAW_TO_P2)
             ):
                 break
@@ -70,7 +72,7 @@ def fill_windows(record: Record, pack: Pack) -> None:
             won[hit, winner] += len(taken)
             flips[hit], rounds[hit] = up + 1, rounds[hit] + 1
             comparisons[hit] += depth + 1
-            if depth and orders[winner] >= HIGH and not sorts:  # the kernel must order this pot
+            if depth and (counting or (orders[winner] >= HIGH and not sorts)):  # a pot to order
                 pots[hit], ended[hit] = 2 * len(taken) + winner, True
     hands = won * (not has_piles(pack.rules))
     record["counts"] = np.column_stack([flips, flips, hands, rounds, comparisons, won]).ravel()

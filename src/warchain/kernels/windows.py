@@ -9,6 +9,7 @@ import numpy as np
 
 from warchain.kernels.jit import helper, hot
 from warchain.kernels.lanes import add_counts, below, gather, gather_sorted, higher, showing
+from warchain.kernels.losses import lose_pot
 from warchain.kernels.luck import GAMMA, next_coins, next_tosses
 from warchain.kernels.pickup import order_pot
 from warchain.kernels.player import held, in_hand
@@ -66,5 +67,9 @@ def step(game: Record, rules: Record, plain: bool) -> bool:
         game.events += rounds
     if pot:
         winner = pot & 1
+        if rules.counts_losses:
+            lose_pot(game, rules, 1 - winner, pot >> 2)
+            if rules.pickup[winner] < HIGH:
+                return True
         order_pot(game, rules, rules.pickup[winner], winner, game.tail[winner] - (pot >> 1))
     return True

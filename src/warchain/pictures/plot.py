@@ -11,12 +11,14 @@ from warchain.pictures.chain import chain_figure
 from warchain.pictures.game import game_figure
 from warchain.pictures.mechanism import rules_figure
 from warchain.pictures.odds import exact_figure, sample_figure
+from warchain.pictures.tournament import tournament_figure
 from warchain.results.chain import ChainResult
 from warchain.results.exact import ExactResult
 from warchain.results.play import PlayResult
 from warchain.results.result import Result
 from warchain.results.rules_explanation import RulesExplanation
 from warchain.results.simulate import SimulateResult
+from warchain.results.tournament import TournamentResult
 
 
 def plot(result: Result, file: str | os.PathLike[str] | None = None) -> Figure:
@@ -39,4 +41,6 @@ def _figure(result: Result) -> Figure:
             return rules_figure(result)
         case ChainResult():
             return chain_figure(result)
+        case TournamentResult():
+            return tournament_figure(result)
     raise InputError(f"there is no picture of a {type(result).__name__}")

@@ -36,6 +36,23 @@ def known_text(quantity: Quantity, percent: bool) -> str:
     return f"{low} to {_decimal(Fraction(quantity.high), places, percent, math.ceil)}"
 
 
+def margin_text(quantity: Quantity, percent: bool) -> str:
+    """A sampled value and a margin that covers its interval, short enough for a matrix.
+
+    >>> margin_text(Quantity(0.51834, 0.51524, 0.52144), percent=True)
+    '51.8±0.4'
+    """
+    scale = 100 if percent else 1
+    value = Fraction(quantity.value) * scale
+    if quantity.low is None or quantity.high is None:
+        return f"{_decimal(value, 1, False, round)}±?"
+    low, high = Fraction(quantity.low) * scale, Fraction(quantity.high) * scale
+    places = max(0, -math.floor(math.log10((high - low) / 6))) if high > low else 1
+    shown = round(value, places)
+    margin = _decimal(max(high - shown, shown - low), places, False, math.ceil)
+    return f"{_decimal(shown, places, False, round)}±{margin}"
+
+
 def cells(quantity: Quantity | None, percent: bool = False) -> list[str]:
     """The value and how it is known, for two columns of a table."""
     if quantity is None:
@@ -65,5 +82,7 @@ def _places(quantity: Quantity, percent: bool) -> int:
 def _decimal(
     number: Fraction, places: int, percent: bool, rounded: Callable[[Fraction], int]
 ) -> str:
-    whole, part = divmod(rounded(number * 10**places * (100 if percent else 1)), 10**places)
-    return f"{whole:,}" + (f".{part:0{places}}" if places else "") + ("%" if percent else "")
+    units = rounded(number * 10**places * (100 if percent else 1))
+    whole, part = divmod(abs(units), 10**places)
+    sign = "-" * (units < 0)
+    return f"{sign}{whole:,}" + (f".{part:0{places}}" if places else "") + ("%" if percent else "")

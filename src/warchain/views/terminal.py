@@ -16,11 +16,12 @@ _WORTH_ESTIMATING = 60
 
 
 def show(text: str) -> None:
-    """Print, with plain bars where the output's encoding has no block character."""
-    try:
-        BAR.encode(sys.stdout.encoding or "ascii")
-    except UnicodeEncodeError:
-        text = text.replace(BAR, "#")
+    """Print, with plain signs in place of those that the output's encoding lacks."""
+    for sign, plain in ((BAR, "#"), ("±", "+-")):
+        try:
+            sign.encode(sys.stdout.encoding or "ascii")
+        except UnicodeEncodeError:
+            text = text.replace(sign, plain)
     sys.stdout.write(text + "\n")
 
 

@@ -1,0 +1,55 @@
+"""Shuffle strategies or pick-up orders against each other, sampled or exact."""
+
+import argparse
+
+import warchain
+from warchain import limits
+from warchain.cli.flags import Parser, given, rules_of, show_result
+from warchain.errors import InputError
+
+EXAMPLE = "warchain tournament --strategies 2,3,5 --games 1M"
+RULES = "maskset"
+PICKUPS = "high,low,winner,loser,shuffled"
+MAX_ROUNDS = (
+    f"call a game undecided after this many ({limits.DEFAULT_MAX_ROUNDS:,}, "
+    "or fewer in a pairing where many games drag on)"
+)
+
+
+def add_flags(parser: Parser) -> None:
+    text = "names, numbers or your own weights:W:W:...@THRESHOLD, with commas between (0 to 8)"
+    parser.add_argument("--strategies", metavar="LIST", help=text)
+    text = f"enter pick-up orders instead ({PICKUPS})"
+    parser.add_argument("--pickups", metavar="LIST", nargs="?", const=PICKUPS, help=text)
+    parser.add_argument("--games", metavar="N", help=f"a pairing ({limits.DEFAULT_GAMES:,})")
+    text = "drop clear losers, and spend their games on the close contests"
+    parser.add_argument("--race", action="store_true", help=text)
+    parser.add_argument("--exact", action="store_true", help="solve each pairing of a small --deck")
+    parser.add_argument("--max-rounds", metavar="N", help=MAX_ROUNDS)
+    parser.add_shared("deck", "seed", "jobs")
+    parser.add_output()
+
+
+def run(arguments: argparse.Namespace) -> None:
+    rules = rules_of(arguments)
+    option, flag = (
+        ("strategy", "strategies") if arguments.pickups is None else ("pickup", "pickups")
+    )
+    if getattr(arguments, option) is not None:
+        raise InputError(f"--{option} is what the entrants differ in; list them with --{flag}")
+    names = (
+        "deck",
+        "strategies",
+        "pickups",
+        "games",
+        "race",
+        "exact",
+        "max-rounds",
+        "seed",
+        "jobs",
+    )
+    try:
+        show_result(warchain.tournament(rules=rules, **given(arguments, *names)), arguments)
+    except warchain.Interrupted as stop:
+        show_result(stop.partial, arguments)
+        raise

@@ -1,0 +1,1 @@
+"""Strategies against each other: tournaments, races, and the search for a best reply."""

@@ -1,0 +1,127 @@
+"""Searching the weighted strategies for the best reply to one opponent."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from warchain import limits
+from warchain.errors import InputError
+from warchain.game.chance import draw_seed
+from warchain.game.reading import quote, read_count, read_jobs
+from warchain.game.rules import RulesLike
+from warchain.game.setup import DeckLike
+from warchain.game.weights import read_weights
+from warchain.kernels.records import Array
+from warchain.results.reply import ReplyResult
+from warchain.results.result import question
+from warchain.strategies.entrants import Field, read_field, seed_for
+from warchain.strategies.pairing import Pairing
+from warchain.strategies.playing import patience, play_to
+from warchain.strategies.scores import HALF, RISK, Edges, against, estimate, is_positive
+from warchain.strategies.tournament import StrategyLike
+from warchain.work.progress import progress
+
+_GENERATIONS, _CANDIDATES = 10, 24
+_TRIED = _GENERATIONS * _CANDIDATES
+_STEPS = np.geomspace(0.9, 0.35, _GENERATIONS)  # in standard deviations of the weights
+_THRESHOLD_STEP = 0.25  # as a share of that: the mean of many cards varies less than one card
+_SEATS = against("reply", ["opponent"])
+
+
+def reply(
+    opponent: StrategyLike = "strong-mean",
+    deck: DeckLike | None = None,
+    rules: RulesLike = "maskset",
+    *,
+    games: int | str = limits.REPLY_GAMES,
+    confirm: int | str = limits.CONFIRMING_GAMES,
+    max_rounds: int | str | None = None,
+    rng: Any = None,
+    jobs: int | str | None = None,
+) -> ReplyResult:
+    """Search for weights and a threshold that beat `opponent`, within so many `games`.
+
+    The one winner then plays `confirm` fresh games, half in each seat. Only those are reported,
+    since the search's own games flatter it.
+    """
+    field = read_field(deck, rules, [opponent], None)
+    each_seat = read_count(games, "games", least=2 * _TRIED) // (2 * _TRIED)
+    fresh = read_count(confirm, "confirm", least=2) // 2
+    budget = None if max_rounds is None else read_count(max_rounds, "max-rounds")
+    seed, threads, rival = draw_seed(rng), read_jobs(jobs), field.names[0]
+    if field.base.pack.deck.ranks < 2:
+        raise InputError(f"deck {quote(deck)} has one rank, so there is nothing to weigh")
+
+    with progress("games", 2 * (each_seat * _TRIED + fresh)) as advance:
+
+        def scores(names: list[str], generation: int) -> list[float]:
+            # A generation shares its deals, which takes some luck out of the comparison.
+            matches = [_match(field, name, seed_for(seed, generation)) for name in names]
+            wanted = {pairing: each_seat for match in matches for pairing in match}
+            play_to(wanted, budget or patience(field.base), threads, advance)
+            return [estimate(_SEATS, _edges(match), RISK).value for match in matches]
+
+        best = _search(field.base.pack.deck.ranks, scores, seed)
+        final = _match(field, best, seed_for(seed, "fresh"))
+        play_to(dict.fromkeys(final, fresh), budget, threads, advance)
+    return ReplyResult(
+        **question(field.base),
+        seed=seed,
+        opponent=rival,
+        strategy=best,
+        candidates=_TRIED,
+        search_games=2 * each_seat * _TRIED,
+        games=2 * fresh,
+        score=estimate(_SEATS, _edges(final), RISK, HALF),
+        better=is_positive(estimate(_SEATS, _edges(final), RISK)),
+        pairs=tuple(pairing.result(budget) for pairing in final),
+    )
+
+
+def _match(field: Field, name: str, seed: int) -> list[Pairing]:
+    """A strategy against the field's one entrant, as P1 and then as P2."""
+    pairs = (name, field.names[0]), (field.names[0], name)
+    return [Pairing(field, pair, seed_for(seed, seat)) for seat, pair in enumerate(pairs)]
+
+
+def _edges(match: list[Pairing]) -> Edges:
+    """By role, since the search may end at the opponent itself."""
+    return dict(zip(_SEATS, (pairing.edge for pairing in match), strict=True))
+
+
+def _search(ranks: int, scores: Callable[[list[str], int], list[float]], seed: int) -> str:
+    """An evolution strategy. A point is the weights and then the threshold.
+
+    Each generation tries steps both ways from the centre, which then moves to a mean of the
+    better half. Averaging many candidates copes with scores that are mostly noise.
+    """
+    rng = np.random.default_rng(seed)
+    centre = _scaled(np.append(np.arange(1.0, ranks + 1), 0))  # strong-mean
+    shares = np.log(_CANDIDATES // 2 + 0.5) - np.log(np.arange(1, _CANDIDATES // 2 + 1))
+
+    for generation, size in enumerate(_STEPS):
+        steps = size * _steps(ranks, rng)
+        points = centre + np.concatenate([steps, -steps])
+        order = np.argsort(-np.array(scores(list(map(_name, points)), generation)), kind="stable")
+        centre = _scaled(np.average(points[order[: len(shares)]], axis=0, weights=shares))
+    return _name(centre)
+
+
+def _steps(ranks: int, rng: np.random.Generator) -> Array:
+    """Random walks along the ranks, since neighbouring ranks should be worth much the same."""
+    walks = rng.standard_normal((_CANDIDATES // 2, ranks)).cumsum(axis=1)
+    walks = (walks - walks.mean(axis=1, keepdims=True)) / np.sqrt(ranks / 6)
+    level, threshold = rng.standard_normal((2, _CANDIDATES // 2, 1))
+    return np.hstack([walks + level, _THRESHOLD_STEP * threshold])
+
+
+def _scaled(point: Array) -> Array:
+    """Scaling a strategy does not change it, so keep its weights' spread at 1."""
+    scaled: Array = point / point[:-1].std()
+    return scaled
+
+
+def _name(point: Array) -> str:
+    *weights, threshold = (f"{10 * number:.1f}" for number in point)
+    return str(read_weights({"weights": weights, "threshold": threshold}))

@@ -1,0 +1,96 @@
+"""Scores and leads, with intervals that hold for many of them at once.
+
+A game scores 1 for a win and 1/2 for a tie. Every figure here is a weighted sum of the means of
+independent games, so Hoeffding's inequality bounds it at any sample size.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from warchain.results.exact import ExactResult
+from warchain.results.quantity import Quantity, between
+from warchain.results.tournament import Standing
+from warchain.strategies.entrants import Pair
+
+RISK = 0.05
+HALF = Fraction(1, 2)
+
+Terms = Mapping[Pair, Fraction]
+
+
+class Edge(NamedTuple):
+    """P1's mean score less 1/2, between bounds that allow for undecided games or for rounding."""
+
+    low: Fraction
+    high: Fraction
+    games: int | None  # None if solved
+
+    @classmethod
+    def solved(cls, result: ExactResult) -> "Edge":
+        p1, p2 = (
+            [Fraction(end or 0) if each.exact is None else each.exact for end in ends]
+            for each in (result.p1, result.p2)
+            for ends in [(each.low, each.high)]
+        )
+        return cls((p1[0] - p2[1]) / 2, (p1[1] - p2[0]) / 2, None)
+
+
+Edges = Mapping[Pair, Edge]
+
+
+def against(name: str, others: Sequence[str]) -> Terms:
+    """An entrant's mean score less 1/2, against each of the others in both seats."""
+    rivals = [other for other in others if other != name]
+    terms = {(name, rival): HALF / len(rivals) for rival in rivals}
+    return terms | {(rival, name): -HALF / len(rivals) for rival in rivals}
+
+
+def estimate(terms: Terms, edges: Edges, risk: float, plus: Fraction = Fraction(0)) -> Quantity:
+    """The sum, with an interval that misses it with a chance of at most `risk`."""
+    low = high = plus
+    spread = Fraction(0)
+    for pair, weight in terms.items():
+        edge = edges[pair]
+        ends = weight * edge.low, weight * edge.high
+        low, high = low + min(ends), high + max(ends)
+        spread += weight**2 / edge.games if edge.games else 0
+    if not spread:
+        return between(low, high)
+    margin = math.sqrt(spread * math.log(2 / risk) / 2)
+    reach = sum(map(abs, terms.values())) * HALF
+    least, most = float(plus - reach), float(plus + reach)
+    return Quantity(float((low + high) / 2), max(low - margin, least), min(high + margin, most))
+
+
+def is_positive(lead: Quantity) -> bool:
+    return lead.exact > 0 if lead.exact is not None else lead.low is not None and lead.low > 0
+
+
+def by_score(names: Sequence[str], edges: Edges) -> list[str]:
+    """Best first, against each other."""
+
+    def score(name: str) -> Fraction:
+        terms = against(name, names).items()
+        return sum((w * (edges[pair].low + edges[pair].high) for pair, w in terms), Fraction(0))
+
+    return sorted(names, key=score, reverse=True)
+
+
+def standings(names: Sequence[str], edges: Edges) -> tuple[Standing, ...]:
+    """The data choose the neighbours, so the risk is shared among all scores and all pairs."""
+    risk = RISK / (len(names) + math.comb(len(names), 2))
+    ranked, found = by_score(names, edges), []
+    for name, below in zip(ranked, [*ranked[1:], None], strict=True):
+        terms, lead = against(name, names), None
+        if below is not None:
+            difference = defaultdict(Fraction, terms)
+            for pair, weight in against(below, names).items():
+                difference[pair] -= weight
+            lead = estimate(difference, edges, risk)
+        score = estimate(terms, edges, risk, HALF) if terms else None
+        apart = None if lead is None else is_positive(lead)
+        found.append(Standing(name=name, score=score, lead=lead, apart=apart))
+    return tuple(found)
