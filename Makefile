@@ -27,6 +27,7 @@ bench: .venv/installed
 
 studies: .venv/installed
 	$(BIN)/python studies/tie_rate/run.py
+	$(BIN)/python studies/shuffling/run.py
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("warchain needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

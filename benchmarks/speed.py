@@ -27,6 +27,7 @@ COMMANDS = [
     *(f"{SAMPLE} 1M --rules {rules}" for rules in ("standard", "casual", "maskset")),
     *(f"{SAMPLE} {games} --rules bataille" for games in ("1M", "5M", "25M")),
     *(f"{SAMPLE} 100k --rules bataille --deck {deck}" for deck in ("13x4", "13x8", "13x16")),
+    "tournament --games 100k --seed 1",
     "exact --deck 4x4",
     *(f"exact --pickup winner --deck {cards}x1" for cards in (10, 11, 12)),
     *(f"exact --pickup shuffled --deck {deck}" for deck in ("4x2", "3x4", "5x2")),

@@ -1,6 +1,7 @@
 """Shuffle strategies or pick-up orders against each other, sampled or exact."""
 
 import argparse
+import logging
 
 import warchain
 from warchain import limits
@@ -14,6 +15,8 @@ MAX_ROUNDS = (
     f"call a game undecided after this many ({limits.DEFAULT_MAX_ROUNDS:,}, "
     "or fewer in a pairing where many games drag on)"
 )
+
+_log = logging.getLogger(__name__)
 
 
 def add_flags(parser: Parser) -> None:
@@ -52,4 +55,6 @@ def run(arguments: argparse.Namespace) -> None:
         show_result(warchain.tournament(rules=rules, **given(arguments, *names)), arguments)
     except warchain.Interrupted as stop:
         show_result(stop.partial, arguments)
+        if arguments.plot:
+            _log.warning("%r was not written, since it would be incomplete", str(arguments.plot))
         raise

@@ -10,6 +10,7 @@ from warchain.game import options
 from warchain.game.deck import Deck
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup, set_up
+from warchain.game.weights import is_weighted
 from warchain.results.rules_explanation import TieRate
 
 _CHOICES: dict[str, tuple[object, ...]] = {
@@ -80,6 +81,8 @@ def _patience(setup: Setup) -> int:
 def smaller_decks(setup: Setup, jobs: int | None) -> Iterator[TieRate]:
     """The deck's lowest two ranks, three and so on, while an exact answer is affordable."""
     deck, rules = setup.pack.deck, setup.pack.rules
+    if any(map(is_weighted, rules.strategy)):  # its weights are for this deck's ranks alone
+        return
     method = "chain with tosses" if rules.shuffle_chance else "chain" if rules.random else "census"
     for ranks in range(3 if rules.low_beats_high else 2, deck.ranks + 1):
         smaller = set_up(Deck(deck.counts[:ranks]), rules)

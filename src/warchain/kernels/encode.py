@@ -29,6 +29,28 @@ def _encoded(pack: Pack, first_proof: int, counts_losses: bool) -> Array:
     if rules.strategy == ("never", "never") and all("shuffled" in each for each in rules.pickup):
         # Such a pile only ever goes under the hand. It could tell states apart, but none recurs.
         rules = Rules(rules, strategy="none")
+    if rules.strategy[0] == "none":
+        return _shared(replace(pack, rules=rules), first_proof, counts_losses)
+    # The windows take a while to fill, and are the same for all strategies.
+    anyone = replace(pack, rules=Rules(rules, strategy="always"))
+    array = _shared(anyone, first_proof, counts_losses).copy()
+    record = array[0]
+    for seat, strategy in enumerate(rules.strategy):
+        if is_weighted(strategy):
+            by_rank, record["threshold"][seat] = weights_of(strategy).whole()
+            record["worth"][seat, : len(pack.ranks)] = [by_rank[rank] for rank in pack.ranks]
+            record["strategy"][seat] = records.WEIGHTED
+            continue
+        record["strategy"][seat] = options.STRATEGIES.index(strategy)
+        if strategy.startswith(("strong-", "weak-")):
+            record["worth"][seat, : len(pack.ranks)] = card_worth(strategy.partition("-")[2], pack)
+    return array
+
+
+@lru_cache(8)
+def _shared(pack: Pack, first_proof: int, counts_losses: bool) -> Array:
+    """All but the strategies."""
+    rules = pack.rules
     array = np.zeros(1, records.RULES)
     record = array[0]
     pickup = ("shuffled", "shuffled") if rules.shuffle_chance == 1 else rules.pickup
@@ -49,16 +71,8 @@ def _encoded(pack: Pack, first_proof: int, counts_losses: bool) -> Array:
     record["high_start"] = pack.lowest_of_top(1) if rules.low_beats_high else records.SPAN
     record["counts_losses"] = counts_losses and rules.face_down > 0
     record["ranks"][: len(pack.ranks)] = pack.ranks
-    for seat, strategy in enumerate(rules.strategy):
-        if is_weighted(strategy):
-            by_rank, record["threshold"][seat] = weights_of(strategy).whole()
-            record["worth"][seat, : len(pack.ranks)] = [by_rank[rank] for rank in pack.ranks]
-            record["strategy"][seat] = records.WEIGHTED
-            continue
-        record["strategy"][seat] = options.STRATEGIES.index(strategy)
-        if strategy.startswith(("strong-", "weak-")):
-            record["worth"][seat, : len(pack.ranks)] = card_worth(strategy.partition("-")[2], pack)
-    fill_windows(record, replace(pack, rules=rules))
+    record["strategy"] = records.NO_STRATEGY
+    fill_windows(record, pack)
     return array
 
 

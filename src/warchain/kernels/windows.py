@@ -68,7 +68,7 @@ def step(game: Record, rules: Record, plain: bool) -> bool:
     if pot:
         winner = pot & 1
         if rules.counts_losses:
-            lose_pot(game, rules, 1 - winner, pot >> 2)
+            lose_pot(game, rules, int(1 - winner), int(pot >> 2))
             if rules.pickup[winner] < HIGH:
                 return True
         order_pot(game, rules, rules.pickup[winner], winner, game.tail[winner] - (pot >> 1))

@@ -22,7 +22,7 @@ def tournament_figure(result: TournamentResult) -> Figure:
     most = max((rate.value for rate in loops.values() if rate), default=0)
     side, panels = 0.62 * max(len(names), 5), 2 if most else 1
     title = f"{heading_without(result, result.option)}\n{how_known(result)}"
-    figure = new_figure(max(panels * (side + 2.4), 7), side + 2, title)
+    figure = new_figure(max(panels * (side + 2.4), 7), side + 2.3, title)
     axes = figure.subplots(1, panels, squeeze=False)[0]
 
     # Ties lower both players' win rates, so the colour is of the difference between them.
@@ -32,7 +32,7 @@ def tournament_figure(result: TournamentResult) -> Figure:
         if pair.p1 and pair.p2
     }
     norm = CenteredNorm(0, max(map(abs, leads.values()), default=0) or 1)
-    known = ", ± its 95% interval" if result.method == "sampled" else ""
+    known = " (± covers the 95% interval)" if result.method == "sampled" else ""
     _heat_map(axes[0], names, wins, leads, norm, "RdBu", "P1's wins less P2's, points")
     label(axes[0], f"P1 wins, %{known}", "P2", "P1")
     if most:

@@ -29,7 +29,7 @@ class ExactPairing(ExactResult):
     strategies: tuple[str, str]
     face_down_lost: None = None
 
-    _IN_REPR = ("strategies", "method", "p1", "p2", "tie")
+    _IN_REPR = ("strategies", "p1", "p2", "tie")
 
 
 @dataclass(frozen=True, kw_only=True)
