@@ -4,6 +4,7 @@ Writes data/shuffling.csv, the figures beside this file, and the tables in its R
 """
 
 import csv
+import math
 import re
 from functools import partial
 from pathlib import Path
@@ -72,8 +73,9 @@ def record(experiment: str, sample: warchain.SimulateResult) -> dict[str, Any]:
 
 
 def shown(quantity: warchain.Quantity, places: int, scale: int = 100) -> str:
-    margin = max(quantity.high - quantity.value, quantity.value - quantity.low)
-    return f"{scale * quantity.value:.{places}f} ± {scale * margin:.{places}f}"
+    value = round(scale * quantity.value, places)
+    margin = max(scale * quantity.high - value, value - scale * quantity.low)
+    return f"{value:.{places}f} ± {math.ceil(margin * 10**places) / 10**places:.{places}f}"
 
 
 def published_table(best: warchain.TournamentResult) -> Table:
