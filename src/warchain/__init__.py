@@ -36,10 +36,14 @@ if TYPE_CHECKING:
     from warchain.results.loop import Loop
     from warchain.results.play import PlayResult
     from warchain.results.quantity import Quantity
+    from warchain.results.reply import ReplyResult
     from warchain.results.rules_explanation import RulesExplanation
     from warchain.results.simulate import SimulateResult
     from warchain.results.symbolic import SymbolicResult
+    from warchain.results.tournament import TournamentResult
     from warchain.results.validate import ValidateResult
+    from warchain.strategies.reply import reply
+    from warchain.strategies.tournament import tournament
     from warchain.validation.diagnose import diagnose
     from warchain.validation.validate import validate
 
@@ -59,10 +63,12 @@ __all__ = [
     "Loop",
     "PlayResult",
     "Quantity",
+    "ReplyResult",
     "Rules",
     "RulesExplanation",
     "SimulateResult",
     "SymbolicResult",
+    "TournamentResult",
     "ValidateResult",
     "__version__",
     "article",
@@ -78,8 +84,10 @@ __all__ = [
     "plot",
     "points",
     "predecessors",
+    "reply",
     "simulate",
     "sweep",
+    "tournament",
     "validate",
 ]
 
@@ -99,10 +107,12 @@ _HOMES = {
     "Loop": "results.loop",
     "PlayResult": "results.play",
     "Quantity": "results.quantity",
+    "ReplyResult": "results.reply",
     "Rules": "game.rules",
     "RulesExplanation": "results.rules_explanation",
     "SimulateResult": "results.simulate",
     "SymbolicResult": "results.symbolic",
+    "TournamentResult": "results.tournament",
     "ValidateResult": "results.validate",
     "article": "pictures.article",
     "basin": "cycles.construction.backward",
@@ -116,8 +126,10 @@ _HOMES = {
     "play": "analysis.play",
     "plot": "pictures.plot",
     "predecessors": "cycles.construction.backward",
+    "reply": "strategies.reply",
     "simulate": "analysis.simulate",
     "sweep": "analysis.sweep",
+    "tournament": "strategies.tournament",
     "validate": "validation.validate",
 }
 

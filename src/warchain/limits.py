@@ -107,3 +107,11 @@ POINTS_LONG_WORK = 10**7  # in place of those three, past 20 cards: pairs times 
 POINTS_POOL = 1_000  # decks that the double oracle keeps
 POINTS_SECONDS = 60
 POINTS_DEGREE, POINTS_KNOTS, POINTS_CURVE_BITS = 12, 50, 128
+
+# Strategies and tournaments. docs/strategies.md explains these.
+WEIGHT = 10**12  # over a common denominator, so that comparing hand and pile fits 64 bits
+ENTRANTS = 40
+PATIENCE = 2_000, 50  # rounds that a tournament's game gets at first: least, and per (cards/2)**2
+STRAGGLERS = 20  # if no more of a pairing's games outlast that, they get the default budget
+REPLY_GAMES = 10_000_000
+CONFIRMING_GAMES = 4_000_000

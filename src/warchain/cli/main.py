@@ -23,6 +23,8 @@ COMMANDS = {
     "check": "FILE ",
     "validate": "[FILE] ",
     "diagnose": "[FILE] ",
+    "tournament": "",
+    "reply": "",
     "points": "ACTION ",
     "chain": "",
     "export": "FILE ",
@@ -71,7 +73,7 @@ def _dispatch(words: list[str]) -> int:
     )
     command.add_flags(parser)
     if getattr(command, "TAKES_RULES", True):
-        parser.add_rules()
+        parser.add_rules(getattr(command, "RULES", "standard"))
     return command.run(parser.read(words[1:])) or DONE
 
 
@@ -82,7 +84,7 @@ def _overview() -> str:
             "usage: warchain COMMAND [flags]\n",
             "Exact odds, looping deals and fast sampling for the card game War.\n",
             "commands:",
-            *(f"  {name:<10}{command.__doc__}" for name, command in commands.items()),
+            *(f"  {name:<12}{command.__doc__}" for name, command in commands.items()),
             "\nexamples:",
             *(f"  {command.EXAMPLE}" for command in commands.values()),
             "\n`warchain COMMAND --help` lists its flags, and `warchain --version` the version.",

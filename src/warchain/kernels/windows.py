@@ -9,6 +9,7 @@ import numpy as np
 
 from warchain.kernels.jit import helper, hot
 from warchain.kernels.lanes import add_counts, below, gather, gather_sorted, higher, showing
+from warchain.kernels.losses import lose_pot
 from warchain.kernels.luck import GAMMA, next_tosses, stock_coins, take_coins
 from warchain.kernels.pickup import order_pot
 from warchain.kernels.player import held, in_hand
@@ -52,7 +53,10 @@ def step(game: Record, rules: Record, coins: bool, general: bool) -> bool:
     if (coins or general) and (game.pot != 0) | (coins & (game.coins_left < LANES)):
         if game.pot:
             winner, size, game.pot = game.pot & 1, game.pot >> 1, 0
-            order_pot(game, rules, rules.pickup[winner], winner, game.tail[winner] - size)
+            if rules.counts_losses:
+                lose_pot(game, rules, 1 - winner, size >> 1)
+            if rules.pickup[winner] >= HIGH:
+                order_pot(game, rules, rules.pickup[winner], winner, game.tail[winner] - size)
         stock_coins(game)
 
     # Lanes from the first barred one on count as ties, so no round finishes in them.

@@ -12,6 +12,7 @@ from warchain.pictures.game import game_figure
 from warchain.pictures.mechanism import rules_figure
 from warchain.pictures.odds import exact_figure, sample_figure
 from warchain.pictures.points import margin_figure, strategy_figure
+from warchain.pictures.tournament import tournament_figure
 from warchain.results.chain import ChainResult
 from warchain.results.exact import ExactResult
 from warchain.results.play import PlayResult
@@ -20,6 +21,7 @@ from warchain.results.points_solve import SolveResult
 from warchain.results.result import Result
 from warchain.results.rules_explanation import RulesExplanation
 from warchain.results.simulate import SimulateResult
+from warchain.results.tournament import TournamentResult
 
 
 def plot(result: Result, file: str | os.PathLike[str] | None = None) -> Figure:
@@ -46,4 +48,6 @@ def _figure(result: Result) -> Figure:
             return margin_figure(result)
         case SolveResult():
             return strategy_figure(result)
+        case TournamentResult():
+            return tournament_figure(result)
     raise InputError(f"there is no picture of a {type(result).__name__}")
