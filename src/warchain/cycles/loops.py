@@ -1,6 +1,5 @@
 """Listing looping deals: checking the request and choosing where the deals come from."""
 
-import logging
 import os
 from collections.abc import Iterator
 from typing import Any
@@ -15,8 +14,6 @@ from warchain.game.reading import read_count, read_jobs, read_seconds
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, set_up
 from warchain.results.loop import Loop
-
-_log = logging.getLogger(__name__)
 
 _CONSTRUCT_GAMES = 20_000  # sampled first
 
@@ -36,7 +33,7 @@ def loops(
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
     jobs: int | str | None = None,
-) -> Iterator[Loop]:
+) -> "Loops":
     """Every looping deal of a reduced deck, or those among so many sampled `games`.
 
     With `cycles`, each cycle once, with the number of deals that fall into it, most first.
@@ -52,16 +49,27 @@ def loops(
         *(deck, rules, games, holding, limit, cycles, max_rounds, rng, jobs),
         *(construct, time_limit, max_flips, checkpoint),
     )
-    return _rows(search)
+    return Loops(search)
+
+
+class Loops(Iterator[Loop]):
+    """Rows as they are found."""
+
+    def __init__(self, search: Search) -> None:
+        self._search, self._rows = search, _rows(search)
+
+    def __next__(self) -> Loop:
+        return next(self._rows)
+
+    @property
+    def searched_flips(self) -> int | None:
+        """In a construction, the length up to which every pattern has been searched so far."""
+        return self._search.searched
 
 
 def _rows(search: Search) -> Iterator[Loop]:
-    count = 0
     for batch in search.batches():
-        count += len(batch)
         yield from batch
-    if count != search.limit and (extent := search.extent()):
-        _log.warning("%s found. %s", count or "None", extent)
 
 
 def plan_search(

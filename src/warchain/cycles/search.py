@@ -24,6 +24,7 @@ class Search:
     cycles: bool
     limit: int | None
     undecided: int = 0  # sampled games so far that could be neither listed nor ruled out
+    searched: int | None = None  # in a construction: flips, up to which no pattern is left
 
     def batches(self) -> Generator[list[Loop], None, None]:
         """The rows, as they are found."""

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
@@ -134,3 +135,19 @@ def read_text_file(path: Path, most_bytes: int) -> str:
     if "\0" in text:
         raise InputError("not plain text; save it as UTF-8")
     return text
+
+
+def parse_toml(text: str, example: str) -> dict[str, Any]:
+    """Decimals stay text: a chance is then exact, and a figure shows how it was rounded."""
+    import tomllib
+
+    try:
+        return tomllib.loads(text, parse_float=lambda number: number.replace("_", ""))
+    except (ValueError, RecursionError) as error:
+        lines = text.split("\n")
+        found = re.search(r"at line (\d+)", str(error))
+        number = int(found[1]) if found else len(lines)
+        raise InputError(
+            f"line {number}, {quote(lines[number - 1].strip())}, is not TOML "
+            f"({str(error).partition(' (at ')[0].lower()}); write lines like {example}"
+        ) from None

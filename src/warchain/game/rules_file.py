@@ -1,14 +1,12 @@
 """Rules kept in a TOML file, with keys as the flags."""
 
 import logging
-import re
-import tomllib
 from pathlib import Path
 
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.options import PRESETS, read_option, split_flags
-from warchain.game.reading import quote, read_name, read_text_file
+from warchain.game.reading import parse_toml, quote, read_name, read_text_file
 
 VERSION = 1
 
@@ -27,17 +25,7 @@ def _table(path: Path) -> dict[str, object]:
     text = read_text_file(path, limits.RULES_FILE_BYTES)
     if not text.strip():
         _log.warning("rules file %r is empty, so the default rules apply", str(path))
-    try:
-        # Decimals stay text, so that a chance is held exactly.
-        return tomllib.loads(text, parse_float=lambda number: number.replace("_", ""))
-    except (ValueError, RecursionError) as error:
-        lines = text.split("\n")
-        found = re.search(r"at line (\d+)", str(error))
-        number = int(found[1]) if found else len(lines)
-        raise InputError(
-            f"line {number}, {quote(lines[number - 1].strip())}, is not TOML "
-            f'({str(error).partition(" (at ")[0].lower()}); write lines like pickup = "winner"'
-        ) from None
+    return parse_toml(text, 'pickup = "winner"')
 
 
 def _options(table: dict[str, object]) -> dict[str, object]:

@@ -45,9 +45,8 @@ def fill_windows(record: Record, pack: Pack) -> None:
     sorts = wars and len(pack.names) <= SORTED_KINDS and all(HIGH <= o <= LOW for o in orders)
     sorts = sorts and not counting
     special = record["low_end"] or record["tosses"] or (wars and {HIGH, LOW} & {*orders})
-    record["windows"] = (
-        GENERAL if special or (counting and not shuffling) else COINS if shuffling else PLAIN
-    )
+    special = special or (counting and not shuffling)
+    record["windows"] = GENERAL if special else COINS if shuffling else PLAIN
     record["sorts"], record["coins"] = sorts, bool(shuffling)
     masks = np.arange(2**LANES)
     record["ternary"] = sum((masks >> lane & 1) * 3**lane for lane in range(LANES))

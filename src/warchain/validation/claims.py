@@ -1,7 +1,6 @@
 """A claims file: the figures of several runs of one simulator, in TOML."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.game.deck import Deck
 from warchain.game.options import OPTIONS, PRESETS, read_option, split_flags
-from warchain.game.reading import quote, read_name, read_text_file
+from warchain.game.reading import parse_toml, quote, read_name, read_text_file
 from warchain.validation.counting import read_counting
 from warchain.validation.runs import FIGURES, Options, Run, typed_run
 
@@ -28,7 +27,7 @@ def read_claims(path: Path, given: Mapping[str, Any], rules: Options) -> tuple[O
     give way to what sets one apart.
     """
     lines = read_text_file(path, limits.CLAIMS_FILE_BYTES).split("\n")
-    top = _parse(lines)
+    top = parse_toml("\n".join(lines), 'ties = "46.8%"')
     listed = [key for key in top if key.lower() in ("run", "runs")]
     tables = [table for key in listed for table in _tables(top.pop(key))] or [{}]
     for key in [key for key in top if key.lower() == "version"]:
@@ -51,19 +50,6 @@ def read_claims(path: Path, given: Mapping[str, Any], rules: Options) -> tuple[O
             line = _line_of(re.split(r"[ :]", str(error))[0], lines, start)
             raise InputError(f"line {line}: {error}") from None
     return shared, runs
-
-
-def _parse(lines: list[str]) -> dict[str, Any]:
-    try:
-        # Decimals stay text, since their last digit says how they were rounded.
-        return tomllib.loads("\n".join(lines), parse_float=lambda text: text.replace("_", ""))
-    except (ValueError, RecursionError) as error:
-        found = re.search(r"at line (\d+)", str(error))
-        number = int(found[1]) if found else len(lines)
-        raise InputError(
-            f"line {number}, {quote(lines[number - 1].strip())}, is not TOML "
-            f'({str(error).partition(" (at ")[0].lower()}); write lines like ties = "46.8%"'
-        ) from None
 
 
 def _tables(value: object) -> list[Any]:

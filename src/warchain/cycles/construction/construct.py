@@ -41,7 +41,7 @@ class Construction(Search):
     seconds: float
     most_flips: int
     checkpoint: str | os.PathLike[str] | None
-    searched: int = 0  # flips, up to which every pattern has been followed to the end
+    searched: int = 0
     _found: dict[str, Loop | None] = field(default_factory=dict)  # by cycle; None if out of reach
 
     def _rows(self) -> Generator[Iterator[Loop], None, None]:
