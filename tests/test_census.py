@@ -161,3 +161,7 @@ def test_the_sieve_changes_nothing(setup):
 @pytest.mark.parametrize("rules", ["", "--face-down 0 --pickup high,low", "--face-down 3"])
 def test_the_sieve_on_long_hands(deck, rules):
     check_sieve(deck, rules)
+
+
+def test_the_sieve_with_every_card_a_top_card():
+    assert warchain.exact("1x32").counts["draw"] == 1

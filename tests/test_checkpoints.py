@@ -98,7 +98,7 @@ def test_stored_checkpoints(name, job, tmp_path):
 )
 def test_another_job_is_refused(what, job, tmp_path):
     file = Path(shutil.copy(FORMATS / "sample-1.ckpt", tmp_path))
-    with pytest.raises(InputError, match=f"another job: its {what}"):
+    with pytest.raises(InputError, match=f"another job: it has {what}"):
         job(checkpoint=file)
     assert file.read_bytes() == (FORMATS / "sample-1.ckpt").read_bytes()
 
@@ -107,7 +107,7 @@ def test_damage_is_refused_or_harmless(tmp_path):
     good, file, whole = (FORMATS / "census-1.ckpt").read_bytes(), tmp_path / "a", JOBS["census"]()
     flipped = [good[:at] + bytes([good[at] ^ 1]) + good[at + 1 :] for at in range(0, len(good), 37)]
     refused = 0
-    for damaged in [good[:-30], b"notes\n", *flipped]:
+    for damaged in [good[:-30], b"notes\n", b"", *flipped]:
         file.write_bytes(damaged)
         try:
             assert JOBS["census"](checkpoint=file) == whole  # such as a zip's date

@@ -132,7 +132,7 @@ def test_the_standard_rules():
 def test_rules_under_which_nothing_loops():
     result = warchain.explain(rules="--pickup winner", deck="12x1", games=300, rng=1)
     text = " ".join(str(result).split())
-    assert "No sampled game tied" in text
+    assert "No sampled game was seen to tie" in text
     assert "like meets like" in text
     assert (result.kinds, result.example) == ((), None)
 
@@ -141,3 +141,20 @@ def test_a_game_too_long_to_replay(monkeypatch):
     monkeypatch.setattr(limits, "EXPLAINED_ROUNDS", 500)
     with pytest.raises(warchain.LimitError, match="pattern ends later"):
         warchain.explain(LONGEST, LONG)
+
+
+@pytest.mark.parametrize(
+    ("deal", "rules", "options", "said", "unsaid"),
+    [
+        (None, "", {"deck": "2x4", "max_rounds": 2}, "At least", "sampled rate of 2"),
+        (None, "", {"deck": "2x4", "cap": 1}, "of all games end, but only later", "cuts off"),
+        (None, "", {"deck": "1x4"}, "Too few games", "tend to win"),
+        (None, "--strategy never", {"deck": "4x1"}, "100.0%", "100.0% to 100.0%"),
+        ("2 5 / 2 5 4 4", "--short shrink --face-down 3", {}, "cannot go on", "full war stage"),
+    ],
+)
+def test_sentences_follow_the_figures(deal, rules, options, said, unsaid):
+    games = {} if deal else {"games": 300}
+    text = " ".join(str(warchain.explain(deal, rules, rng=1, **options, **games)).split())
+    assert said in text
+    assert unsaid not in text

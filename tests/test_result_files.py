@@ -234,3 +234,9 @@ def test_a_table_of_pairings_with_total_lengths(saved):
 @pytest.mark.parametrize(("wins", "verdict"), [(44, "consistent"), (50, "inconsistent")])
 def test_small_batches_are_summed(wins, verdict, saved):
     assert validate(saved("games,p1\n" + f"100,{wins}\n" * 40), deck="3x4").verdict == verdict
+
+
+def test_deals_with_a_holding_bring_their_deck(tmp_path):
+    file = tmp_path / "games.csv"
+    warchain.simulate("3x2", holding="1 2 3", games=3000, out=file, rng=1)
+    assert warchain.validate(file, holding="1 2 3", rng=1).verdict == "consistent"

@@ -20,6 +20,7 @@ def test_a_b_file_of_a_published_sequence(capsys):
 
 def test_a_b_file_by_cards_of_each_rank(capsys):
     assert printed("--deck 2x1..3 --b-file deals", capsys).out.endswith("1 2\n2 6\n3 20\n")
+    assert printed("--deck 3..3x2 --b-file deals", capsys).out.endswith("\n3 90\n")
 
 
 @pytest.mark.parametrize("rules", ["standard", "casual"])
@@ -44,6 +45,9 @@ def test_each_deck_has_its_checkpoint(tmp_path):
         ("--deck 5..2x1", 2),
         ("--deck 2..3x1..2", 2),
         ("--deck 2..5", 2),
+        ("--deck 2..3x2 --method bogus", 2),
+        ("--deck 2..3x2 --checkpoint .", 2),
+        ("--deck 2x2 --checkpoint a.png --plot a.png", 2),
         ("--deck 2..3x2 --b-file mean", 2),
         ("--deck 2..3x2 --b-file loop --rules casual", 2),
         ("--deck 2..3x2 --holding 1", 2),

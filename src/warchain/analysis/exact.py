@@ -45,7 +45,7 @@ def exact(
     Fraction(113, 780)
     """
     rules, threads = Rules(rules), read_workers(jobs, scheduler)
-    method = None if method is None else read_name(method, METHODS, "method")
+    method = check_method(method, rules)
     last = None if lengths is None else read_count(lengths, "lengths")
     if last and last > limits.FORCED_LENGTHS:
         raise LimitError(f"--lengths {last:,} is beyond the limit of {limits.FORCED_LENGTHS:,}")
@@ -53,9 +53,8 @@ def exact(
     if (checkpoint or scheduler) and (deal is not None or not is_census):
         _log.warning("Only a census uses --checkpoint and --scheduler; this runs here, in one go")
     if rules.shuffle_chance == SYMBOL:
-        if last or method not in (None, "symbolic"):
-            flag = "--lengths" if last else f"--method {method}"
-            raise InputError(f"{flag} needs a number for --shuffle-chance, such as 0.01, not p")
+        if last:
+            raise InputError("--lengths needs a number for --shuffle-chance, such as 0.01, not p")
         setup = set_up(deck, Rules(rules, shuffle_chance="1/2"), deal, holding)
         check_chain(setup)
         from warchain.analysis.exact_symbolic import by_formula
@@ -64,15 +63,8 @@ def exact(
         return by_formula(
             setup, lambda: exact(setup.pack.deck, still, deal=deal, holding=setup.holding)
         )
-    if method == "symbolic":
-        raise InputError("method 'symbolic' needs an unknown; add --shuffle-chance p")
 
     setup = set_up(deck, rules, deal, holding)
-    if method == "census" and setup.pack.rules.random:
-        raise InputError(
-            f"method 'census' needs fixed rules, and these are random ({setup.pack.rules.flags}); "
-            "use rational or certified"
-        )
     # Each route imports only its own libraries, and only once the job is known to fit.
     if is_census:
         check_census(setup)
@@ -83,3 +75,16 @@ def exact(
     from warchain.analysis.exact_chain import by_chain
 
     return by_chain(setup, method, last, None if isinstance(threads, Cluster) else threads)
+
+
+def check_method(method: str | None, rules: Rules) -> str | None:
+    name = None if method is None else read_name(method, METHODS, "method")
+    if name and (name == "symbolic") != (rules.shuffle_chance == SYMBOL):
+        wanted = "p" if name == "symbolic" else "to be a number, such as 0.01"
+        raise InputError(f"method '{name}' needs --shuffle-chance {wanted}")
+    if name == "census" and rules.random:
+        raise InputError(
+            f"method 'census' needs fixed rules, and these are random ({rules.flags}); "
+            "use rational or certified"
+        )
+    return name

@@ -3,6 +3,7 @@
 import argparse
 import difflib
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any, NoReturn
@@ -12,13 +13,14 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.game.chance import WORD
 from warchain.game.options import OPTIONS, PRESETS
-from warchain.game.reading import decode, quote, read_count
+from warchain.game.reading import decode, file_path, quote, read_count
 from warchain.game.rules import Rules
 from warchain.pictures.formats import SUFFIXES, picture_format
 from warchain.results.result import Result
 from warchain.views.terminal import show
 
 _DEAL_BYTES = 1_000_000
+_FILE_FLAGS = ("plot", "out", "checkpoint", "html", "certificate")
 _SHARED = {
     "deck": ("DECK", "ranks x cards of each, such as 3x4, or counts such as 4,4,3,1 (13x4)"),
     "deal": ("DEAL", 'just this deal, such as "A K 3 / 2 5 9"'),
@@ -53,6 +55,10 @@ class Parser(argparse.ArgumentParser):
             )
         if getattr(arguments, "plot", None):
             picture_format(arguments.plot)
+        files = [getattr(arguments, name, None) for name in _FILE_FLAGS]
+        paths = [os.path.realpath(file_path(file)) for file in files if file]
+        if len(set(paths)) < len(paths):
+            raise InputError("two flags name the same file; give each its own")
         return arguments
 
     def add_shared(self, *names: str) -> None:

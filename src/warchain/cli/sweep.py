@@ -7,7 +7,6 @@ import sys
 import warchain
 from warchain.cli.flags import given
 from warchain.errors import InputError, LimitError
-from warchain.game.deck import read_decks
 from warchain.game.options import SYMBOL
 from warchain.game.reading import read_name
 from warchain.game.rules import Rules
@@ -35,7 +34,7 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
         name = read_name(arguments.b_file, sweep_rows.COUNTS, "b-file column")
         if rules.random or str(arguments.method).lower() not in ("none", "census"):
             raise InputError("a b-file lists a census's counts, so it needs fixed rules; try --csv")
-        by_copies = len({deck.ranks for deck in read_decks(decks)}) == 1 and ".." in decks
+        by_copies = ".." in decks and not decks.partition("..")[0].strip().isdigit()
         show(f"# {name} of warchain exact --deck {decks} {rules}")
         lines = (_b_file_line(result, name, by_copies) for result in results)
     elif arguments.csv:

@@ -16,6 +16,7 @@ from warchain.results.quantity import Quantity
 from warchain.results.rules_explanation import Pass
 
 _PASSES = (1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64)
+_RISK = 0.025
 _FEWEST_GAMES = 30  # for an interval on a mean to be worth giving
 
 
@@ -50,7 +51,11 @@ def _share(counts: Array, chances: int) -> Quantity | None:
     mean = intervals.mean(len(counts), int(counts.sum()), int(counts @ counts))
     if len(counts) < _FEWEST_GAMES or mean is None or mean.low is None or mean.high is None:
         return None
-    return Quantity(mean.value / chances, mean.low / chances, min(mean.high / chances, 1.0))
+    low, high = mean.low, mean.high
+    if low == high:  # all alike: only so many games could be otherwise, and by the most possible
+        unseen = 1 - _RISK ** (1 / len(counts))
+        low, high = low * (1 - unseen), high + unseen * (chances - high)
+    return Quantity(mean.value / chances, low / chances, min(high / chances, 1.0))
 
 
 def stacking(rules: Rules, winner: int) -> str:

@@ -143,8 +143,10 @@ def _last_round(last: Round, pack: Pack, game: PlayResult) -> str:
     result = "a draw" if drawn else f"a win for {last.outcome.upper()}"
     if drawn and last.outcome != "draw":
         result += f", which --fault {rules.fault} scores as a win for P2"
+    why = f"A full war stage takes {rules.face_down + 1}, and under"
+    if rules.short not in ("lose", "draw"):
+        why = "The war cannot go on, and under"
     return (
         f"In the last round two {pack.names[up[0]]}s tied, with {counted(p1, 'card')} left to P1 "
-        f"and {p2} to P2. A full war stage takes {rules.face_down + 1}, and under "
-        f"--short {rules.short} that is {result}."
+        f"and {p2} to P2. {why} --short {rules.short} that is {result}."
     )

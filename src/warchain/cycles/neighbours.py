@@ -84,7 +84,7 @@ def smaller_decks(setup: Setup, jobs: int | None) -> Iterator[TieRate]:
     if any(map(is_weighted, rules.strategy)):  # its weights are for this deck's ranks alone
         return
     method = "chain with tosses" if rules.shuffle_chance else "chain" if rules.random else "census"
-    for ranks in range(3 if rules.low_beats_high else 2, deck.ranks + 1):
+    for ranks in range(3 if rules.low_beats_high else 2, deck.ranks):
         smaller = set_up(Deck(deck.counts[:ranks]), rules)
         if smaller.deals > _AFFORDABLE[method]:
             return

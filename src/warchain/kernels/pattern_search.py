@@ -25,7 +25,7 @@ from warchain.kernels.records import HIGH, LOW, Array, Record
 u64 = np.uint64
 
 MOST_FLIPS = 64
-_FORKS = UNKNOWNS**2 // 2 + MOST_FLIPS
+_FORKS = 2 * UNKNOWNS + MOST_FLIPS
 
 # The position after some rounds of the pattern, and how far its next round's ways have been tried.
 LEVEL = np.dtype(
@@ -39,6 +39,7 @@ LEVEL = np.dtype(
         ("forks", "i8"),
         ("spent", "i8"),
         ("taken", "u1", _FORKS),
+        ("offered", "u1", _FORKS),
     ],
     align=True,
 )
@@ -64,7 +65,7 @@ PATTERN_SEARCH = np.dtype(
         ("depth", "i8"),  # -1 before it starts, and -2 once it is over
         ("stream", "u1", (2, 2 * (MOST_FLIPS + UNKNOWNS))),  # each player's cards, flip by flip
         ("pile", "u1", (2, 2 * (MOST_FLIPS + UNKNOWNS))),
-        ("log", "u1", (MOST_FLIPS * UNKNOWNS, 3)),  # of comparisons: a card, a relation, a card
+        ("log", "u1", (3 * MOST_FLIPS, 3)),  # of comparisons: a card, a relation, a card
         ("table", "u1", UNKNOWNS),
         ("pot", "u1", UNKNOWNS),
     ],
@@ -84,7 +85,7 @@ def search_patterns(searches: Array, levels: Array, tries: int, found: Array) ->
         level, after = levels[u64(search.depth)], levels[u64(search.depth + 1)]
         level.forks = 0
         possible = _play(search, level, after)
-        _next_way(search, level)
+        _next_way(level)
         if possible and after.flips < search.flips:
             search.depth += 1
             after.spent = False
@@ -118,7 +119,7 @@ def _play(search: Record, level: Record, after: Record) -> bool:
     held1, held2 = _held(level, 0), _held(level, 1)
     first, laid, depth = level.flips, 1, 0
     while True:
-        relation = _fork(level)
+        relation = _fork(level, search.ways)
         if relation == EQUAL:
             more = laid + search.need
             if depth == search.deepest or more > min(held1, held2, _to_beat(search, first)):
@@ -148,9 +149,9 @@ def _play(search: Record, level: Record, after: Record) -> bool:
     for i in range(2 * laid):
         search.pot[u64(i)] = search.table[search.takes[u64(winner), u64(depth), u64(i)]]
     sorts = depth and HIGH <= search.pickup[u64(winner)] <= LOW
-    if sorts and not _sort_pot(search, level, after, 2 * laid, search.pickup[winner] == HIGH):
-        return False
     for i in range(2 * laid):
+        if sorts and not _pick_next(search, level, after, i, 2 * laid, search.pickup[winner]):
+            return False
         if search.piles:
             _put_on_pile(search, after, winner, search.pot[u64(i)])
         elif not _put_in_hand(search, after, winner, search.pot[u64(i)]):
@@ -198,18 +199,21 @@ def _compare(search: Record, level: Record, card: int, relation: int, other: int
 
 
 @helper
-def _sort_pot(search: Record, level: Record, after: Record, size: int, highest_first: bool) -> bool:
-    for i in range(1, size):
-        card = search.pot[i]
-        while i:
-            relation = _fork(level)
-            if not _compare(search, after, card, relation, search.pot[i - 1]):
-                return False
-            if relation != (ABOVE if highest_first else BELOW):
-                break
-            search.pot[i], search.pot[i - 1] = search.pot[i - 1], card
-            i -= 1
-    return True
+def _pick_next(search: Record, level: Record, after: Record, i: int, size: int, order: int) -> bool:
+    """Choose a sorted pot's next card. Placing each as it is chosen prunes the orders early."""
+    pot, chosen = search.pot, i + _fork(level, size - i)
+    card, earlier = pot[chosen], ABOVE if order == HIGH else BELOW
+    pot[i], pot[chosen] = card, pot[i]
+    for rest in pot[i + 1 : size]:
+        # Equal cards are taken in the order of their names, so that no order is tried twice.
+        if not (
+            allows(after, card, earlier, rest) or (card < rest and allows(after, card, EQUAL, rest))
+        ):
+            return False
+    if not i:
+        return True
+    relation = EQUAL if _fork(level, 1 + int(pot[i - 1] < card)) else earlier
+    return _compare(search, after, pot[i - 1], relation, card)
 
 
 @helper
@@ -243,17 +247,18 @@ def _refill(search: Record, level: Record, seat: int) -> bool:
 
 
 @hot
-def _fork(level: Record) -> int:
+def _fork(level: Record, ways: int) -> int:
+    level.offered[u64(level.forks)] = ways
     level.forks += 1
     return int(np.int64(level.taken[u64(level.forks - 1)]))
 
 
 @hot
-def _next_way(search: Record, level: Record) -> None:
+def _next_way(level: Record) -> None:
     """Like an odometer, which is back at zero when the level is spent."""
     for fork in range(level.forks - 1, -1, -1):
         level.taken[u64(fork)] += 1
-        if level.taken[u64(fork)] < search.ways:
+        if level.taken[u64(fork)] < level.offered[u64(fork)]:
             return
         level.taken[u64(fork)] = 0
     level.spent = True

@@ -55,7 +55,7 @@ SIEVE = np.dtype(
         ("left", "i8"),
         ("longest", "i8"),
         ("longest_deal", "u2", (2, KEY_HEAD + 2 * HAND)),  # and room for a rival
-        ("counts", "i8", (2, 2 * HAND, 4)),  # by images less one, top cards and outcome
+        ("counts", "i8", (2, 2 * HAND + 1, 4)),  # by images less one, top cards and outcome
         ("lengths", "i8", LONGEST + 1),
         # The cohort: each game's class, its saved sizes, the runners going, and those stopped.
         ("classes", "i8", (COHORT, 4)),

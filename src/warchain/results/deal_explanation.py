@@ -48,7 +48,7 @@ class Course:
     rounds_won: tuple[int, int]
     most_cards: tuple[int, int]
     wars: int
-    deepest_war: int
+    deepest_war: int  # in ties
     longest_alternation: int
     last_level: int | None  # the last round after which the loser was not behind
     last_round: str
@@ -87,19 +87,18 @@ class DealExplanation(PlayResult):
         if course.wars:
             wars = (
                 f"{counted(course.wars, 'round')} had a war, and the longest had "
-                f"{counted(course.deepest_war, 'war stage')}."
+                f"{counted(course.deepest_war, 'tie')}."
             )
-        text = [
-            wars,
-            f"The players won in turn for at most {counted(course.longest_alternation, 'round')}.",
-        ]
+        text = [wars]
+        if course.longest_alternation > 1:
+            text.append(f"The longest run of wins in turn was {course.longest_alternation:,}.")
         if self.outcome in ("p1", "p2"):
             loser = "P2" if self.outcome == "p1" else "P1"
             if course.last_level is None:
                 text.append(f"{loser} was behind from the deal on.")
             else:
                 when = f"after round {course.last_level:,}" if course.last_level else "at the deal"
-                text.append(f"{loser} last had as many cards as the winner {when}.")
+                text.append(f"{loser} last had at least as many cards as the winner {when}.")
         return [Table(["", "P1", "P2"], rows, "<>>"), Prose(" ".join([*text, course.last_round]))]
 
 

@@ -89,15 +89,21 @@ class RulesExplanation(Result):
             *self._decks(),
         ]
 
+    @property
+    def _at_least(self) -> str:
+        return "at least " * bool(self.counts["undecided"])
+
     def _ties(self) -> Report:
         draws, loops = self.counts["draw"], self.counts["loop"]
         if draws or loops:
             text = (
-                f"{_percent(self.tie)} of games tie: {_so_many(loops, 'game')} proved never to "
-                f"end, and {_so_many(draws, 'game')} drawn."
+                f"{self._at_least.capitalize()}{_percent(self.tie)} of games tie: "
+                f"{_so_many(loops, 'game')} proved never to end, "
+                f"and {_so_many(draws, 'game')} drawn."
             )
         else:
-            text = f"No sampled game tied, which puts the tie rate at {known_text(self.tie, True)}."
+            interval = known_text(self.tie, percent=True)
+            text = f"No sampled game was seen to tie, which puts the tie rate at {interval}."
         rows = [
             ["draw", *cells(self.draw, True)],
             ["loop (never ends)", *cells(self.loop, True)],
@@ -113,8 +119,8 @@ class RulesExplanation(Result):
             rows.append(["tie or cut off", *cells(self.capped_tie, True)])
             text += (
                 f" A simulator that gives up after {counted(self.cap or 0, 'round')}, and calls "
-                f"that a tie, would report {_percent(self.capped_tie)}: it also cuts off "
-                f"{_percent(self.cut_off)} of games that would have ended."
+                f"that a tie, would report {_percent(self.capped_tie)}: "
+                f"{self._at_least or 'another '}{_percent(self.cut_off)} of all games end, but only later."
             )
         return [Heading(TIES), Prose(text), Table(["", "rate", "95% interval"], rows, "<><")]
 
@@ -130,7 +136,7 @@ class RulesExplanation(Result):
         )
         if not self.rules.random:
             text += (
-                f" In {in_turn:,} of them all, the players win strictly in turn with no war."
+                f" In {in_turn:,} of those examined, the players win strictly in turn with no war."
                 if in_turn
                 else " In none do the players win strictly in turn with no war."
             )
@@ -175,6 +181,8 @@ class RulesExplanation(Result):
             text = f"P1 plays a won pair back {p1}, and P2 {p2}."
         if self.rules.shuffle_chance and "random" not in p1 + p2:
             text += f" A share of {self.rules.shuffle_chance} of pick-ups is shuffled instead."
+        if len(self.passes) < 2:  # so no won pair is seen to be played again
+            return text
         if {p1, p2} == {"high card first", "low card first"}:
             step = (
                 "in step" if self.deck.cards % 2 == 0 else "out of step, as an odd deck leaves them"
@@ -184,10 +192,14 @@ class RulesExplanation(Result):
         else:
             return text
         if (p1 != p2) == (self.deck.cards % 2 == 0):
-            meets = "high cards meet low ones on the next pass, so the players tend to win in turn"
+            meets = "high cards meet low ones on the next pass"
+            first, second = (each.looping or each.ending for each in self.passes[:2])
+            if first and second and _above(second, first):
+                meets += ", so the players tend to win in turn"
         else:
-            meets = "like meets like on the next pass, which favours neither player"
-        return f"{text} While the hands are {step}, {meets}."
+            meets = "like meets like on the next pass"
+        unshuffled = " and pairs are left unshuffled" * bool(self.rules.shuffle_chance)
+        return f"{text} While the hands are {step}{unshuffled}, {meets}."
 
     def _trend(self) -> str:
         sentences = []
@@ -232,7 +244,7 @@ class RulesExplanation(Result):
         text = (
             f"Under the same rules, {counted(len(rates), 'deck')} small enough to solve "
             f"tie{'s' * (len(rates) == 1)} {span} of the time, beside the sampled "
-            f"{_percent(self.tie)} of {self.deck}."
+            f"rate of {self._at_least}{_percent(self.tie)} for {self.deck}."
         )
         return [Heading(DECKS), Prose(text), _rates("deck", [*self.decks, own_rate(self)])]
 

@@ -67,7 +67,7 @@ class SymbolicResult(ExactResult):
             return ""
         factor, power = mean.leading_term
         if power >= 0:
-            return f"As p goes to 0 the mean length tends to {short_fraction(factor)} rounds."
+            return f"As p goes to 0 the mean number of rounds tends to {short_fraction(factor)}."
         return (
             "The cost is the wait for those shuffles: as p goes to 0 the mean length grows like "
             f"({short_fraction(factor)}) / p{f'**{-power}' * (power < -1)}."

@@ -21,8 +21,11 @@ _CHOSEN = "if the deals were chosen, add --chosen-deals"
 class Dealing:
     """Takes a file's deals in. Its first rows settle the deck, and whether they are random."""
 
-    def __init__(self, games: Games, rules: Rules, deck: Deck | None, chosen: bool) -> None:
-        self.deck, self.chosen = deck, chosen
+    def __init__(
+        self, games: Games, rules: Rules, deck: Deck | None, chosen: bool, held: bool
+    ) -> None:
+        """Deals with a holding are `held`: chosen, but all of one deck."""
+        self.deck, self.chosen, self._held = deck, chosen, held
         self._games, self._rules, self._settled = games, rules, False
 
     def take(self, groups: list[Rows], tally: Tally) -> None:
@@ -46,6 +49,7 @@ class Dealing:
     def _settle(self, groups: list[Rows], decks: list[Deck]) -> None:
         self._settled = True
         if self.chosen:
+            self.deck = self.deck or (decks[0] if self._held else None)
             return
         counts: Counter[Deck] = Counter()
         for rows, deck in zip(groups, decks, strict=True):

@@ -65,7 +65,8 @@ class GameFile:
         if self._has_deals():
             evidence.games, evidence.same_games = Games(units), True
             chosen = bool(given.get("chosen-deals") or any(start.values()))
-            dealing = Dealing(evidence.games, Rules(evidence.rules), deck, chosen)
+            held = start["holding"] is not None
+            dealing = Dealing(evidence.games, Rules(evidence.rules), deck, chosen, held)
         with progress("rows", None) as advance:
             while chunk := list(islice(self._table.rows, _CHUNK)):
                 lines, rows = zip(*chunk, strict=True)

@@ -211,7 +211,7 @@ def _shortfalls(
     for run, size, own in (each for each in judged if not each[0].pooled):
         where = f" in {run.name}" * bool(run.name)
         if size and size < 2 * enough and run.games > enough:
-            reasons.append(f"a reference of {size:,} games is too small; raise --reference-games")
+            reasons.append(f"a reference sample of {size:,} is too small; raise --reference-games")
         elif run.games < (least := enough / (1 - enough / max(size or 1e30, 4 * enough))):
             needed = round_up(least)
             reasons.insert(0, f"it takes about {needed:,} games {goal}, not {run.games:,}{where}")

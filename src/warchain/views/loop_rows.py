@@ -29,7 +29,7 @@ def text_header(search: Search) -> str:
     elif search.games:
         how = f"Sampled: {counted(search.games, 'game')}, seed {search.seed}"
     else:
-        how = f"Exact: a census of all {size_text(setup.deals)} deals"
+        how = f"Exact: a census of every deal ({size_text(setup.deals)})"
     first, last = ("deals", "least state") if search.cycles else ("entry", "deal")
     return (
         f"{heading(setup.pack.deck, setup.pack.rules, None, setup.holding)}\n{how}\n\n"

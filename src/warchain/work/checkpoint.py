@@ -92,7 +92,7 @@ class Checkpoint:
                     np.save(member, array, allow_pickle=False)
 
     def _read(self, job: dict[str, Any]) -> State | None:
-        if not self._path.exists() or not self._path.stat().st_size:
+        if not self._path.exists():
             return None
         with self.checked(), zipfile.ZipFile(self._path) as archive:
             head = json.loads(archive.read(_HEAD))
@@ -101,7 +101,7 @@ class Checkpoint:
             for name, value in job.items():
                 if (theirs := head["job"][name]) != value and (name != "seed" or value is not None):
                     raise self._refused(
-                        f"is for another job: its {name} is {theirs!r}, not {value!r}"
+                        f"is for another job: it has {name} {_shown(theirs)}, not {_shown(value)}"
                     )
             self.job = head["job"]
             state: State = head["state"]
@@ -114,3 +114,7 @@ class Checkpoint:
             f"checkpoint {str(self._path)!r} {why}.\n"
             "It is left as it was; name another file to start anew"
         )
+
+
+def _shown(value: object) -> str:
+    return "as by default" if value in (None, "") else f"'{value}'"

@@ -20,7 +20,7 @@ from warchain.kernels.orderings import UNKNOWNS
 from warchain.kernels.pattern_check import DEMANDS
 from warchain.kernels.records import Array
 
-_TRIES = 2_000_000
+_TRIES = 500_000
 _FOUND = 64
 
 
