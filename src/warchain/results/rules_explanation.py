@@ -120,7 +120,8 @@ class RulesExplanation(Result):
             text += (
                 f" A simulator that gives up after {counted(self.cap or 0, 'round')}, and calls "
                 f"that a tie, would report {_percent(self.capped_tie)}: "
-                f"{self._at_least or 'another '}{_percent(self.cut_off)} of all games end, but only later."
+                f"{self._at_least or 'another '}{_percent(self.cut_off)} of all games end, "
+                "but only later."
             )
         return [Heading(TIES), Prose(text), Table(["", "rate", "95% interval"], rows, "<><")]
 
