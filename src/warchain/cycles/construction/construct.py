@@ -21,7 +21,7 @@ from warchain.game.pattern import find_pattern
 from warchain.game.rules import treats_seats_alike
 from warchain.game.state import State, cycle_id
 from warchain.results.loop import Loop
-from warchain.results.result import counted, question
+from warchain.results.result import counted
 from warchain.waiting import working_clock
 from warchain.work.checkpoint import Checkpoint
 from warchain.work.progress import progress, unshown
@@ -122,7 +122,9 @@ class Construction(Search):
             if not (game.certificate and game.cycle and check(game.certificate).valid):
                 raise ArithmeticError(f"the constructed deal {deal} does not loop")
             row = Loop(
-                **question(self.setup) | {"deal": deal},
+                deck=game.deck,
+                rules=game.rules,
+                deal=deal,
                 seed=self.seed,
                 entry=game.entry or 0,
                 period=game.period or 0,
