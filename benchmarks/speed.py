@@ -103,7 +103,7 @@ def ratios(rival: Peer | Baseline, storm_limit: float, folder: Path) -> None:
         figures = "Storm, exact mode", f"{over}{theirs:.0f} s", f"{over}{theirs / ours:.0f}x"
         row("`3x4 --pickup shuffled` in fractions", f"{ours:.2f} s", *figures)
 
-    for work in (f"{SAMPLE} 3M", "exact --deck 13x1 --pickup winner"):
+    for work in (f"{SAMPLE} 3M", "exact --deck 4,4,4,3,2 --rules bataille"):
         two, one = medians(*(timer(f"{work} --jobs {jobs}") for jobs in (2, 1)))
         row(f"`{work}`, two cores", f"{two:.2f} s", "One core", f"{one:.2f} s", f"{one / two:.2f}x")
 

@@ -88,7 +88,7 @@ def _fields(data: Any) -> dict[str, Any]:
         raise InputError(
             "no certificate found; `warchain explain DEAL --certificate FILE` saves one"
         )
-    if data.get("version") != VERSION:
+    if str(data.get("version")) != str(VERSION):
         version = quote(data.get("version"))
         raise InputError(f"certificate version {version} is unknown; this release reads {VERSION}")
     for name, kind in _FIELDS.items():

@@ -177,7 +177,7 @@ def _longest(
         reach = int(spread.values[last if spread.sampled else last - 1])
         usual, expected = f"about {reach:,} or more", Quantity(reach, None, None)
     else:
-        usual = f"usually {low:,}" + (f" to {high:,}" if high else " or more") * (low != high)
+        usual = f"usually {low:,}" + (f" to {high:,}" if high else " or more") * bool(low != high)
         expected = Quantity(float(median), low and float(low), high and float(high))
     p_value = significance.longest_test(longest, games, spread)
     check = _check(name, longest, text, expected, p_value, reference)
