@@ -83,7 +83,9 @@ def gathered(
             _from_file(evidence, Path(file_path(file)), given)
         elif "command" in given:
             _refuse(given, (*FIGURES, *_FILE_ONLY, "deal", "holding"), "--command")
-            set_up(inputs.get("deck"), evidence.rules)
+            pack = set_up(inputs.get("deck"), evidence.rules).pack
+            if any(map(is_weighted, pack.rules.strategy)):  # weights fit no smaller deck
+                given = {**given, "deck": pack.deck}
             evidence.counting = read_counting(*map(given.get, _COUNTING))
             examine(evidence, given, seed, in_search)
         else:
