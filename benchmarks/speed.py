@@ -63,6 +63,16 @@ def timer(command: str) -> Callable[[], float]:
     return lambda: run(command)[0]
 
 
+def census_alone() -> float:
+    """In a process that has loaded its kernels on a census under other rules."""
+    program = (
+        "import time, warchain; warchain.exact('4x4', '--pickup winner', jobs=1); "
+        "began = time.perf_counter(); warchain.exact('4x4', 'bataille', jobs=1); "
+        "print(time.perf_counter() - began)"
+    )
+    return float(subprocess.check_output([sys.executable, "-c", program]))
+
+
 def medians(*measures: Callable[[], float]) -> list[float]:
     turns = [[measure() for measure in measures] for _ in range(RUNS)]
     return [statistics.median(column) for column in zip(*turns, strict=True)]
@@ -86,7 +96,7 @@ def ratios(rival: Peer | Baseline, storm_limit: float, folder: Path) -> None:
     row("`bataille` games a second, one core", *figures)
 
     census = timer("exact --rules bataille --deck 4x4 --jobs 1")
-    ours, theirs = medians(census, rival.census_seconds)
+    ours, alone, theirs = medians(census, census_alone, rival.census_seconds)
     figures = (
         f"{ours:.2f} s",
         rival.name,
@@ -94,6 +104,7 @@ def ratios(rival: Peer | Baseline, storm_limit: float, folder: Path) -> None:
         f"{theirs / ours:.1f}x",
     )
     row("`4x4` `bataille` census, one core", *figures)
+    row("The same, without start-up", f"{alone:.2f} s", "", "", f"{theirs / alone:.0f}x")
 
     if has_storm() and storm_limit:
         (ours,), chain = medians(timer(FRACTIONS)), folder / "chain.drn"
@@ -103,7 +114,7 @@ def ratios(rival: Peer | Baseline, storm_limit: float, folder: Path) -> None:
         figures = "Storm, exact mode", f"{over}{theirs:.0f} s", f"{over}{theirs / ours:.0f}x"
         row("`3x4 --pickup shuffled` in fractions", f"{ours:.2f} s", *figures)
 
-    for work in (f"{SAMPLE} 3M", "exact --deck 4,4,4,3,2 --rules bataille"):
+    for work in (f"{SAMPLE} 3M", "exact --deck 4,4,4,4,2 --rules bataille"):
         two, one = medians(*(timer(f"{work} --jobs {jobs}") for jobs in (2, 1)))
         row(f"`{work}`, two cores", f"{two:.2f} s", "One core", f"{one:.2f} s", f"{one / two:.2f}x")
 

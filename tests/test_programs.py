@@ -146,3 +146,14 @@ def test_a_program_that_hangs_is_ended_with_its_children(tmp_path):
             return False
 
     assert any(not alive() or time.sleep(0.1) for _ in range(100))
+
+
+def test_a_strategy_with_weights_gets_whole_deals():
+    rules, sizes = "--strategy weights:" + ":".join("0000000000012"), set()
+
+    def always_p1(p1, p2):
+        sizes.add(len(p1 + p2))
+        return "p1"
+
+    result = validate(rules=rules, command=always_p1, games=50, reference_games=200, rng=1)
+    assert (result.verdict, sizes) == ("inconsistent", {52})

@@ -44,7 +44,7 @@ SYMBOLIC_WORK = 10**8  # bits of polynomial handled
 
 # A chain's distribution of length: rounds listed, and transitions times rounds.
 LENGTHS = 5_000
-LENGTH_WORK = 10**9
+LENGTH_WORK = 3 * 10**8
 FORCED_LENGTHS = 100_000
 FORCED_LENGTH_WORK = 10**11
 FRACTION_LENGTH_WORK = 10**10  # transitions times rounds squared, as the digits grow too

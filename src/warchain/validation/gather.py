@@ -15,6 +15,7 @@ from warchain.game.options import read_option, split_flags
 from warchain.game.reading import file_path, quote, read_name
 from warchain.game.rules import Rules, RulesLike
 from warchain.game.setup import DeckLike, set_up
+from warchain.game.weights import is_weighted
 from warchain.validation import columns
 from warchain.validation.claims import read_claims
 from warchain.validation.counting import read_counting
