@@ -25,11 +25,10 @@ lint: .venv/installed-dev
 bench: .venv/installed
 	$(BIN)/python benchmarks/speed.py $(if $(PEER),--peer "$(PEER)") $(BENCH)
 
-studies: .venv/installed-construct
+studies: .venv/installed
 	$(BIN)/python studies/tie_rate/run.py
 	$(BIN)/python studies/points/run.py
 	$(BIN)/python studies/shuffling/run.py
-	$(BIN)/python studies/loops/run.py
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("warchain needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

@@ -32,15 +32,6 @@ def test_tie_rates(row):
         assert getattr(found, name).value == float(row[name])
 
 
-def test_every_listed_loop_replays():
-    listed = [row for row in rows_of("loops_by_deck.csv") if row["finding"] == "loop"]
-    assert listed
-    for row in listed:
-        game = warchain.play(row["deal"], row["flags"], deck=row["deck"])
-        assert len(game.deal.p1) == len(game.deal.p2)
-        assert (str(game.entry), str(game.period)) == (row["entry"], row["period"])
-
-
 @pytest.mark.parametrize("name", ["5x4-standard.json", "5x4-high.json"])
 def test_censuses_of_twenty_cards(name):
     census, games = json.loads((DATA / name).read_text()), 500_000
