@@ -12,12 +12,12 @@ import numpy as np
 
 import warchain
 from warchain import limits
-from warchain.analysis import intervals
-from warchain.analysis.batches import sample
+from warchain.engine.batches import sample
+from warchain.engine.endings import COUNTS
+from warchain.engine.layout import KEY_HEAD
 from warchain.game.options import FAULTS
 from warchain.game.setup import set_up
-from warchain.kernels.endings import COUNTS
-from warchain.kernels.records import KEY_HEAD
+from warchain.support import intervals
 from warchain.validation.evidence.counting import LOOP, Counting
 from warchain.validation.evidence.games import NO_LENGTH, Rows
 from warchain.validation.evidence.runs import typed_run
@@ -91,7 +91,7 @@ def exact_trials(rules, games):
     for cards, ended in zip(np.split(deals, TRIALS), np.split(endings, TRIALS), strict=True):
         tally = tallied(ended["outcome"], ended["rounds"])
         rows = Rows(None, cards, np.full(games, 6), 1 << ended["outcome"], None)
-        tally.add_deals(rows, setup.pack, cards)
+        tally.add_deals(rows, setup.variant, cards)
         run = tally.run(MEANINGS, places=tally.places)
         reference = reference or exact_reference(run, setup, PLAIN, None, 10**8)
         yield fails(run, reference)

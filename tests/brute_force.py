@@ -30,7 +30,7 @@ def every_deal(setup):
 
 
 def every_ending(setup):
-    return {deal: play_out(deal, setup.pack, 0, 10**6) for deal in every_deal(setup)}
+    return {deal: play_out(deal, setup.variant, 0, 10**6) for deal in every_deal(setup)}
 
 
 class Scripted:
@@ -60,11 +60,11 @@ class Scripted:
         return happened
 
 
-def successors(state, pack):
+def successors(state, variant):
     found, scripts = Counter(), [[]]
     while scripts:
         luck = Scripted(scripts.pop())
-        played = play_round(state, pack, luck)
+        played = play_round(state, variant, luck)
         found[played.outcome or played.after] += luck.probability
         scripts += luck.others
     return found
@@ -77,7 +77,7 @@ def ordered_chain(setup):
     graph.add_nodes_from(outcomes + deals)
     while queue:
         state = queue.pop()
-        for target, probability in successors(state, setup.pack).items():
+        for target, probability in successors(state, setup.variant).items():
             if target not in graph:
                 queue.append(target)
             graph.add_edge(state, target, weight=float(probability))

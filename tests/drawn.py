@@ -65,7 +65,7 @@ def setups(draw, random, cards, dealt=("deck", "holding", "deal")):
     how = draw(st.sampled_from(dealt))
     if how == "deck":
         return setup
-    names = list(setup.pack.write(setup.pack.cards))
+    names = list(setup.variant.write(setup.variant.cards))
     draw(st.randoms(use_true_random=True)).shuffle(names)
     cut = draw(st.just(size // 2) | st.integers(1, size - 1))
     if how == "holding":
@@ -76,4 +76,4 @@ def setups(draw, random, cards, dealt=("deck", "holding", "deal")):
 def arguments(setup):
     """The setup as keyword arguments of the public functions."""
     dealt = {"deal": setup.deal} if setup.deal else {"holding": setup.holding}
-    return {"deck": setup.pack.deck, "rules": setup.pack.rules, **dealt}
+    return {"deck": setup.variant.deck, "rules": setup.variant.rules, **dealt}

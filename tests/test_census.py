@@ -13,10 +13,13 @@ from hypothesis import assume, given
 
 import warchain
 from warchain import limits
-from warchain.analysis import census, census_part, cycle_memo, sifting
+from warchain.census import chunk as census_part
+from warchain.census import cycle_memo
+from warchain.census import run as census
+from warchain.census import simd_backend as sifting
+from warchain.census.kernels.simd_ops import COHORT
 from warchain.game.setup import set_up
 from warchain.game.state import cycle_id
-from warchain.kernels.tracks import COHORT
 
 
 def check_census(setup, endings):
@@ -43,7 +46,7 @@ def check_listing(setup, endings):
     looping = {deal: ending for deal, ending in endings.items() if ending.outcome == "loop"}
     rows = warchain.loops(**drawn.arguments(setup))
     assert Counter((row.deal, row.entry, row.period, row.cycle) for row in rows) == Counter(
-        (setup.pack.deal(deal), ending.entry, ending.period, cycle_id(ending.least))
+        (setup.variant.deal(deal), ending.entry, ending.period, cycle_id(ending.least))
         for deal, ending in looping.items()
     )
     cycles = list(warchain.loops(**drawn.arguments(setup), cycles=True))
@@ -153,9 +156,9 @@ def check_sieve(deck, rules):
 @examples(80)
 @given(drawn.setups(False, 14, ["deck"]))
 def test_the_sieve_changes_nothing(setup):
-    rules = warchain.Rules(setup.pack.rules, discard="none", low_beats_high=False)
+    rules = warchain.Rules(setup.variant.rules, discard="none", low_beats_high=False)
     assume(setup.deals <= 60_000)
-    check_sieve(setup.pack.deck, rules)
+    check_sieve(setup.variant.deck, rules)
 
 
 @pytest.mark.parametrize("deck", ["30,2", "1,29,1", "2x7"])

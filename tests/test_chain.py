@@ -25,7 +25,7 @@ def every_quantity(result):
 @examples(150)
 @given(drawn.setups(True, 6))
 def test_packet_chain_equals_ordered_chain(setup):
-    assume(setup.pack.deck.cards < 6 or len(setup.pack.names) < 4)
+    assume(setup.variant.deck.cards < 6 or len(setup.variant.names) < 4)
     result = warchain.exact(**drawn.arguments(setup), method="rational")
     odds, mean, variance = ordered_chain(setup)
 
@@ -50,7 +50,7 @@ def test_packet_chain_equals_ordered_chain(setup):
 @examples(60)
 @given(drawn.setups(True, 6))
 def test_certified_bounds_hold_the_fractions(setup):
-    assume(len(setup.pack.names) < 6)
+    assume(len(setup.variant.names) < 6)
     exact, proved = (
         warchain.exact(**drawn.arguments(setup), method=method)
         for method in ("rational", "certified")
@@ -110,7 +110,7 @@ def test_distinct_cards_last_half_the_deck_squared():
 
 def test_a_state_with_more_edges_than_the_buffer(monkeypatch):
     expected = warchain.exact("3x2", "casual")
-    monkeypatch.setattr("warchain.analysis.packet_chain._EDGES_A_CALL", 2)
+    monkeypatch.setattr("warchain.chains.build._EDGES_A_CALL", 2)
     assert warchain.exact("3x2", "casual") == expected
 
 

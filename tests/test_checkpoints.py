@@ -12,8 +12,8 @@ import pytest
 
 import warchain
 from warchain import InputError, limits
-from warchain.work import chunks
-from warchain.work.checkpoint import Checkpoint
+from warchain.support import chunks
+from warchain.support.checkpoint import Checkpoint
 
 FORMATS = Path(__file__).parent / "formats"
 JOBS = {

@@ -10,8 +10,8 @@ import pytest
 
 import warchain
 from warchain import InputError, limits
-from warchain.work import chunks
-from warchain.work.progress import shown_by
+from warchain.support import chunks
+from warchain.support.progress import shown_by
 
 distributed = pytest.importorskip("distributed")
 pytestmark = [pytest.mark.thorough, pytest.mark.skipif(os.name != "posix", reason="needs signals")]
@@ -35,7 +35,7 @@ def test_a_sample(cluster):
     remote = warchain.simulate(**job, scheduler=cluster.scheduler_address)
     assert remote == warchain.simulate(**job, jobs=1)
     with distributed.Client(cluster) as client:
-        assert any(client.run(lambda: "warchain.analysis.tally" in sys.modules).values())
+        assert any(client.run(lambda: "warchain.sampling.tally" in sys.modules).values())
 
 
 def test_a_census_survives_a_killed_worker(cluster, monkeypatch):

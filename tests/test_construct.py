@@ -15,9 +15,9 @@ from hypothesis import assume, given
 import warchain
 from warchain import InputError, Rules
 from warchain.cli.main import run
+from warchain.cycles.construction.backward_round import states_before
 from warchain.cycles.construction.construct import Construction
 from warchain.cycles.loops import plan_search
-from warchain.game.backward import states_before
 from warchain.game.chance import Stream
 from warchain.game.pattern import find_pattern
 from warchain.game.round import play_round
@@ -33,33 +33,33 @@ def no_sample(monkeypatch):
     monkeypatch.setattr(Construction, "_sampled", lambda self: iter(()))
 
 
-def every_state(pack):
+def every_state(variant):
     """With any cards lost that a fault could lose."""
-    cards = len(pack.cards)
-    for size in range(2 if pack.rules.fault.endswith("lost") else cards, cards + 1):
+    cards = len(variant.cards)
+    for size in range(2 if variant.rules.fault.endswith("lost") else cards, cards + 1):
         cuts = product(range(size + 1), repeat=3)
         cuts = [(0, *cut, size) for cut in cuts if 0 < cut[0] <= cut[1] < cut[2]]
-        for order, cut in product(set(permutations(pack.cards, size)), cuts):
+        for order, cut in product(set(permutations(variant.cards, size)), cuts):
             hand1, pile1, hand2, pile2 = (order[start:stop] for start, stop in pairwise(cut))
-            if has_piles(pack.rules) or not pile1 + pile2:
+            if has_piles(variant.rules) or not pile1 + pile2:
                 yield State((hand1, hand2), (pile1, pile2))
 
 
-def check_predecessors(pack):
+def check_predecessors(variant):
     before = defaultdict(set)
-    states = list(every_state(pack))
+    states = list(every_state(variant))
     for state in states:
-        if not (played := play_round(state, pack, Stream(0))).outcome:
+        if not (played := play_round(state, variant, Stream(0))).outcome:
             before[played.after].add(state)
     for state in states[:: len(states) // 150 + 1] + list(before)[:: len(before) // 150 + 1]:
-        assert states_before(state, pack) == before.get(state, set())
+        assert states_before(state, variant) == before.get(state, set())
 
 
 @examples(60)
 @given(drawn.setups(False, 7, ["deck"]))
 def test_predecessors_are_exact(setup):
     assume(setup.deals <= 210)
-    check_predecessors(setup.pack)
+    check_predecessors(setup.variant)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_predecessors_are_exact(setup):
     ],
 )
 def test_predecessors_through_short_wars(rules):
-    check_predecessors(set_up("4,2,1", rules).pack)
+    check_predecessors(set_up("4,2,1", rules).variant)
 
 
 def test_a_sorted_pot_of_a_full_deck_is_put_back_or_refused():
@@ -112,7 +112,7 @@ def check_against_census(deck, rules, flips):
     within, every = set(), set()
     for row in warchain.loops(deck, rules, cycles=True):
         setup = set_up(None, rules, row.deal)
-        pattern = find_pattern(setup.start, setup.pack, row.period)
+        pattern = find_pattern(setup.start, setup.variant, row.period)
         every.add(row.cycle)
         if sum(played.flips for played in pattern.rounds) <= flips:
             within.add(row.cycle)
@@ -142,10 +142,10 @@ def test_every_cycle_within_the_length_is_found(deck, rules, flips, no_sample):
 @given(drawn.setups(False, 8, ["deck"]))
 def test_any_rules_agree_with_the_census(setup):
     assume(setup.deals <= 2520)
-    rules = Rules(setup.pack.rules, short="lose", fault="none", low_beats_high=False)
+    rules = Rules(setup.variant.rules, short="lose", fault="none", low_beats_high=False)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Construction, "_sampled", lambda self: iter(()))
-        check_against_census(setup.pack.deck, rules, 8)
+        check_against_census(setup.variant.deck, rules, 8)
 
 
 @pytest.mark.parametrize("deck", ["8x1", "12x1"])

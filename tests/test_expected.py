@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import warchain
-from warchain.analysis.play import play_compiled
 from warchain.game.setup import set_up
+from warchain.playing.play import play_compiled
 
 GAMES = 20_000
 

@@ -39,7 +39,7 @@ def test_a_certificate_gives_the_played_period(deck, rules, count):
     assert len(found) == count
     for loop in found:
         setup = set_up(None, rules, loop.deal)
-        played = play_out(setup.start, setup.pack, 0, 10**6)
+        played = play_out(setup.start, setup.variant, 0, 10**6)
         certificate = warchain.explain(loop.deal, rules).certificate
         assert (certificate["entry"], certificate["period"]) == (played.entry, played.period)
         assert warchain.check(json.loads(json.dumps(certificate))).valid
@@ -48,7 +48,7 @@ def test_a_certificate_gives_the_played_period(deck, rules, count):
 @examples(150)
 @given(drawn.setups(True, 10, ["deal"]))
 def test_any_game_is_explained(setup):
-    arguments = {"rules": setup.pack.rules, "max_rounds": 2000, "rng": 1}
+    arguments = {"rules": setup.variant.rules, "max_rounds": 2000, "rng": 1}
     explained, played = (
         warchain.explain(setup.deal, **arguments),
         warchain.play(setup.deal, **arguments),

@@ -28,11 +28,11 @@ SAMPLED = "--deck 2x2 --holding '1 2' --rules casual"
 @examples(80)
 @given(drawn.setups(True, 6))
 def test_graph_equals_brute_force(setup):
-    assume(setup.pack.deck.cards < 6 or len(setup.pack.names) < 4)
+    assume(setup.variant.deck.cards < 6 or len(setup.variant.names) < 4)
     graph = warchain.export(**drawn.arguments(setup)).graph()
 
     def label(node):
-        return node if node in ENDINGS else str(setup.pack.deal(node))
+        return node if node in ENDINGS else str(setup.variant.deal(node))
 
     queue = every_deal(setup)
     dealt = {node: share for node, share in graph.nodes(data="start") if share}
@@ -40,7 +40,7 @@ def test_graph_equals_brute_force(setup):
     seen = {*ENDINGS, *queue}
     while queue:
         state = queue.pop()
-        expected = successors(state, setup.pack)
+        expected = successors(state, setup.variant)
         found = {node: edge["probability"] for node, edge in graph[label(state)].items()}
         assert found == {label(node): p for node, p in expected.items()}
         queue += expected.keys() - seen

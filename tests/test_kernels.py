@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import warchain
-from warchain.analysis.play import play_compiled
 from warchain.game.chance import Stream
 from warchain.game.setup import set_up
 from warchain.game.whole_game import play_out, rounds_of
-from warchain.kernels.key_table import KeyTable
+from warchain.playing.play import play_compiled
+from warchain.support.key_table import KeyTable
 
 
 @pytest.mark.parametrize("random", [False, True])
@@ -25,7 +25,9 @@ def test_kernels_play_the_plain_game(random, cards, count):
     @examples(count)
     @given(drawn.setups(random, cards, ["deal"]), drawn.seeds, st.just(2500) | st.integers(1, 60))
     def check(setup, seed, budget):
-        assert play_compiled(setup, seed, budget) == play_out(setup.start, setup.pack, seed, budget)
+        assert play_compiled(setup, seed, budget) == play_out(
+            setup.start, setup.variant, seed, budget
+        )
 
     check()
 
@@ -33,16 +35,16 @@ def test_kernels_play_the_plain_game(random, cards, count):
 @pytest.mark.parametrize("deck", ["13x32", "256x2", "416x1", "500x2"])
 @pytest.mark.parametrize("rules", ["standard", "maskset", "--face-down 400 --short reuse"])
 def test_large_decks(deck, rules):
-    pack = set_up(deck, rules).pack
-    names = list(np.random.default_rng(1).permutation(pack.write(pack.cards)))
+    variant = set_up(deck, rules).variant
+    names = list(np.random.default_rng(1).permutation(variant.write(variant.cards)))
     setup = set_up(None, rules, warchain.Deal(names[::2], names[1::2]))
-    assert play_compiled(setup, 7, 2500) == play_out(setup.start, setup.pack, 7, 2500)
+    assert play_compiled(setup, 7, 2500) == play_out(setup.start, setup.variant, 7, 2500)
 
 
 @examples(150)
 @given(drawn.setups(False, 9, ["deal"]))
 def test_a_loop_counts_just_when_it_closes_within_the_budget(setup):
-    ending = play_out(setup.start, setup.pack, 0, 10**5)
+    ending = play_out(setup.start, setup.variant, 0, 10**5)
     needed = ending.rounds or ending.entry + ending.period
     assert play_compiled(setup, 0, needed) == ending
     if needed > 1:
@@ -51,7 +53,7 @@ def test_a_loop_counts_just_when_it_closes_within_the_budget(setup):
 
 def test_a_matching_hash_is_not_a_repeat():
     setup = set_up(None, "standard", "3 4 1 3 1 2 1 3 / 2 2 4 3 2 4 1 4")
-    hands = [played.after.hands for played in rounds_of(setup.start, setup.pack, Stream(0))]
+    hands = [played.after.hands for played in rounds_of(setup.start, setup.variant, Stream(0))]
     hashes = [(p1[:1], p2[:1], len(p1)) for p1, p2 in hands]
     assert hashes[127] in hashes[128:]  # the kernel saves the state after round 128
     assert play_compiled(setup, 0, 1000).rounds == len(hands) == 216

@@ -22,7 +22,7 @@ ROUNDS = 7
 @examples(50)
 @given(drawn.setups(True, 6))
 def test_lengths(setup):
-    following = cache(lambda state: successors(state, setup.pack))
+    following = cache(lambda state: successors(state, setup.variant))
     mass, expected = {deal: Fraction(1, setup.deals) for deal in every_deal(setup)}, Counter()
     for rounds in range(1, ROUNDS + 1):
         before, mass = mass, Counter()
@@ -48,7 +48,7 @@ def check_closed_classes(setup):
     graph, pending = nx.DiGraph(), list(every_deal(setup))
     while pending:
         state = pending.pop()
-        for after in successors(state, setup.pack):
+        for after in successors(state, setup.variant):
             if after not in graph and isinstance(after, State):
                 pending.append(after)
             graph.add_edge(state, after)
@@ -58,7 +58,7 @@ def check_closed_classes(setup):
     deals, met = set(every_deal(setup)), set()
     for each in result.closed_classes:
         witness, state = (
-            set_up(None, setup.pack.rules, d).start for d in (each.witness, each.state)
+            set_up(None, setup.variant.rules, d).start for d in (each.witness, each.state)
         )
         assert witness in deals
         assert nx.has_path(graph, witness, state)

@@ -10,11 +10,11 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from warchain.kernels.linear import residual
 from warchain.markov import certified, dixon, elimination
-from warchain.markov.absorption import Start, TooDear, absorb
+from warchain.markov.absorption import BudgetExceeded, Start, absorb
 from warchain.markov.bounds import Bounds
 from warchain.markov.chain import EXITS, Chain
+from warchain.markov.kernels import residual
 from warchain.markov.rational import RationalSolver
 
 RATIONAL = partial(RationalSolver, most_work=10**12)
@@ -133,7 +133,7 @@ def test_a_float_solver_that_breaks_down_is_not_believed(monkeypatch):
     mean = absorb(ruin(6), [[Start(5, False, 1)]], CERTIFIED).mean
     assert mean.low <= 9 <= mean.high < 9 + 1e-9
     monkeypatch.setattr(certified, "lgmres", broken)
-    with pytest.raises(TooDear):
+    with pytest.raises(BudgetExceeded):
         absorb(ruin(6), [[Start(5, False, 1)]], CERTIFIED)
 
 

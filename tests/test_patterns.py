@@ -7,9 +7,9 @@ from hypothesis import given
 
 import warchain
 from warchain import limits
-from warchain.analysis.play import play_compiled
 from warchain.game.pattern import find_pattern
 from warchain.game.whole_game import play_out
+from warchain.playing.play import play_compiled
 
 LONG = "--face-down 3 --layout piles --newest-first"
 
@@ -17,11 +17,11 @@ LONG = "--face-down 3 --layout piles --newest-first"
 @examples(400)
 @given(drawn.setups(False, 14, ["deal"]))
 def test_a_pattern_holds_from_the_entry_and_gives_the_played_cycle(setup):
-    ending = play_out(setup.start, setup.pack, 0, 20_000)
-    from_the_deal = find_pattern(setup.start, setup.pack, ending.period or 200)
+    ending = play_out(setup.start, setup.variant, 0, 20_000)
+    from_the_deal = find_pattern(setup.start, setup.variant, ending.period or 200)
     assert bool(from_the_deal) == (ending.entry == 0)
     if ending.least:
-        pattern = find_pattern(ending.least, setup.pack, ending.period)
+        pattern = find_pattern(ending.least, setup.variant, ending.period)
         assert (pattern.period, pattern.least_state()) == (ending.period, ending.least)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "FIRST_PROOF", 1)

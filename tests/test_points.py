@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from warchain import limits, points
-from warchain.kernels.points_search import _moments
 from warchain.points import small_game, solving
 from warchain.points.exhaustive import edge_counts
+from warchain.points.kernels.search import _moments
 from warchain.points.knapsack import best_for_score
 from warchain.points.lotto import best_mixture_for_score
 from warchain.points.margins import pairings

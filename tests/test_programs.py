@@ -13,7 +13,7 @@ from simulators import war
 
 import warchain
 from warchain import InputError, Rules, validate
-from warchain.analysis import batches
+from warchain.engine import batches
 from warchain.testing import assert_plays_war
 from warchain.validation.programs.probes import coverage, probes
 

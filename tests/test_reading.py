@@ -10,8 +10,8 @@ from hypothesis import given
 
 import warchain
 from warchain import Deal, Deck, InputError, LimitError, Rules
-from warchain.game.reading import read_count
 from warchain.game.setup import set_up
+from warchain.support.parsing import read_count
 
 FILE = '# café rules\nrules = "casual"\nface-down = 3\nshuffle-chance = 0.1\nace-low = true\n'
 
@@ -112,9 +112,9 @@ def test_later_settings_override_earlier_ones():
 
 
 def test_ranks_are_named_for_the_deck():
-    assert set_up("13x1", "standard").pack.names == tuple("23456789TJQKA")
-    assert set_up("13x1", "--ace-low").pack.names == tuple("A23456789TJQK")
-    assert set_up("1,2", "--suits-ranked").pack.names == ("1C", "2C", "2D")
+    assert set_up("13x1", "standard").variant.names == tuple("23456789TJQKA")
+    assert set_up("13x1", "--ace-low").variant.names == tuple("A23456789TJQK")
+    assert set_up("1,2", "--suits-ranked").variant.names == ("1C", "2C", "2D")
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import warchain
-from warchain.results.digits import known_text, value_text
-from warchain.results.quantity import between, exactly
-from warchain.results.report import Table, as_html
+from warchain.support.digits import known_text, value_text
+from warchain.support.quantity import between, exactly
+from warchain.support.report import Table, as_html
 
 RESULTS = {
     "play": lambda: warchain.play("1 3 5 / 2 4", "--pickup winner"),

@@ -11,7 +11,8 @@ from hypothesis import given
 from scipy import stats
 
 import warchain
-from warchain.analysis import intervals, simulate
+from warchain.sampling import simulate
+from warchain.support import intervals
 
 
 def read_rows(path):
@@ -50,7 +51,9 @@ def test_summary_equals_its_rows_and_each_row_replays(tmp_path_factory, setup, s
     ):
         wins = [[] for _ in rates]
         for game in games:
-            dealt = sum(setup.pack.ranks[card] in ranks for card in setup.pack.read(game.deal.p1))
+            dealt = sum(
+                setup.variant.ranks[card] in ranks for card in setup.variant.read(game.deal.p1)
+            )
             wins[dealt].append(game.outcome == "p1")
         assert [rate and rate.value for rate in rates] == [
             sum(won) / len(won) if won else None for won in wins

@@ -12,31 +12,31 @@ from hypothesis import given
 
 import warchain
 from warchain import InputError, Rules
-from warchain.analysis.batches import Croupier, deal
+from warchain.engine.batches import BatchPlayer, deal
+from warchain.engine.encode import decode_state
+from warchain.engine.endings import COUNTS, LOSSES
+from warchain.engine.layout import LOOP
 from warchain.game.chance import Stream
 from warchain.game.losses import face_down_lost
 from warchain.game.player import Player
 from warchain.game.round import OUTCOMES
 from warchain.game.setup import set_up
 from warchain.game.whole_game import rounds_of
-from warchain.kernels.encode import decode_state
-from warchain.kernels.endings import COUNTS, LOSSES
-from warchain.kernels.records import LOOP
 
 FORMATS = Path(__file__).parent / "formats"
 
 
 def check_losses(setup, seed, games):
-    pack, halt = setup.pack, np.zeros(1, np.uint8)
+    variant, halt = setup.variant, np.zeros(1, np.uint8)
     dealt = deal(setup, seed, range(games))
-    batch = Croupier(pack, 600, LOSSES).play(*dealt, halt)
-    uncounted = Croupier(pack, 600, COUNTS).play(*dealt, halt).endings
+    batch = BatchPlayer(variant, 600, LOSSES).play(*dealt, halt)
+    uncounted = BatchPlayer(variant, 600, COUNTS).play(*dealt, halt).endings
     assert batch.endings["outcome"].tolist() == uncounted["outcome"].tolist()
     for start, luck, ending, losses in zip(*dealt, batch.endings, batch.losses, strict=True):
         if ending["outcome"] < LOOP:
-            rounds = list(islice(rounds_of(decode_state(start), pack, Stream(int(luck))), 600))
+            rounds = list(islice(rounds_of(decode_state(start), variant, Stream(int(luck))), 600))
             assert (len(rounds), rounds[-1].outcome) == (ending[1], OUTCOMES[ending[0]])
-            ranks = [[pack.ranks[card] for card in lost] for lost in face_down_lost(rounds)]
+            ranks = [[variant.ranks[card] for card in lost] for lost in face_down_lost(rounds)]
             assert losses.tolist() == [[len(each), sum(each)] for each in ranks]
 
 
@@ -59,8 +59,8 @@ def test_losses_when_games_reuse_their_places_in_flight(rules):
 
 def test_a_war_lost_by_running_short_loses_its_face_down_cards():
     setup = set_up(None, "standard", "2 4 3 / 2 1 3 1 1")
-    p1, p2 = face_down_lost(rounds_of(setup.start, setup.pack, Stream(0)))
-    assert (setup.pack.write(p1), p2) == (("4",), [])
+    p1, p2 = face_down_lost(rounds_of(setup.start, setup.variant, Stream(0)))
+    assert (setup.variant.write(p1), p2) == (("4",), [])
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_war_lost_by_running_short_loses_its_face_down_cards():
 )
 def test_hand_minus_pile_must_pass_the_threshold(strategy, hand, pile, merges):
     player = Player(hand, pile)
-    player.apply_strategy(strategy, 1, set_up("3x2", "standard").pack, Stream(0))
+    player.apply_strategy(strategy, 1, set_up("3x2", "standard").variant, Stream(0))
     assert (not player.pile) == merges
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from warchain.game.rules import RulesLike
-    from warchain.results.validate import ValidateResult
+    from warchain.validation.validate_result import ValidateResult
 
 __all__ = ["assert_plays_war"]
 
@@ -29,8 +29,8 @@ def assert_plays_war(
     """
     __tracebackhide__ = True  # pytest then points at the caller
     from warchain.errors import InputError
+    from warchain.validation.disagreement import with_trace
     from warchain.validation.validate import validate
-    from warchain.views.disagreement import with_trace
 
     if not callable(function):
         raise InputError(f"give the function that plays a deal, not {function!r}")

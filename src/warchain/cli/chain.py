@@ -5,8 +5,8 @@ import argparse
 import warchain
 from warchain.cli.flags import Parser, given, rules_of
 from warchain.cli.output import show_result
+from warchain.cli.terminal import show
 from warchain.errors import InputError
-from warchain.views.terminal import show
 
 EXAMPLE = "warchain chain --deck 2x2 --pickup shuffled"
 _SHARED = ("deck", "deal", "holding")

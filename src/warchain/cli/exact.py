@@ -8,9 +8,9 @@ from warchain.cli.flags import Parser, given, rules_of
 from warchain.cli.output import show_result
 from warchain.errors import InputError
 from warchain.game.options import SYMBOL
-from warchain.results.exact import length_table
-from warchain.results.report import as_text
-from warchain.views.sweep_rows import COUNTS
+from warchain.odds.result import length_table
+from warchain.odds.sweep_rows import COUNTS
+from warchain.support.report import as_text
 
 EXAMPLE = "warchain exact --deck 3x4 --pickup shuffled"
 _SHARED = ("deck", "deal", "holding", "checkpoint", "jobs", "scheduler")

@@ -9,7 +9,7 @@ from warchain import limits
 from warchain.cli.flags import Parser, given, read_deal, rules_of
 from warchain.cli.output import show_result
 from warchain.errors import InputError
-from warchain.work.files import check_target, whole_file
+from warchain.support.files import check_target, whole_file
 
 EXAMPLE = "warchain explain --html why.html"
 _SHARED = ("deck", "max-rounds", "seed", "jobs")

@@ -11,9 +11,9 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.game.chance import WORD
 from warchain.game.options import OPTIONS, PRESETS
-from warchain.game.reading import decode, file_path, quote, read_count
 from warchain.game.rules import Rules
 from warchain.pictures.formats import SUFFIXES, picture_format
+from warchain.support.parsing import decode, file_path, quote, read_count
 
 _FILE_FLAGS = ("plot", "out", "checkpoint", "html", "certificate")
 _SHARED = {

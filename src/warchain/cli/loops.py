@@ -7,10 +7,10 @@ from contextlib import closing, nullcontext
 
 from warchain import limits
 from warchain.cli.flags import Parser, given, rules_of
+from warchain.cli.terminal import one_estimate, show
+from warchain.cycles import loop_rows
 from warchain.cycles.loops import plan_search
-from warchain.views import loop_rows
-from warchain.views.terminal import one_estimate, show
-from warchain.work.progress import shown_by
+from warchain.support.progress import shown_by
 
 EXAMPLE = "warchain loops --deck 3x4 --cycles"
 _SHARED = ("deck", "holding", "max-rounds", "seed", "checkpoint", "jobs")

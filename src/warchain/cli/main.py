@@ -7,11 +7,11 @@ import sys
 from importlib import import_module
 
 from warchain.cli.flags import Parser
+from warchain.cli.terminal import one_estimate, progress_bar, show
 from warchain.errors import InputError, LimitError
-from warchain.game.reading import read_name
+from warchain.support.parsing import read_name
+from warchain.support.progress import shown_by
 from warchain.version import __version__
-from warchain.views.terminal import one_estimate, progress_bar, show
-from warchain.work.progress import shown_by
 
 # Each command, and what it takes before its flags.
 COMMANDS = {

@@ -5,8 +5,8 @@ import json
 import sys
 
 import warchain
-from warchain.results.result import Result
-from warchain.views.terminal import show
+from warchain.cli.terminal import show
+from warchain.result import Result
 
 
 def show_result(result: Result, arguments: argparse.Namespace, text: str | None = None) -> None:

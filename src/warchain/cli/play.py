@@ -6,8 +6,8 @@ import sys
 import warchain
 from warchain.cli.flags import Parser, given, read_deal, rules_of
 from warchain.cli.output import draw_result, show_result
-from warchain.views.terminal import show
-from warchain.views.trace import trace_json, trace_lines
+from warchain.cli.terminal import show
+from warchain.playing.trace import trace_json, trace_lines
 
 EXAMPLE = 'warchain play "1 3 5 / 2 4" --pickup winner --trace'
 _SHARED = ("deck", "max-rounds", "seed")

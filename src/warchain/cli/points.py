@@ -9,7 +9,7 @@ from warchain import limits
 from warchain.cli.flags import Parser, given
 from warchain.cli.output import show_result
 from warchain.errors import InputError, Interrupted
-from warchain.game.reading import read_name
+from warchain.support.parsing import read_name
 
 EXAMPLE = "warchain points score 1000,0:99 10:100"
 TAKES_RULES = False

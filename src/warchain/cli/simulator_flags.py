@@ -7,8 +7,8 @@ from warchain import limits
 from warchain.cli.flags import Parser, given
 from warchain.errors import InputError
 from warchain.game.options import OPTIONS, split_flags
-from warchain.game.reading import quote
 from warchain.game.rules import Rules
+from warchain.support.parsing import quote
 
 _SHARED = ("deck", "deal", "holding", "seed", "jobs")
 _RATE = "a count, or a percentage such as 46.8%%"

@@ -5,16 +5,16 @@ import json
 import sys
 
 import warchain
-from warchain.analysis.exact import is_census
 from warchain.cli.flags import given
+from warchain.cli.terminal import show
 from warchain.errors import InputError, LimitError
 from warchain.game.options import SYMBOL
-from warchain.game.reading import read_name
 from warchain.game.rules import Rules
-from warchain.results.exact import ExactResult
-from warchain.results.result import SCHEMA
-from warchain.views import sweep_rows
-from warchain.views.terminal import show
+from warchain.odds import sweep_rows
+from warchain.odds.exact import is_census
+from warchain.odds.result import ExactResult
+from warchain.result import SCHEMA
+from warchain.support.parsing import read_name
 
 
 def run(arguments: argparse.Namespace, rules: Rules) -> None:

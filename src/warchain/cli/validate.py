@@ -7,7 +7,7 @@ from warchain import limits
 from warchain.cli.flags import Parser, given
 from warchain.cli.output import show_result
 from warchain.cli.simulator_flags import add_simulator_flags, simulator_inputs
-from warchain.views.disagreement import with_trace
+from warchain.validation.disagreement import with_trace
 
 EXAMPLE = "warchain validate --games 1M --ties 46.8% --loops 45%"
 _CODES = {"consistent": 0, "inconsistent": 1, "inconclusive": 4}

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from warchain import limits
+from warchain.cycles.check_result import CheckResult
 from warchain.cycles.checker import first_fault
 from warchain.errors import InputError, LimitError
 from warchain.game.pattern import Pattern
-from warchain.game.reading import check_version, file_path, read_text_file
 from warchain.game.round import OUTCOMES
 from warchain.game.setup import Setup, set_up
-from warchain.results.check import CheckResult
-from warchain.results.result import question
+from warchain.result import question
+from warchain.support.parsing import check_version, file_path, read_text_file
 
 FORMAT, VERSION = "warchain certificate", 1
 _FIELDS = {
@@ -32,10 +32,10 @@ def certify(setup: Setup, entry: int, pattern: Pattern) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "version": VERSION,
-        "rules": setup.pack.rules.to_dict(),
+        "rules": setup.variant.rules.to_dict(),
         "deal": str(setup.deal),
         "entry": entry,
-        "state": str(setup.pack.deal(pattern.start)),
+        "state": str(setup.variant.deal(pattern.start)),
         "pattern": [
             {
                 "winner": OUTCOMES[played.winner or 0],
@@ -63,7 +63,7 @@ def check(certificate: Mapping[str, Any] | str | os.PathLike[str]) -> CheckResul
     setup = set_up(None, claim["rules"], claim["deal"])
     if claim["entry"] + len(claim["pattern"]) > limits.EXPLAINED_ROUNDS:
         raise LimitError(f"a certificate may cover at most {limits.EXPLAINED_ROUNDS:,} rounds")
-    random = setup.pack.rules.random
+    random = setup.variant.rules.random
     fault = (
         "its rules are random, so no pattern must repeat" if random else first_fault(claim, setup)
     )

@@ -10,10 +10,10 @@ from itertools import chain, islice, pairwise
 from typing import Any
 
 from warchain.game.chance import Stream
-from warchain.game.pack import Pack
 from warchain.game.round import OUTCOMES, Round, play_round
 from warchain.game.setup import Setup
 from warchain.game.state import State
+from warchain.game.variant import Variant
 
 
 class _Card(int):
@@ -22,27 +22,27 @@ class _Card(int):
 
 def first_fault(claim: dict[str, Any], setup: Setup) -> str | None:
     """Why the certificate does not prove its entry and period, or None if it does."""
-    pack, state, round_before = setup.pack, setup.start, None
+    variant, state, round_before = setup.variant, setup.start, None
     for number in range(1, claim["entry"] + 1):
-        played = play_round(state, pack, Stream(0))
+        played = play_round(state, variant, Stream(0))
         if played.outcome:
             return f"the game ends in round {number:,}"
         if number == claim["entry"]:
-            round_before = _shape(state, played, pack)
+            round_before = _shape(state, played, variant)
         state = played.after
-    if claim["state"] != str(pack.deal(state)):
-        return f"the state after {claim['entry']:,} rounds is {pack.deal(state)}"
+    if claim["state"] != str(variant.deal(state)):
+        return f"the state after {claim['entry']:,} rounds is {variant.deal(state)}"
 
     cards, start, shapes = _cards(state), state, []
     tests: list[tuple[int, int, bool]] = []
     state = _marked(state)
     for number, claimed in enumerate(claim["pattern"], 1):
-        played = play_round(state, pack, Stream(0))
+        played = play_round(state, variant, Stream(0))
         laid = [[len(p1.down + p1.up), len(p2.down + p2.up)] for p1, p2 in played.stages]
         if played.outcome or claimed != {"winner": OUTCOMES[played.winner or 0], "laid": laid}:
             return f"round {number:,} of the pattern is not played as claimed"
-        shapes.append(_shape(state, played, pack))
-        tests += _tests(played, pack)
+        shapes.append(_shape(state, played, variant))
+        tests += _tests(played, variant)
         state = played.after
     if not shapes or state.key()[:4] != start.key()[:4]:
         return "the pattern does not restore the sizes of the hands and piles"
@@ -52,7 +52,7 @@ def first_fault(claim: dict[str, Any], setup: Setup) -> str | None:
 
     def verdict(first: int, second: int, sorting: bool) -> tuple[bool, bool]:
         a, b = cards[first], cards[second]
-        return a == b, a > b if sorting else pack.beats(a, b)
+        return a == b, a > b if sorting else variant.beats(a, b)
 
     for first, second, sorting in tests:
         a, b = source[first], source[second]
@@ -85,25 +85,25 @@ def _marked(state: State) -> State:
     return State((hand1, hand2), (pile1, pile2))
 
 
-def _sorts(played: Round, pack: Pack) -> bool:
-    return pack.rules.pickup[played.winner or 0] in ("high", "low")
+def _sorts(played: Round, variant: Variant) -> bool:
+    return variant.rules.pickup[played.winner or 0] in ("high", "low")
 
 
-def _shape(state: State, played: Round, pack: Pack) -> tuple[object, ...]:
+def _shape(state: State, played: Round, variant: Variant) -> tuple[object, ...]:
     """All that decides where a round moves the cards."""
     laid = [len(side.down + side.up) for side in chain(*played.stages)]
     pot = [card for side in chain(*played.stages) for card in side.down + side.up]
-    order = [sorted(pot).index(card) for card in pot] if _sorts(played, pack) else None
+    order = [sorted(pot).index(card) for card in pot] if _sorts(played, variant) else None
     return state.key()[:4], played.winner, laid, order
 
 
-def _tests(played: Round, pack: Pack) -> Iterator[tuple[int, int, bool]]:
+def _tests(played: Round, variant: Variant) -> Iterator[tuple[int, int, bool]]:
     """Pairs of places whose cards were compared, and whether it was only to sort them."""
     up: list[Any] = [None, None]
     for stage in played.stages:
         up = [side.up[0] if side.up else card for side, card in zip(stage, up, strict=True)]
         yield up[0].place, up[1].place, False
-    won: list[Any] = played.won if _sorts(played, pack) else []
+    won: list[Any] = played.won if _sorts(played, variant) else []
     yield from ((a.place, b.place, True) for a, b in pairwise(won))
 
 

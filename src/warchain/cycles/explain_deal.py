@@ -6,25 +6,25 @@ from typing import Any
 
 from warchain import limits
 from warchain.cycles.certificate import certify
-from warchain.errors import LimitError
-from warchain.game.chance import Stream
-from warchain.game.marked import by_place
-from warchain.game.pack import Pack
-from warchain.game.pattern import Pattern, find_pattern
-from warchain.game.round import OUTCOMES, Round, ends_short, needs_full_stage
-from warchain.game.rules import Rules
-from warchain.game.setup import Setup, set_up
-from warchain.game.state import State
-from warchain.game.whole_game import rounds_of
-from warchain.results.deal_explanation import (
+from warchain.cycles.deal_explanation import (
     Course,
     DealExplanation,
     FixedComparison,
     Orbit,
     PatternRound,
 )
-from warchain.results.play import PlayResult
-from warchain.results.result import counted
+from warchain.errors import LimitError
+from warchain.game.chance import Stream
+from warchain.game.marked import by_place
+from warchain.game.pattern import Pattern, find_pattern
+from warchain.game.round import OUTCOMES, Round, ends_short, needs_full_stage
+from warchain.game.rules import Rules
+from warchain.game.setup import Setup, set_up
+from warchain.game.state import State
+from warchain.game.variant import Variant
+from warchain.game.whole_game import rounds_of
+from warchain.playing.result import PlayResult
+from warchain.result import counted
 
 
 def explain_game(game: PlayResult) -> DealExplanation:
@@ -39,15 +39,15 @@ def explain_game(game: PlayResult) -> DealExplanation:
         return DealExplanation(**played, course=_course(setup, game, length))
 
     state = setup.start
-    for this in islice(rounds_of(state, setup.pack, Stream(0)), entry):
+    for this in islice(rounds_of(state, setup.variant, Stream(0)), entry):
         state = this.after
-    pattern = find_pattern(state, setup.pack, min(period, limits.EXPLAINED_ROUNDS - entry))
+    pattern = find_pattern(state, setup.variant, min(period, limits.EXPLAINED_ROUNDS - entry))
     if pattern is None and entry + period > limits.EXPLAINED_ROUNDS:
         raise _too_long("this loop's pattern ends later")
     if pattern is None or pattern.period != period:
         raise ArithmeticError("the pattern does not give the period that was found")
     certificate = certify(setup, entry, pattern)
-    return DealExplanation(**played, **_lock(pattern, setup.pack), certificate=certificate)
+    return DealExplanation(**played, **_lock(pattern, setup.variant), certificate=certificate)
 
 
 def _too_long(why: str) -> LimitError:
@@ -61,7 +61,7 @@ def _held(state: State) -> tuple[int, int]:
     return len(state.hands[0] + state.piles[0]), len(state.hands[1] + state.piles[1])
 
 
-def _lock(pattern: Pattern, pack: Pack) -> dict[str, Any]:
+def _lock(pattern: Pattern, variant: Variant) -> dict[str, Any]:
     cards = by_place(pattern.start)
     return {
         "pattern_rounds": len(pattern.rounds),
@@ -72,7 +72,7 @@ def _lock(pattern: Pattern, pack: Pack) -> dict[str, Any]:
         "orbits": tuple(
             Orbit(
                 tuple(places),
-                pack.write([cards[p] for p in places]),
+                variant.write([cards[p] for p in places]),
                 len(pattern.arrivals[places[0]]),
             )
             for places in sorted(pattern.orbits, key=len, reverse=True)
@@ -82,7 +82,7 @@ def _lock(pattern: Pattern, pack: Pack) -> dict[str, Any]:
                 number,
                 *comparison,
                 tuple(
-                    (pack.names[a], pack.names[b])
+                    (variant.names[a], variant.names[b])
                     for a, b in sorted(pattern.meetings(comparison), key=lambda m: (m[0] - m[1], m))
                 ),
             )
@@ -97,7 +97,7 @@ def _course(setup: Setup, game: PlayResult, length: int) -> Course:
     level = [0 if most[seat] >= most[1 - seat] else None for seat in (0, 1)]
     run = longest_run = 0
     last = None
-    rounds = islice(rounds_of(setup.start, setup.pack, Stream(game.seed or 0)), length)
+    rounds = islice(rounds_of(setup.start, setup.variant, Stream(game.seed or 0)), length)
     for number, this in enumerate(rounds, 1):
         stages = len(this.stages) - (this.winner is not None)
         wars, deepest = wars + (stages > 0), max(deepest, stages)
@@ -120,11 +120,11 @@ def _course(setup: Setup, game: PlayResult, length: int) -> Course:
         deepest_war=deepest,
         longest_alternation=longest_run,
         last_level={"p1": level[1], "p2": level[0]}.get(game.outcome),
-        last_round=_last_round(last, setup.pack, game),
+        last_round=_last_round(last, setup.variant, game),
     )
 
 
-def _last_round(last: Round, pack: Pack, game: PlayResult) -> str:
+def _last_round(last: Round, variant: Variant, game: PlayResult) -> str:
     p1, p2 = _held(last.after)
     if game.outcome == "loop":
         return "Nothing random happens between the two equal states, so they recur for ever."
@@ -133,13 +133,13 @@ def _last_round(last: Round, pack: Pack, game: PlayResult) -> str:
     up = [next(s[seat].up[0] for s in reversed(last.stages) if s[seat].up) for seat in (0, 1)]
     if last.winner is not None:
         winner, loser = (f"P{seat + 1}" for seat in (last.winner, 1 - last.winner))
-        best, worst = pack.write([up[last.winner], up[1 - last.winner]])
+        best, worst = variant.write([up[last.winner], up[1 - last.winner]])
         where = " in a war" if len(last.stages) > 1 else ""
         return (
             f"In the last round {winner}'s {best} beat {loser}'s {worst}{where}, "
             f"and {loser} had no card left."
         )
-    rules = pack.rules
+    rules = variant.rules
     drawn = ends_short([p1, p2], Rules(rules, fault="none")) == "draw"
     result = "a draw" if drawn else f"a win for {last.outcome.upper()}"
     if drawn and last.outcome != "draw":
@@ -148,6 +148,6 @@ def _last_round(last: Round, pack: Pack, game: PlayResult) -> str:
     if not needs_full_stage(rules):
         why = "The war cannot go on, and under"
     return (
-        f"In the last round two {pack.names[up[0]]}s tied, with {counted(p1, 'card')} left to P1 "
-        f"and {p2} to P2. {why} --short {rules.short} that is {result}."
+        f"In the last round two {variant.names[up[0]]}s tied, with {counted(p1, 'card')} "
+        f"left to P1 and {p2} to P2. {why} --short {rules.short} that is {result}."
     )

@@ -3,24 +3,23 @@
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from warchain import limits
-from warchain.analysis.batches import Batch, Croupier, sample
-from warchain.analysis.census import Census
-from warchain.analysis.cycle_table import CycleTable
+from warchain.census.cycle_table import CycleTable
+from warchain.census.kernels.merging import list_members
+from warchain.census.run import Census
+from warchain.cycles.loop import Loop
 from warchain.cycles.search import Search
+from warchain.engine.batches import Batch, BatchPlayer, sample
+from warchain.engine.encode import blank_keys, encode_rules
+from warchain.engine.endings import CYCLES
+from warchain.engine.layout import LOOP, SPAN, UNDECIDED
 from warchain.errors import LimitError
 from warchain.game.state import State, cycle_id
-from warchain.kernels.deal_classes import list_members
-from warchain.kernels.encode import blank_keys, encode_rules
-from warchain.kernels.endings import CYCLES
-from warchain.kernels.records import LOOP, SPAN, UNDECIDED, Array
-from warchain.results.loop import Loop
-from warchain.results.result import question
-from warchain.waiting import interruptibly
+from warchain.support.arrays import Array
+from warchain.support.waiting import interruptibly
 
 _ROWS = 4_096  # made at a time
 
@@ -35,25 +34,18 @@ class DealSearch(Search):
 
 
 def list_deals(search: Search) -> Rows:
-    shared, deal_of = _shared_fields(search), search.setup.pack.deal
     name = lru_cache(1 << 16)(lambda key: cycle_id(State.from_key(key)))
     with closing(_sampled(search) if search.games else _census_members(search)) as batches:
         for batch in batches:
             columns = (batch.deals, batch.endings["entry"], batch.endings["period"], batch.cycles)
             yield (
-                Loop(
-                    **shared,
-                    deal=deal_of(State.from_key(deal)),
-                    entry=entry,
-                    period=period,
-                    cycle=name(tuple(least)),
-                )
+                _row(search, State.from_key(deal), entry, period, cycle=name(tuple(least)))
                 for deal, entry, period, least in zip(*(c.tolist() for c in columns), strict=True)
             )
 
 
 def _list_cycles(search: Search) -> Rows:
-    table = CycleTable(search.setup.pack)
+    table = CycleTable(search.setup.variant)
     with closing(_basins(search)) as basins:
         for found in basins:
             table.add(*found)
@@ -62,26 +54,30 @@ def _list_cycles(search: Search) -> Rows:
                     f"there are over {limits.CYCLES:,} cycles, too many to tell apart; "
                     "list the deals without --cycles, or sample fewer --games"
                 )
-    shared, columns = _shared_fields(search), table.largest_first()
+    columns = table.largest_first()
     for start in range(0, len(table), _ROWS):
         keys, deals, periods = (column[start : start + _ROWS].tolist() for column in columns)
         yield (
-            Loop(
-                **shared,
-                deal=search.setup.pack.deal(least),
-                entry=0,
-                period=period,
-                cycle=cycle_id(least),
-                deals=count,
-            )
+            _row(search, least, entry=0, period=period, cycle=cycle_id(least), deals=count)
             for least, count, period in zip(map(State.from_key, keys), deals, periods, strict=True)
         )
 
 
-def _shared_fields(search: Search) -> dict[str, Any]:
-    fields = question(search.setup) | {"seed": search.seed}
-    del fields["deal"]
-    return fields
+def _row(
+    search: Search, state: State, entry: int, period: int, cycle: str, deals: int | None = None
+) -> Loop:
+    variant = search.setup.variant
+    return Loop(
+        deck=variant.deck,
+        rules=variant.rules,
+        holding=search.setup.holding,
+        seed=search.seed,
+        deal=variant.deal(state),
+        entry=entry,
+        period=period,
+        cycle=cycle,
+        deals=deals,
+    )
 
 
 def _basins(search: Search) -> Generator[tuple[Array, Array, Array], None, None]:
@@ -111,14 +107,14 @@ def _sampled(search: Search) -> Generator[Batch, None, None]:
 def _census_members(search: Search) -> Generator[Batch, None, None]:
     """Every deal of every looping class, each played for its own entry."""
     setup, halt = search.setup, np.zeros(1, np.uint8)
-    rules, seeds = encode_rules(setup.pack), np.zeros(_ROWS, np.uint64)
+    rules, seeds = encode_rules(setup.variant), np.zeros(_ROWS, np.uint64)
     # The census may find a loop as late as this.
-    croupier = Croupier(setup.pack, 2 * limits.DEFAULT_MAX_ROUNDS, CYCLES)
+    player = BatchPlayer(setup.variant, 2 * limits.DEFAULT_MAX_ROUNDS, CYCLES)
     try:
         parts = Census(setup, search.jobs, "deals").parts()
         for classes in (keys for part, _ in parts for keys, _ in part.loops):
             for deals in _members(classes, rules, search):
-                batch = interruptibly(croupier.play, deals, seeds, halt)
+                batch = interruptibly(player.play, deals, seeds, halt)
                 if (batch.endings["outcome"] != LOOP).any():
                     raise ArithmeticError("a deal does not loop as the rest of its class does")
                 yield batch
@@ -133,6 +129,6 @@ def _members(classes: Array, rules: Array, search: Search) -> Iterator[Array]:
             members = classes[cursor[0] : cursor[0] + _ROWS]
             cursor[0] += _ROWS
         else:
-            members = blank_keys(_ROWS, search.setup.pack)
+            members = blank_keys(_ROWS, search.setup.variant)
             members = members[: list_members(rules, classes, cursor, rounds, members)]
         yield members

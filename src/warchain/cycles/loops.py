@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from warchain import limits
-from warchain.analysis.sizes import check_census, fits_census, is_small
+from warchain.cycles.loop import Loop
 from warchain.cycles.search import Search
+from warchain.engine.sizes import check_census, fits_census, is_small
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import draw_seed
 from warchain.game.notation import Cards
-from warchain.game.reading import read_count, read_jobs, read_seconds
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, set_up
-from warchain.results.loop import Loop
+from warchain.support.parsing import read_count, read_jobs, read_seconds
 
 _CONSTRUCT_GAMES = 20_000  # sampled first
 
@@ -88,9 +88,9 @@ def plan_search(
     checkpoint: str | os.PathLike[str] | None = None,
 ) -> Search:
     setup = set_up(deck, rules, None, holding)
-    if setup.pack.rules.random:
+    if setup.variant.rules.random:
         raise InputError(
-            f"loops needs fixed rules, and these are random ({setup.pack.rules.flags}); "
+            f"loops needs fixed rules, and these are random ({setup.variant.rules.flags}); "
             "`warchain exact` or `warchain simulate` gives the chance of never ending"
         )
     most = None if limit is None else read_count(limit, "limit")

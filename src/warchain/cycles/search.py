@@ -7,8 +7,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 
+from warchain.cycles.loop import Loop
 from warchain.game.setup import Setup
-from warchain.results.loop import Loop
 
 _log = logging.getLogger(__name__)
 

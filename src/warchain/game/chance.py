@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, Protocol
 
 from warchain.errors import InputError
-from warchain.game.reading import quote
+from warchain.support.parsing import quote
 
 SEED_BITS = 53  # so that a seed survives any JSON reader
 WORD = 2**64

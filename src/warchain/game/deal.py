@@ -6,7 +6,7 @@ from typing import Self
 
 from warchain.errors import InputError
 from warchain.game.notation import Cards, read_cards
-from warchain.game.reading import quote
+from warchain.support.parsing import quote
 
 Names = tuple[str, ...]
 

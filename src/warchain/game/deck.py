@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
-from warchain.game.reading import quote
+from warchain.support.parsing import quote
 
 _GRID = re.compile(r"(\d{1,30})\s*[x\N{MULTIPLICATION SIGN}]\s*(\d{1,30})", re.ASCII)
 _RANGE = re.compile(r"(\d+\D)?(\d{1,9})\.\.(\d{1,9})(\D\d+)?", re.ASCII)

@@ -3,9 +3,9 @@
 from itertools import count, pairwise
 from typing import NamedTuple, Self
 
-from warchain.game.pack import Pack
 from warchain.game.round import Round
 from warchain.game.state import Hand, State
+from warchain.game.variant import Variant
 
 
 class Marked(int):
@@ -26,9 +26,9 @@ class Comparison(NamedTuple):
     relation: str
     second: int
 
-    def holds(self, card: int, other: int, pack: Pack) -> bool:
+    def holds(self, card: int, other: int, variant: Variant) -> bool:
         if self.relation == "beats":
-            return card != other and pack.beats(card, other)
+            return card != other and variant.beats(card, other)
         return card == other if self.relation == "equals" else card > other
 
 
@@ -55,15 +55,15 @@ def place_of(card: int) -> int:
     return card.place
 
 
-def comparisons(played: Round, pack: Pack) -> list[Comparison]:
+def comparisons(played: Round, variant: Variant) -> list[Comparison]:
     """Everything that a round of marked cards depended on, under fixed rules."""
     found, up = [], [0, 0]
     for stage in played.stages:
         up = [laid.up[0] if laid.up else card for laid, card in zip(stage, up, strict=True)]
-        first, second = up if up[0] == up[1] or pack.beats(*up) else up[::-1]
+        first, second = up if up[0] == up[1] or variant.beats(*up) else up[::-1]
         relation = "equals" if first == second else "beats"
         found.append(Comparison(place_of(first), relation, place_of(second)))
-    if played.winner is not None and pack.rules.pickup[played.winner] in ("high", "low"):
+    if played.winner is not None and variant.rules.pickup[played.winner] in ("high", "low"):
         for first, second in pairwise(sorted(played.won, reverse=True)):
             relation = "equals" if first == second else "above"
             found.append(Comparison(place_of(first), relation, place_of(second)))

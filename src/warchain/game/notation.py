@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from warchain.errors import InputError
-from warchain.game.reading import quote
+from warchain.support.parsing import quote
 
 SUITS = "CDHS"
 _LETTERS = {"T": 10, "J": 11, "Q": 12, "K": 13, "A": 14}

@@ -10,8 +10,8 @@ from functools import partial
 from typing import NamedTuple
 
 from warchain.errors import InputError
-from warchain.game.reading import quote, read_chance, read_count, read_name
 from warchain.game.weights import is_weighted, read_weights, refuse_commas
+from warchain.support.parsing import quote, read_chance, read_count, read_name
 
 # The kernels number these values by position.
 PICKUPS = ("p1", "p2", "winner", "loser", "high", "low", "shuffled", "shuffled-packets")

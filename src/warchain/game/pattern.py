@@ -12,9 +12,9 @@ from itertools import islice
 
 from warchain.game.chance import Stream
 from warchain.game.marked import Comparison, by_place, comparisons, mark, place_of, sizes
-from warchain.game.pack import Pack
 from warchain.game.round import Round
 from warchain.game.state import State
+from warchain.game.variant import Variant
 from warchain.game.whole_game import rounds_of
 
 
@@ -90,22 +90,22 @@ class Pattern:
         return tuple(key)
 
 
-def find_pattern(start: State, pack: Pack, most_rounds: int) -> Pattern | None:
+def find_pattern(start: State, variant: Variant, most_rounds: int) -> Pattern | None:
     """The shortest pattern that repeats for ever from this state, under fixed rules.
 
     Finding none proves nothing.
     """
     rounds, compared = [], []
-    for played in islice(rounds_of(mark(start), pack, Stream(0)), most_rounds):
+    for played in islice(rounds_of(mark(start), variant, Stream(0)), most_rounds):
         rounds.append(played)
-        compared.append(tuple(comparisons(played, pack)))
+        compared.append(tuple(comparisons(played, variant)))
         if played.outcome or sizes(played.after) != sizes(start):
             continue
         after = by_place(played.after)
         # Most runs fail at the very next repeat, which is quick to see.
-        if all(c.holds(after[c.first], after[c.second], pack) for c in _each(compared)):
+        if all(c.holds(after[c.first], after[c.second], variant) for c in _each(compared)):
             pattern = Pattern(start, tuple(rounds), tuple(compared), tuple(map(place_of, after)))
-            if all(c.holds(*met, pack) for c in _each(compared) for met in pattern.meetings(c)):
+            if all(c.holds(*met, variant) for c in _each(compared) for met in pattern.meetings(c)):
                 return pattern
     return None
 

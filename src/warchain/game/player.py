@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from warchain.game.chance import Chance
-from warchain.game.pack import Pack
+from warchain.game.variant import Variant
 from warchain.game.weights import is_weighted, weights_of
 
 
@@ -31,13 +31,15 @@ class Player:
                 self.pile.reverse()
             self._merge()
 
-    def apply_strategy(self, strategy: str, need: int, pack: Pack, chance: Chance) -> None:
+    def apply_strategy(self, strategy: str, need: int, variant: Variant, chance: Chance) -> None:
         when, _, measure = strategy.partition("-")
         if is_weighted(strategy):
-            hand, pile = ([pack.ranks[card] for card in cards] for cards in (self.hand, self.pile))
+            hand, pile = (
+                [variant.ranks[card] for card in cards] for cards in (self.hand, self.pile)
+            )
             strategy = "always" if weights_of(strategy).shuffles(hand, pile) else "never"
         elif when in ("strong", "weak"):
-            strategy = "always" if self._strong(measure, pack) == (when == "strong") else "never"
+            strategy = "always" if self._strong(measure, variant) == (when == "strong") else "never"
         if strategy == "always" or len(self.hand) < need:
             self._merge()
         if strategy != "never":
@@ -46,10 +48,10 @@ class Player:
     def _merge(self) -> None:
         self.hand, self.pile = self.hand + self.pile, []
 
-    def _strong(self, measure: str, pack: Pack) -> bool:
+    def _strong(self, measure: str, variant: Variant) -> bool:
         if not self.hand or not self.pile:
             return measure == "mean" and bool(self.hand)
-        worth = card_worth(measure, pack)
+        worth = card_worth(measure, variant)
         hand, pile = (
             Fraction(sum(worth[card] for card in cards), len(cards))
             for cards in (self.hand, self.pile)
@@ -57,9 +59,9 @@ class Player:
         return hand > pile
 
 
-def card_worth(measure: str, pack: Pack) -> list[int]:
+def card_worth(measure: str, variant: Variant) -> list[int]:
     """What each card counts for when a strategy weighs the hand against the pile."""
     if measure == "mean":
-        return list(pack.ranks)
-    counted = 1 if measure == "aces" else math.ceil(4 * pack.deck.ranks / 13)
-    return [int(rank >= pack.deck.ranks - counted) for rank in pack.ranks]
+        return list(variant.ranks)
+    counted = 1 if measure == "aces" else math.ceil(4 * variant.deck.ranks / 13)
+    return [int(rank >= variant.deck.ranks - counted) for rank in variant.ranks]

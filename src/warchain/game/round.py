@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from warchain.game.chance import Chance
-from warchain.game.pack import Pack
 from warchain.game.pickup import Laid, Stage, pick_up
 from warchain.game.player import Player
 from warchain.game.rules import Rules, has_piles
 from warchain.game.state import State
+from warchain.game.variant import Variant
 
 # The kernels number outcomes by position. The first two are also the seats.
 OUTCOMES = ("p1", "p2", "draw", "loop", "undecided")
@@ -22,8 +22,8 @@ class Round(NamedTuple):
     outcome: str | None  # None if the game goes on
 
 
-def play_round(state: State, pack: Pack, chance: Chance) -> Round:
-    rules = pack.rules
+def play_round(state: State, variant: Variant, chance: Chance) -> Round:
+    rules = variant.rules
     players = [Player(list(hand), list(pile)) for hand, pile in zip(*state, strict=True)]
     stages: list[Stage] = []
     face_up = [0, 0]
@@ -42,16 +42,16 @@ def play_round(state: State, pack: Pack, chance: Chance) -> Round:
             return Round(stages, flips + min(held), None, [], _state(players), outcome)
         need = rules.face_down + 1
         counts = [min(need, min(held) if rules.short == "shrink" else own) for own in held]
-        _apply_strategies(players, need, pack, chance)
+        _apply_strategies(players, need, variant, chance)
 
-    winner = 0 if pack.beats(*face_up) else 1
+    winner = 0 if variant.beats(*face_up) else 1
     won = pick_up(stages, winner, rules, chance)
     (players[winner].pile if has_piles(rules) else players[winner].hand).extend(won)
     if not players[1 - winner].cards:
         return Round(stages, flips, winner, won, _state(players), OUTCOMES[winner])
 
     # A state is taken after any refill, so make ready for the next round now.
-    _apply_strategies(players, 1, pack, chance)
+    _apply_strategies(players, 1, variant, chance)
     for player in players:
         player.refill(rules.discard, chance)
     return Round(stages, flips, winner, won, _state(players), None)
@@ -80,10 +80,10 @@ def needs_full_stage(rules: Rules) -> bool:
     return rules.short in ("lose", "draw")
 
 
-def _apply_strategies(players: list[Player], need: int, pack: Pack, chance: Chance) -> None:
-    if pack.rules.strategy[0] != "none" and any(len(player.hand) < need for player in players):
-        for player, strategy in zip(players, pack.rules.strategy, strict=True):
-            player.apply_strategy(strategy, need, pack, chance)
+def _apply_strategies(players: list[Player], need: int, variant: Variant, chance: Chance) -> None:
+    if variant.rules.strategy[0] != "none" and any(len(player.hand) < need for player in players):
+        for player, strategy in zip(players, variant.rules.strategy, strict=True):
+            player.apply_strategy(strategy, need, variant, chance)
 
 
 def _state(players: list[Player]) -> State:

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 
 from warchain.errors import InputError
 from warchain.game.options import OPTIONS, PRESETS, read_option, split_flags
-from warchain.game.reading import quote, read_name
 from warchain.game.rules_file import read_rules_file
+from warchain.support.parsing import quote, read_name
 
 RulesLike: TypeAlias = "Rules | str | os.PathLike[str] | Mapping[str, Any]"
 

@@ -1,4 +1,4 @@
-"""What a question is about: the pack, the rules, and how the cards are dealt."""
+"""What a question is about: the variant, the rules, and how the cards are dealt."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -11,9 +11,9 @@ from warchain.game.deal import Deal
 from warchain.game.deck import Deck, orders
 from warchain.game.notation import Cards, read_cards
 from warchain.game.options import SYMBOL
-from warchain.game.pack import Pack
 from warchain.game.rules import Rules, RulesLike, has_piles
 from warchain.game.state import State
+from warchain.game.variant import Variant
 
 DeckLike: TypeAlias = Deck | str | Iterable[int]
 
@@ -22,7 +22,7 @@ DeckLike: TypeAlias = Deck | str | Iterable[int]
 class Setup:
     """Games start from `start`, with the whole deck, each hand or nothing shuffled first."""
 
-    pack: Pack
+    variant: Variant
     start: State
     shuffled: Literal["deck", "hands", "nothing"]
     deal: Deal | None = None
@@ -34,13 +34,13 @@ class Setup:
         if self.shuffled == "nothing":
             return 1
         if self.shuffled == "deck":
-            return orders(self.pack.copies)
+            return orders(self.variant.copies)
         p1, p2 = (orders(Counter(hand).values()) for hand in self.start.hands)
         return p1 * p2
 
     def top_cards(self, state: State) -> int:
         """How many cards of the top rank P1 has."""
-        lowest = self.pack.lowest_of_top(1)
+        lowest = self.variant.lowest_of_top(1)
         return sum(card >= lowest for card in state.hands[0] + state.piles[0])
 
 
@@ -58,38 +58,38 @@ def set_up(
         raise InputError("only `exact` takes --shuffle-chance p; give a number, such as 0.01")
     if deal is not None:
         return _one_deal(Deal(str(deal)), None if deck is None else Deck(deck), rules)
-    pack = Pack.of_deck(Deck() if deck is None else Deck(deck), rules)
+    variant = Variant.of_deck(Deck() if deck is None else Deck(deck), rules)
     if holding is not None:
-        return _holding(pack, read_cards(holding))
-    cards = pack.cards
+        return _holding(variant, read_cards(holding))
+    cards = variant.cards
     half = (len(cards) + 1) // 2
-    return Setup(pack, State((cards[:half], cards[half:])), "deck")
+    return Setup(variant, State((cards[:half], cards[half:])), "deck")
 
 
 def _one_deal(deal: Deal, deck: Deck | None, rules: Rules) -> Setup:
-    pack = Pack.of_cards(chain(deal.p1, deal.p2, *deal.piles, deal.lost), rules)
-    if deck is not None and deck != pack.deck:
-        raise InputError(f"the deal's cards make deck {pack.deck}, not {deck}; leave out --deck")
+    variant = Variant.of_cards(chain(deal.p1, deal.p2, *deal.piles, deal.lost), rules)
+    if deck is not None and deck != variant.deck:
+        raise InputError(f"the deal's cards make deck {variant.deck}, not {deck}; leave out --deck")
     if any(deal.piles) and not has_piles(rules):
         raise InputError("the deal has a pile after '|'; that needs --discard or --strategy")
-    hands = pack.read(deal.p1), pack.read(deal.p2)
-    piles = pack.read(deal.piles[0]), pack.read(deal.piles[1])
-    return Setup(pack, State(hands, piles), "nothing", deal=deal)
+    hands = variant.read(deal.p1), variant.read(deal.p2)
+    piles = variant.read(deal.piles[0]), variant.read(deal.piles[1])
+    return Setup(variant, State(hands, piles), "nothing", deal=deal)
 
 
-def _holding(pack: Pack, names: tuple[str, ...]) -> Setup:
-    held = Counter(pack.read(names))
+def _holding(variant: Variant, names: tuple[str, ...]) -> Setup:
+    held = Counter(variant.read(names))
     for card, count in held.items():
-        if count > pack.copies[card]:
+        if count > variant.copies[card]:
             raise InputError(
-                f"--holding has {count} of card '{pack.names[card]}'; "
-                f"deck {pack.deck} has {pack.copies[card]}"
+                f"--holding has {count} of card '{variant.names[card]}'; "
+                f"deck {variant.deck} has {variant.copies[card]}"
             )
-    rest = Counter(pack.cards) - held
+    rest = Counter(variant.cards) - held
     if not held or not rest:
         raise InputError(
-            f"--holding has {len(names)} cards; give from 1 to {pack.deck.cards - 1}, "
+            f"--holding has {len(names)} cards; give from 1 to {variant.deck.cards - 1}, "
             "so that both players have some"
         )
     hands = tuple(sorted(held.elements())), tuple(sorted(rest.elements()))
-    return Setup(pack, State(hands), "hands", holding=" ".join(pack.write(hands[0])))
+    return Setup(variant, State(hands), "hands", holding=" ".join(variant.write(hands[0])))

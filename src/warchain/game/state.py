@@ -8,7 +8,7 @@ Hand = tuple[int, ...]
 
 
 class State(NamedTuple):
-    """Hands, top card first, and piles, oldest card first. A card is its number in the pack."""
+    """Hands, top card first, and piles, oldest card first. A card is its number in the variant."""
 
     hands: tuple[Hand, Hand]
     piles: tuple[Hand, Hand] = ((), ())

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from warchain.game.chance import Chance, Stream
-from warchain.game.pack import Pack
 from warchain.game.round import Round, play_round
 from warchain.game.state import State
+from warchain.game.variant import Variant
 
 
 class Ending(NamedTuple):
@@ -22,22 +22,22 @@ class Ending(NamedTuple):
     least: State | None = None  # the state on the cycle with the least key
 
 
-def rounds_of(state: State, pack: Pack, chance: Chance) -> Iterator[Round]:
+def rounds_of(state: State, variant: Variant, chance: Chance) -> Iterator[Round]:
     """Every round of the game, without end if it loops."""
     while True:
-        played = play_round(state, pack, chance)
+        played = play_round(state, variant, chance)
         yield played
         if played.outcome:
             return
         state = played.after
 
 
-def play_out(start: State, pack: Pack, seed: int, max_rounds: int) -> Ending:
+def play_out(start: State, variant: Variant, seed: int, max_rounds: int) -> Ending:
     """How the game ends. It loops if a state recurs within `max_rounds` rounds."""
     stream = Stream(seed)
     seen = {start: 0}
     rounds = comparisons = flips = events = 0
-    for played in islice(rounds_of(start, pack, stream), max_rounds):
+    for played in islice(rounds_of(start, variant, stream), max_rounds):
         rounds += 1
         comparisons += len(played.stages)
         flips += played.flips

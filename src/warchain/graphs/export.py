@@ -7,17 +7,17 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.game.deal import Deal
 from warchain.game.notation import Cards
-from warchain.game.reading import quote
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, set_up
+from warchain.graphs.export_result import ENDINGS, ExportResult
 from warchain.graphs.graph_files import dot_lines, graphml_lines
 from warchain.graphs.matrix_file import write_npz
 from warchain.graphs.model_files import drn_lines, prism_lines
 from warchain.graphs.ordered import Limit, build_chain
-from warchain.results.export import ENDINGS, ExportResult
-from warchain.results.result import question
-from warchain.work.files import check_target, whole_file
-from warchain.work.progress import progress
+from warchain.result import question
+from warchain.support.files import check_target, whole_file
+from warchain.support.parsing import quote
+from warchain.support.progress import progress
 
 _TEXT_FORMATS = {
     ".graphml": graphml_lines,

@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterator
 from fractions import Fraction
 
-from warchain.results.export import ENDINGS, ExportResult, about
-from warchain.results.quantity import fraction_text
+from warchain.graphs.export_result import ENDINGS, ExportResult, about
+from warchain.support.quantity import fraction_text
 
 _GRAPHML_KEYS = (
     ("node", "label", "string"),

@@ -3,7 +3,7 @@
 import zipfile
 from typing import IO
 
-from warchain.results.export import ExportResult, about
+from warchain.graphs.export_result import ExportResult, about
 
 
 def write_npz(result: ExportResult, file: IO[bytes]) -> None:

@@ -6,8 +6,8 @@ Both add a last state that deals. It is the initial state, and takes no round.
 from collections.abc import Iterator
 from fractions import Fraction
 
-from warchain.results.export import ENDINGS, ExportResult, Row, about, each_row
-from warchain.results.quantity import fraction_text
+from warchain.graphs.export_result import ENDINGS, ExportResult, Row, about, each_row
+from warchain.support.quantity import fraction_text
 
 _PRISM_INTEGERS = 2**31
 

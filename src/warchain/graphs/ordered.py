@@ -7,17 +7,17 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from warchain import limits
-from warchain.analysis.sizes import described
+from warchain.engine.sizes import described
 from warchain.errors import LimitError
 from warchain.game.deck import orders
 from warchain.game.rules import has_piles
 from warchain.game.setup import Setup
 from warchain.game.state import State
 from warchain.graphs.deals import every_deal
+from warchain.graphs.export_result import ENDINGS, Row
 from warchain.graphs.successors import Target, TooManyWays, every_way, first_way
-from warchain.results.digits import size_text
-from warchain.results.export import ENDINGS, Row
-from warchain.work.progress import progress
+from warchain.support.digits import size_text
+from warchain.support.progress import progress
 
 _CERTAIN = Fraction(1)
 _STATES_A_REPORT = 2_000
@@ -52,14 +52,14 @@ class OrderedChain:
         return tuple(share if node in dealt else none for node in range(len(self.nodes)))
 
     def labels(self) -> tuple[str, ...]:
-        deal = self.setup.pack.deal
+        deal = self.setup.variant.deal
         return tuple(node if isinstance(node, str) else str(deal(node)) for node in self.nodes)
 
 
 def build_chain(setup: Setup, limit: Limit) -> OrderedChain:
     if setup.deals > limit.deals:
         raise _too_large(setup, limit, f"the limit is {limit.deals:,} deals")
-    states = min(limit.states, limits.ORDERED_CARDS // setup.pack.deck.cards)
+    states = min(limit.states, limits.ORDERED_CARDS // setup.variant.deck.cards)
     search = _Search(setup, limit._replace(states=states))
     try:
         with progress("states", None) as advance:
@@ -80,12 +80,12 @@ class _Search:
         self.transitions = 0
         self._setup, self._limit = setup, limit
         self._numbers = {target: node for node, target in enumerate(self.nodes)}
-        self._piles = has_piles(setup.pack.rules)
+        self._piles = has_piles(setup.variant.rules)
         self._known: dict[Hashable, Row] = {}
         self._ways = 0
         self._positions = _positions(setup)
         # Chance reaches most positions, so where they are too many, look only briefly.
-        self._unlikely = setup.pack.rules.random and self._positions > limit.states
+        self._unlikely = setup.variant.rules.random and self._positions > limit.states
 
     def expand_next(self) -> None:
         state = self.nodes[len(self.rows)]
@@ -97,15 +97,15 @@ class _Search:
             raise self._refusal(f"it has more than {self._limit.transitions:,} transitions")
 
     def _row(self, state: State) -> Row:
-        pack = self._setup.pack
-        target, probability, script, signature = first_way(state, pack)
+        variant = self._setup.variant
+        target, probability, script, signature = first_way(state, variant)
         self._count_way()
         if script is None or (isinstance(target, str) and not self._piles):
             return ((self._number(target), _CERTAIN),)
         if signature in self._known:
             return self._known[signature]
         found = {self._number(target): probability}
-        for target, probability in every_way(state, pack, script):
+        for target, probability in every_way(state, variant, script):
             self._count_way()
             node = self._number(target)
             found[node] = found[node] + probability if node in found else probability
@@ -140,9 +140,9 @@ class _Search:
 
 def _positions(setup: Setup) -> int:
     """The ways to order the whole deck and cut it into two hands, and piles if there are any."""
-    cards = setup.pack.deck.cards
-    cuts = math.comb(cards + 1, 3) if has_piles(setup.pack.rules) else cards - 1
-    return orders(setup.pack.copies) * cuts
+    cards = setup.variant.deck.cards
+    cuts = math.comb(cards + 1, 3) if has_piles(setup.variant.rules) else cards - 1
+    return orders(setup.variant.copies) * cuts
 
 
 def _too_large(setup: Setup, limit: Limit, why: str) -> LimitError:

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from warchain import limits
 from warchain.game.deck import orders
-from warchain.game.pack import Pack
 from warchain.game.round import play_round
 from warchain.game.state import Hand, State
+from warchain.game.variant import Variant
 from warchain.graphs.deals import orders_of
 
 Target = State | str  # the next state, or the game's outcome
@@ -67,18 +67,18 @@ class Scripted:
 
 
 def every_way(
-    state: State, pack: Pack, script: tuple[int, ...] | None = ()
+    state: State, variant: Variant, script: tuple[int, ...] | None = ()
 ) -> Iterator[tuple[Target, Fraction]]:
     """Where each run of luck leads, from `script` on. A target may come more than once."""
     while script is not None:
         luck = Scripted(script)
-        played = play_round(state, pack, luck)
+        played = play_round(state, variant, luck)
         yield played.outcome or played.after, luck.probability
         script = luck.next_script()
 
 
 def first_way(
-    state: State, pack: Pack
+    state: State, variant: Variant
 ) -> tuple[Target, Fraction, tuple[int, ...] | None, Hashable]:
     """The first of `every_way`, the script for the rest, and a signature of the round.
 
@@ -86,7 +86,7 @@ def first_way(
     the same cards to pick up in the same groups, then have the same successors and signature.
     """
     luck = Scripted()
-    played = play_round(state, pack, luck)
+    played = play_round(state, variant, luck)
     signature = played.after.hands, played.winner, len(played.won), *luck.shuffled
     return played.outcome or played.after, luck.probability, luck.next_script(), signature
 

@@ -9,12 +9,12 @@ from warchain.game.deal import Deal
 from warchain.game.notation import Cards
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, set_up
+from warchain.graphs.canonical_form import ABSORBING, Matrix
+from warchain.graphs.chain_result import ChainResult
+from warchain.graphs.export_result import ENDINGS
 from warchain.graphs.ordered import Limit, OrderedChain, build_chain
-from warchain.results.canonical_form import ABSORBING, Matrix
-from warchain.results.chain import ChainResult
-from warchain.results.export import ENDINGS
-from warchain.results.quantity import exactly
-from warchain.results.result import question
+from warchain.result import question
+from warchain.support.quantity import exactly
 
 _LOOP = ABSORBING.index("loop")
 _LIMIT = Limit(

@@ -9,13 +9,13 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from warchain.markov.chain import Chain
-from warchain.waiting import in_background
+from warchain.support.waiting import in_background
 
 Vector = TypeVar("Vector")
 Number = Any  # `Bounds`, or a `RationalFunction`
 
 
-class TooDear(Exception):
+class BudgetExceeded(Exception):
     """A solver cannot give this chain's answer within its budget. The message says why."""
 
 
@@ -104,7 +104,7 @@ def absorb(
 
     ended = mean(ends, everyone)
     if ended.may_be_zero:
-        raise TooDear("the chance of ending is too small to bound")
+        raise BudgetExceeded("the chance of ending is too small to bound")
     average = mean(steps, everyone) / ended
     square = two * mean(triangles, everyone) / ended - average
     return Absorption(traps, overall, by_group, average, (square - average * average).clipped(0))

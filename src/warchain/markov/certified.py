@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, bicgstab, lgmres
 
-from warchain.kernels.linear import add_to, residual, sweep
-from warchain.kernels.records import Array
-from warchain.markov.absorption import TooDear
+from warchain.markov.absorption import BudgetExceeded
 from warchain.markov.bounds import Bounds
 from warchain.markov.chain import EXITS, Chain
+from warchain.markov.kernels import add_to, residual, sweep
+from warchain.support.arrays import Array
 
 _REFINEMENTS = 12
 _ROUNDING = Fraction(1, 2**100)  # for each term of a residual, relative to the largest sum
@@ -40,7 +40,7 @@ class CertifiedSolver:
         # If t leaves a residual r < 1, then (I - Q) t >= 1 - r, so visits <= t / (1 - r).
         visits, left = self._refine(self.ones().values, False, Fraction(1, 100))
         if left >= 1:
-            raise TooDear("its games are too long for floats to bound")
+            raise BudgetExceeded("its games are too long for floats to bound")
         self._visits = _largest(visits) / (1 - left)
         self._goal = Fraction(goal)
 

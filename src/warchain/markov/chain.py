@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from warchain.kernels.records import Array
+from warchain.support.arrays import Array
 
 EXITS = 3
 

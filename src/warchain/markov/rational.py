@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz
 
-from warchain.markov.absorption import TooDear
+from warchain.markov.absorption import BudgetExceeded
 from warchain.markov.bounds import Bounds
 from warchain.markov.chain import EXITS, Chain
 from warchain.markov.elimination import Elimination, Row
@@ -57,6 +57,6 @@ class RationalSolver:
             rows = self._chain.table([fmpq(*weight.as_integer_ratio()) for weight in weights])
             elimination = Elimination(rows)
             if elimination.work > self._most_work:
-                raise TooDear("its fractions would run to too many digits")
+                raise BudgetExceeded("its fractions would run to too many digits")
             self._systems[odd] = rows, elimination
         return self._systems[odd]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from warchain.markov.absorption import TooDear
+from warchain.markov.absorption import BudgetExceeded
 from warchain.markov.chain import EXITS, Chain
 from warchain.markov.elimination import Elimination, Row
 from warchain.markov.rational_function import RationalFunction
@@ -48,4 +48,4 @@ class SymbolicSolver:
         sizes = [sum(weight.bits for weight in line.values()) for line in (row, column)]
         self._work_left -= sizes[0] * len(column) + sizes[1] * len(row)
         if self._work_left < 0:
-            raise TooDear("its formulas would run to too many terms")
+            raise BudgetExceeded("its formulas would run to too many terms")

@@ -9,19 +9,19 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
+from warchain.cycles.deal_explanation import DealExplanation, lock_report
 from warchain.errors import InputError
-from warchain.game.reading import file_path
+from warchain.explanations import result as sections
+from warchain.explanations.result import RulesExplanation
 from warchain.pictures import mechanism
 from warchain.pictures.canvas import new_figure, render
 from warchain.pictures.game import game_figure
 from warchain.pictures.odds import Panel
-from warchain.results import rules_explanation as sections
-from warchain.results.deal_explanation import DealExplanation, lock_report
-from warchain.results.digits import value_text
-from warchain.results.report import Heading, Prose, Report, Table, as_html
-from warchain.results.rules_explanation import RulesExplanation
+from warchain.support.digits import value_text
+from warchain.support.files import check_target, whole_file
+from warchain.support.parsing import file_path
+from warchain.support.report import Heading, Prose, Report, Table, as_html
 from warchain.version import __version__
-from warchain.work.files import check_target, whole_file
 
 _STYLE = """
 body { max-width: 46rem; margin: 2rem auto; padding: 0 1rem; color: #222; background: white;

@@ -15,10 +15,10 @@ from matplotlib.patches import Circle
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.setup import Setup
+from warchain.graphs.export_result import ENDINGS
 from warchain.graphs.ordered import Limit, OrderedChain, build_chain
 from warchain.pictures.canvas import COLOURS
-from warchain.results.export import ENDINGS
-from warchain.results.result import OUTCOME_LABELS, counted
+from warchain.result import OUTCOME_LABELS, counted
 
 _LIMIT = Limit("draw", limits.BASIN_DEALS, limits.BASIN_STATES, limits.BASIN_STATES, instead="")
 _GAP = 1.06  # of a basin's radius, kept clear around it
@@ -38,7 +38,7 @@ class _Basin(NamedTuple):
 
 def drawable_chain(setup: Setup) -> OrderedChain | None:
     """The chain for `draw_basins`, or None if the rules are random or it is too large."""
-    if setup.pack.rules.random:
+    if setup.variant.rules.random:
         return None
     try:
         return build_chain(setup, _LIMIT)

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from warchain.pictures.formats import picture_format
-from warchain.results.quantity import Quantity
-from warchain.work.files import whole_file
+from warchain.support.files import whole_file
+from warchain.support.quantity import Quantity
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = {

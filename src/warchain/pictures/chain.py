@@ -13,13 +13,13 @@ from matplotlib.text import Text
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.deal import Deal
+from warchain.graphs.canonical_form import closed_states
+from warchain.graphs.chain_result import ChainResult
 from warchain.graphs.export import export
+from warchain.graphs.export_result import ENDINGS
 from warchain.pictures.canvas import COLOURS, new_figure
-from warchain.results.canonical_form import closed_states
-from warchain.results.chain import ChainResult
-from warchain.results.export import ENDINGS
-from warchain.results.quantity import short_fraction
-from warchain.results.result import OUTCOME_LABELS, heading
+from warchain.result import OUTCOME_LABELS, heading
+from warchain.support.quantity import short_fraction
 
 Edges = dict[tuple[int, int], Fraction]  # by (source, target), numbered as in an export
 Point = tuple[float, float]  # in inches

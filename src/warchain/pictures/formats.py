@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from warchain.work.files import check_target
+from warchain.support.files import check_target
 
 SUFFIXES = (".png", ".svg", ".pdf")
 

@@ -10,12 +10,12 @@ from matplotlib.ticker import MaxNLocator
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.chance import Stream
-from warchain.game.pack import Pack
 from warchain.game.setup import set_up
 from warchain.game.state import State
+from warchain.game.variant import Variant
 from warchain.game.whole_game import rounds_of
 from warchain.pictures.canvas import COLOURS, label, new_figure
-from warchain.results.play import PlayResult, verdict
+from warchain.playing.result import PlayResult, verdict
 
 _COLUMNS = 160  # rounds in the picture of the cards
 _AFTER_ENTRY = 80
@@ -33,7 +33,7 @@ def game_figure(result: PlayResult) -> Figure:
     last = min(rounds, entry + _AFTER_ENTRY) if period else rounds
     shown = range(max(0, last - _COLUMNS), last + 1)
     held, states = [len(setup.start.hands[0] + setup.start.piles[0])], [setup.start][shown[0] :]
-    played = islice(rounds_of(setup.start, setup.pack, Stream(result.seed or 0)), rounds)
+    played = islice(rounds_of(setup.start, setup.variant, Stream(result.seed or 0)), rounds)
     for number, this in enumerate(played, 1):
         held.append(len(this.after.hands[0] + this.after.piles[0]))
         if number in shown:
@@ -45,7 +45,7 @@ def game_figure(result: PlayResult) -> Figure:
     above.axhline(result.deck.cards / 2, color="0.8", linewidth=0.8, zorder=0)
     above.set(xlim=(0, rounds), ylim=(0, result.deck.cards))
     label(above, "P1's share of the cards", "round", "cards")
-    _draw_cards(below, states, shown[0], setup.pack)
+    _draw_cards(below, states, shown[0], setup.variant)
     for axes in (above, below):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         if period:
@@ -55,14 +55,14 @@ def game_figure(result: PlayResult) -> Figure:
     return figure
 
 
-def _draw_cards(axes: Axes, states: list[State], first: int, pack: Pack) -> None:
+def _draw_cards(axes: Axes, states: list[State], first: int, variant: Variant) -> None:
     """A column a round. The two top cards meet at the middle line."""
     hands = [[state.hands[seat] + state.piles[seat] for state in states] for seat in (0, 1)]
     up, down = (max(1, *map(len, columns)) for columns in hands)
     grid = np.full((down + up, len(states)), np.nan)
     for column, (p1, p2) in enumerate(zip(*hands, strict=True)):
         grid[down - len(p2) : down + len(p1), column] = p2[::-1] + p1
-    top = len(pack.names) - 1
+    top = len(variant.names) - 1
     picture = axes.imshow(
         grid,
         origin="lower",
@@ -78,4 +78,4 @@ def _draw_cards(axes: Axes, states: list[State], first: int, pack: Pack) -> None
     label(axes, "Every card: P1's above the line, P2's below", "round", "depth in the hand")
     cards = range(0, top + 1, top // 13 + 1)
     bar = axes.figure.colorbar(picture, ax=axes, label="card", pad=0.01, aspect=30)
-    bar.set_ticks(cards, labels=pack.write(cards))
+    bar.set_ticks(cards, labels=variant.write(cards))

@@ -6,9 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from warchain.explanations.result import RulesExplanation, TieRate, own_rate
 from warchain.pictures.canvas import COLOURS, draw_rates, label, new_figure
 from warchain.pictures.odds import draw_periods, sample_title
-from warchain.results.rules_explanation import RulesExplanation, TieRate, own_rate
 
 
 def rules_figure(result: RulesExplanation) -> Figure:

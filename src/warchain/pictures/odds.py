@@ -12,13 +12,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from warchain.game.setup import set_up
+from warchain.odds.result import ExactResult
+from warchain.odds.symbolic import SymbolicResult, forms
 from warchain.pictures.basins import draw_basins, drawable_chain
 from warchain.pictures.canvas import COLOURS, draw_rates, label, new_figure
-from warchain.results.exact import ExactResult
-from warchain.results.quantity import Quantity
-from warchain.results.result import OUTCOME_LABELS, Result, counted
-from warchain.results.simulate import SimulateResult
-from warchain.results.symbolic import SymbolicResult, forms
+from warchain.result import OUTCOME_LABELS, Result, counted
+from warchain.sampling.result import SimulateResult
+from warchain.support.quantity import Quantity
 
 _BINS = 70
 _PERIODS = 12

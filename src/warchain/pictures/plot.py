@@ -5,7 +5,9 @@ import os
 from matplotlib.figure import Figure
 
 from warchain.errors import InputError
-from warchain.game.reading import file_path
+from warchain.explanations.result import RulesExplanation
+from warchain.graphs.chain_result import ChainResult
+from warchain.odds.result import ExactResult
 from warchain.pictures.canvas import save_figure
 from warchain.pictures.chain import chain_figure
 from warchain.pictures.game import game_figure
@@ -13,15 +15,13 @@ from warchain.pictures.mechanism import rules_figure
 from warchain.pictures.odds import exact_figure, sample_figure
 from warchain.pictures.points import margin_figure, strategy_figure
 from warchain.pictures.tournament import tournament_figure
-from warchain.results.chain import ChainResult
-from warchain.results.exact import ExactResult
-from warchain.results.play import PlayResult
-from warchain.results.points import RespondResult, ScoreResult
-from warchain.results.points_solve import SolveResult
-from warchain.results.result import Result
-from warchain.results.rules_explanation import RulesExplanation
-from warchain.results.simulate import SimulateResult
-from warchain.results.tournament import TournamentResult
+from warchain.playing.result import PlayResult
+from warchain.points.result import RespondResult, ScoreResult
+from warchain.points.solve_result import SolveResult
+from warchain.result import Result
+from warchain.sampling.result import SimulateResult
+from warchain.strategies.tournament_result import TournamentResult
+from warchain.support.parsing import file_path
 
 
 def plot(result: Result, file: str | os.PathLike[str] | None = None) -> Figure:

@@ -7,10 +7,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from warchain.pictures.canvas import COLOURS, label, new_figure
-from warchain.results.digits import value_text
-from warchain.results.points import GOALS, Cards, RespondResult, ScoreResult, deck_text
-from warchain.results.points_solve import SolveResult
-from warchain.results.result import counted
+from warchain.points.result import GOALS, Cards, RespondResult, ScoreResult, deck_text
+from warchain.points.solve_result import SolveResult
+from warchain.result import counted
+from warchain.support.digits import value_text
 
 _VISIBLE = 1e-4  # of the tallest bar
 

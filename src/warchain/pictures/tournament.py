@@ -6,9 +6,14 @@ from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.figure import Figure
 
 from warchain.pictures.canvas import label, new_figure
-from warchain.results.digits import margin_text
-from warchain.results.quantity import Quantity
-from warchain.results.tournament import TournamentResult, heading_without, how_known, labels
+from warchain.strategies.tournament_result import (
+    TournamentResult,
+    heading_without,
+    how_known,
+    labels,
+)
+from warchain.support.digits import margin_text
+from warchain.support.quantity import Quantity
 
 Rates = dict[tuple[str, str], Quantity | None]
 

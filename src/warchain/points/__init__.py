@@ -3,13 +3,13 @@
 Only the names in `__all__` are public.
 """
 
+from warchain.points.continuous_result import ContinuousResult
 from warchain.points.continuum import continuous
 from warchain.points.responding import respond
+from warchain.points.result import RespondResult, ScoreResult, WeightedDeck
 from warchain.points.scoring import score
+from warchain.points.solve_result import SolveResult
 from warchain.points.solving import solve
-from warchain.results.points import RespondResult, ScoreResult, WeightedDeck
-from warchain.results.points_continuous import ContinuousResult
-from warchain.results.points_solve import SolveResult
 
 __all__ = [
     "ContinuousResult",

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from warchain.results.points_continuous import ContinuousResult
-from warchain.results.quantity import between, exactly
+from warchain.points.continuous_result import ContinuousResult
+from warchain.support.quantity import between, exactly
 
 _STEPS, _CHECKING_STEPS = 2**17, 2**10
 

@@ -10,9 +10,9 @@ import sympy
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
-from warchain.game.reading import quote
 from warchain.points.curves import Curve, Piece, X
 from warchain.points.decks import read_number
+from warchain.support.parsing import quote
 
 _FORMS = "write a polynomial such as 3*x**2/2, or corners x:y such as 0:0,1/2:0,1:2"
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
-from warchain.game.reading import quote, read_count, read_name
-from warchain.results.points import Cards
+from warchain.points.result import Cards
+from warchain.support.parsing import quote, read_count, read_name
 
 DeckLike = str | Iterable[int]
 

@@ -14,10 +14,10 @@ from warchain import limits
 from warchain.points.lotto import best_mixture_for_score
 from warchain.points.matrix_game import optimal_weights, rounded
 from warchain.points.mixtures import Mixture, mix
+from warchain.points.result import Cards
 from warchain.points.search import Found, Search, Target
-from warchain.results.points import Cards
-from warchain.waiting import working_clock
-from warchain.work.progress import progress
+from warchain.support.progress import progress
+from warchain.support.waiting import working_clock
 
 _GAIN = 1e-6  # worth a place in the pool
 _PATIENCE = 20  # iterations without one

@@ -11,8 +11,8 @@ import numpy as np
 from warchain import limits
 from warchain.points.margins import pairings, sign
 from warchain.points.mixtures import Mixture, levels, whole_weights
-from warchain.results.points import Cards
-from warchain.work.progress import progress
+from warchain.points.result import Cards
+from warchain.support.progress import progress
 
 _CHUNK = 20_000  # decks in one call of the kernel, which Ctrl-C cannot stop
 
@@ -39,7 +39,7 @@ def edge_counts(decks: Any, theirs: Cards) -> Any:
     if cards > limits.POINTS_WORD_CARDS:
         found = (pairings(tuple(deck), theirs) for deck in decks.tolist())
         return np.array([sum(sign(m) * count for m, count in f.items()) for f in found], object)
-    from warchain.kernels.points_counts import count_edges
+    from warchain.points.kernels.counts import count_edges
 
     edges, marked = np.zeros(len(decks), np.uint64), np.zeros((cards + 1, cards + 1), np.uint64)
     rising, (choose, falling, signs) = np.array(theirs, np.int64), _tables(cards)

@@ -9,7 +9,7 @@ import numpy as np
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.points.mixtures import Mixture, levels, whole_weights
-from warchain.results.points import Cards
+from warchain.points.result import Cards
 
 _LONG_INTEGER_COST = 50  # against a machine word
 

@@ -13,8 +13,8 @@ from math import comb, factorial, perm
 from typing import Any
 
 from warchain.points.mixtures import Mixture
-from warchain.results.points import Cards
-from warchain.work.progress import progress
+from warchain.points.result import Cards
+from warchain.support.progress import progress
 
 Margins = dict[int, Fraction]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from warchain.waiting import interruptibly
+from warchain.support.waiting import interruptibly
 
 _GRID = 10**6
 

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
-from warchain.game.reading import file_path, quote
 from warchain.points.decks import check_lengths, read_deck, read_number
 from warchain.points.mixtures import Mixture, mix
+from warchain.points.solve_result import SolveResult
 from warchain.points.strategy_file import read_strategy_file
-from warchain.results.points_solve import SolveResult
-from warchain.results.result import counted
+from warchain.result import counted
+from warchain.support.parsing import file_path, quote
 
 _Read = TypeVar("_Read")
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from warchain.results.points import Cards, WeightedDeck
-from warchain.results.quantity import exactly
+from warchain.points.result import Cards, WeightedDeck
+from warchain.support.quantity import exactly
 
 Mixture = dict[Cards, Fraction]  # each deck in rising order; the weights total 1
 

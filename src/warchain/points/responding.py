@@ -6,17 +6,17 @@ from typing import Any
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.chance import draw_seed
-from warchain.game.reading import read_jobs, read_seconds
 from warchain.points.decks import read_objective, read_total
 from warchain.points.exhaustive import best_of_all
 from warchain.points.knapsack import best_for_score
 from warchain.points.margins import margins
 from warchain.points.mixture_reading import read_mixture
 from warchain.points.mixtures import Mixture, listed
+from warchain.points.result import Cards, RespondResult
 from warchain.points.scoring import odds
-from warchain.results.points import Cards, RespondResult
-from warchain.waiting import working_clock
-from warchain.work.progress import progress
+from warchain.support.parsing import read_jobs, read_seconds
+from warchain.support.progress import progress
+from warchain.support.waiting import working_clock
 
 _BATCHES = 40
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from warchain.points.decks import DeckLike, check_lengths, read_deck
 from warchain.points.margins import Margins, edge, margins, sign
-from warchain.results.points import ScoreResult
-from warchain.results.quantity import exactly
+from warchain.points.result import ScoreResult
+from warchain.support.quantity import exactly
 
 
 def score(a: DeckLike, b: DeckLike, *, in_order: bool = False) -> ScoreResult:

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from warchain.kernels.points_edge import float_edges
-from warchain.kernels.points_search import LUCK, anneal, climb
-from warchain.results.points import Cards
-from warchain.waiting import working_clock
-from warchain.work.workers import cores
+from warchain.points.kernels.edge import float_edges
+from warchain.points.kernels.search import LUCK, anneal, climb
+from warchain.points.result import Cards
+from warchain.support.waiting import working_clock
+from warchain.support.workers import cores
 
 _RUNS = 4  # in a batch
 _ANNEALED_PAIRS, _ANNEALING_STEPS = 300_000, (1_000, 20_000)

@@ -13,8 +13,8 @@ from warchain.points.exhaustive import edge_counts, every_deck
 from warchain.points.lotto import best_mixture_for_score
 from warchain.points.matrix_game import exact_weights, optimal_weights, rounded
 from warchain.points.mixtures import Mixture, mix, whole_weights
-from warchain.results.points import Cards
-from warchain.work.progress import progress
+from warchain.points.result import Cards
+from warchain.support.progress import progress
 
 _ADDED = 40  # decks a round
 

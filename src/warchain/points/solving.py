@@ -7,16 +7,16 @@ from typing import Any
 from warchain import limits
 from warchain.errors import Interrupted
 from warchain.game.chance import draw_seed
-from warchain.game.reading import read_count, read_jobs, read_seconds
 from warchain.points.decks import read_cards, read_objective, read_total
 from warchain.points.knapsack import best_for_score
 from warchain.points.lotto import best_mixture_for_score
 from warchain.points.margins import edge, margins
 from warchain.points.mixtures import listed
 from warchain.points.small_game import Attacked, small_game, solve_whole
-from warchain.results.points_solve import SolveResult
-from warchain.results.quantity import Quantity, exactly
-from warchain.waiting import working_clock
+from warchain.points.solve_result import SolveResult
+from warchain.support.parsing import read_count, read_jobs, read_seconds
+from warchain.support.quantity import Quantity, exactly
+from warchain.support.waiting import working_clock
 
 # Of the time limit. The rest is for scoring the attack in fractions.
 _ITERATING, _ATTACKING = 0.6, 0.85

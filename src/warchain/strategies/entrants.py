@@ -10,10 +10,10 @@ from warchain import limits
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import SEED_BITS
 from warchain.game.options import STRATEGIES, split_values
-from warchain.game.reading import quote
 from warchain.game.rules import Rules, RulesLike
 from warchain.game.setup import DeckLike, Setup, set_up
 from warchain.game.weights import is_weighted
+from warchain.support.parsing import quote
 
 Pair = tuple[str, str]  # P1's entrant and P2's
 
@@ -31,8 +31,8 @@ class Field:
         return list(product(self.names, self.names))
 
     def setup(self, pair: Pair) -> Setup:
-        pack = self.base.pack
-        return set_up(pack.deck, Rules(pack.rules, **{self.option: pair}))
+        variant = self.base.variant
+        return set_up(variant.deck, Rules(variant.rules, **{self.option: pair}))
 
 
 def read_field(
@@ -46,7 +46,7 @@ def read_field(
         field = Field(base, "pickup", _names("pickup", pickups))
     else:
         named = STRATEGIES[:-1] if strategies is None else _names("strategy", strategies)
-        own = filter(is_weighted, base.pack.rules.strategy)  # as from a rules file
+        own = filter(is_weighted, base.variant.rules.strategy)  # as from a rules file
         field = Field(base, "strategy", tuple(dict.fromkeys([*named, *own])))
     if len(field.names) > limits.ENTRANTS:
         raise LimitError(f"{len(field.names)} entrants are beyond the limit of {limits.ENTRANTS}")

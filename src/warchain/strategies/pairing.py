@@ -8,19 +8,20 @@ import numpy as np
 from scipy import special
 
 from warchain import limits
-from warchain.analysis import intervals
-from warchain.analysis.batches import Batch
-from warchain.analysis.simulate import result_of
-from warchain.analysis.tally import Tally, empty_tally, tally_batch
+from warchain.engine.batches import Batch
+from warchain.engine.layout import LOOP
 from warchain.game.notation import Face
-from warchain.game.pack import Pack
 from warchain.game.round import OUTCOMES
-from warchain.kernels.records import LOOP, Array
-from warchain.results.quantity import Quantity
-from warchain.results.tournament import SampledPairing
+from warchain.game.variant import Variant
+from warchain.sampling.simulate import result_of
+from warchain.sampling.tally import Tally, empty_tally, tally_batch
 from warchain.strategies.entrants import Field, Pair
 from warchain.strategies.scores import Edge
-from warchain.waiting import uninterrupted
+from warchain.strategies.tournament_result import SampledPairing
+from warchain.support import intervals
+from warchain.support.arrays import Array
+from warchain.support.quantity import Quantity
+from warchain.support.waiting import uninterrupted
 
 
 class Totals(NamedTuple):
@@ -30,11 +31,11 @@ class Totals(NamedTuple):
     losses: Array
 
     @classmethod
-    def empty(cls, pack: Pack) -> "Totals":
-        return cls(empty_tally(pack), np.zeros((2, 5), object))
+    def empty(cls, variant: Variant) -> "Totals":
+        return cls(empty_tally(variant), np.zeros((2, 5), object))
 
     @classmethod
-    def of(cls, batch: Batch, pack: Pack) -> "Totals":
+    def of(cls, batch: Batch, variant: Variant) -> "Totals":
         assert batch.losses is not None
         lost = batch.losses.transpose(1, 2, 0) * (batch.endings["outcome"] < LOOP)
         if int(lost.max()) ** 2 * len(batch.deals) >= 2**63:
@@ -43,7 +44,9 @@ class Totals(NamedTuple):
             [cards.sum(), ranks.sum(), cards @ cards, cards @ ranks, ranks @ ranks]
             for cards, ranks in lost
         ]
-        return cls(tally_batch(batch, pack), np.array([[*map(int, row)] for row in sums], object))
+        return cls(
+            tally_batch(batch, variant), np.array([[*map(int, row)] for row in sums], object)
+        )
 
     def add(self, other: "Totals") -> None:
         self.tally.add(other.tally)
@@ -59,7 +62,7 @@ class Pairing:
 
     def __init__(self, field: Field, pair: Pair, seed: int) -> None:
         self.pair, self.setup, self.seed = pair, field.setup(pair), seed
-        self._totals = Totals.empty(self.setup.pack)
+        self._totals = Totals.empty(self.setup.variant)
         self._gave_up: list[int] = []  # the budgets at which games were left undecided
 
     @property
@@ -87,17 +90,17 @@ class Pairing:
             name: intervals.rate(count, self.games, undecided, looks)
             for name, count in hits.items()
         }
-        p1, p2 = (_mean_value(sums, ended, self.setup.pack) for sums in self._totals.losses)
+        p1, p2 = (_mean_value(sums, ended, self.setup.variant) for sums in self._totals.losses)
         return SampledPairing(**vars(found) | rates, strategies=self.pair, face_down_lost=(p1, p2))
 
 
-def _mean_value(sums: list[int], games: int, pack: Pack) -> Quantity | None:
+def _mean_value(sums: list[int], games: int, variant: Variant) -> Quantity | None:
     """A ratio of two sums. Cards lost in one game are not independent, so games are the units."""
     cards, ranks, cards_squared, products, ranks_squared = sums
     if not cards:
         return None
     ratio = Fraction(ranks, cards)
-    value = float(ratio + Face.read(pack.names[0]).value(pack.rules.ace_low))
+    value = float(ratio + Face.read(variant.names[0]).value(variant.rules.ace_low))
     residuals = ranks_squared - 2 * ratio * products + ratio**2 * cards_squared
     if not residuals:  # too few cards were lost to show any spread
         return Quantity(value, None, None)

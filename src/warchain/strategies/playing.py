@@ -6,13 +6,13 @@ from contextlib import closing
 from typing import NamedTuple
 
 from warchain import limits
-from warchain.analysis.batches import Croupier, batch_size, deal
+from warchain.engine.batches import BatchPlayer, batch_size, deal
+from warchain.engine.endings import LOSSES
 from warchain.game.setup import Setup
-from warchain.kernels.endings import LOSSES
-from warchain.kernels.records import Array
 from warchain.strategies.pairing import Pairing, Totals
-from warchain.work.chunks import run_chunks
-from warchain.work.progress import Advance
+from warchain.support.arrays import Array
+from warchain.support.chunks import run_chunks
+from warchain.support.progress import Advance
 
 
 class Stretch(NamedTuple):
@@ -25,7 +25,7 @@ class Stretch(NamedTuple):
 
 def patience(setup: Setup) -> int:
     least, times = limits.PATIENCE
-    return min(max(least, times * (setup.pack.deck.cards // 2) ** 2), limits.DEFAULT_MAX_ROUNDS)
+    return min(max(least, times * (setup.variant.deck.cards // 2) ** 2), limits.DEFAULT_MAX_ROUNDS)
 
 
 def play_to(
@@ -69,12 +69,12 @@ def _played(
     def work(part: Stretch, halt: Array) -> Totals | None:
         setup = part.pairing.setup
         dealt = deal(setup, part.pairing.seed, part.numbers)
-        batch = Croupier(setup.pack, part.max_rounds, LOSSES).play(*dealt, halt)
-        return None if halt[0] else Totals.of(batch, setup.pack)
+        batch = BatchPlayer(setup.variant, part.max_rounds, LOSSES).play(*dealt, halt)
+        return None if halt[0] else Totals.of(batch, setup.variant)
 
     with closing(run_chunks(take, work, jobs, batch_size(stretches[0].pairing.setup))) as parts:
         for stretch in stretches:
-            totals = Totals.empty(stretch.pairing.setup.pack)
+            totals = Totals.empty(stretch.pairing.setup.variant)
             while totals.tally.games < len(stretch.numbers):
                 part = next(parts)
                 assert part is not None  # the halt is raised only when nobody is reading

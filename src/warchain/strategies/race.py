@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import permutations, product
 
-from warchain.results.tournament import Standing
 from warchain.strategies.entrants import Pair
 from warchain.strategies.scores import RISK, Edges, against, by_score, estimate, is_positive
+from warchain.strategies.tournament_result import Standing
 
 _FIRST_SHARE = 16  # the first look comes after this part of a pairing's games
 _GROWTH = 1.5

@@ -8,19 +8,19 @@ import numpy as np
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.chance import draw_seed
-from warchain.game.reading import quote, read_count, read_jobs
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike
 from warchain.game.weights import read_weights
-from warchain.kernels.records import Array
-from warchain.results.reply import ReplyResult
-from warchain.results.result import question
+from warchain.result import question
 from warchain.strategies.entrants import Field, read_field, seed_for
 from warchain.strategies.pairing import Pairing
 from warchain.strategies.playing import patience, play_to
+from warchain.strategies.reply_result import ReplyResult
 from warchain.strategies.scores import HALF, RISK, Edges, against, estimate, is_positive
 from warchain.strategies.tournament import StrategyLike
-from warchain.work.progress import progress
+from warchain.support.arrays import Array
+from warchain.support.parsing import quote, read_count, read_jobs
+from warchain.support.progress import progress
 
 _GENERATIONS, _CANDIDATES = 10, 24
 _TRIED = _GENERATIONS * _CANDIDATES
@@ -50,7 +50,7 @@ def reply(
     fresh = read_count(confirm, "confirm", least=2) // 2
     budget = None if max_rounds is None else read_count(max_rounds, "max-rounds")
     seed, threads, rival = draw_seed(rng), read_jobs(jobs), field.names[0]
-    if field.base.pack.deck.ranks < 2:
+    if field.base.variant.deck.ranks < 2:
         raise InputError(f"deck {quote(deck)} has one rank, so there is nothing to weigh")
 
     with progress("games", 2 * (each_seat * _TRIED + fresh)) as advance:
@@ -62,7 +62,7 @@ def reply(
             play_to(wanted, budget or patience(field.base), threads, advance)
             return [estimate(_SEATS, _edges(match), RISK).value for match in matches]
 
-        best = _search(field.base.pack.deck.ranks, scores, seed)
+        best = _search(field.base.variant.deck.ranks, scores, seed)
         final = _match(field, best, seed_for(seed, "fresh"))
         play_to(dict.fromkeys(final, fresh), budget, threads, advance)
     return ReplyResult(

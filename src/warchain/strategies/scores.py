@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from warchain.results.exact import ExactResult
-from warchain.results.quantity import Quantity, between
-from warchain.results.tournament import Standing
+from warchain.odds.result import ExactResult
 from warchain.strategies.entrants import Pair
+from warchain.strategies.tournament_result import Standing
+from warchain.support.quantity import Quantity, between
 
 RISK = 0.05
 HALF = Fraction(1, 2)

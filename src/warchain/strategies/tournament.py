@@ -4,20 +4,20 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from warchain import limits
-from warchain.analysis.exact import exact as solve
 from warchain.errors import InputError, Interrupted
 from warchain.game.chance import draw_seed
-from warchain.game.reading import read_count, read_jobs
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike
-from warchain.results.result import question
-from warchain.results.tournament import ExactPairing, Standing, TournamentResult
+from warchain.odds.exact import exact as solve
+from warchain.result import question
 from warchain.strategies import race as racing
 from warchain.strategies.entrants import Field, Pair, read_field, seed_for
 from warchain.strategies.pairing import Pairing
 from warchain.strategies.playing import play_to
 from warchain.strategies.scores import Edge, Edges, standings
-from warchain.work.progress import progress, unshown
+from warchain.strategies.tournament_result import ExactPairing, Standing, TournamentResult
+from warchain.support.parsing import read_count, read_jobs
+from warchain.support.progress import progress, unshown
 
 StrategyLike: TypeAlias = str | int | Mapping[str, Any]
 
@@ -93,8 +93,8 @@ def _solved(field: Field, jobs: int | None) -> TournamentResult:
     try:
         with progress("pairings", len(field.pairs)) as advance, unshown():
             for pair in field.pairs:
-                pack = field.setup(pair).pack
-                solved = solve(pack.deck, pack.rules, jobs=jobs)
+                variant = field.setup(pair).variant
+                solved = solve(variant.deck, variant.rules, jobs=jobs)
                 pairs.append(ExactPairing(**vars(solved), strategies=pair))
                 advance(1)
     except KeyboardInterrupt:

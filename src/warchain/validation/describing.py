@@ -1,11 +1,9 @@
 """How the reports of `validate` and `diagnose` say what was asked."""
 
-from typing import Any
-
 from warchain.game.deck import Deck
 from warchain.game.rules import Rules
 from warchain.game.setup import set_up
-from warchain.results.result import counted, question
+from warchain.result import Question, counted, question
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.runs import Run
 from warchain.validation.gather import Inputs
@@ -22,7 +20,7 @@ _CAPPED = {
 }
 
 
-def subject(evidence: Evidence, inputs: Inputs) -> dict[str, Any]:
+def subject(evidence: Evidence, inputs: Inputs) -> Question:
     """The fields of `Result` that say what was asked."""
     if evidence.runs and not inputs.get("command"):
         return question(evidence.runs[0].setup(evidence.rules)) | {"rules": Rules(evidence.rules)}
@@ -35,7 +33,7 @@ def subject(evidence: Evidence, inputs: Inputs) -> dict[str, Any]:
 
 def run_title(run: Run, evidence: Evidence) -> str:
     """A run's name, with what sets it apart."""
-    values = run.setup(evidence.rules).pack.rules.to_dict()
+    values = run.setup(evidence.rules).variant.rules.to_dict()
     apart = [flag(name, values[name]) for name in run.own]
     if run.deck != evidence.runs[0].deck and str(run.deck) not in run.name:
         apart.append(f"--deck {run.deck or Deck()}")

@@ -7,10 +7,10 @@ from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.chance import draw_seed
 from warchain.game.options import split_flags
-from warchain.game.reading import read_count, read_jobs
 from warchain.game.rules import Rules, RulesLike
-from warchain.results.diagnose import Candidate, DiagnoseResult
+from warchain.support.parsing import read_count, read_jobs
 from warchain.validation.describing import counting_notes, flag, run_title, subject
+from warchain.validation.diagnose_result import Candidate, DiagnoseResult
 from warchain.validation.diagnosis.nearest import nearest
 from warchain.validation.diagnosis.rivals import Rivals
 from warchain.validation.diagnosis.search import Search, Trial
@@ -52,7 +52,7 @@ def diagnose(
         fits = search.by_replay(depth) if games else []
         if evidence.runs and not (fits and games and games.count >= _CONVINCING):
             fits += search.by_figures(depth, only_random=bool(games))
-        fits.sort(key=lambda fit: (len(fit.variant.changes), -fit.fit))
+        fits.sort(key=lambda fit: (len(fit.candidate.changes), -fit.fit))
         rivals = Rivals(evidence, alarm, how)
         candidates = tuple(
             _candidate(fit, evidence, alarm, group, rivals.advice(fits[0], fit) if at else None)
@@ -79,8 +79,8 @@ def diagnose(
 def _candidate(
     fit: Trial, evidence: Evidence, level: float, group: int, advice: str | None
 ) -> Candidate:
-    counting = str(fit.variant.counting(Counting()))
-    changed = fit.variant.options({})
+    counting = str(fit.candidate.counting(Counting()))
+    changed = fit.candidate.options({})
     # The stated flags come too, so that the string serves with or without them.
     named = split_flags(Rules(evidence.rules).flags).keys() | changed.keys()
     values = fit.rules.to_dict().items()
@@ -93,7 +93,7 @@ def _candidate(
     return Candidate(
         flags=flags,
         changes=changes,
-        departures=len(fit.variant.changes),
+        departures=len(fit.candidate.changes),
         p_value=min(fit.fit, 1),
         group=group,
         told_apart_by=advice,

@@ -11,10 +11,10 @@ from warchain.errors import InputError
 from warchain.game.deal import Deal
 from warchain.game.notation import Cards
 from warchain.game.options import read_option, split_flags
-from warchain.game.reading import file_path, quote, read_chance
 from warchain.game.rules import Rules, RulesLike
 from warchain.game.setup import DeckLike, set_up
 from warchain.game.weights import is_weighted
+from warchain.support.parsing import file_path, quote, read_chance
 from warchain.validation.evidence.counting import read_counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.runs import FIGURES, Options, typed_run, with_sums
@@ -76,9 +76,9 @@ def gathered(
             _from_file(evidence, file_path(file), given)
         elif "command" in given:
             _refuse(given, (*FIGURES, *_FILE_ONLY, "deal", "holding"), "--command")
-            pack = set_up(inputs.get("deck"), evidence.rules).pack
-            if any(map(is_weighted, pack.rules.strategy)):  # weights fit no smaller deck
-                given = {**given, "deck": pack.deck}
+            variant = set_up(inputs.get("deck"), evidence.rules).variant
+            if any(map(is_weighted, variant.rules.strategy)):  # weights fit no smaller deck
+                given = {**given, "deck": variant.deck}
             evidence.counting = read_counting(given)
             examine(evidence, given, seed, in_search)
         else:

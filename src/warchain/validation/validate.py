@@ -7,9 +7,8 @@ from typing import Any, Unpack
 from warchain import limits
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import draw_seed
-from warchain.game.reading import read_count, read_jobs
 from warchain.game.rules import Rules, RulesLike
-from warchain.results.validate import Check, Disagreement, ValidateResult
+from warchain.support.parsing import read_count, read_jobs
 from warchain.validation.describing import counting_notes, run_title, subject
 from warchain.validation.evidence.counting import LOOP, UNDECIDED
 from warchain.validation.evidence.evidence import Evidence
@@ -27,6 +26,7 @@ from warchain.validation.judging.replay import disagreement, replay, replay_chec
 from warchain.validation.judging.sample import Sampling
 from warchain.validation.judging.significance import games_to_show, round_up
 from warchain.validation.programs.shrink import shrink, smallest_wrong
+from warchain.validation.validate_result import Check, Disagreement, ValidateResult
 
 _LEAST_CAP = 100  # rounds; nobody gives up sooner
 

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from itertools import count
 
 from warchain import limits
-from warchain.analysis.play import play_one
+from warchain.cycles.construction.backward_round import states_before
 from warchain.cycles.construction.ranks import Unsettled
 from warchain.errors import InputError, LimitError
-from warchain.game.backward import states_before
 from warchain.game.chance import Stream
 from warchain.game.deal import Deal
-from warchain.game.pack import Pack
 from warchain.game.rules import RulesLike
 from warchain.game.setup import Setup, set_up
 from warchain.game.state import State
+from warchain.game.variant import Variant
 from warchain.game.whole_game import rounds_of
+from warchain.playing.play import play_one
 
 
 def predecessors(state: Deal | str, rules: RulesLike = "standard") -> list[Deal]:
@@ -25,7 +25,7 @@ def predecessors(state: Deal | str, rules: RulesLike = "standard") -> list[Deal]
     [Deal('3 5 2 / 4 1'), Deal('5 / 2 1 4 3')]
     """
     setup = _fixed(state, rules)
-    return [setup.pack.deal(each) for each in sorted(states_before(setup.start, setup.pack))]
+    return [setup.variant.deal(each) for each in sorted(states_before(setup.start, setup.variant))]
 
 
 def basin(state: Deal | str, rules: RulesLike = "standard") -> Iterator[Deal]:
@@ -40,20 +40,20 @@ def basin(state: Deal | str, rules: RulesLike = "standard") -> Iterator[Deal]:
         raise InputError(f"'{setup.deal}' does not loop (its outcome is {ending.outcome})")
 
     def deals(start: State) -> Iterator[Deal]:
-        for seen, each in enumerate(states_into(start, setup.pack), 1):
+        for seen, each in enumerate(states_into(start, setup.variant), 1):
             if seen > limits.BASIN_SEARCH:
                 raise LimitError(f"this basin has over {limits.BASIN_SEARCH:,} states")
-            if is_fair(each, setup.pack):
-                yield setup.pack.deal(each)
+            if is_fair(each, setup.variant):
+                yield setup.variant.deal(each)
 
     return deals(ending.least)
 
 
-def fair_deal_into(start: State, pack: Pack) -> State | None:
+def fair_deal_into(start: State, variant: Variant) -> State | None:
     """A fair deal that leads into the cycle of a state on it, or None if there is none."""
     try:
-        for seen, state in enumerate(states_into(start, pack)):
-            if is_fair(state, pack):
+        for seen, state in enumerate(states_into(start, variant)):
+            if is_fair(state, variant):
                 return state
             if seen > limits.BACKWARD_STATES:
                 raise Unsettled
@@ -62,32 +62,32 @@ def fair_deal_into(start: State, pack: Pack) -> State | None:
     return None
 
 
-def is_fair(state: State, pack: Pack) -> bool:
-    return _unfairness(state, pack) == 0
+def is_fair(state: State, variant: Variant) -> bool:
+    return _unfairness(state, variant) == 0
 
 
-def states_into(start: State, pack: Pack) -> Iterator[State]:
+def states_into(start: State, variant: Variant) -> Iterator[State]:
     """The cycle of this state, and all that leads to it. The fairest known is taken first."""
     seen, arrival = {start}, count()
     waiting = [(0, next(arrival), start)]
-    cycle = (played.after for played in rounds_of(start, pack, Stream(0)))
+    cycle = (played.after for played in rounds_of(start, variant, Stream(0)))
     while waiting:
         state = heapq.heappop(waiting)[-1]
         yield state
         # Going forward too keeps the search from being trapped in one tree behind the cycle.
-        for other in [*sorted(states_before(state, pack)), next(cycle)]:
+        for other in [*sorted(states_before(state, variant)), next(cycle)]:
             if other not in seen:
                 seen.add(other)
-                heapq.heappush(waiting, (_unfairness(other, pack), next(arrival), other))
+                heapq.heappush(waiting, (_unfairness(other, variant), next(arrival), other))
 
 
-def _unfairness(state: State, pack: Pack) -> int:
-    cards = pack.deck.cards
+def _unfairness(state: State, variant: Variant) -> int:
+    cards = variant.deck.cards
     return abs(len(state.hands[0]) - (cards + 1) // 2) + abs(len(state.hands[1]) - cards // 2)
 
 
 def _fixed(state: Deal | str, rules: RulesLike) -> Setup:
     setup = set_up(None, rules, Deal(str(state)))
-    if setup.pack.rules.random:
-        raise InputError(f"backward play needs fixed rules, not {setup.pack.rules.flags}")
+    if setup.variant.rules.random:
+        raise InputError(f"backward play needs fixed rules, not {setup.variant.rules.flags}")
     return setup

@@ -7,26 +7,26 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 
 from warchain import limits
-from warchain.analysis.jobs import job_of
-from warchain.analysis.play import play
 from warchain.cycles.certificate import check
 from warchain.cycles.construction.backward import fair_deal_into
 from warchain.cycles.construction.frontier import Frontier
 from warchain.cycles.construction.ranks import Demands, Unsettled, assignments, needs_solver, solver
 from warchain.cycles.explain_deal import explain_game
 from warchain.cycles.listing import DealSearch, list_deals
+from warchain.cycles.loop import Loop
 from warchain.cycles.search import Search
+from warchain.engine.jobs import job_of
 from warchain.errors import LimitError
 from warchain.game.deal import Deal
 from warchain.game.pattern import find_pattern
 from warchain.game.round import needs_full_stage
 from warchain.game.rules import treats_seats_alike
 from warchain.game.state import State, cycle_id
-from warchain.results.loop import Loop
-from warchain.results.result import counted
-from warchain.waiting import working_clock
-from warchain.work.checkpoint import Checkpoint
-from warchain.work.progress import progress, unshown
+from warchain.playing.play import play
+from warchain.result import counted
+from warchain.support.checkpoint import Checkpoint
+from warchain.support.progress import progress, unshown
+from warchain.support.waiting import working_clock
 
 _log = logging.getLogger(__name__)
 
@@ -51,8 +51,8 @@ class Construction(Search):
     _unsettled: int = limits.PATTERN_FLIPS + 1  # the fewest flips of a pattern that was given up
 
     def _rows(self) -> Generator[Iterator[Loop], None, None]:
-        pack, self._began = self.setup.pack, working_clock()
-        frontier = Frontier(pack, self.most_flips)
+        variant, self._began = self.setup.variant, working_clock()
+        frontier = Frontier(variant, self.most_flips)
         with ExitStack() as stack:
             save_if_due = None
             if self.checkpoint is not None:
@@ -68,9 +68,9 @@ class Construction(Search):
                     yield iter(rows)
                 save_if_due = stack.enter_context(kept.keeping(lambda: self._state(frontier)))
             yield from self._sampled()
-            if pack.deck.cards > limits.PATTERN_CARDS:
+            if variant.deck.cards > limits.PATTERN_CARDS:
                 return
-            if needs_solver(pack):
+            if needs_solver(variant):
                 solver()
             advance = stack.enter_context(progress("steps of the search", None))
             for flips, found in stack.enter_context(closing(frontier.demands(self.jobs))):
@@ -103,10 +103,10 @@ class Construction(Search):
         if demands in self._tried:  # by the other front
             return
         self._tried.add(demands)
-        pack, fruitless = self.setup.pack, 0
-        for state in assignments(demands, pack):
+        variant, fruitless = self.setup.variant, 0
+        for state in assignments(demands, variant):
             fruitless += 1
-            for image in (state, state.mirrored())[: 1 + treats_seats_alike(pack.rules)]:
+            for image in (state, state.mirrored())[: 1 + treats_seats_alike(variant.rules)]:
                 if deal := self._deal_into(image):
                     fruitless = 0
                     yield iter([self._row(deal, self.max_rounds)])
@@ -115,19 +115,19 @@ class Construction(Search):
 
     def _deal_into(self, state: State) -> Deal | None:
         """A fair deal, if the state's cycle is new and has one."""
-        pack = self.setup.pack
-        if (pattern := find_pattern(state, pack, _LONGEST_STACK)) is None:
+        variant = self.setup.variant
+        if (pattern := find_pattern(state, variant, _LONGEST_STACK)) is None:
             raise Unsettled
         if (cycle := cycle_id(pattern.least_state())) in self._found:
             return None
         self._found[cycle] = None
-        start = fair_deal_into(state, pack)
-        return start and pack.deal(start)
+        start = fair_deal_into(state, variant)
+        return start and variant.deal(start)
 
     def _row(self, deal: Deal, max_rounds: int) -> Loop:
         """The deal, once the plain definition has replayed it and its certificate is checked."""
         try:
-            game = explain_game(play(deal, self.setup.pack.rules, max_rounds=max_rounds))
+            game = explain_game(play(deal, self.setup.variant.rules, max_rounds=max_rounds))
         except LimitError:
             raise Unsettled from None
         if game.outcome == "undecided":
@@ -159,8 +159,8 @@ class Construction(Search):
         return working_clock() - self._began > self.seconds
 
     def extent(self) -> str:
-        rules = self.setup.pack.rules
-        if self.setup.pack.deck.cards > limits.PATTERN_CARDS:
+        rules = self.setup.variant.rules
+        if self.setup.variant.deck.cards > limits.PATTERN_CARDS:
             return f"Decks of over {limits.PATTERN_CARDS} cards are only sampled."
         without = [
             "a player running short in a war" * (not needs_full_stage(rules)),

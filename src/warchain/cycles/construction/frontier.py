@@ -7,21 +7,28 @@ from contextlib import closing
 from warchain.cycles.construction.blocks import Blocks
 from warchain.cycles.construction.patterns import PatternSearch, Shape, deepest_war, shapes
 from warchain.cycles.construction.ranks import Demands
-from warchain.game.pack import Pack
 from warchain.game.state import State
-from warchain.kernels.records import Array
-from warchain.work import checkpoint
-from warchain.work.chunks import run_chunks
+from warchain.game.variant import Variant
+from warchain.support import checkpoint
+from warchain.support.arrays import Array
+from warchain.support.chunks import run_chunks
 
 
 class Front:
     """The patterns in which no war has more than so many stages, shortest first."""
 
-    def __init__(self, pack: Pack, stages: int, most_flips: int, blocks: Blocks) -> None:
-        self._pack, self._stages, self._most_flips, self._blocks = pack, stages, most_flips, blocks
+    def __init__(self, variant: Variant, stages: int, most_flips: int, blocks: Blocks) -> None:
+        self._variant, self._stages, self._most_flips, self._blocks = (
+            variant,
+            stages,
+            most_flips,
+            blocks,
+        )
         self._done: set[Shape] = set()  # of those longer than `searched`
         self._begun: deque[PatternSearch] = deque()
-        self._fresh = (shape for flips in range(1, most_flips + 1) for shape in shapes(pack, flips))
+        self._fresh = (
+            shape for flips in range(1, most_flips + 1) for shape in shapes(variant, flips)
+        )
         self.searched = 0  # flips, up to which every shape is done
         self.turns = 0  # used in full, so that the fronts share the time alike in every run
 
@@ -29,7 +36,7 @@ class Front:
         if self._begun:
             return self._begun.popleft()
         shape = next((shape for shape in self._fresh if not self._is_done(shape)), None)
-        return shape and PatternSearch(self._pack, shape, self._stages)
+        return shape and PatternSearch(self._variant, shape, self._stages)
 
     def give_back(self, search: PatternSearch) -> None:
         if search.over or self._is_done(search.shape):
@@ -41,7 +48,7 @@ class Front:
 
     def catch_up(self) -> None:
         while self.searched < self._most_flips:
-            if not all(map(self._is_done, shapes(self._pack, self.searched + 1))):
+            if not all(map(self._is_done, shapes(self._variant, self.searched + 1))):
                 break
             self.searched += 1
             self._done = {shape for shape in self._done if shape.flips > self.searched}
@@ -64,10 +71,10 @@ class Frontier:
     Longer wars are most of the work, so the second front runs ahead and often finds a loop first.
     """
 
-    def __init__(self, pack: Pack, most_flips: int) -> None:
-        self._blocks, deepest = Blocks(pack.deck.cards), deepest_war(pack)
-        self.whole = Front(pack, deepest, most_flips, self._blocks)
-        self.single = Front(pack, 1, most_flips, self._blocks) if deepest > 1 else self.whole
+    def __init__(self, variant: Variant, most_flips: int) -> None:
+        self._blocks, deepest = Blocks(variant.deck.cards), deepest_war(variant)
+        self.whole = Front(variant, deepest, most_flips, self._blocks)
+        self.single = Front(variant, 1, most_flips, self._blocks) if deepest > 1 else self.whole
 
     def demands(self, jobs: int | None) -> Generator[tuple[int, list[Demands]], None, None]:
         """For each moment of the search, its flips and what it finds: most often nothing."""

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from warchain.cycles.construction.kernels import pattern_search as kernels
+from warchain.cycles.construction.kernels.orderings import UNKNOWNS
+from warchain.cycles.construction.kernels.pattern_check import DEMANDS
 from warchain.cycles.construction.ranks import Demands
+from warchain.engine.pot_orders import pot_orders
 from warchain.game import options
-from warchain.game.pack import Pack
 from warchain.game.rules import has_piles, treats_seats_alike
 from warchain.game.state import State
-from warchain.kernels import pattern_search as kernels
-from warchain.kernels.orderings import UNKNOWNS
-from warchain.kernels.pattern_check import DEMANDS
-from warchain.kernels.pot_orders import pot_orders
-from warchain.kernels.records import Array
+from warchain.game.variant import Variant
+from warchain.support.arrays import Array
 
 _TRIES = 500_000
 _FOUND = 64
@@ -32,9 +32,13 @@ class Shape(NamedTuple):
     block: bool  # it has fewer cards than the deck, and equal hands after every pass
 
 
-def shapes(pack: Pack, flips: int) -> Iterator[Shape]:
+def shapes(variant: Variant, flips: int) -> Iterator[Shape]:
     """Each pattern starts where P1 holds fewest or, if the seats are alike, where either does."""
-    cards, alike, piles = pack.deck.cards, treats_seats_alike(pack.rules), has_piles(pack.rules)
+    cards, alike, piles = (
+        variant.deck.cards,
+        treats_seats_alike(variant.rules),
+        has_piles(variant.rules),
+    )
     for swapped in (False, True)[: 1 + alike]:
         for held in range(cards // 2 if alike else cards - 1, 0, -1):
             change = (cards - 2 * held) * swapped
@@ -53,23 +57,26 @@ def shapes(pack: Pack, flips: int) -> Iterator[Shape]:
                 yield Shape(flips, swapped, (half, 0, half, 0), True)
 
 
-def deepest_war(pack: Pack) -> int:
+def deepest_war(variant: Variant) -> int:
     """The most stages that a war in a pattern can have."""
-    return int(_rules(pack)["deepest"][0]) if max(pack.copies) > 1 else 0
+    return int(_rules(variant)["deepest"][0]) if max(variant.copies) > 1 else 0
 
 
 class PatternSearch:
     """Of the patterns of one shape in which no war has more than so many stages."""
 
-    def __init__(self, pack: Pack, shape: Shape, stages: int) -> None:
+    def __init__(self, variant: Variant, shape: Shape, stages: int) -> None:
         self.shape = shape
-        self._record, self._levels = _rules(pack).copy(), np.zeros(shape.flips + 1, kernels.LEVEL)
+        self._record, self._levels = (
+            _rules(variant).copy(),
+            np.zeros(shape.flips + 1, kernels.LEVEL),
+        )
         record, held = self._record[0], sum(shape.sizes[:2])
         record["flips"], record["swapped"] = shape.flips, shape.swapped
         record["deepest"] = min(record["deepest"], stages)
         record["sizes"], record["depth"] = np.reshape(shape.sizes, (2, 2)), kernels.UNSTARTED
         record["beat"] = math.gcd(held, shape.flips) if shape.block else shape.flips
-        fewest = held, held if treats_seats_alike(pack.rules) else 1
+        fewest = held, held if treats_seats_alike(variant.rules) else 1
         record["fewest"] = (1, 1) if shape.block else fewest
 
     @property
@@ -93,13 +100,13 @@ class PatternSearch:
 
 
 @lru_cache(1)
-def _rules(pack: Pack) -> Array:
-    array, rules = np.zeros(1, kernels.PATTERN_SEARCH), pack.rules
+def _rules(variant: Variant) -> Array:
+    array, rules = np.zeros(1, kernels.PATTERN_SEARCH), variant.rules
     record, need = array[0], min(rules.face_down, UNKNOWNS) + 1
     record["need"], record["piles"] = need, has_piles(rules)
     record["pickup"] = [options.PICKUPS.index(order) for order in rules.pickup]
-    record["ranks"], record["copies"] = len(pack.copies), max(pack.copies)
-    record["ways"] = 3 if max(pack.copies) > 1 else 2
+    record["ranks"], record["copies"] = len(variant.copies), max(variant.copies)
+    record["ways"] = 3 if max(variant.copies) > 1 else 2
     flips = UNKNOWNS // 2
     for depth, takes in enumerate(zip(*(pot_orders(rules, w, flips) for w in (0, 1)), strict=True)):
         if len(takes[0]) < 2 * (depth * need + 1):  # a fault loses cards: no such war can recur

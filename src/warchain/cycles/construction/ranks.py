@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from warchain.errors import InputError
-from warchain.game.pack import Pack
 from warchain.game.state import State
-from warchain.waiting import interruptibly
+from warchain.game.variant import Variant
+from warchain.support.waiting import interruptibly
 
 _WORK = 5.0  # for one solution, in CP-SAT's own units of about a second, which ignore the load
 
@@ -39,17 +39,19 @@ class Unsettled(Exception):
     """A pattern could not be followed to the end, so its length is not searched completely."""
 
 
-def assignments(demands: Demands, pack: Pack) -> Iterator[State]:
-    """Every state of the pack's cards that meets the demands."""
+def assignments(demands: Demands, variant: Variant) -> Iterator[State]:
+    """Every state of the variant's cards that meets the demands."""
     hands, piles = demands.state
     sizes = Counter(card for part in hands + piles for card in part)
-    for cards in (_by_solver if needs_solver(pack) else _by_sorting)(sizes, demands.above, pack):
+    for cards in (_by_solver if needs_solver(variant) else _by_sorting)(
+        sizes, demands.above, variant
+    ):
         p1, p2, pile1, pile2 = (tuple(cards[each] for each in part) for part in hands + piles)
         yield State((p1, p2), (pile1, pile2))
 
 
-def needs_solver(pack: Pack) -> bool:
-    return max(pack.copies) > 1 or pack.rules.low_beats_high
+def needs_solver(variant: Variant) -> bool:
+    return max(variant.copies) > 1 or variant.rules.low_beats_high
 
 
 def solver() -> Any:
@@ -63,24 +65,24 @@ def solver() -> Any:
     return cp_model
 
 
-def _by_sorting(sizes: Counter[int], above: Pairs, pack: Pack) -> Iterator[dict[int, int]]:
+def _by_sorting(sizes: Counter[int], above: Pairs, variant: Variant) -> Iterator[dict[int, int]]:
     graph = nx.DiGraph((low, high) for high, low in sorted(above))
     graph.add_nodes_from(sizes)
     for order in nx.all_topological_sorts(graph):
         yield {each: card for card, each in enumerate(order)}
 
 
-def _by_solver(sizes: Counter[int], above: Pairs, pack: Pack) -> Iterator[dict[int, int]]:
+def _by_solver(sizes: Counter[int], above: Pairs, variant: Variant) -> Iterator[dict[int, int]]:
     cp_model = solver()
-    model, kinds = cp_model.CpModel(), range(len(pack.copies))
+    model, kinds = cp_model.CpModel(), range(len(variant.copies))
     cards = {each: model.new_int_var(0, kinds[-1], "") for each in sizes}
     chosen = {each: [model.new_bool_var("") for _ in kinds] for each in sizes}
     for each, flags in chosen.items():
         model.add_exactly_one(flags)
         model.add(cards[each] == sum(kind * flags[kind] for kind in kinds))
-    for kind, copies in enumerate(pack.copies):
+    for kind, copies in enumerate(variant.copies):
         model.add(sum(size * chosen[each][kind] for each, size in sizes.items()) == copies)
-    upsets = [(high, low) for high in kinds for low in range(high) if not pack.beats(high, low)]
+    upsets = [(high, low) for high in kinds for low in range(high) if not variant.beats(high, low)]
     for high, low in sorted(above):
         model.add(cards[high] > cards[low])
         if upsets:

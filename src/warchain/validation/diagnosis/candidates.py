@@ -67,7 +67,7 @@ class Departures:
             )
 
 
-class Variant(NamedTuple):
+class Candidate(NamedTuple):
     """The stated rules and way of counting, with some changes."""
 
     changes: Changes

@@ -4,7 +4,7 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.game.rules import Rules
 from warchain.validation.describing import flag
-from warchain.validation.diagnosis.candidates import Departures, Variant
+from warchain.validation.diagnosis.candidates import Candidate, Departures
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.games import Rows
 from warchain.validation.judging.replay import differences, pieces
@@ -21,9 +21,9 @@ def nearest(evidence: Evidence) -> str | None:
         parts.append(rows)
         if (deals := deals + len(rows.lines)) >= _DEALS:
             break
-    stated = _agreeing(evidence, Variant(()), parts)
-    variants = map(Variant, Departures(evidence).of_size(1))
-    scores = {variant: _agreeing(evidence, variant, parts) for variant in variants}
+    stated = _agreeing(evidence, Candidate(()), parts)
+    candidates = map(Candidate, Departures(evidence).of_size(1))
+    scores = {candidate: _agreeing(evidence, candidate, parts) for candidate in candidates}
     best = max(scores, key=scores.__getitem__)
     # A change that mends only a few games is more likely luck than a clue.
     if 2 * (scores[best] - stated) <= deals - stated:
@@ -35,11 +35,11 @@ def nearest(evidence: Evidence) -> str | None:
     )
 
 
-def _agreeing(evidence: Evidence, variant: Variant, parts: list[Rows]) -> int:
+def _agreeing(evidence: Evidence, candidate: Candidate, parts: list[Rows]) -> int:
     assert evidence.games is not None
-    counting = variant.counting(evidence.counting)
+    counting = candidate.counting(evidence.counting)
     try:
-        rules = Rules(variant.options(evidence.rules))
+        rules = Rules(candidate.options(evidence.rules))
         if rules.random:
             return 0
         found = [

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.game.pack import Pack
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import Rules
+from warchain.game.variant import Variant
+from warchain.support.progress import unshown
 from warchain.validation.diagnosis.search import Trial
 from warchain.validation.evidence.counting import (
     DRAW,
@@ -31,7 +32,6 @@ from warchain.validation.judging.sample import Sample, Sampling
 from warchain.validation.judging.significance import games_to_show, round_up
 from warchain.validation.programs.probes import after_one_round, play_deals, wars
 from warchain.validation.programs.program import deal_line
-from warchain.work.progress import unshown
 
 _GAMES = 30_000
 _RUNS_COMPARED = 3
@@ -103,13 +103,13 @@ class Rivals:
                 with unshown():
                     games = int(_GAMES * min(4_000 / trial.rounds[at], 1)) + 100
                     sample = Sample.play(trial.setups[at], games, self._how)
-                for name, estimate in _figures(run, trial.variant.counting(run.counting), sample):
+                for name, estimate in _figures(run, trial.candidate.counting(run.counting), sample):
                     self._profiles[trial][at, name] = estimate
         return self._profiles[trial]
 
     def _deal(self, first: Trial, other: Trial) -> str | None:
         """A small deal that the two play differently."""
-        one, two = (trial.variant.counting(self._evidence.counting) for trial in (first, other))
+        one, two = (trial.candidate.counting(self._evidence.counting) for trial in (first, other))
         if first.key == other.key:
             if one.cap != two.cap or one.capped != two.capped:
                 return "the simulator's own cap, and what it calls a game that reaches it"
@@ -147,7 +147,7 @@ def _ending(outcome: str, rounds: int) -> str:
 
 def _playable(deal: Hands, rules: Rules) -> bool:
     try:
-        Pack.of_cards((*deal[0], *deal[1]), rules)
+        Variant.of_cards((*deal[0], *deal[1]), rules)
     except InputError:  # as when only one of two rule sets takes suits
         return False
     return True

@@ -13,7 +13,8 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup
-from warchain.validation.diagnosis.candidates import Changes, Departures, Variant, in_effect
+from warchain.support.progress import progress, unshown
+from warchain.validation.diagnosis.candidates import Candidate, Changes, Departures, in_effect
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.judging.checks import Tested, check_run
 from warchain.validation.judging.choosing import exact_reference, rounds_needed
@@ -26,7 +27,6 @@ from warchain.validation.judging.replay import (
     unit_choices,
 )
 from warchain.validation.judging.sample import Sample, Sampling
-from warchain.work.progress import progress, unshown
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -42,7 +42,7 @@ _FINALS_A_RUN = 4  # with more runs than this, the last samples share their game
 class Trial:
     """A candidate, and how it has done so far."""
 
-    variant: Variant
+    candidate: Candidate
     rules: Rules
     setups: list[Setup]
     key: tuple[Any, ...]  # the same for candidates that play the same games
@@ -76,14 +76,14 @@ class Search:
         fits: list[Trial] = []
         seen: set[tuple[Any, ...]] = set()
         for size in range(depth + 1):
-            if fits and size > min(len(fits[0].variant.changes) + 1, 2):
+            if fits and size > min(len(fits[0].candidate.changes) + 1, 2):
                 break
             self.depth = max(self.depth, size)
             changes = list(self._departures.of_size(size))
             if size == depth and not fits:
                 changes += [each for each in self._departures.presets() if len(each) > size]
             # Adding to a departure that fits explains nothing more.
-            found = [set(fit.variant.changes) for fit in fits if fit.variant.changes]
+            found = [set(fit.candidate.changes) for fit in fits if fit.candidate.changes]
             fresh = (each for each in changes if not any(f.issubset(each) for f in found))
             trials = list(self._trials(fresh, seen, wanted))
             self.tried += len(trials)
@@ -98,16 +98,16 @@ class Search:
     ) -> Iterator[Trial]:
         evidence, known = self._evidence, dict[Changes, Any]()
         for each in changes:
-            variant = Variant(each)
-            played = tuple(change for change in each if change not in variant.counting_changes)
+            candidate = Candidate(each)
+            played = tuple(change for change in each if change not in candidate.counting_changes)
             if played not in known:
-                known[played] = self._played(variant.options(evidence.rules), wanted)
+                known[played] = self._played(candidate.options(evidence.rules), wanted)
             if known[played] is None:
                 continue
             rules, setups, key = known[played]
-            if (key, variant.counting_changes) not in seen:
-                seen.add((key, variant.counting_changes))
-                yield Trial(variant, rules, setups, key)
+            if (key, candidate.counting_changes) not in seen:
+                seen.add((key, candidate.counting_changes))
+                yield Trial(candidate, rules, setups, key)
 
     def _played(self, options: dict[str, Any], wanted: Callable[[Rules], bool]) -> Any:
         try:
@@ -118,7 +118,7 @@ class Search:
             setups = [] if replayed else [run.setup(options) for run in self._evidence.runs]
         except InputError:  # options that exclude each other, or the deck
             return None
-        return rules, setups, tuple(in_effect(s.pack.rules) for s in setups) or in_effect(rules)
+        return rules, setups, tuple(in_effect(s.variant.rules) for s in setups) or in_effect(rules)
 
     def _in_parallel(self, work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
         parallel = joblib.Parallel(self._how.jobs or -1, require="sharedmem")
@@ -135,7 +135,7 @@ class Search:
         """None if nothing differs but some games are too long to judge."""
         games = self._evidence.games
         assert games is not None
-        counting = trial.variant.counting(self._evidence.counting)
+        counting = trial.candidate.counting(self._evidence.counting)
         choices = unit_choices(games, counting)
         alive, unknown, bites = set(range(len(choices))), False, False
         for rows in pieces(games, 1024):
@@ -149,12 +149,12 @@ class Search:
             if not alive:
                 return False
             unknown |= bool(found[min(alive)][1].any())
-            if trial.variant.adds_cap and not bites:
-                uncapped = Variant(tuple(c for c in trial.variant.changes if c[0] != "cap"))
+            if trial.candidate.adds_cap and not bites:
+                uncapped = Candidate(tuple(c for c in trial.candidate.changes if c[0] != "cap"))
                 plain = uncapped.counting(self._evidence.counting)
                 differs, _ = differences(games, rows, trial.rules, plain, most)[min(alive)]
                 bites = bool(differs.any())
-        if trial.variant.adds_cap and not bites:
+        if trial.candidate.adds_cap and not bites:
             return False
         trial.tests = [replay_check(Replayed(choices[min(alive)], 0, 0), games.count)]
         return None if unknown else True
@@ -204,7 +204,7 @@ class Search:
         for trial in group:
             trial.tests = []
         for at, run in enumerate(runs):
-            countings = [trial.variant.counting(run.counting) for trial in alive]
+            countings = [trial.candidate.counting(run.counting) for trial in alive]
             rounds = max(rounds_needed(run, counting, how.max_rounds) for counting in countings)
             pace, setup = max(t.rounds.get(at, 1) for t in alive), group[0].setups[at]
             size = max(int(games * min(_ROUNDS_A_GAME / pace, 1)), _SIEVES[0][0])
@@ -227,7 +227,7 @@ class Search:
                 trial.rounds[at] = sample.mean_rounds
         if games >= _SIEVES[-1][0]:  # a cap that changes no game is no departure
             for trial in alive:
-                trial.fit *= bites[trial] or not trial.variant.adds_cap
+                trial.fit *= bites[trial] or not trial.candidate.adds_cap
 
 
 def _by_games(trials: Iterable[Trial]) -> list[list[Trial]]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from warchain.errors import InputError
-from warchain.game.reading import read_count, read_name
+from warchain.support.parsing import read_count, read_name
 
 # A label is a set of outcomes, as bits in the order of OUTCOMES.
 P1, P2, DRAW, LOOP, UNDECIDED = 1, 2, 4, 8, 16

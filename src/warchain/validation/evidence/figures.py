@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.game.reading import quote
+from warchain.support.parsing import quote
 
 _SPACES = re.compile(r"(?<=\d)[\s_'\u2019](?=\d{3}(?!\d))")
 _PLAIN = re.compile(r"\+?(\d{1,30}\.?\d{0,40}|\.\d{1,40})(e[+-]?\d{1,2})?", re.ASCII | re.I)

@@ -9,12 +9,13 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
+from warchain.engine.layout import KEY
 from warchain.errors import InputError
 from warchain.game.deal import Deal
 from warchain.game.notation import read_cards
-from warchain.game.pack import Pack
 from warchain.game.rules import Rules
-from warchain.kernels.records import KEY, Array
+from warchain.game.variant import Variant
+from warchain.support.arrays import Array
 
 Hands = tuple[Sequence[str], Sequence[str]]
 NO_LENGTH = -1
@@ -128,14 +129,14 @@ class Games:
         if self._file:
             self._file.close()
 
-    def numbered(self, rows: Rows, rules: Rules) -> tuple[Pack, Array]:
-        """The rows' pack under some rules, and their cards by its numbers."""
+    def numbered(self, rows: Rows, rules: Rules) -> tuple[Variant, Array]:
+        """The rows' variant under some rules, and their cards by its numbers."""
         codes = rows.cards[0].tolist()
         names = [self.names[code] for code in codes]
-        pack = Pack.of_cards(names, rules)
+        variant = Variant.of_cards(names, rules)
         numbers = np.zeros(len(self.names), KEY)
-        numbers[codes] = pack.read(names)
-        return pack, numbers[rows.cards]
+        numbers[codes] = variant.read(names)
+        return variant, numbers[rows.cards]
 
     def deal(self, rows: Rows, at: int = 0) -> Deal:
         names = [self.names[code] for code in rows.cards[at].tolist()]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from fractions import Fraction
 
 from warchain.errors import InputError
-from warchain.game.reading import quote, read_name
+from warchain.support.parsing import quote, read_name
 from warchain.validation.evidence.counting import DRAW, LABELS, LOOP, P1, P2, TIE, UNDECIDED
 
 _WORDS = {

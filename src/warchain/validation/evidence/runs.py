@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from warchain.errors import InputError
 from warchain.game.deck import Deck
 from warchain.game.notation import read_cards
-from warchain.game.reading import quote, read_count
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup, set_up
-from warchain.kernels.records import Array
-from warchain.results.result import counted
+from warchain.result import counted
+from warchain.support.arrays import Array
+from warchain.support.parsing import quote, read_count
 from warchain.validation.evidence.counting import (
     BASE_UNITS,
     DRAW,
@@ -219,7 +219,7 @@ def _by_top_cards(given: object, games: int, setup: Setup) -> list[Rate]:
         raise InputError(
             'p1-by-top-cards takes cards and a percentage, such as 3 = "78%", for whole deals'
         )
-    deck, hand = setup.pack.deck, len(setup.start.hands[0])
+    deck, hand = setup.variant.deck, len(setup.start.hands[0])
     tops, rates = deck.counts[-1], []
     for key, value in given.items():
         cards = read_count(key, "a number of top cards", least=0)

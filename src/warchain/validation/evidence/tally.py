@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from warchain.game.pack import Pack
-from warchain.kernels.records import Array
+from warchain.game.variant import Variant
+from warchain.support.arrays import Array
 from warchain.validation.evidence.counting import DRAW, LOOP, P1, P2, TIE, UNDECIDED
 from warchain.validation.evidence.games import NO_LENGTH, Rows
 from warchain.validation.evidence.runs import Lengths, Rate, Run
@@ -29,11 +29,11 @@ class Tally:
         for counts, column in zip(self.lengths, lengths.T.tolist(), strict=True):
             counts.update(zip(written, column, strict=True))
 
-    def add_deals(self, rows: Rows, pack: Pack, cards: Array) -> None:
+    def add_deals(self, rows: Rows, variant: Variant, cards: Array) -> None:
         """For deals that are meant to be random ones of a whole deck."""
-        tops = (cards[:, : rows.split[0]] >= pack.lowest_of_top(1)).sum(axis=1)
+        tops = (cards[:, : rows.split[0]] >= variant.lowest_of_top(1)).sum(axis=1)
         self.tops.update(zip(rows.labels.tolist(), tops.tolist(), strict=True))
-        shape = pack.deck.cards, len(pack.names)
+        shape = variant.deck.cards, len(variant.names)
         cells = (cards + np.arange(shape[0]) * shape[1]).reshape(-1)
         counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
         self.places = counts if self.places is None else self.places + counts

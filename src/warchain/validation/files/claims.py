@@ -8,7 +8,7 @@ from typing import Any
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.options import OPTIONS, PRESETS, read_option, split_flags
-from warchain.game.reading import check_version, parse_toml, read_name, read_text_file
+from warchain.support.parsing import check_version, parse_toml, read_name, read_text_file
 from warchain.validation.evidence import counting
 from warchain.validation.evidence.runs import FIGURES, Options, Run, typed_run
 

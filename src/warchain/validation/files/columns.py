@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from warchain.errors import InputError
 from warchain.game.options import OPTIONS
-from warchain.game.reading import quote, read_name, suggest
+from warchain.support.parsing import quote, read_name, suggest
 from warchain.validation.evidence.counting import BASE_UNITS
 from warchain.validation.evidence.labels import plain
 from warchain.validation.evidence.runs import RATES

@@ -7,11 +7,11 @@ import numpy as np
 from warchain.errors import InputError
 from warchain.game.deck import Deck
 from warchain.game.notation import SUITS, Face
-from warchain.game.pack import Pack
-from warchain.game.reading import quote
 from warchain.game.rules import Rules
 from warchain.game.setup import set_up
-from warchain.kernels.records import Array
+from warchain.game.variant import Variant
+from warchain.support.arrays import Array
+from warchain.support.parsing import quote
 from warchain.validation.evidence.games import Games, Rows
 from warchain.validation.evidence.tally import Tally
 
@@ -33,16 +33,16 @@ class Dealing:
     def take(self, groups: list[Rows], tally: Tally) -> None:
         numbered = [self._numbered(rows) for rows in groups]
         if not self._settled:
-            self._settle(groups, [pack.deck for pack, _ in numbered])
-        for rows, (pack, cards) in zip(groups, numbered, strict=True):
+            self._settle(groups, [variant.deck for variant, _ in numbered])
+        for rows, (variant, cards) in zip(groups, numbered, strict=True):
             if self.deck is not None:
-                self._check_cards(rows, pack)
+                self._check_cards(rows, variant)
             if not self.chosen:
                 self._check_split(rows)
-                tally.add_deals(rows, pack, cards)
+                tally.add_deals(rows, variant, cards)
             self._games.keep(rows)
 
-    def _numbered(self, rows: Rows) -> tuple[Pack, Array]:
+    def _numbered(self, rows: Rows) -> tuple[Variant, Array]:
         try:
             return self._games.numbered(rows, self._rules)
         except InputError as error:
@@ -67,16 +67,16 @@ class Dealing:
             self._p1_cards = len(set_up(self.deck, self._rules).start.hands[0])
         self.chosen = sum(int((rows.split == self._p1_cards).sum()) for rows in groups) <= half
 
-    def _check_cards(self, rows: Rows, pack: Pack) -> None:
+    def _check_cards(self, rows: Rows, variant: Variant) -> None:
         assert self.deck is not None
         where = f"line {rows.lines[0]}: the deal is impossible with deck {self.deck}"
-        if pack.deck != self.deck:
-            what = f"{pack.deck.cards} cards of {pack.deck.ranks} ranks"
-            if pack.deck.ranks == self.deck.ranks:
-                pairs = enumerate(zip(pack.deck.counts, self.deck.counts, strict=True))
+        if variant.deck != self.deck:
+            what = f"{variant.deck.cards} cards of {variant.deck.ranks} ranks"
+            if variant.deck.ranks == self.deck.ranks:
+                pairs = enumerate(zip(variant.deck.counts, self.deck.counts, strict=True))
                 rank = next(rank for rank, (has, should) in pairs if has != should)
-                name = Face.read(pack.names[pack.ranks.index(rank)]).rank
-                what = f"{pack.deck.counts[rank]} cards of rank {name}"
+                name = Face.read(variant.names[variant.ranks.index(rank)]).rank
+                what = f"{variant.deck.counts[rank]} cards of rank {name}"
             raise InputError(f"{where}: it has {what}; give the --deck meant or, {_CHOSEN}")
         if max(self.deck.counts) <= len(SUITS):
             names = Counter(self._games.names[code] for code in rows.cards[0].tolist())

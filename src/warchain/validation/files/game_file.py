@@ -10,9 +10,10 @@ import numpy as np
 
 from warchain.errors import InputError
 from warchain.game.notation import SEPARATORS_AS_SPACES
-from warchain.game.reading import quote, read_count
 from warchain.game.rules import Rules
-from warchain.kernels.records import Array
+from warchain.support.arrays import Array
+from warchain.support.parsing import quote, read_count
+from warchain.support.progress import progress
 from warchain.validation.evidence.counting import (
     DRAW,
     ENDED,
@@ -41,7 +42,6 @@ from warchain.validation.evidence.tally import Tally
 from warchain.validation.files.columns import LENGTHS, units_of
 from warchain.validation.files.dealing import Dealing
 from warchain.validation.files.tables import Table
-from warchain.work.progress import progress
 
 _CHUNK = 4_096
 _MOST_LABELS = 40

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.game.reading import quote
+from warchain.support.parsing import quote
 
 Record = tuple[int, Any]  # its line, and its value
 

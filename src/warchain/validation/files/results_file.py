@@ -5,7 +5,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from warchain.game.reading import quote, read_name
+from warchain.support.parsing import quote, read_name
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.figures import decimal_mark
 from warchain.validation.evidence.runs import RATES

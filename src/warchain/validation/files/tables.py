@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.game.reading import encoding_of, file_path, quote
+from warchain.support.parsing import encoding_of, file_path, quote
 from warchain.validation.evidence.labels import meaning, spelling
 from warchain.validation.files.json_rows import json_table
 

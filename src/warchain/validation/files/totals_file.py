@@ -11,7 +11,7 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.game.deck import Deck
 from warchain.game.options import OPTIONS, read_option
-from warchain.game.reading import quote, read_count
+from warchain.support.parsing import quote, read_count
 from warchain.validation.evidence.counting import DRAW, LOOP, P1, P2, TIE, UNDECIDED, read_counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.figures import Figure, read_figure, read_percentage, read_whole

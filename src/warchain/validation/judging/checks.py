@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warchain.analysis import intervals
-from warchain.results.digits import known_text, value_text
-from warchain.results.quantity import Quantity
-from warchain.results.validate import Check
+from warchain.support import intervals
+from warchain.support.digits import known_text, value_text
+from warchain.support.quantity import Quantity
 from warchain.validation.evidence.counting import (
     DRAW,
     ENDED,
@@ -27,6 +26,7 @@ from warchain.validation.evidence.runs import Lengths, Rate, Run
 from warchain.validation.judging import significance
 from warchain.validation.judging.reference import Reference, measured, spots_loops
 from warchain.validation.judging.significance import Distribution
+from warchain.validation.validate_result import Check
 
 _NAMES = {P1: "P1 wins", P2: "P2 wins", DRAW: "draws", LOOP: "loops", UNDECIDED: "undecided"}
 _FEWEST_ENDED = 10  # below these, the curve that a mean is tested on cannot be trusted

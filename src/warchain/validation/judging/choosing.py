@@ -7,17 +7,17 @@ from functools import lru_cache
 from typing import cast
 
 from warchain import limits
-from warchain.analysis.exact import exact
 from warchain.errors import LimitError
 from warchain.game.deck import orders
 from warchain.game.round import OUTCOMES
 from warchain.game.setup import Setup
-from warchain.results.exact import ExactResult
+from warchain.odds.exact import exact
+from warchain.odds.result import ExactResult
+from warchain.support.progress import unshown
 from warchain.validation.evidence.counting import ENDED, LOOP, Counting, base_unit
 from warchain.validation.evidence.runs import Options, Run
 from warchain.validation.judging.reference import Exact, Reference, Sampled, measured, spots_loops
 from warchain.validation.judging.sample import Sample, Sampling
-from warchain.work.progress import unshown
 
 _PILOT_GAMES = 100
 _NEGLIGIBLE = 1e-9
@@ -33,9 +33,9 @@ def exact_reference(
     run: Run, setup: Setup, counting: Counting, jobs: int | None, census_deals: int
 ) -> Exact | None:
     """None if `exact` would be slow, or cannot say what the run needs."""
-    rules = setup.pack.rules
+    rules = setup.variant.rules
     units = {u for each in run.lengths for u in ([counting.unit] if counting.unit else each.units)}
-    deals = orders(setup.pack.copies) if rules.random else setup.deals
+    deals = orders(setup.variant.copies) if rules.random else setup.deals
     if deals > (limits.QUICK_CHAIN_DEALS if rules.random else census_deals):
         return None
     if counting.capped_in_mean or any(base_unit(unit)[0] != "rounds" for unit in units):
@@ -55,10 +55,10 @@ def exact_reference(
 
 @lru_cache(maxsize=4)
 def _solved(setup: Setup, last: int | None, jobs: int | None) -> ExactResult | None:
-    rules = setup.pack.rules
+    rules = setup.variant.rules
     try:
         return exact(
-            *(setup.pack.deck, rules),
+            *(setup.variant.deck, rules),
             deal=setup.deal,
             holding=setup.holding,
             method="certified" if rules.random else None,

@@ -6,11 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from warchain import limits
-from warchain.analysis import intervals
 from warchain.game.round import OUTCOMES
-from warchain.kernels.records import Array
-from warchain.results.exact import ExactResult
-from warchain.results.quantity import Quantity, between
+from warchain.odds.result import ExactResult
+from warchain.support import intervals
+from warchain.support.arrays import Array
+from warchain.support.quantity import Quantity, between
 from warchain.validation.evidence.counting import ANY, DRAW, ENDED, LOOP, Counting, base_unit
 from warchain.validation.evidence.runs import Run
 from warchain.validation.judging.sample import Sample

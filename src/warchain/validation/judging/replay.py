@@ -9,16 +9,18 @@ from typing import NamedTuple
 import joblib
 import numpy as np
 
-from warchain.analysis.batches import Croupier
-from warchain.analysis.play import play
-from warchain.game.pack import Pack
+from warchain.engine.batches import BatchPlayer
+from warchain.engine.encode import blank_keys
+from warchain.engine.endings import COUNTS
+from warchain.engine.layout import KEY_HEAD
 from warchain.game.rules import Rules
-from warchain.kernels.encode import blank_keys
-from warchain.kernels.endings import COUNTS
-from warchain.kernels.records import KEY_HEAD, Array
-from warchain.results.quantity import exactly
-from warchain.results.result import counted
-from warchain.results.validate import Check, Disagreement
+from warchain.game.variant import Variant
+from warchain.playing.play import play
+from warchain.result import counted
+from warchain.support.arrays import Array
+from warchain.support.progress import progress
+from warchain.support.quantity import exactly
+from warchain.support.waiting import interruptibly
 from warchain.validation.evidence.counting import (
     ANY,
     ENDED,
@@ -30,8 +32,7 @@ from warchain.validation.evidence.counting import (
 )
 from warchain.validation.evidence.games import NO_LENGTH, Games, Rows
 from warchain.validation.judging.checks import Tested
-from warchain.waiting import interruptibly
-from warchain.work.progress import progress
+from warchain.validation.validate_result import Check, Disagreement
 
 TRACED_ROUNDS = 30
 
@@ -50,14 +51,16 @@ class Replayed(NamedTuple):
 
 
 def endings_of(
-    pack: Pack, cards: Array, split: Array, max_rounds: int, detail: int = COUNTS
+    variant: Variant, cards: Array, split: Array, max_rounds: int, detail: int = COUNTS
 ) -> Array:
-    keys = blank_keys(len(cards), pack)
+    keys = blank_keys(len(cards), variant)
     keys[:, :2], keys[:, 2], keys[:, 3] = 0, split, cards.shape[1] - split
     keys[:, KEY_HEAD:] = cards
     seeds, halt = np.zeros(len(keys), np.uint64), np.zeros(1, np.uint8)
     try:
-        return interruptibly(Croupier(pack, max_rounds, detail).play, keys, seeds, halt).endings
+        return interruptibly(
+            BatchPlayer(variant, max_rounds, detail).play, keys, seeds, halt
+        ).endings
     finally:
         halt[0] = 1
 
@@ -104,11 +107,11 @@ def differences(
     games: Games, rows: Rows, rules: Rules, counting: Counting, max_rounds: int
 ) -> list[tuple[Array, Array]]:
     """What `compare` says of some rows, for each of `unit_choices`."""
-    pack, cards = games.numbered(rows, rules)
+    variant, cards = games.numbered(rows, rules)
     labels, most = games.meanings[rows.labels], min(counting.cap or max_rounds, max_rounds)
     if rows.lengths.size and rows.lengths.min() != NO_LENGTH and not (labels & ~ENDED).any():
         most = min(most, int(rows.lengths.max()) + 1)  # a game that outlasts its claim differs
-    endings = endings_of(pack, cards, rows.split, most)
+    endings = endings_of(variant, cards, rows.split, most)
     return [
         compare(labels, rows.lengths, endings, counting, units, most)
         for units in unit_choices(games, counting)

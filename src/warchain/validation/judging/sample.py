@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warchain.analysis.batches import Batch, sample
+from warchain.engine.batches import Batch, sample
+from warchain.engine.endings import COUNTS
+from warchain.engine.layout import KEY_HEAD
 from warchain.game.chance import WORD
 from warchain.game.setup import Setup
-from warchain.kernels.endings import COUNTS
-from warchain.kernels.records import KEY_HEAD, Array
+from warchain.support.arrays import Array
 from warchain.validation.evidence.counting import BASE_UNITS
 
 _APART = 0x5EED << 48  # keeps a reference apart from the games that `simulate` has for that seed
@@ -31,7 +32,7 @@ class Sample(NamedTuple):
 
     @classmethod
     def play(cls, setup: Setup, games: int, how: Sampling) -> "Sample":
-        lowest, hand = setup.pack.lowest_of_top(1), len(setup.start.hands[0])
+        lowest, hand = setup.variant.lowest_of_top(1), len(setup.start.hands[0])
         # Piles come first in a key, but only one given deal can have any.
         dealt = slice(KEY_HEAD, KEY_HEAD + hand)
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from warchain.kernels.records import Array
-from warchain.results.quantity import Quantity
+from warchain.support.arrays import Array
+from warchain.support.quantity import Quantity
 
 LEAST = 1e-12  # approximations mean nothing this far out, so no smaller p-value is given
 POWER = 0.9

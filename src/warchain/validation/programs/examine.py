@@ -7,10 +7,10 @@ from typing import Any
 from warchain import limits
 from warchain.errors import InputError, LimitError
 from warchain.game.deck import Deck
-from warchain.game.reading import read_count, read_seconds
 from warchain.game.rules import Rules
 from warchain.game.setup import set_up
-from warchain.results.result import counted
+from warchain.result import counted
+from warchain.support.parsing import read_count, read_seconds
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.games import Hands
 from warchain.validation.evidence.labels import read_labels

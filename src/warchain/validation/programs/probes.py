@@ -9,18 +9,19 @@ from itertools import compress, islice, product
 import numpy as np
 
 from warchain import limits
+from warchain.engine.endings import ENTRIES
+from warchain.engine.layout import ENDING
 from warchain.errors import InputError
 from warchain.game.chance import Stream
 from warchain.game.deck import Deck
 from warchain.game.notation import SUITS
-from warchain.game.pack import Pack
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup, set_up
 from warchain.game.state import State
+from warchain.game.variant import Variant
 from warchain.game.whole_game import rounds_of
-from warchain.kernels.endings import ENTRIES
-from warchain.kernels.records import ENDING, Array
+from warchain.support.arrays import Array
 from warchain.validation.evidence.games import Hands
 from warchain.validation.judging.replay import endings_of
 
@@ -61,7 +62,7 @@ def named(p1: Sequence[int], p2: Sequence[int], rules: Rules) -> Hands | None:
 
 
 def random_deals(setup: Setup, games: int, rng: random.Random, spread: bool) -> list[Hands]:
-    names = card_names(setup.pack.deck.counts, setup.pack.rules, spread)
+    names = card_names(setup.variant.deck.counts, setup.variant.rules, spread)
     half = len(setup.start.hands[0])
     return [(cards[:half], cards[half:]) for cards in (_shuffled(names, rng) for _ in range(games))]
 
@@ -71,7 +72,7 @@ def probes(rules: Rules, deck: Deck | None, rng: random.Random) -> list[Hands]:
     deals = wars(rules, deck, rng)
     for setup in [] if rules.random else _setups(rules, deck):
         deals += random_deals(setup, _EACH * (5 if deck else 1) // 2, rng, spread=not deck)
-        searched = _SEARCHED * min(setup.pack.deck.cards, 52)
+        searched = _SEARCHED * min(setup.variant.deck.cards, 52)
         deals += _rare(random_deals(setup, searched, rng, spread=not deck), rules)
     return decided(list(dict.fromkeys((tuple(p1), tuple(p2)) for p1, p2 in deals)), rules)
 
@@ -80,7 +81,7 @@ def wars(rules: Rules, deck: Deck | None, rng: random.Random) -> list[Hands]:
     """Deals that open with a war: of the deck if one is given, and otherwise of many sizes."""
     deals: list[Hands] = []
     for setup in _setups(rules, deck):
-        names = card_names(setup.pack.deck.counts, rules, spread=not deck)
+        names = card_names(setup.variant.deck.counts, rules, spread=not deck)
         count = _EACH * (5 if deck else 1)
         deals += (_with_war(names, setup, rng, halved=bool(deck)) for _ in range(count))
     if not deck:
@@ -111,11 +112,11 @@ def play_deals(deals: Sequence[Hands], rules: Rules, max_rounds: int) -> Array:
         groups[tuple(sorted((*p1, *p2)))].append(at)
     endings = np.zeros(len(deals), ENDING)
     for names, places in groups.items():
-        pack = Pack.of_cards(names, rules)
-        number = dict(zip(names, pack.read(names), strict=True))
+        variant = Variant.of_cards(names, rules)
+        number = dict(zip(names, variant.read(names), strict=True))
         cards = np.array([[number[card] for hand in deals[at] for card in hand] for at in places])
         split = np.array([len(deals[at][0]) for at in places])
-        endings[places] = endings_of(pack, cards, split, max_rounds, ENTRIES)
+        endings[places] = endings_of(variant, cards, split, max_rounds, ENTRIES)
     return endings
 
 
@@ -123,9 +124,9 @@ def coverage(deals: Sequence[Hands], rules: Rules) -> dict[str, int]:
     """How many of the deals reach each rule. Wars are counted in the first rounds only."""
     reached = dict.fromkeys(("a war", "a war three deep", "one player short", "both short"), 0)
     for deal in deals:
-        state, pack = _start(deal, rules)
+        state, variant = _start(deal, rules)
         seen = set()
-        for played in islice(rounds_of(state, pack, Stream(0)), _ROUNDS_READ):
+        for played in islice(rounds_of(state, variant, Stream(0)), _ROUNDS_READ):
             depth = len(played.stages) - (played.winner is not None)
             held = [len(hand + pile) for hand, pile in zip(*state, strict=True)]
             short = sum(cards < 1 + depth * (rules.face_down + 1) for cards in held)
@@ -145,15 +146,15 @@ def _setups(rules: Rules, deck: Deck | None) -> list[Setup]:
 @lru_cache(maxsize=1024)
 def _allows(rules: Rules, counts: tuple[int, ...]) -> bool:
     try:
-        Pack.of_deck(Deck(counts), rules)
+        Variant.of_deck(Deck(counts), rules)
     except InputError:
         return False
     return True
 
 
-def _start(deal: Hands, rules: Rules) -> tuple[State, Pack]:
-    pack = Pack.of_cards((*deal[0], *deal[1]), rules)
-    return State((pack.read(deal[0]), pack.read(deal[1]))), pack
+def _start(deal: Hands, rules: Rules) -> tuple[State, Variant]:
+    variant = Variant.of_cards((*deal[0], *deal[1]), rules)
+    return State((variant.read(deal[0]), variant.read(deal[1]))), variant
 
 
 @lru_cache(maxsize=8)
@@ -170,7 +171,7 @@ def _with_war(names: list[str], setup: Setup, rng: random.Random, halved: bool) 
     """A deal whose first round is a war, as deep as chance and the cards allow."""
     cards, half = _shuffled(names, rng), len(setup.start.hands[0])
     split = half if halved or rng.random() < 0.5 else rng.randrange(1, len(cards))
-    ups = range(0, min(split, len(cards) - split), setup.pack.rules.face_down + 1)
+    ups = range(0, min(split, len(cards) - split), setup.variant.rules.face_down + 1)
     fixed: set[int] = set()
     for up in ups[: rng.choice((1, 2, _DEEPEST, len(ups)))]:
         free = [at for at in range(len(cards)) if at not in fixed]

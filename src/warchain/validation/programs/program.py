@@ -14,7 +14,7 @@ from typing import IO, Any
 import numpy as np
 
 from warchain.errors import InputError
-from warchain.game.reading import quote
+from warchain.support.parsing import quote
 from warchain.validation.evidence.counting import LABELS
 from warchain.validation.evidence.figures import read_whole
 from warchain.validation.evidence.games import NO_LENGTH, Games, Hands

@@ -1,0 +1,1 @@
+"""Playing every deal of a small deck under fixed rules."""

@@ -1,0 +1,86 @@
+"""Running a whole census and adding up its parts, with a checkpoint if one is wanted."""
+
+import os
+from collections import Counter
+from contextlib import ExitStack, closing
+
+import numpy as np
+
+from warchain import limits
+from warchain.census.chunk import Counted, Listing
+from warchain.census.cycle_table import CycleTable
+from warchain.census.run import Census, Place
+from warchain.engine.jobs import announce, job_of
+from warchain.engine.layout import KEY, LOOP
+from warchain.game.setup import Setup
+from warchain.support.checkpoint import Checkpoint, State
+from warchain.support.waiting import uninterrupted
+from warchain.support.workers import Jobs
+
+
+class _Total:
+    def __init__(self, setup: Setup, place: Place) -> None:
+        self.counted, self.place = Counted.nothing(setup), place
+        self._large = setup.deals > limits.TRACED_DEALS
+        self.cycles: CycleTable | None = CycleTable(setup.variant)  # None once past the limits
+
+    def add(self, part: Counted, place: Place) -> None:
+        self.counted.add(part)
+        self.place = place
+        if self.cycles is not None:
+            for keys, facts in part.loops:
+                self.cycles.add(keys, *facts.T)
+            many = self.counted.counts[:, LOOP].sum() > limits.TRACED_LOOPS
+            if self.cycles.overfull or (many and self._large):
+                self.cycles = None
+
+    @property
+    def listing(self) -> Listing:
+        return "nothing" if self.cycles is None else "cycles"
+
+    def state(self) -> State:
+        return {
+            **self.place._asdict(),
+            "counts": self.counted.counts.tolist(),
+            "lengths": sorted(self.counted.lengths.items()),
+            "longest_deal": self.counted.longest_deal,
+            "cycles": None if self.cycles is None else self.cycles.keys,
+        }
+
+    def restore(self, state: State) -> None:
+        self.place = Place(state["prefix"], state["order"], state["deals"])
+        self.counted.counts += np.array(state["counts"], np.int64)
+        self.counted.lengths = Counter(dict(state["lengths"]))
+        self.counted.longest_deal = state["longest_deal"]
+        if state["cycles"] is None:
+            self.cycles = None
+        elif self.cycles is not None:
+            self.cycles.add(state["cycles"].astype(KEY), 0, 0)
+
+
+def whole_census(
+    setup: Setup, jobs: Jobs, file: str | os.PathLike[str] | None
+) -> tuple[Counted, int | None]:
+    """The counts, and the number of cycles unless that is past the limits."""
+    census = Census(setup, jobs, "cycles")
+    total = _Total(setup, census.start)
+    with ExitStack() as stack:
+        save_if_due = None
+        if file is not None:
+            checkpoint = Checkpoint(file, job_of("exact", setup))
+            if checkpoint.saved:
+                with checkpoint.checked():
+                    total.restore(checkpoint.saved)
+                census.start = total.place
+            if left := setup.deals - total.place.deals:
+                announce("deals", left, setup.deals, census.seconds_a_deal(), jobs)
+            keeping = checkpoint.keeping(total.state, lambda: total.place.deals / setup.deals)
+            save_if_due = stack.enter_context(keeping)
+        census.listing = total.listing
+        for part, place in stack.enter_context(closing(census.parts())):
+            with uninterrupted():
+                total.add(part, place)
+            census.listing = total.listing
+            if save_if_due:
+                save_if_due()
+    return total.counted, None if total.cycles is None else len(total.cycles)

@@ -1,0 +1,1 @@
+"""Building the Markov chain of a small deck under random rules."""

@@ -1,0 +1,193 @@
+"""Building the absorbing chain on packet states."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from fractions import Fraction
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from warchain import limits
+from warchain.chains.kernels import explore as kernels
+from warchain.engine.encode import blank_games, blank_keys, encode_rules, encode_state
+from warchain.engine.layout import JOINED, KEY, KEY_HEAD
+from warchain.engine.sizes import too_large
+from warchain.game.deck import orders
+from warchain.game.rules import treats_seats_alike
+from warchain.game.setup import Setup
+from warchain.game.state import Hand, State
+from warchain.markov.absorption import Start
+from warchain.markov.chain import EXITS, Chain
+from warchain.support.arrays import Array
+from warchain.support.chunks import run_chunks
+from warchain.support.key_table import KeyTable
+from warchain.support.progress import progress
+
+_EDGES_A_CALL = 1 << 16
+_STATES_A_CHUNK = 1 << 13
+
+
+class PacketChain(NamedTuple):
+    chain: Chain  # its exits are P1's win, P2's and a draw
+    groups: list[list[Start]]  # by top cards dealt to P1
+    keys: Array  # by state
+    tosses: list[int]  # for each weight: how the shuffle chance fell
+
+    @property
+    def starts(self) -> list[Start]:
+        return [start for group in self.groups for start in group]
+
+
+def build_chain(
+    setup: Setup, most_edges: int, fold: bool = True, jobs: int | None = 1
+) -> PacketChain:
+    variant = setup.variant
+    folded = fold and treats_seats_alike(variant.rules)
+    states = KeyTable(KEY_HEAD + variant.deck.cards, KEY)
+    # The exits come first, under keys that no state has: both hands are empty.
+    exits = [encode_state(State(((), ()), ((0,) * n, ())), variant) for n in range(EXITS)]
+    states.number(np.array(exits))
+
+    starts, weights = zip(*_starts(setup), strict=True)
+    joined = setup.shuffled != "nothing"
+    images = [
+        [_key(start, joined, setup), _key(start.mirrored(), joined, setup)] for start in starts
+    ]
+    swaps = [folded and mirror < key for key, mirror in images]
+    lesser = np.array([pair[swap] for pair, swap in zip(images, swaps, strict=True)], KEY)
+    groups: list[list[Start]] = [[] for _ in range(variant.deck.counts[-1] + 1)]
+    for start, *facts in zip(starts, states.number(lesser).tolist(), swaps, weights, strict=True):
+        groups[setup.top_cards(start)].append(Start(*facts))
+    chain, tosses = _explore(setup, states, folded, most_edges, jobs)
+    return PacketChain(chain, groups, states.keys, tosses)
+
+
+def _starts(setup: Setup) -> Iterator[tuple[State, int]]:
+    """Each way to split the cards, as sorted hands, and in how many ways it comes about."""
+    if setup.shuffled != "deck":
+        yield setup.start, 1
+        return
+    copies, size = setup.variant.copies, len(setup.start.hands[0])
+
+    def split(card: int, p1: Hand, p2: Hand, ways: int) -> Iterator[tuple[State, int]]:
+        if card == len(copies):
+            yield State((p1, p2)), ways
+            return
+        for taken in range(copies[card] + 1):
+            hands = p1 + (card,) * taken, p2 + (card,) * (copies[card] - taken)
+            if len(hands[0]) <= size and len(hands[1]) <= sum(copies) - size:
+                yield from split(card + 1, *hands, ways * comb(copies[card], taken))
+
+    yield from split(0, (), (), 1)
+
+
+def _key(state: State, joined: bool, setup: Setup) -> list[int]:
+    """A start's key. If joined, each hand is one packet."""
+
+    def packet(hand: Hand) -> Hand:
+        mixed = joined and hand[0] != hand[-1]
+        return (*(card | JOINED for card in hand[:-1]), hand[-1]) if mixed else hand
+
+    hands = packet(state.hands[0]), packet(state.hands[1])
+    key: list[int] = encode_state(State(hands, state.piles), setup.variant).tolist()
+    return key
+
+
+class _Explored(NamedTuple):
+    """The edges from a run of states. Targets and weights are numbered for this run alone."""
+
+    keys: Array
+    weights: Array  # rows of numerator, denominator and toss
+    degrees: Array
+    targets: Array
+    entries: Array
+    ways: int
+    status: int
+
+
+def _explore(
+    setup: Setup, states: KeyTable, folded: bool, most_edges: int, jobs: int | None
+) -> tuple[Chain, list[int]]:
+    weights = KeyTable(3, np.int64)
+    degrees: list[Array] = [np.zeros(1 + EXITS, np.int64)]
+    targets: list[Array] = []
+    entries: list[Array] = []
+    large = orders(setup.variant.copies) > limits.LARGE_DECK_ORDERS
+    most_ways = limits.LARGE_DECK_WAYS if large else limits.CHAIN_WAYS
+    exits, taken, total, ways = states.keys[:EXITS].copy(), EXITS, 0, 0
+
+    def take(size: int) -> Array | None:
+        nonlocal taken
+        sources = states.keys[taken : taken + size]
+        taken += len(sources)
+        return sources if len(sources) else None
+
+    def work(sources: Array, halt: Array) -> _Explored:
+        return _explore_run(setup, folded, exits, sources, most_ways - ways, halt)
+
+    runs = run_chunks(take, work, jobs, _STATES_A_CHUNK)
+    with progress("states", None) as advance, closing(runs):
+        for run in runs:
+            targets.append(states.number(run.keys).astype(np.int32)[run.targets])
+            numbers = weights.number(run.weights).astype(np.int32)
+            entries.append(2 * numbers[run.entries // 2] + run.entries % 2)
+            degrees.append(run.degrees)
+            total, ways = total + len(run.targets), ways + run.ways
+            status = kernels.TOO_MANY_WAYS if ways > most_ways else run.status
+            if why := _too_large(status, len(states) - EXITS, total, most_edges, most_ways):
+                raise too_large(setup, why)
+            advance(len(run.degrees))
+    chance = setup.variant.rules.shuffle_chance
+    tosses = (1, chance, 1 - chance)
+    chain = Chain(
+        np.cumsum(np.concatenate(degrees), dtype=np.int32),
+        np.concatenate(targets),
+        np.concatenate(entries),
+        tuple(Fraction(top, bottom) * tosses[toss] for top, bottom, toss in weights.keys.tolist()),
+    )
+    return chain, weights.keys[:, 2].tolist()
+
+
+def _explore_run(
+    setup: Setup, folded: bool, exits: Array, sources: Array, most_ways: int, halt: Array
+) -> _Explored:
+    rules, keys = encode_rules(setup.variant), blank_keys(2, setup.variant)
+    edges = np.empty(min(_EDGES_A_CALL, 64 * len(sources)), kernels.EDGE)
+    places, found = np.zeros(0, np.int32), [edges[:0]]
+    states, weights = KeyTable(exits.shape[1], KEY), KeyTable(3, np.int64)
+    states.number(exits)
+    source, ways, status = 0, 0, kernels.EXPLORED
+    while source < len(sources) and status <= kernels.OUT_OF_ROOM and not halt[0]:
+        table = states.with_room(len(edges))
+        if len(places) < kernels.KINDS * len(table[0]):
+            places = np.zeros(kernels.KINDS * len(table[0]), np.int32)
+        reached, count, more, status = kernels.explore(
+            *(rules, blank_games(1), folded, sources, table, source),
+            *(most_ways - ways, keys, places, edges),
+        )
+        found.append(edges[:count].copy())
+        if reached == source:  # this one state has more edges than there is room for
+            edges = np.empty(4 * len(edges), kernels.EDGE)
+        source, ways = reached, ways + more
+    edges = np.concatenate(found)
+    parts = np.column_stack([edges["numerator"], edges["denominator"], edges["toss"]])
+    entries = (2 * weights.number(parts) + edges["swapped"]).astype(np.int32)
+    degrees = np.bincount(edges["source"], minlength=len(sources))
+    return _Explored(states.keys, weights.keys, degrees, edges["target"], entries, ways, status)
+
+
+def _too_large(status: int, states: int, edges: int, most_edges: int, most_ways: int) -> str | None:
+    if states > limits.CHAIN_STATES:
+        return f"its chain has over {limits.CHAIN_STATES:,} states"
+    if edges > most_edges:
+        method = "a closed form" if most_edges == limits.SYMBOLIC_EDGES else "--method rational"
+        forced = f", the most for {method}" * (most_edges < limits.CHAIN_EDGES)
+        return f"its chain has over {most_edges:,} transitions{forced}"
+    if status == kernels.TOO_MANY_WAYS:
+        return (
+            f"its chain was far from complete after {most_ways:,} ways to play a round were tried"
+        )
+    if status == kernels.TOO_FINE:
+        return "a round's probabilities have denominators over 2**52"
+    return None

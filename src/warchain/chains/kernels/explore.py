@@ -1,0 +1,137 @@
+"""Exploring the chain on packet states: every way that a round can go from each."""
+
+import math
+
+import numpy as np
+
+from warchain.chains.kernels.packets import forget_pile_orders, load_packets, store_packets
+from warchain.engine.branching import LARGEST_DENOMINATOR, next_way
+from warchain.engine.layout import FALSE, NO_TOSS, PLAYING
+from warchain.engine.round import play_round
+from warchain.engine.states import copy_game
+from warchain.support.arrays import Array, Record
+from warchain.support.jit import helper, kernel, pasted
+from warchain.support.key_table import number_key
+
+EDGE = np.dtype(
+    [(name, "i8") for name in ("source", "target", "swapped", "toss", "numerator", "denominator")],
+    align=True,
+)
+
+# The first states stand for the outcomes, so a finished game's target is its outcome.
+EXPLORED, OUT_OF_ROOM, TOO_MANY_WAYS, TOO_FINE = range(4)
+KINDS = 4  # of edge to one target: swapped or not, and shuffled by the toss or not
+
+
+@kernel
+def explore(
+    rule_records: Array,
+    games: Array,
+    folded: bool,
+    sources: Array,
+    table: tuple[Array, Array, Array],
+    source: int,
+    most_ways: int,
+    keys: Array,
+    places: Array,
+    edges: Array,
+) -> tuple[int, int, int, int]:
+    """List the edges of `sources` from `source` on, for a moment or until `edges` is full.
+
+    Returns the next source, the numbers of edges and of ways, and why it stopped. The table numbers
+    the targets, and needs room for one on every edge. `keys` and `places` are working room.
+    """
+    rules, game, start = rule_records[0], games[0], games[1]
+    game.exploring = True
+    count = ways = 0
+    while source < len(sources) and ways < len(edges):
+        load_packets(start, sources[source])
+        first, ways_before = count, ways
+        while True:
+            if count == len(edges):
+                return source, first, ways_before, OUT_OF_ROOM
+            edge = edges[count]
+            edge.source, edge.target, edge.swapped = source, _play_way(start, game, rules), False
+            if edge.target == PLAYING:
+                edge.swapped = _store_lesser(game, folded, keys)
+                edge.target = number_key(table, keys[edge.swapped])
+            edge.toss, edge.numerator, edge.denominator = game.toss, 0, 1
+
+            # Ways that lead to the same place share an edge.
+            kind = KINDS * edge.target + 2 * edge.swapped + (edge.toss & 1)
+            if not (first <= places[kind] < count and _same_way(edges[places[kind]], edge)):
+                places[kind] = count
+                count += 1
+            if not _add(edges[places[kind]], game.numerator, game.denominator):
+                return source, first, ways, TOO_FINE
+            ways += 1
+            if ways > most_ways:
+                return source, first, ways, TOO_MANY_WAYS
+            if not next_way(game):
+                break
+        source += 1
+    return source, count, ways, EXPLORED
+
+
+@kernel
+def find_way(rule_records: Array, games: Array, source: Array, target: Array, key: Array) -> int:
+    """Leave in the first game a round from one key to another. Returns its number of stages."""
+    rules, game, start = rule_records[0], games[0], games[1]
+    game.exploring = True
+    load_packets(start, source)
+    while True:
+        if _play_way(start, game, rules) == PLAYING:
+            store_packets(game, key, FALSE)
+            same = 0
+            while same < len(key) and key[same] == target[same]:
+                same += 1
+            if same == len(key):
+                return game.comparisons
+        if not next_way(game):
+            return 0
+
+
+@pasted
+def _play_way(start: Record, game: Record, rules: Record) -> int:
+    """Play a round from the start, the way that the game's forks are set."""
+    copy_game(start, game)
+    game.tags, game.forks, game.toss = start.tags, 0, NO_TOSS
+    game.numerator = game.denominator = 1
+    outcome = play_round(game, rules)
+    if outcome == PLAYING:
+        forget_pile_orders(game, rules)
+    return outcome
+
+
+@helper
+def _store_lesser(game: Record, folded: bool, keys: Array) -> bool:
+    """Store the state's key and, if folding, its mirror image's. Is the second the lesser?"""
+    for image in range(2 if folded else 1):
+        store_packets(game, keys[image], image == 1)
+    if folded:
+        for place in range(keys.shape[1]):
+            if keys[0, place] != keys[1, place]:
+                return keys[1, place] < keys[0, place]
+    return False
+
+
+@helper
+def _same_way(edge: Record, other: Record) -> bool:
+    return bool(
+        edge.target == other.target and edge.swapped == other.swapped and edge.toss == other.toss
+    )
+
+
+@helper
+def _add(edge: Record, numerator: int, denominator: int) -> bool:
+    """Add a fraction to an edge's probability, unless the sum would overflow."""
+    if not denominator:
+        return False
+    scale = denominator // math.gcd(edge.denominator, denominator)
+    if edge.denominator > LARGEST_DENOMINATOR // scale:
+        return False
+    common = edge.denominator * scale
+    total = edge.numerator * scale + numerator * (common // denominator)
+    divisor = math.gcd(total, common)
+    edge.numerator, edge.denominator = total // divisor, common // divisor
+    return True

@@ -1,0 +1,122 @@
+"""Playing backward: the states from which one round of fixed rules leads to a given state.
+
+Candidates are made generously, and each is then played forward.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, count, product
+
+from warchain import limits
+from warchain.errors import LimitError
+from warchain.game.chance import Stream
+from warchain.game.pickup import Laid, pick_up
+from warchain.game.round import needs_full_stage, play_round
+from warchain.game.rules import Rules, has_piles
+from warchain.game.state import Hand, State
+from warchain.game.variant import Variant
+
+Holding = tuple[Hand, Hand]  # a hand and a pile
+Stages = list[tuple[Laid, Laid]]  # of places on the table, in the order laid
+
+
+def states_before(state: State, variant: Variant) -> set[State]:
+    candidates = set(chain(*(_won_by(winner, state, variant) for winner in (0, 1))))
+    rounds = (
+        (each, play_round(each, variant, Stream(0))) for each in candidates if all(each.hands)
+    )
+    return {each for each, played in rounds if not played.outcome and played.after == state}
+
+
+def _won_by(winner: int, state: State, variant: Variant) -> Iterator[State]:
+    rules = variant.rules
+    sorts = rules.pickup[winner] in ("high", "low")
+    lost = Counter(variant.cards) - Counter(chain(*state.hands, *state.piles))
+    for holdings in product(*(_before_refill(*each, rules) for each in zip(*state, strict=True))):
+        hand, pile = holdings[winner]
+        end = pile if has_piles(rules) else hand
+        for stages in _shapes(winner, len(end) + lost.total(), rules):
+            order = pick_up(stages, winner, rules, Stream(0))
+            if len(order) > len(end):
+                continue
+            kept, pot = end[: -len(order)], end[-len(order) :]
+            if sorts and list(pot) != sorted(pot, reverse=rules.pickup[winner] == "high"):
+                continue
+            left = list(holdings)
+            left[winner] = (hand, kept) if has_piles(rules) else (kept, ())
+            for table in _tables(stages, order, pot, lost, sorts):
+                laid = [
+                    tuple(table[at] for s in stages for at in chain(*s[seat])) for seat in (0, 1)
+                ]
+                for p1, p2 in product(*map(_before_laying, left, laid, [rules] * 2)):
+                    yield State((p1[0], p2[0]), (p1[1], p2[1]))
+
+
+def _before_refill(hand: Hand, pile: Hand, rules: Rules) -> list[Holding]:
+    return [(hand, pile), ((), hand[::-1])] if has_piles(rules) and not pile else [(hand, pile)]
+
+
+def _before_laying(holding: Holding, laid: Hand, rules: Rules) -> Iterator[Holding]:
+    hand, pile = holding
+    yield laid + hand, pile
+    if has_piles(rules) and not pile:  # the hand may have run out in mid-war
+        yield from ((laid[:last], (laid[last:] + hand)[::-1]) for last in range(1, len(laid)))
+
+
+def _shapes(winner: int, most: int, rules: Rules) -> Iterator[Stages]:
+    """Each way to lay at most so many cards. Only the winner can have run short, or it is over."""
+    need = rules.face_down + 1
+
+    def after(sizes: list[tuple[int, int]], out: bool) -> Iterator[list[tuple[int, int]]]:
+        if sum(map(sum, sizes)) > most:
+            return
+        yield sizes
+        if not out:
+            yield from after([*sizes, (need, need)], False)
+        for own in () if needs_full_stage(rules) else range(min(need, most)):
+            if (own and not out) or (not own and rules.short == "reuse"):
+                yield from after([*sizes, (own, own if rules.short == "shrink" else need)], True)
+
+    for sizes in after([(1, 1)], False):
+        places, stages = count(), []
+        for own, other in sizes:
+            laid = ([next(places) for _ in range(size)] for size in (own, other)[:: 1 - 2 * winner])
+            p1, p2 = (Laid(tuple(cards[:-1]), tuple(cards[-1:])) for cards in laid)
+            stages.append((p1, p2))
+        yield stages
+
+
+def _tables(
+    stages: Stages, order: list[int], pot: Hand, lost: Counter[int], sorts: bool
+) -> Iterator[dict[int, int]]:
+    """Each way to put the pot, and any cards lost, on the table so that the wars' cards tie."""
+    ties, up = [], [0, 0]
+    for stage in stages[:-1]:
+        up = [laid.up[0] if laid.up else at for laid, at in zip(stage, up, strict=True)]
+        ties.append(up)
+    known = {} if sorts else dict(zip(order, pot, strict=True))
+    places = dict.fromkeys(chain(*ties, (at for stage in stages for at in chain(*chain(*stage)))))
+    unknown, unsorted = [at for at in places if at not in known], Counter(pot)
+    tries = count()
+
+    def fill(done: int) -> Iterator[dict[int, int]]:
+        if next(tries) > limits.BACKWARD_TRIES:
+            raise LimitError(
+                f"a pot of {len(places)} cards can have been laid in too many ways; "
+                f"backward play tries {limits.BACKWARD_TRIES:,}"
+            )
+        if any(a in known and b in known and known[a] != known[b] for a, b in ties):
+            return
+        if done == len(unknown):
+            yield known
+            return
+        cards = unsorted if unknown[done] in order else lost
+        for card in list(+cards):
+            known[unknown[done]] = card
+            cards[card] -= 1
+            yield from fill(done + 1)
+            cards[card] += 1
+            del known[unknown[done]]
+
+    if len(places) - len(order) <= lost.total():
+        yield from fill(0)

@@ -1,0 +1,1 @@
+"""The compiled search for patterns that can repeat."""

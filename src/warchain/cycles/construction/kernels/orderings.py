@@ -1,0 +1,87 @@
+"""What is known of the order of up to 64 unknown cards: which are equal, and which above which."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from warchain.engine.fast.simd import BYTE, WORD, Call, generated
+from warchain.support.arrays import Record
+from warchain.support.jit import hot
+
+UNKNOWNS = 64
+ABOVE, BELOW, EQUAL = range(3)
+
+# Equal cards form a tree. Its root has a bit for each root that is below it, however far.
+ORDERING = [("below", "i8", UNKNOWNS), ("parent", "u1", UNKNOWNS)]
+
+_MASKS = ir.VectorType(WORD, UNKNOWNS)
+
+
+@hot
+def root(known: Record, card: int) -> int:
+    at = np.uint64(card)
+    while known.parent[at] != at:
+        at = np.uint64(known.parent[at])
+    return int(np.int64(at))
+
+
+@hot
+def allows(known: Record, card: int, relation: int, other: int) -> bool:
+    first, second = root(known, card), root(known, other)
+    over = known.below[np.uint64(first)] >> second & 1
+    under = known.below[np.uint64(second)] >> first & 1
+    if relation == EQUAL:
+        return not over | under
+    return first != second and not (under if relation == ABOVE else over)
+
+
+@hot
+def learn(known: Record, card: int, relation: int, other: int) -> bool:
+    """Add a fact, unless it contradicts what is known."""
+    if not allows(known, card, relation, other):
+        return False
+    high, low = root(known, card), root(known, other)
+    if relation == BELOW:
+        high, low = low, high
+    if high == low:
+        return True
+    merged = relation == EQUAL
+    known.below[np.uint64(high)] |= known.below[np.uint64(low)] | int(not merged) << low
+    if merged:
+        known.parent[np.uint64(low)] = high
+    lower = known.below[np.uint64(high)] | 1 << high
+    _spread(known.below, 0, 1 << high | int(merged) << low, lower)
+    return True
+
+
+@hot
+def copy_ordering(known: Record, copy: Record) -> None:
+    _copy(known.below, 0, copy.below, 0)
+
+
+@intrinsic
+def _spread(typing: Any, masks: Any, start: Any, test: Any, bits: Any) -> Any:
+    """Set these bits in each mask that has any of those tested."""
+
+    def write(call: Call) -> None:
+        builder, pointer = call.builder, call.pointer(0, 1, _MASKS)
+        tested, added = (call.spread(call.number(argument), UNKNOWNS) for argument in (2, 3))
+        old = call.load(pointer)
+        untouched = builder.icmp_signed("==", builder.and_(old, tested), _MASKS(None))
+        call.store(builder.select(untouched, old, builder.or_(old, added)), pointer)
+
+    return types.none(masks, start, test, bits), generated(write)
+
+
+@intrinsic
+def _copy(typing: Any, source: Any, start: Any, target: Any, at: Any) -> Any:
+    """The masks, and the parents after them."""
+
+    def write(call: Call) -> None:
+        whole = ir.VectorType(BYTE, np.dtype(ORDERING).itemsize)
+        call.store(call.load(call.pointer(0, 1, whole)), call.pointer(2, 3, whole))
+
+    return types.none(source, start, target, at), generated(write)

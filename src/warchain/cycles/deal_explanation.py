@@ -1,0 +1,199 @@
+"""Why one deal loops, or how it ends."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from warchain.playing.result import Names, PlayResult, opening, verdict
+from warchain.result import counted
+from warchain.support.report import Heading, Prose, Report, Table
+
+_ROWS = 12
+_ITEMS = 14
+_PATTERN_SHOWN = 260
+
+
+@dataclass(frozen=True)
+class PatternRound:
+    winner: str
+    war_stages: int
+    p1_cards: int  # after the round
+
+
+@dataclass(frozen=True)
+class Orbit:
+    """Each repeat moves a card to the place listed before its own; the first goes to the last."""
+
+    places: tuple[int, ...]
+    cards: Names
+    repeats: int  # the fewest after which the same ranks are in these places
+
+
+@dataclass(frozen=True)
+class FixedComparison:
+    """In this round of every repeat, the card from one place beats, equals or is above another."""
+
+    round: int
+    first: int
+    relation: str
+    second: int
+    meetings: tuple[tuple[str, str], ...]  # every pair of cards that comes to it, closest first
+
+
+@dataclass(frozen=True)
+class Course:
+    """How a game went. Pairs are for P1 and P2."""
+
+    top_cards: tuple[int, int]
+    rounds_won: tuple[int, int]
+    most_cards: tuple[int, int]
+    wars: int
+    deepest_war: int  # in ties
+    longest_alternation: int
+    last_level: int | None  # the last round after which the loser was not behind
+    last_round: str
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class DealExplanation(PlayResult):
+    """A loop under fixed rules has the fields up to `certificate`; any other game has `course`."""
+
+    pattern_rounds: int | None = None
+    pattern: tuple[PatternRound, ...] | None = None
+    orbits: tuple[Orbit, ...] | None = None
+    fixed_comparisons: tuple[FixedComparison, ...] | None = None
+    certificate: dict[str, Any] | None = None
+    course: Course | None = None
+
+    _IN_REPR = ("outcome", "rounds", "entry", "pattern_rounds", "period", "seed")
+
+    def _report(self) -> Report:
+        if self.course:
+            return [
+                opening(self),
+                verdict(self),
+                Heading("How it went"),
+                *self._course(self.course),
+            ]
+        return [opening(self), verdict(self), *lock_report(self)]
+
+    def _course(self, course: Course) -> Report:
+        rows = [
+            ["top-rank cards dealt", *map(str, course.top_cards)],
+            ["rounds won", *(f"{count:,}" for count in course.rounds_won)],
+            ["most cards held", *map(str, course.most_cards)],
+        ]
+        wars = "There was no war."
+        if course.wars:
+            wars = (
+                f"{counted(course.wars, 'round')} had a war, and the longest had "
+                f"{counted(course.deepest_war, 'tie')}."
+            )
+        text = [wars]
+        if course.longest_alternation > 1:
+            text.append(f"The longest run of wins in turn was {course.longest_alternation:,}.")
+        if self.outcome in ("p1", "p2"):
+            loser = "P2" if self.outcome == "p1" else "P1"
+            if course.last_level is None:
+                text.append(f"{loser} was behind from the deal on.")
+            else:
+                when = f"after round {course.last_level:,}" if course.last_level else "at the deal"
+                text.append(f"{loser} last had at least as many cards as the winner {when}.")
+        return [Table(["", "P1", "P2"], rows, "<>>"), Prose(" ".join([*text, course.last_round]))]
+
+
+def lock_report(loop: DealExplanation) -> Report:
+    assert loop.pattern and loop.orbits and loop.fixed_comparisons and loop.certificate  # noqa: PT018
+    when = f"after round {loop.entry:,}" if loop.entry else "at the deal"
+    repeats = sorted({orbit.repeats for orbit in loop.orbits})
+    turn = (loop.period or 0) // len(loop.pattern)
+    cards = sum(len(orbit.places) for orbit in loop.orbits)
+    return [
+        Heading("The lock"),
+        f"It sets in {when}, with the hands\n{loop.certificate['state']}",
+        *_pattern(loop.pattern),
+        Heading("How the cards move"),
+        Prose(
+            f"Number the {cards} places from 0, P1's top card first. Those rounds leave both "
+            "players as many cards as before, so they permute the places, in "
+            f"{counted(len(loop.orbits), 'orbit')}. Each repeat moves a card one step left along "
+            "its orbit, and from the left end to the right."
+        ),
+        *_shortened(
+            Table(
+                ["length", "ranks recur after", "places", "cards"],
+                [
+                    [str(len(o.places)), str(o.repeats), _some(o.places), _some(o.cards)]
+                    for o in loop.orbits
+                ],
+                ">><<",
+            ),
+            "orbits",
+        ),
+        Heading("Why no comparison can change"),
+        *_comparisons(loop.fixed_comparisons),
+        Heading("The period"),
+        Prose(
+            "The state recurs when every orbit's ranks do, which takes "
+            + (f"lcm({', '.join(map(str, repeats))}) = " if len(repeats) > 1 else "")
+            + f"{counted(turn, 'repeat')} of the pattern. So the period is "
+            f"{len(loop.pattern):,} x {turn:,} = {counted(loop.period or 0, 'round')}."
+        ),
+    ]
+
+
+def _pattern(pattern: Sequence[PatternRound]) -> Report:
+    wins = sum(played.winner == "p1" for played in pattern)
+    wars = sum(played.war_stages > 0 for played in pattern)
+    held = [played.p1_cards for played in pattern]
+    in_turn = all(played.winner != pattern[n - 1].winner for n, played in enumerate(pattern))
+    who = (
+        "The players win in turn"
+        if in_turn
+        else f"P1 wins {wins:,} of them and P2 {len(pattern) - wins:,}"
+    )
+    marks = [played.winner[1] + "w" * played.war_stages for played in pattern]
+    key = ", with a w for each war stage" if wars else ""
+    return [
+        Prose(
+            f"From then on a pattern of {counted(len(pattern), 'round')} repeats for ever. {who}, "
+            f"with {counted(wars, 'war') if wars else 'no war'}, and P1 holds from {min(held)} to "
+            f"{max(held)} cards. The winners{key}:"
+        ),
+        Prose(_some(marks, _PATTERN_SHOWN)),
+    ]
+
+
+def _comparisons(comparisons: Sequence[FixedComparison]) -> Report:
+    signs = {"beats": ">", "equals": "=", "above": ">"}
+    rows = [
+        [
+            str(each.round),
+            f"{each.first} {each.relation.replace('above', 'sorts above')} {each.second}",
+            _some([signs[each.relation].join(pair) for pair in each.meetings]),
+        ]
+        for each in comparisons
+    ]
+    meetings = sum(len(each.meetings) for each in comparisons)
+    return [
+        Prose(
+            f"The pattern depends on {counted(len(comparisons), 'comparison')} between places. "
+            f"The orbits fix which cards will ever meet there: {counted(meetings, 'pair')} of "
+            "ranks in all. Every pair gives the same result as the first, so each repeat forces "
+            "the next."
+        ),
+        *_shortened(
+            Table(["round", "places", "all the pairs, closest first"], rows, "><<"), "comparisons"
+        ),
+    ]
+
+
+def _some(items: Sequence[object], most: int = _ITEMS) -> str:
+    return " ".join(map(str, items[:most])) + (" ..." if len(items) > most else "")
+
+
+def _shortened(table: Table, what: str) -> Report:
+    if len(table.rows) <= _ROWS:
+        return [table]
+    more = f"... and {len(table.rows) - _ROWS:,} more {what}; --json has them all."
+    return [table._replace(rows=table.rows[:_ROWS]), more]

@@ -1,0 +1,55 @@
+"""Rows of loops as text, CSV or JSON Lines. No cell ever needs quoting."""
+
+import json
+
+from warchain.cycles.loop import Loop
+from warchain.cycles.search import Search
+from warchain.engine.sizes import is_small
+from warchain.game.deal import sides
+from warchain.result import counted, heading
+from warchain.support.digits import size_text
+
+
+def csv_header(search: Search) -> str:
+    return "p1_hand,p2_hand,entry,period,cycle" + (",deals" if search.cycles else "")
+
+
+def csv_row(loop: Loop) -> str:
+    row = f"{','.join(sides(loop.deal))},{loop.entry},{loop.period},{loop.cycle}"
+    return row if loop.deals is None else f"{row},{loop.deals}"
+
+
+def json_row(loop: Loop) -> str:
+    return json.dumps(loop.to_dict())
+
+
+def text_header(search: Search) -> str:
+    setup = search.setup
+    if search.extent():
+        how = f"Searched: a sample with seed {search.seed}, and then patterns"
+    elif search.games:
+        how = f"Sampled: {counted(search.games, 'game')}, seed {search.seed}"
+    else:
+        how = f"Exact: a census of every deal ({size_text(setup.deals)})"
+    first, last = ("deals", "least state") if search.cycles else ("entry", "deal")
+    return (
+        f"{heading(setup.variant.deck, setup.variant.rules, None, setup.holding)}\n{how}\n\n"
+        f"{first:>9}  {'period':>9}  {'cycle':<17}  {last}"
+    )
+
+
+def text_row(loop: Loop) -> str:
+    first = loop.entry if loop.deals is None else loop.deals
+    return f"{first:>9,}  {loop.period:>9,}  {loop.cycle}  {loop.deal}"
+
+
+def text_footer(search: Search, rows: int) -> str:
+    found = counted(rows, "cycle" if search.cycles else "looping deal")
+    if rows == search.limit:
+        return f"Stopped at the limit of {found}."
+    if extent := search.extent():
+        advice = "\nWithout --construct, a census of this deck settles it." * is_small(search.setup)
+        return f"{found if rows else 'None'} found. {extent}{advice}"
+    if search.games:
+        return f"{found} in this sample." if rows else "None in this sample; other deals may loop."
+    return f"{found}; there are no others." if rows else "No deal loops: the census proves it."

@@ -1,0 +1,1 @@
+"""The compiled twin of `game`, which every method plays its games on."""

@@ -1,0 +1,118 @@
+"""Playing batches of games in the kernels: given deals, or deals sampled from a seed."""
+
+from collections.abc import Callable, Generator
+from contextlib import closing
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from warchain.engine.dealer import deal_games
+from warchain.engine.encode import (
+    blank_flight,
+    blank_games,
+    blank_keys,
+    decode_state,
+    encode_rules,
+    encode_state,
+)
+from warchain.engine.endings import LEAST, LOSSES, play_games
+from warchain.engine.layout import ENDING, KEY_HEAD
+from warchain.engine.pattern_proof import PROOF
+from warchain.game.pattern import find_pattern
+from warchain.game.setup import Setup
+from warchain.game.variant import Variant
+from warchain.support.arrays import Array
+from warchain.support.chunks import run_chunks
+from warchain.support.progress import progress
+from warchain.support.workers import Jobs
+
+Summary = TypeVar("Summary")
+
+_BATCH_CARDS = 1 << 20  # small enough for a batch to stay in the processor's cache
+
+
+class Batch(NamedTuple):
+    """Games as rows. Entries and cycles are filled in only at that level of detail."""
+
+    deals: Array
+    seeds: Array
+    endings: Array
+    cycles: Array
+    losses: Array | None = None  # [game, seat]: face-down cards lost, and the sum of their ranks
+
+
+class BatchPlayer:
+    """Plays batches under one set of rules."""
+
+    def __init__(self, variant: Variant, max_rounds: int, detail: int) -> None:
+        self._rules = encode_rules(variant, bool(detail & LOSSES))
+        self._variant, self._max_rounds, self._detail = variant, max_rounds, detail
+
+    def play(self, deals: Array, seeds: Array, halt: Array) -> Batch:
+        endings = np.empty(len(deals), ENDING)
+        cycles = np.empty_like(deals if self._detail & LEAST else deals[:0])
+        losses = np.empty((len(deals) if self._detail & LOSSES else 0, 2, 2), np.int64)
+        play_games(
+            *(self._rules, blank_games(), blank_flight(), np.empty(1, PROOF), deals, seeds),
+            *(self._max_rounds, self._detail, endings, cycles, losses, halt),
+        )
+        if self._detail & LEAST and not halt[0]:
+            for row in np.flatnonzero(endings["pattern"]):
+                pattern = find_pattern(
+                    decode_state(cycles[row]), self._variant, endings["pattern"][row]
+                )
+                if pattern is None or pattern.period != endings["period"][row]:
+                    raise ArithmeticError("the plain definition does not confirm a pattern's proof")
+                cycles[row] = encode_state(pattern.least_state(), self._variant)
+        return Batch(deals, seeds, endings, cycles, losses if self._detail & LOSSES else None)
+
+
+def batch_size(setup: Setup) -> int:
+    return _BATCH_CARDS // (KEY_HEAD + setup.variant.deck.cards)
+
+
+def sample(
+    setup: Setup,
+    games: int,
+    seed: int,
+    max_rounds: int,
+    detail: int,
+    jobs: Jobs,
+    summarise: Callable[[Batch], Summary],
+    first: int = 0,
+) -> Generator[Summary, None, None]:
+    """Deal and play games in order of their number. Each batch is summarised where it ran."""
+    left = range(first, games)
+
+    def take(size: int) -> range | None:
+        nonlocal left
+        taken, left = left[:size], left[size:]
+        return taken or None
+
+    def work(numbers: range, halt: Array) -> tuple[int, Summary | None]:
+        batch = BatchPlayer(setup.variant, max_rounds, detail).play(
+            *deal(setup, seed, numbers), halt
+        )
+        return len(numbers), None if halt[0] else summarise(batch)
+
+    chunks = run_chunks(take, work, jobs, batch_size(setup))
+    with progress("games", len(left)) as advance, closing(chunks):
+        for played, summary in chunks:
+            assert summary is not None  # the halt is raised only when nobody is reading
+            advance(played)
+            yield summary
+
+
+def deal(setup: Setup, seed: int, numbers: range) -> tuple[Array, Array]:
+    """The deals of these games, and the seeds of their luck."""
+    p1, p2 = map(len, setup.start.hands)
+    shuffled = {
+        "deck": [(KEY_HEAD, p1 + p2)],
+        "hands": [(KEY_HEAD, p1), (KEY_HEAD + p1, p2)],
+        "nothing": [],
+    }
+    runs = np.array(shuffled[setup.shuffled], np.int64).reshape(-1, 2)
+    deals, seeds = blank_keys(len(numbers), setup.variant), np.empty(len(numbers), np.uint64)
+    start = encode_state(setup.start, setup.variant)
+    deal_games(start, runs, np.uint64(seed), numbers.start, deals, seeds)
+    return deals, seeds

@@ -1,0 +1,56 @@
+"""Shuffles and tosses: drawn from a stream when sampling, put off and forked in a chain."""
+
+from warchain.engine.branching import fork
+from warchain.engine.layout import MASK, ONE, TAG, TOSS_KEPT, TOSS_SHUFFLED
+from warchain.engine.stream import GAMMA, mix, next_coin, shuffle_run
+from warchain.support.arrays import Record
+from warchain.support.jit import helper, hot
+
+
+@hot
+def unmarked(game: Record, card: int) -> int:
+    return game.card_at[card] if game.marked else card
+
+
+@helper
+def sort_run(game: Record, seat: int, start: int, stop: int) -> None:
+    cards = game.cards[seat]
+    for i in range(start + 1, stop):
+        card = cards[i & MASK]
+        while i > start and unmarked(game, cards[(i - 1) & MASK]) > unmarked(game, card):
+            cards[i & MASK] = cards[(i - 1) & MASK]
+            i -= 1
+        cards[i & MASK] = card
+
+
+@helper
+def shuffle(game: Record, seat: int, start: int, stop: int) -> None:
+    """Shuffle a run of a player's ring. A chain makes it a packet, to be ordered as it is drawn."""
+    if game.exploring:
+        game.tags += 1
+        for i in range(start, stop):
+            game.cards[seat, i & MASK] = game.cards[seat, i & MASK] % TAG + game.tags * TAG
+        sort_run(game, seat, start, stop)
+        return
+    for i in range(start + 1, stop):
+        if game.cards[seat, i & MASK] != game.cards[seat, start & MASK]:
+            cards = game.cards[seat]
+            if stop - start > 2:
+                game.events += 1
+                game.stream = shuffle_run(cards, start, stop - start, game.stream)
+            else:
+                swap = (cards[start & MASK] ^ cards[i & MASK]) * next_coin(game, ONE)
+                cards[start & MASK] ^= swap
+                cards[i & MASK] ^= swap
+            return
+
+
+@helper
+def toss(game: Record, rules: Record) -> bool:
+    """Whether the shuffle chance comes up."""
+    if game.exploring:
+        game.toss = TOSS_SHUFFLED if fork(game, 2) else TOSS_KEPT
+        return game.toss == TOSS_SHUFFLED
+    game.events += 1
+    game.stream += GAMMA
+    return mix(game.stream) < rules.toss_below

@@ -1,0 +1,1 @@
+"""Shortcuts that play several rounds for less than the general round would cost."""

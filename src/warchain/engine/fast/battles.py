@@ -1,0 +1,65 @@
+"""Rounds without a war or an upset, one at a time, under rules that have no windows."""
+
+import numpy as np
+
+from warchain.engine.layout import HIGH, LOW, MASK, RUNWAY, SHUFFLED
+from warchain.engine.pickup import leader
+from warchain.engine.player import in_hand
+from warchain.engine.stream import GAMMA, mix, next_coin
+from warchain.support.arrays import Record
+from warchain.support.jit import helper, hot
+
+
+@helper
+def play_battles(game: Record, rules: Record) -> None:
+    """It stops wherever a window would, and keeps the game's counters in registers."""
+    cards1, cards2 = game.cards[0], game.cards[1]
+    head1, head2, tail1, tail2 = game.head[0], game.head[1], game.tail[0], game.tail[1]
+    # Won cards join the hands at once, unless they go on piles.
+    most = min(in_hand(game, 0), in_hand(game, 1)) if rules.piles else RUNWAY
+    last = head1 + min(most, game.stop - game.rounds)
+    watched = game.watched[2] << 32 | game.watched[0] << 16 | game.watched[1]
+    orders = rules.pickup[0] | rules.pickup[1] << 8
+    upset_gap = np.uint64(rules.high_start - rules.low_end)
+    stream, tosses, leaders = game.stream, 0, 0
+    for seat in range(2):
+        leaders |= _battle_leader(rules.pickup[seat], seat) << seat
+    while head1 < last and head1 < tail1 and head2 < tail2:
+        top1, top2 = np.int64(cards1[head1 & MASK]), np.int64(cards2[head2 & MASK])
+        if np.uint64(abs(top1 - top2) - 1) >= upset_gap:
+            break
+        if (tail1 - head1) << 32 | top1 << 16 | top2 == watched:
+            break
+        winner = np.int64(top2 > top1)
+        first = leaders >> winner & 1
+        order = orders >> 8 * winner & 255
+        if rules.tosses and order != SHUFFLED:
+            stream, tosses = stream + GAMMA, tosses + 1
+            if mix(stream) < rules.toss_below:
+                order = SHUFFLED
+        # Which player shuffles is as hard to predict as who wins, so toss no coin or one.
+        shuffled = int(order >= SHUFFLED)
+        first = first & (1 - shuffled) | next_coin(game, shuffled)
+        first ^= rules.newest_first & (order > SHUFFLED)
+        # Write to both tails and move only the winner's: who wins cannot be predicted.
+        swap = (top1 ^ top2) & -first
+        cards1[tail1 & MASK] = cards2[tail2 & MASK] = top1 ^ swap
+        cards1[(tail1 + 1) & MASK] = cards2[(tail2 + 1) & MASK] = top2 ^ swap
+        head1 += 1
+        head2 += 1
+        tail1 += 2 - 2 * winner
+        tail2 += 2 * winner
+    game.rounds += head1 - game.head[0]
+    game.comparisons += head1 - game.head[0]
+    game.head[0], game.head[1], game.tail[0], game.tail[1] = head1, head2, tail1, tail2
+    game.stream, game.events = stream, game.events + tosses
+    if not rules.piles:
+        game.split[0], game.split[1] = tail1, tail2
+
+
+@hot
+def _battle_leader(order: int, winner: int) -> int:
+    """Whose card goes first after a battle that the higher card wins."""
+    if HIGH <= order <= LOW:
+        return winner if order == HIGH else 1 - winner
+    return leader(order, winner)

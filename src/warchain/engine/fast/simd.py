@@ -1,0 +1,118 @@
+"""Writing numba intrinsics in LLVM's portable vector types.
+
+Each becomes a few instructions on a processor with vectors, and plain code on any other.
+None checks bounds.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+
+from warchain.engine.layout import LANES, SORTED_KINDS
+
+BYTE, CARD, INDEX, WORD = (ir.IntType(bits) for bits in (8, 16, 32, 64))
+TABLE = ir.VectorType(BYTE, 2 * LANES)  # a window's cards, P1's first
+
+
+class Call:
+    """An intrinsic's arguments, as its code is generated."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
+        self.context, self.builder, self.types, self.values = context, builder, signature, values
+
+    def number(self, argument: int, kind: Any = WORD) -> Any:
+        value, given = self.values[argument], self.types.args[argument]
+        return self.builder.trunc(self.context.cast(self.builder, value, given, types.int64), kind)
+
+    def pointer(self, array: int, place: int, kind: Any, beyond: int = 0) -> Any:
+        """Into the array that is one argument, at the flat place that is another."""
+        data = self.context.make_array(self.types.args[array])
+        start = data(self.context, self.builder, self.values[array]).data
+        element = self.builder.gep(start, [self.builder.add(self.number(place), WORD(beyond))])
+        return self.builder.bitcast(element, kind.as_pointer())
+
+    def load(self, pointer: Any) -> Any:
+        return self.builder.load(pointer, align=1)
+
+    def store(self, value: Any, pointer: Any) -> None:
+        self.builder.store(value, pointer, align=1)
+
+    def shuffle(self, left: Any, right: Any, lanes: Iterable[int]) -> Any:
+        lanes = list(lanes)
+        return self.builder.shuffle_vector(left, right, ir.VectorType(INDEX, len(lanes))(lanes))
+
+    def join(self, left: Any, right: Any) -> Any:
+        return self.shuffle(left, right, range(2 * left.type.count))
+
+    def halves(self, both: Any) -> list[Any]:
+        half = both.type.count // 2
+        return [self.shuffle(both, both, range(start, start + half)) for start in (0, half)]
+
+    def spread(self, value: Any, count: int) -> Any:
+        blank = ir.VectorType(value.type, count)(ir.Undefined)
+        first = self.builder.insert_element(blank, value, INDEX(0))
+        return self.shuffle(first, first, [0] * count)
+
+    def bits(self, lanes: Any) -> Any:
+        return self.builder.zext(self.builder.bitcast(lanes, ir.IntType(lanes.type.count)), WORD)
+
+    def exchanged(self, p1: Any, p2: Any, argument: int) -> list[Any]:
+        """Two hands, with their cards swapped in each lane whose bit is set in the argument."""
+        builder, count = self.builder, p1.type.count
+        # Casting the bits to a vector of flags would be shorter, but LLVM does that lane by lane.
+        lane_bits = ir.VectorType(CARD, count)([1 << lane for lane in range(count)])
+        chosen = builder.and_(self.spread(self.number(argument, CARD), count), lane_bits)
+        lanes = builder.sext(builder.icmp_signed("==", chosen, lane_bits), p1.type)
+        change = builder.and_(builder.xor(p1, p2), lanes)
+        return [builder.xor(p1, change), builder.xor(p2, change)]
+
+    def winnings(self, table: Any, orders: int, highs: int | None = None) -> list[Any]:
+        """What each player takes from the table. The orders are an array argument and a place.
+
+        With `highs`, the first of two flags, each pot is sorted: highest first if its winner's
+        flag is 1. Cards must then be below `SORTED_KINDS`, and an order's upper bits number pots.
+        """
+        builder, low_bits = self.builder, TABLE(SORTED_KINDS - 1)
+        rows = [self.load(self.pointer(orders, orders + 1, TABLE, at)) for at in (0, TABLE.count)]
+        if highs is None:
+            return [self._picked(table, row) for row in rows]
+        flags = (self.spread(self.number(highs + seat, BYTE), TABLE.count) for seat in (0, 1))
+        inversions = [builder.and_(builder.neg(flag), low_bits) for flag in flags]
+        keys = []
+        for row, inversion in zip(rows, inversions, strict=True):
+            lanes = builder.and_(row, low_bits)
+            cards = builder.and_(builder.xor(self._picked(table, lanes), inversion), low_bits)
+            keys.append(builder.or_(builder.xor(row, lanes), cards))
+        won = zip(self.halves(self._sorted_halves(self.join(*keys))), inversions, strict=True)
+        return [builder.xor(builder.and_(half, low_bits), inversion) for half, inversion in won]
+
+    def _picked(self, table: Any, order: Any) -> Any:
+        """LLVM turns this lane-by-lane shuffle into one instruction where there is one."""
+        builder, won = self.builder, TABLE(ir.Undefined)
+        for lane in map(INDEX, range(TABLE.count)):
+            card = builder.extract_element(table, builder.extract_element(order, lane))
+            won = builder.insert_element(won, card, lane)
+        return won
+
+    def _sorted_halves(self, keys: Any) -> Any:
+        """Batcher's bitonic network."""
+        builder, lanes = self.builder, range(keys.type.count)
+        for bits in range(1, TABLE.count.bit_length()):
+            for distance in [2**bits - 1, *(2**bit for bit in reversed(range(bits - 1)))]:
+                others = self.shuffle(keys, keys, (lane ^ distance for lane in lanes))
+                less = builder.icmp_unsigned("<", keys, others)
+                low, high = builder.select(less, keys, others), builder.select(less, others, keys)
+                kept = (lane + len(lanes) * (lane > lane ^ distance) for lane in lanes)
+                keys = self.shuffle(low, high, kept)
+        return keys
+
+
+def generated(write: Callable[[Call], Any]) -> Callable[..., Any]:
+    def generate(*arguments: Any) -> Any:
+        call = Call(*arguments)
+        value = write(call)
+        return call.context.get_dummy_value() if value is None else value
+
+    return generate

@@ -1,0 +1,106 @@
+"""Vector operations on a game's window: the next `LANES` cards of both hands."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from warchain.engine.fast.simd import BYTE, CARD, TABLE, WORD, Call, generated
+from warchain.engine.layout import LANES
+
+_HAND, _WINNINGS = ir.VectorType(CARD, LANES), ir.VectorType(CARD, 2 * LANES)
+
+
+@intrinsic
+def higher(typing: Any, game: Any) -> Any:
+    """A bit for each lane in which P1 has the higher card, then one for each in which P2 has."""
+
+    def write(call: Call) -> Any:
+        p1, p2 = _hands(call)
+        compare = call.builder.icmp_signed
+        return call.bits(call.join(compare(">", p1, p2), compare(">", p2, p1)))
+
+    return types.int64(game), generated(write)
+
+
+@intrinsic
+def showing(typing: Any, game: Any, card1: Any, card2: Any) -> Any:
+    """A bit for each lane in which the players have just these cards."""
+
+    def write(call: Call) -> Any:
+        p1, p2 = (
+            call.builder.icmp_signed("==", hand, call.spread(call.number(1 + seat, CARD), LANES))
+            for seat, hand in enumerate(_hands(call))
+        )
+        return call.bits(call.builder.and_(p1, p2))
+
+    return types.int64(game, card1, card2), generated(write)
+
+
+@intrinsic
+def below(typing: Any, game: Any, card: Any) -> Any:
+    """A bit for each lane in which P1's card is below this one, then the same for P2."""
+
+    def write(call: Call) -> Any:
+        bound = call.spread(call.number(1, CARD), 2 * LANES)
+        return call.bits(call.builder.icmp_signed("<", call.join(*_hands(call)), bound))
+
+    return types.int64(game, card), generated(write)
+
+
+@intrinsic
+def gather(typing: Any, game: Any, orders: Any, start: Any, swaps: Any) -> Any:
+    """Write each player's winnings at the tail, after swapping the lanes that `swaps` marks."""
+
+    def write(call: Call) -> None:
+        p1, p2 = _hands(call)
+        _put(call, call.join(*call.exchanged(p1, p2, 3)), None)
+
+    return types.none(game, orders, start, swaps), generated(write)
+
+
+@intrinsic
+def gather_sorted(typing: Any, game: Any, orders: Any, start: Any, high1: Any, high2: Any) -> Any:
+    def write(call: Call) -> None:
+        _put(call, call.join(*_hands(call)), 3)
+
+    return types.none(game, orders, start, high1, high2), generated(write)
+
+
+@intrinsic
+def add_counts(typing: Any, game: Any, counts: Any, start: Any) -> Any:
+    """Add eight bytes to the game's eight counters from `head` on."""
+
+    def write(call: Call) -> None:
+        words = ir.VectorType(WORD, 8)
+        steps = call.builder.zext(call.load(call.pointer(1, 2, ir.VectorType(BYTE, 8))), words)
+        counters = _field(call, "head", 0, words)
+        call.store(call.builder.add(call.load(counters), steps), counters)
+
+    return types.none(game, counts, start), generated(write)
+
+
+def _field(call: Call, name: str, seat: int, kind: Any) -> Any:
+    game, builder = call.types.args[0], call.builder
+    offset = WORD(game.offset(name) + seat * game.typeof(name).strides[0])
+    start = builder.bitcast(call.values[0], BYTE.as_pointer())
+    return builder.bitcast(builder.gep(start, [offset]), kind.as_pointer())
+
+
+def _cards(call: Call, end: str, seat: int, vector: Any) -> Any:
+    """A pointer to a player's cards at the head or the tail."""
+    at = call.load(_field(call, end, seat, WORD))
+    card = call.builder.gep(_field(call, "cards", seat, CARD), [at])
+    return call.builder.bitcast(card, vector.as_pointer())
+
+
+def _hands(call: Call) -> list[Any]:
+    return [call.load(_cards(call, "head", seat, _HAND)) for seat in (0, 1)]
+
+
+def _put(call: Call, cards: Any, highs: int | None) -> None:
+    won = call.winnings(call.builder.trunc(cards, TABLE), 1, highs)
+    tails = [_cards(call, "tail", seat, _WINNINGS) for seat in (0, 1)]
+    for taken, tail in zip(won, tails, strict=True):
+        call.store(call.builder.zext(taken, _WINNINGS), tail)

@@ -1,0 +1,145 @@
+"""The compiled twin of `game.pickup`."""
+
+from warchain.engine.chance import shuffle, sort_run, toss
+from warchain.engine.layout import (
+    BLOCKS,
+    FACE_DOWN_LOST,
+    GROUPS,
+    HIGH,
+    LEAD_LOSER,
+    LEAD_P2,
+    LEAD_WINNER,
+    MASK,
+    PACKETS,
+    PILES,
+    SHUFFLED,
+    TIED_LOST,
+    WAR_LOST,
+)
+from warchain.support.arrays import Record
+from warchain.support.jit import helper, hot
+
+
+@helper
+def pick_up(game: Record, rules: Record, winner: int, stages: int) -> None:
+    """Put the table behind the winner's cards."""
+    order = rules.pickup[winner]
+    if order != SHUFFLED and rules.tosses and toss(game, rules):
+        order = SHUFFLED
+    if rules.fault == WAR_LOST:
+        stages = 1
+    if order <= LEAD_LOSER:
+        first, layout = leader(order, winner) ^ rules.newest_first, rules.layout
+    else:
+        first, layout = 0, GROUPS if order == PACKETS else PILES
+
+    start = game.tail[winner]
+    if layout == PILES:
+        for turn in range(2):
+            for stage in range(stages):
+                _take_block(game, rules, winner, first ^ turn, stage, stages)
+    else:
+        for stage in range(stages):
+            _take_stage(game, rules, winner, first, stage, stages, layout, order == PACKETS)
+    if HIGH <= order <= SHUFFLED:
+        order_pot(game, rules, order, winner, start)
+    elif rules.newest_first:
+        reverse_run(game, winner, start, game.tail[winner])
+
+
+@helper
+def order_pot(game: Record, rules: Record, order: int, winner: int, start: int) -> None:
+    """Shuffle or sort the winner's cards from `start` on. Packets must be of full size."""
+    stop = game.tail[winner]
+    if order == SHUFFLED:
+        shuffle(game, winner, start, stop)
+    elif order == PACKETS:
+        shuffle(game, winner, start, start + 2)
+        for ups in range(start + 2 + 2 * rules.face_down, stop, 2 + 2 * rules.face_down):
+            shuffle(game, winner, ups - 2 * rules.face_down, ups)
+            shuffle(game, winner, ups, ups + 2)
+        if rules.newest_first:
+            reverse_run(game, winner, start, stop)
+    else:
+        sort_run(game, winner, start, stop)
+        if order == HIGH:
+            reverse_run(game, winner, start, stop)
+
+
+@hot
+def leader(order: int, winner: int) -> int:
+    if order <= LEAD_P2:
+        return order
+    return winner if order == LEAD_WINNER else 1 - winner
+
+
+@helper
+def reverse_run(game: Record, seat: int, start: int, stop: int) -> None:
+    cards = game.cards[seat]
+    for i in range((stop - start) // 2):
+        near, far = (start + i) & MASK, (stop - 1 - i) & MASK
+        cards[near], cards[far] = cards[far], cards[near]
+
+
+@helper
+def _take_stage(
+    game: Record,
+    rules: Record,
+    winner: int,
+    first: int,
+    stage: int,
+    stages: int,
+    layout: int,
+    shuffled: bool,
+) -> None:
+    if layout == BLOCKS:
+        for turn in range(2):
+            _take_block(game, rules, winner, first ^ turn, stage, stages)
+        return
+    start = game.tail[winner]
+    if layout == GROUPS:
+        for turn in range(2):
+            for place in range(_downs(game, rules, first ^ turn, stage)):
+                _take(game, winner, first ^ turn, stage, place)
+    else:
+        downs = _downs(game, rules, first, stage), _downs(game, rules, 1 - first, stage)
+        for place in range(max(downs[0], downs[1])):
+            for turn in range(2):
+                if place < downs[turn]:
+                    _take(game, winner, first ^ turn, stage, place)
+    middle = game.tail[winner]
+    for turn in range(2):
+        _take_up(game, rules, winner, first ^ turn, stage, stages)
+    if shuffled:
+        shuffle(game, winner, start, middle)
+        shuffle(game, winner, middle, game.tail[winner])
+
+
+@helper
+def _take_block(
+    game: Record, rules: Record, winner: int, seat: int, stage: int, stages: int
+) -> None:
+    for place in range(_downs(game, rules, seat, stage)):
+        _take(game, winner, seat, stage, place)
+    _take_up(game, rules, winner, seat, stage, stages)
+
+
+@hot
+def _downs(game: Record, rules: Record, seat: int, stage: int) -> int:
+    """How many of a player's face-down cards are collected from a stage."""
+    laid = game.stage[seat, (stage + 1) & MASK] - game.stage[seat, stage & MASK]
+    return 0 if rules.fault == FACE_DOWN_LOST else laid - 1
+
+
+@hot
+def _take_up(game: Record, rules: Record, winner: int, seat: int, stage: int, stages: int) -> None:
+    laid = game.stage[seat, (stage + 1) & MASK] - game.stage[seat, stage & MASK]
+    if laid and (rules.fault != TIED_LOST or stage == stages - 1):
+        _take(game, winner, seat, stage, laid - 1)
+
+
+@hot
+def _take(game: Record, winner: int, seat: int, stage: int, place: int) -> None:
+    card = game.laid[seat, (game.stage[seat, stage & MASK] + place) & MASK]
+    game.cards[winner, game.tail[winner] & MASK] = card
+    game.tail[winner] += 1

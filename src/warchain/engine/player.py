@@ -1,0 +1,98 @@
+"""The compiled twin of `game.player`."""
+
+from warchain.engine.branching import draw_from_packet
+from warchain.engine.chance import shuffle
+from warchain.engine.layout import (
+    ALWAYS,
+    MASK,
+    NEVER,
+    NO_STRATEGY,
+    ONE,
+    REVERSE_PILE,
+    SHUFFLE_PILE,
+    SPAN,
+    TAG,
+    WEIGHTED,
+)
+from warchain.engine.pickup import reverse_run
+from warchain.support.arrays import Record
+from warchain.support.jit import helper, hot
+
+
+@hot
+def held(game: Record, seat: int) -> int:
+    """A player's cards, hand and pile."""
+    return game.tail[seat] - game.head[seat]
+
+
+@hot
+def in_hand(game: Record, seat: int) -> int:
+    return game.split[seat] - game.head[seat]
+
+
+@hot
+def draw(game: Record, rules: Record, seat: int) -> int:
+    if not in_hand(game, seat):
+        _refill(game, rules, seat)
+    card = game.cards[seat, game.head[seat] & MASK]
+    if game.exploring and card >= TAG:
+        card = draw_from_packet(game, seat)
+    game.head[seat] += 1
+    return card
+
+
+@hot
+def make_ready(game: Record, rules: Record) -> None:
+    """After a pick-up, see that both hands have a card for the next round."""
+    if not rules.piles:
+        game.split[0], game.split[1] = game.tail[0], game.tail[1]
+    elif not (in_hand(game, 0) and in_hand(game, 1)):
+        _replenish(game, rules)
+
+
+@helper
+def _replenish(game: Record, rules: Record) -> None:
+    apply_strategies(game, rules, ONE)
+    for seat in range(2):
+        if not in_hand(game, seat):
+            _refill(game, rules, seat)
+
+
+@helper
+def apply_strategies(game: Record, rules: Record, need: int) -> None:
+    if rules.strategy[0] == NO_STRATEGY or min(in_hand(game, 0), in_hand(game, 1)) >= need:
+        return
+    for seat in range(2):
+        strategy = rules.strategy[seat]
+        if strategy > NEVER:
+            wants_strong = strategy == WEIGHTED or (strategy - NEVER) % 2 == 1
+            strategy = ALWAYS if _strong(game, rules, seat) == wants_strong else NEVER
+        if strategy == ALWAYS or in_hand(game, seat) < need:
+            game.split[seat] = game.tail[seat]
+        if strategy != NEVER:
+            shuffle(game, seat, game.head[seat], game.split[seat])
+
+
+@helper
+def _refill(game: Record, rules: Record, seat: int) -> None:
+    if rules.discard == SHUFFLE_PILE:
+        shuffle(game, seat, game.split[seat], game.tail[seat])
+    elif rules.discard == REVERSE_PILE:
+        reverse_run(game, seat, game.split[seat], game.tail[seat])
+    game.split[seat] = game.tail[seat]
+
+
+@helper
+def _strong(game: Record, rules: Record, seat: int) -> bool:
+    head, split, tail = game.head[seat], game.split[seat], game.tail[seat]
+    if (head == split or split == tail) and rules.strategy[seat] != WEIGHTED:
+        by_mean = rules.strategy[seat] <= NEVER + 2
+        return by_mean and head < split
+    untagged = (TAG if game.exploring else SPAN) - 1
+    hand = pile = 0
+    for i in range(head, split):
+        hand += rules.worth[seat, game.cards[seat, i & MASK] & untagged]
+    for i in range(split, tail):
+        pile += rules.worth[seat, game.cards[seat, i & MASK] & untagged]
+    hand_size, pile_size = max(split - head, 1), max(tail - split, 1)
+    return hand * pile_size - pile * hand_size > rules.threshold[seat] * hand_size * pile_size

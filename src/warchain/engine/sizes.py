@@ -1,0 +1,57 @@
+"""Refusing a job that is too large, before any work is done or any kernel loaded."""
+
+from warchain import limits
+from warchain.errors import LimitError
+from warchain.game.setup import Setup
+from warchain.support.digits import size_text
+
+
+def described(setup: Setup) -> str:
+    """What a refusal calls the job."""
+    deck = setup.variant.deck
+    if setup.deal is not None:
+        return f"this deal of {deck.cards} cards"
+    held = " with this holding" if setup.holding else ""
+    return f"deck {deck}{held} ({size_text(setup.deals)} deals)"
+
+
+def too_large(setup: Setup, why: str, instead: str = "`warchain simulate`") -> LimitError:
+    rules, cards = setup.variant.rules, setup.variant.deck.cards
+    smaller = "2x2" if cards <= 6 else "3x2" if rules.random and cards <= 12 else "3x4"
+    return LimitError(
+        f"{described(setup)} is too large: {why}.\n"
+        f"Sample it with {instead}, or try a smaller --deck such as {smaller}"
+    )
+
+
+def fits_census(setup: Setup) -> bool:
+    return setup.deals <= limits.CENSUS_DEALS
+
+
+def is_small(setup: Setup) -> bool:
+    """Whether a census settles it in moments."""
+    return setup.deals <= limits.SMALL_DECK_DEALS
+
+
+def check_census(setup: Setup, instead: str = "`warchain simulate`") -> None:
+    if not fits_census(setup):
+        raise too_large(setup, f"a census takes at most {limits.CENSUS_DEALS:,}", instead)
+
+
+def check_chain(setup: Setup) -> None:
+    if setup.variant.deck.cards > limits.CHAIN_CARDS:
+        raise too_large(setup, f"a chain takes at most {limits.CHAIN_CARDS} cards")
+    if setup.shuffled == "deck" and (splits := _splits(setup)) > limits.CHAIN_STARTS:
+        raise too_large(
+            setup,
+            f"its chain has {size_text(splits)} states before the first round, "
+            f"and may have {limits.CHAIN_STARTS:,}",
+        )
+
+
+def _splits(setup: Setup) -> int:
+    """How many different hands P1 can be dealt, order aside."""
+    hands = [1] + [0] * len(setup.start.hands[0])  # by size
+    for copies in setup.variant.copies:
+        hands = [sum(hands[max(size - copies, 0) : size + 1]) for size in range(len(hands))]
+    return hands[-1]

@@ -1,0 +1,1 @@
+"""Explaining why a rule set ties as often as it does."""

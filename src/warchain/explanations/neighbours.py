@@ -1,0 +1,97 @@
+"""The tie rates of a question's neighbours: one rule changed, or a smaller deck."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from warchain.errors import InputError, LimitError
+from warchain.explanations.result import TieRate
+from warchain.game import options
+from warchain.game.deck import Deck
+from warchain.game.rules import Rules
+from warchain.game.setup import Setup, set_up
+from warchain.game.weights import is_weighted
+from warchain.odds.exact import exact
+from warchain.sampling.simulate import simulate
+
+_CHOICES: dict[str, tuple[object, ...]] = {
+    "pickup": options.PICKUPS,
+    "layout": options.LAYOUTS,
+    "newest-first": (True, False),
+    "face-down": (0, 1, 2, 3),
+    "shuffle-chance": ("0", "1/100"),
+    "short": options.SHORTS,
+    "discard": options.DISCARDS,
+    "strategy": ("none", "always", "never"),
+    "low-beats-high": (True, False),
+    "suits-ranked": (True, False),
+    "fault": options.FAULTS,
+}
+
+_TRIAL = 100  # games
+_ROUNDS_A_CHANGE = 10**8
+
+# The most deals for which an exact answer takes a moment, and for which it takes some seconds.
+_QUICK = {"census": 10**6, "chain": 200}
+_AFFORDABLE = {"census": 10**8, "chain": 40_000, "chain with tosses": 3_000}
+
+
+def changed_rules(setup: Setup) -> Iterator[tuple[str, Setup]]:
+    rules = setup.variant.rules
+    for name, values in _CHOICES.items():
+        for value in values:
+            flag = (
+                f"--{'no-' * (not value)}{name}" if isinstance(value, bool) else f"--{name} {value}"
+            )
+            with suppress(InputError):  # the change does not suit this deck or the other rules
+                changed = set_up(setup.variant.deck, Rules(rules, **{name: value}))
+                if changed.variant.rules != rules:
+                    yield flag, changed
+
+
+def tie_rate(
+    label: str, setup: Setup, games: int, seed: int, max_rounds: int, jobs: int | None
+) -> TieRate:
+    deck, rules = setup.variant.deck, setup.variant.rules
+    if setup.deals <= _QUICK["chain" if rules.random else "census"]:
+        with suppress(LimitError):
+            return _exact_rate(label, setup, jobs)
+    patience = min(max_rounds, _patience(setup))
+    games = affordable(setup, games, patience, _ROUNDS_A_CHANGE, seed, jobs)
+    found = simulate(deck, rules, games=games, max_rounds=patience, rng=seed, jobs=jobs)
+    assert found.tie and found.loop  # noqa: PT018
+    return TieRate(label, found.method, found.tie, found.loop, games, found.counts["undecided"])
+
+
+def affordable(
+    setup: Setup, games: int, max_rounds: int, rounds: int, seed: int, jobs: int | None
+) -> int:
+    """So many games, or fewer if a trial on other deals shows they would take over these rounds."""
+    deck, rules, brief = setup.variant.deck, setup.variant.rules, min(max_rounds, _patience(setup))
+    trial = simulate(deck, rules, games=_TRIAL, max_rounds=brief, rng=seed ^ 1, jobs=jobs)
+    played = sum(length * count for length, count in trial.lengths.items())
+    played += trial.counts["undecided"] * max_rounds + trial.counts["loop"] * deck.cards**2
+    return min(games, max(_TRIAL, rounds * _TRIAL // played))
+
+
+def _patience(setup: Setup) -> int:
+    """Rounds within which nearly all games of nearly all rules are decided."""
+    return max(10_000, 40 * setup.variant.deck.cards**2)
+
+
+def smaller_decks(setup: Setup, jobs: int | None) -> Iterator[TieRate]:
+    """The deck's lowest two ranks, three and so on, while an exact answer is affordable."""
+    deck, rules = setup.variant.deck, setup.variant.rules
+    if any(map(is_weighted, rules.strategy)):  # its weights are for this deck's ranks alone
+        return
+    method = "chain with tosses" if rules.shuffle_chance else "chain" if rules.random else "census"
+    for ranks in range(3 if rules.low_beats_high else 2, deck.ranks):
+        smaller = set_up(Deck(deck.counts[:ranks]), rules)
+        if smaller.deals > _AFFORDABLE[method]:
+            return
+        with suppress(LimitError):
+            yield _exact_rate(str(smaller.variant.deck), smaller, jobs)
+
+
+def _exact_rate(label: str, setup: Setup, jobs: int | None) -> TieRate:
+    found = exact(setup.variant.deck, setup.variant.rules, jobs=jobs)
+    return TieRate(label, found.method, found.tie, found.loop, None, 0)

@@ -1,0 +1,108 @@
+"""Explaining a rule set: gathering the figures."""
+
+from collections import Counter
+from contextlib import suppress
+
+from warchain import limits
+from warchain.cycles.deal_explanation import DealExplanation
+from warchain.cycles.explain_deal import explain_game
+from warchain.cycles.loops import loops
+from warchain.errors import LimitError
+from warchain.explanations import alternation, neighbours
+from warchain.explanations.result import LoopKind, RulesExplanation
+from warchain.game.pattern import find_pattern
+from warchain.game.setup import Setup, set_up
+from warchain.playing.play import play
+from warchain.result import question
+from warchain.sampling.result import SimulateResult
+from warchain.sampling.simulate import simulate
+from warchain.support import intervals
+from warchain.support.progress import progress, unshown
+
+_ROUNDS = 10**9  # for the main sample, unless its size is given
+_LOOPS_EXAMINED = 1_000
+_LONGEST_PATTERN = 5_000
+_PATTERN_ROUNDS = 500_000  # for all the loops together
+_GAMES_BY_PASS = 10_000
+_SHARE_A_CHANGE = 5  # each changed rule gets one game in so many
+
+
+def explain_rules(
+    setup: Setup, games: int | None, cap: int | None, max_rounds: int, seed: int, jobs: int | None
+) -> RulesExplanation:
+    deck, rules = setup.variant.deck, setup.variant.rules
+    wanted = games or limits.DEFAULT_GAMES
+    games = games or neighbours.affordable(setup, wanted, max_rounds, _ROUNDS, seed, jobs)
+    sampled = simulate(deck, rules, games=games, max_rounds=max_rounds, rng=seed, jobs=jobs)
+    assert sampled.draw and sampled.loop and sampled.tie  # noqa: PT018
+    changed, changes = list(neighbours.changed_rules(setup)), []
+    with progress("comparisons", len(changed)) as advance, unshown():
+        kinds, example = _kinds(sampled, jobs)
+        passes = alternation.passes(setup, min(games, _GAMES_BY_PASS), seed, max_rounds, jobs)
+        decks = tuple(neighbours.smaller_decks(setup, jobs))
+        for label, other in changed:
+            fewer = -(-wanted // _SHARE_A_CHANGE)
+            changes.append(neighbours.tie_rate(label, other, fewer, seed, max_rounds, jobs))
+            advance(1)
+
+    cut_off = capped_tie = None
+    if cap is not None:
+        counts = sampled.counts
+        late = sum(count for rounds, count in sampled.lengths.items() if rounds > cap)
+        cut_off = intervals.rate(late, games, counts["undecided"])
+        # Draws after the cap are among the late games already, so count the early ones alone.
+        capped = simulate(deck, rules, games=games, max_rounds=cap, rng=seed, jobs=jobs).counts
+        capped_tie = intervals.rate(games - capped["p1"] - capped["p2"], games)
+    return RulesExplanation(
+        **question(setup),
+        seed=seed,
+        games=games,
+        max_rounds=max_rounds,
+        counts=sampled.counts,
+        draw=sampled.draw,
+        loop=sampled.loop,
+        tie=sampled.tie,
+        cap=cap,
+        cut_off=cut_off,
+        capped_tie=capped_tie,
+        periods=sampled.periods,
+        kinds=kinds,
+        stacking=(alternation.stacking(rules, 0), alternation.stacking(rules, 1)),
+        pass_rounds=alternation.pass_rounds(setup),
+        passes=passes,
+        changes=tuple(changes),
+        decks=decks,
+        example=example,
+    )
+
+
+def _kinds(
+    sampled: SimulateResult, jobs: int | None
+) -> tuple[tuple[LoopKind, ...], DealExplanation | None]:
+    """The loops among the first games by kind, commonest first, and the earliest to lock."""
+    deck, rules, looping = sampled.deck, sampled.rules, sampled.counts["loop"]
+    if rules.random or not looping:
+        periods = Counter(sampled.periods).most_common()
+        return tuple(LoopKind(None, None, False, *period) for period in periods), None
+    games = min(sampled.games, sampled.games * _LOOPS_EXAMINED // looping)
+    shared = {"games": games, "max_rounds": sampled.max_rounds, "rng": sampled.seed, "jobs": jobs}
+    kinds: Counter[tuple[int | None, int | None, bool, int]] = Counter()
+    kind_of, rounds_left = {}, _PATTERN_ROUNDS
+    for cycle in loops(deck, rules, cycles=True, **shared):  # type: ignore[arg-type]
+        on_cycle = set_up(None, rules, cycle.deal)
+        most = min(cycle.period, _LONGEST_PATTERN, max(rounds_left, deck.cards))
+        pattern = find_pattern(on_cycle.start, on_cycle.variant, most)
+        rounds_left -= len(pattern.rounds) if pattern else most
+        kind: tuple[int | None, int | None, bool, int] = None, None, False, cycle.period
+        if pattern:
+            winners = [played.winner for played in pattern.rounds]
+            in_turn = all(winner != winners[n - 1] for n, winner in enumerate(winners))
+            kind = len(winners), pattern.wars, in_turn and not pattern.wars, cycle.period
+        kinds[kind] += cycle.deals or 0
+        kind_of[cycle.cycle] = kind
+    commonest, example = kinds.most_common(), None
+    typical = [row for row in loops(deck, rules, **shared) if kind_of[row.cycle] == commonest[0][0]]  # type: ignore[arg-type]
+    with suppress(LimitError):
+        early = sorted(typical, key=lambda row: row.entry)[len(typical) // 20]
+        example = explain_game(play(early.deal, rules, max_rounds=sampled.max_rounds))
+    return tuple(LoopKind(*kind, count) for kind, count in commonest), example

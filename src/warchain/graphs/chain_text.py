@@ -1,0 +1,109 @@
+"""A textbook chain as tables that fit a terminal."""
+
+import textwrap
+from collections.abc import Iterator
+from fractions import Fraction
+
+from warchain import limits
+from warchain.graphs.canonical_form import (
+    MEAN_LABEL,
+    CanonicalForm,
+    Matrix,
+    closed_states,
+    lumping_note,
+    overall,
+    reached,
+    reading_note,
+    shown_b_and_t,
+    shown_r,
+)
+from warchain.result import counted, heading
+from warchain.support.digits import cells
+from warchain.support.quantity import short_fraction
+from warchain.support.report import Prose, Report, Table
+
+_WIDTH = 100
+
+
+def report(chain: CanonicalForm) -> Report:
+    top = heading(chain.deck, chain.rules, chain.deal, chain.holding)
+    size = counted(len(chain.states), "transient state")
+    return [
+        f"{top}\nExact: a Markov chain of {size}, solved in fractions and checked",
+        *(_states(chain) if chain.states else []),
+        *(_closed_classes(chain) if chain.closed_classes else []),
+        *(_matrices(chain) if chain.states else []),
+        _overall(chain),
+    ]
+
+
+def _states(chain: CanonicalForm) -> Report:
+    rows = list(zip(_names(chain), chain.states, map(_cell, chain.start), strict=True))
+    table = Table(["state", "P1 / P2", "dealt"], rows, "<<>")
+    return [Prose(f"{reading_note(chain)} A dot stands for 0."), table]
+
+
+def _closed_classes(chain: CanonicalForm) -> Report:
+    return [Prose(lumping_note(chain)), Table(["class", "P1 / P2"], closed_states(chain), "<<")]
+
+
+def _matrices(chain: CanonicalForm) -> Report:
+    names, ends = _names(chain), reached(chain)
+    q = list(_blocks("Q", names, names, chain.q))
+    n: Report = [f"It has {len(names):,} rows and columns; --json gives them all."]
+    if len(names) <= limits.PRINTED_STATES:
+        n = [*_blocks("N", names, names, chain.fundamental)]
+    return [
+        "Q: the chance that one round leads from the row's state to the column's.",
+        q[0] if len(q) == 1 else _nonzero_entries(chain),
+        "R: the chance that one round leads to each absorbing state.",
+        *_blocks("R", names, ends, shown_r(chain)),
+        "N = (I - Q)^-1, the fundamental matrix: expected visits to the column's state.",
+        *n,
+        "B = N R: the absorption probabilities. t = N 1: the expected rounds until absorption.",
+        *_blocks("B", names, [*ends, "t"], shown_b_and_t(chain)),
+    ]
+
+
+def _nonzero_entries(chain: CanonicalForm) -> str:
+    names, lines = _names(chain), ["Only the entries above 0 are listed, as column:chance."]
+    margin = len(names[-1]) + 2
+    for name, row in zip(names, chain.q, strict=True):
+        entries = "  ".join(f"{names[at]}:{_cell(p)}" for at, p in enumerate(row) if p)
+        first, rest = name.ljust(margin), " " * margin
+        lines += textwrap.wrap(entries or ".", _WIDTH, initial_indent=first, subsequent_indent=rest)
+    return "\n".join(lines)
+
+
+def _overall(chain: CanonicalForm) -> Table:
+    rows = [
+        [label, *cells(quantity, percent=label != MEAN_LABEL)]
+        for label, quantity in overall(chain).items()
+    ]
+    return Table(["from the deal", "value", "exactly"], rows, "<><")
+
+
+def _names(chain: CanonicalForm) -> list[str]:
+    return [f"s{number}" for number in range(1, len(chain.states) + 1)]
+
+
+def _blocks(corner: str, rows: list[str], heads: list[str], matrix: Matrix) -> Iterator[Table]:
+    """A matrix as tables of as many columns as fit a terminal."""
+    margin = [corner, *rows]
+    blocks: list[list[list[str]]] = []
+    room = 0
+    for head, entries in zip(heads, zip(*matrix, strict=True), strict=True):
+        column = [head, *map(_cell, entries)]
+        width = 2 + max(map(len, column))
+        if width > room:
+            blocks.append([margin])
+            room = _WIDTH - max(map(len, margin))
+        blocks[-1].append(column)
+        room -= width
+    for block in blocks:
+        header, *lines = zip(*block, strict=True)
+        yield Table(header, lines, "<".ljust(len(block), ">"))
+
+
+def _cell(number: Fraction) -> str:
+    return short_fraction(number) if number else "."

@@ -1,0 +1,105 @@
+"""A chain on ordered states, in the forms that other libraries take."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from warchain.result import Result, counted, heading
+from warchain.support.report import Report
+
+ENDINGS = ("p1", "p2", "draw")
+EXPORT_VERSION = 1  # of every exported format
+
+Row = tuple[tuple[int, Fraction], ...]  # (target, probability), by rising target
+_Form = TypeVar("_Form")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ExportResult(Result):
+    """`labels`, `start` and `rows` go by node: the endings p1, p2 and draw, then the states.
+
+    A row lists (node, probability) for one round. An ending's row leads back to itself.
+    """
+
+    file: str | None
+    states: int
+    transitions: int
+    labels: tuple[str, ...]
+    start: tuple[Fraction, ...]
+    rows: tuple[Row, ...]
+
+    _IN_REPR = ("deck", "rules", "states", "transitions", "file")
+
+    def graph(self) -> Any:
+        """A `networkx.DiGraph` on the labels, in which no edge leaves an ending."""
+        import networkx as nx
+
+        graph = nx.DiGraph(**about(self))
+        for node, (label, start) in enumerate(zip(self.labels, self.start, strict=True)):
+            graph.add_node(label, ending=node < len(ENDINGS), start=start)
+        graph.add_edges_from(
+            (self.labels[node], self.labels[target], {"probability": p, "weight": float(p)})
+            for node in range(len(ENDINGS), len(self.rows))
+            for target, p in self.rows[node]
+        )
+        return graph
+
+    def matrix(self) -> Any:
+        """The transition matrix as a `scipy.sparse.csr_array` of floats, ordered as `labels`."""
+        import numpy as np
+        from scipy import sparse
+
+        targets = each_row(self, lambda row: np.array([node for node, _ in row], np.int32))
+        weights = each_row(self, lambda row: np.array([float(p) for _, p in row]))
+        bounds = np.cumsum([0, *map(len, self.rows)], dtype=np.int32)
+        parts = np.concatenate(list(weights)), np.concatenate(list(targets)), bounds
+        return sparse.csr_array(parts, shape=(len(self.rows),) * 2)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What was exported. The chain itself is in the file."""
+        counts = {"file": self.file, "states": self.states, "transitions": self.transitions}
+        return envelope(self) | counts
+
+    def _report(self) -> Report:
+        size = f"{counted(self.states, 'state')} and {counted(self.transitions, 'transition')}"
+        done = f"A chain of {size}" if self.file is None else f"Wrote {size} to {self.file}"
+        return [f"{heading(self.deck, self.rules, self.deal, self.holding)}\n{done}"]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class _Question(Result):
+    def _report(self) -> Report:
+        return [heading(self.deck, self.rules, self.deal, self.holding)]
+
+
+def envelope(result: Result) -> dict[str, Any]:
+    """The keys that every JSON object has, and none of this result's own."""
+    asked = _Question(
+        deck=result.deck, rules=result.rules, deal=result.deal, holding=result.holding
+    )
+    return asked.to_dict()
+
+
+def about(result: ExportResult) -> dict[str, str]:
+    """The version marker and the question, as each exported file states them."""
+    facts = {
+        "warchain_format": EXPORT_VERSION,
+        "deck": result.deck,
+        "rules": result.rules,
+        "deal": result.deal,
+        "holding": result.holding,
+    }
+    return {name: str(fact) for name, fact in facts.items() if fact is not None}
+
+
+def each_row(result: ExportResult, convert: Callable[[Row], _Form]) -> Iterator[_Form]:
+    """Every row in another form. A long row that many states share is converted once."""
+    converted: dict[int, _Form] = {}
+    for row in result.rows:
+        if len(row) <= 2:
+            yield convert(row)
+            continue
+        if id(row) not in converted:
+            converted[id(row)] = convert(row)
+        yield converted[id(row)]

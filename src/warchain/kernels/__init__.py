@@ -1,1 +1,0 @@
-"""Compiled code on arrays. Nothing here checks its input or allocates memory."""

@@ -1,0 +1,1 @@
+"""Exact odds: `exact` chooses between a census, a chain and a formula."""

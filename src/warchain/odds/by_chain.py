@@ -1,0 +1,120 @@
+"""Exact odds under any rules, from the chain on packet states."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from itertools import chain as concatenate
+from itertools import islice
+from typing import Any
+
+from warchain import limits
+from warchain.chains.build import PacketChain, build_chain
+from warchain.chains.closed_classes import closed_classes
+from warchain.errors import LimitError
+from warchain.game.setup import Setup
+from warchain.markov.absorption import Absorption, BudgetExceeded, Odds, Start, absorb
+from warchain.markov.bounds import Bounds
+from warchain.markov.certified import CertifiedSolver
+from warchain.markov.chain import EXITS, Chain
+from warchain.markov.lengths import steps_in_floats, steps_in_fractions
+from warchain.markov.rational import RationalSolver
+from warchain.odds.lengths import distribution, until_nearly_all
+from warchain.odds.result import ExactResult, TopCardOdds
+from warchain.result import question
+from warchain.support.progress import progress
+from warchain.support.quantity import Quantity, between, exactly
+
+_GOALS = (1e-11, 1e-18)  # for the float solver: the usual, and for games that seldom end
+
+
+def by_chain(
+    setup: Setup, method: str | None, lengths: int | None, jobs: int | None
+) -> ExactResult:
+    most_edges = limits.FORCED_RATIONAL_EDGES if method == "rational" else limits.CHAIN_EDGES
+    built = build_chain(setup, most_edges, jobs=jobs)
+    try:
+        with progress("solving", None):
+            method, solved = _solve(built.chain, built.groups, method, jobs != 1)
+    except BudgetExceeded as why:
+        other = "--method certified" if method == "rational" else "--method rational"
+        raise LimitError(
+            f"cannot solve this chain of {built.chain.size - EXITS:,} states: {why}.\n"
+            f"Try {other}, or sample it with `warchain simulate`"
+        ) from None
+    return ExactResult(
+        **chain_fields(setup, built, solved, lambda bounds: between(bounds.low, bounds.high)),
+        **_lengths(built, Bounds.around(1) - solved.overall.never, method, lengths),
+        method=method,
+    )
+
+
+def chain_fields(
+    setup: Setup, built: PacketChain, solved: Absorption, quantity: Callable[[Any], Quantity]
+) -> dict[str, Any]:
+    """The fields of `ExactResult` that every solver gives."""
+
+    def quantities(odds: Odds) -> dict[str, Quantity]:
+        found = map(quantity, (*odds.exits, odds.never))
+        return dict(zip(("p1", "p2", "draw", "loop"), found, strict=True))
+
+    weights = [sum(start.weight for start in group) for group in built.groups]
+    shares = [exactly(Fraction(weight, sum(weights))) for weight in weights]
+    count, classes = closed_classes(setup, built) if solved.traps else (0, ())
+    return {
+        **question(setup),
+        **quantities(solved.overall),
+        "tie": quantity((solved.overall.exits[2] + solved.overall.never).clipped(0, 1)),
+        "mean_rounds": solved.mean and quantity(solved.mean),
+        "variance_rounds": solved.variance and quantity(solved.variance),
+        "by_top_cards": tuple(
+            TopCardOdds(cards=cards, share=shares[cards], **quantities(odds)) if odds else None
+            for cards, odds in enumerate(solved.groups)
+        ),
+        "states": built.chain.size - EXITS,
+        "closed_class_count": count,
+        "closed_classes": classes,
+    }
+
+
+def _lengths(built: PacketChain, ended: Bounds, method: str, last: int | None) -> dict[str, Any]:
+    """Rounds that are asked for come in fractions if the odds did, and all others in floats."""
+    edges, asked = len(built.chain.targets), last or 0
+    most = limits.FORCED_LENGTH_WORK // edges
+    if method == "rational":
+        most = math.isqrt(limits.FRACTION_LENGTH_WORK // max(edges, 1000))
+    if asked > most:
+        other = ", or more with --method certified" * (method == "rational")
+        raise LimitError(f"--lengths {asked:,} is too many for this chain; try {most:,}{other}")
+    chances = steps_in_floats(built.chain, built.starts)
+    if method == "rational" and asked:
+        fractions = islice(steps_in_fractions(built.chain, built.starts), asked)
+        chances = concatenate(fractions, islice(chances, asked, None))
+    most = min(limits.LENGTHS, limits.LENGTH_WORK // edges)
+    listed = until_nearly_all(chances, ended, asked, max(most, asked))
+    return distribution(enumerate(listed, 1), ended, last)
+
+
+def _solve(
+    chain: Chain, groups: list[list[Start]], method: str | None, two_threads: bool
+) -> tuple[str, Absorption]:
+    if method == "rational":
+        solver = partial(RationalSolver, most_work=limits.FORCED_RATIONAL_WORK)
+        return method, absorb(chain, groups, solver)
+    if method is None and len(chain.targets) <= limits.RATIONAL_EDGES:
+        solver = partial(RationalSolver, most_work=limits.RATIONAL_WORK)
+        try:
+            return "rational", absorb(chain, groups, solver)
+        except BudgetExceeded:
+            pass
+    for goal in _GOALS:
+        solved = absorb(chain, groups, partial(CertifiedSolver, goal=goal), two_threads)
+        if _widest(solved) < limits.CERTIFIED_WIDTH / 4:  # leaving room to round outward
+            return "certified", solved
+    raise BudgetExceeded(f"floats cannot bound its answers within {limits.CERTIFIED_WIDTH:g}")
+
+
+def _widest(solved: Absorption) -> Fraction:
+    odds = [solved.overall, *filter(None, solved.groups)]
+    bounds = [solved.mean, solved.variance, *(b for o in odds for b in (*o.exits, o.never))]
+    return Fraction(max(each.width for each in bounds if each))

@@ -1,0 +1,93 @@
+"""Odds and lengths as functions of the shuffle chance."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from warchain.odds.closed_form import ClosedForm
+from warchain.odds.result import ExactResult
+from warchain.result import OUTCOME_LABELS, counted, heading
+from warchain.support.digits import value_text
+from warchain.support.quantity import Quantity, exactly, short_fraction
+from warchain.support.report import Prose, Report, Table
+
+_CHANCES = (Fraction(1, 1000), Fraction(1, 100), Fraction(1, 10), Fraction(1, 2))
+_LONGEST_SHOWN = 700
+_LABELS = {name: OUTCOME_LABELS[name] for name in ("p1", "p2", "draw", "loop")} | {
+    "mean_rounds": "mean rounds"
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class SymbolicResult(ExactResult):
+    """Its odds and moments are `ClosedForm`s. `at_zero` is the result with no shuffle at all."""
+
+    at_zero: ExactResult
+
+    def latex(self) -> str:
+        """The formulas, as an `align*` environment."""
+        lines = (rf"\text{{{_LABELS[name]}}} &= {form.latex}" for name, form in forms(self).items())
+        return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"
+
+    def _report(self) -> Report:
+        how = (
+            f"Exact for 0 < p < 1: a Markov chain of {counted(self.states or 0, 'state')}, "
+            "solved in rational functions and checked"
+        )
+        rows = [
+            [
+                _LABELS[name],
+                _cell(name, getattr(self.at_zero, name)),
+                "unbounded" if form.limit is None else _cell(name, exactly(form.limit)),
+                *(_cell(name, exactly(form.at(chance))) for chance in _CHANCES),
+            ]
+            for name, form in forms(self).items()
+        ]
+        header = ["", "p = 0", "p -> 0", *(f"p = {chance}" for chance in _CHANCES)]
+        return [
+            f"{heading(self.deck, self.rules, self.deal, self.holding)}\n{how}",
+            *(_formula(_LABELS[name], form) for name, form in forms(self).items()),
+            Table(header, rows, "<" + ">" * (len(header) - 1)),
+            Prose(f"{self._loops()} {self._cost()}".strip()),
+            *self._closed_classes(),
+        ]
+
+    def _loops(self) -> str:
+        before, after = self.at_zero.loop, forms(self)["loop"]
+        share = value_text(before, percent=True) if before.value else "none"
+        text = f"With no shuffle chance, {share} of the games go on for ever."
+        if after.numerator:
+            left = value_text(exactly(after.limit or Fraction(0)), percent=True)
+            return f"{text} Some do with any p, and as p goes to 0 their share tends to {left}."
+        if before.value:
+            text += " With any p above 0 they all end, since shuffles can lead out of each loop."
+        return text
+
+    def _cost(self) -> str:
+        if (mean := forms(self).get("mean_rounds")) is None:
+            return ""
+        factor, power = mean.leading_term
+        if power >= 0:
+            return f"As p goes to 0 the mean number of rounds tends to {short_fraction(factor)}."
+        return (
+            "The cost is the wait for those shuffles: as p goes to 0 the mean length grows like "
+            f"({short_fraction(factor)}) / p{f'**{-power}' * (power < -1)}."
+        )
+
+
+def forms(result: SymbolicResult) -> dict[str, ClosedForm]:
+    """The main quantities, by name."""
+    return {name: form for name in _LABELS if (form := getattr(result, name)) is not None}
+
+
+def _cell(name: str, quantity: Quantity | None) -> str:
+    return "" if quantity is None else value_text(quantity, percent=name != "mean_rounds")
+
+
+def _formula(label: str, form: ClosedForm) -> str:
+    degrees = len(form.numerator) - 1, len(form.denominator) - 1
+    if sum(degrees) < _LONGEST_SHOWN / 10 and len(form.formula) <= _LONGEST_SHOWN:
+        return Prose(f"{label} = {form.formula}")
+    return (
+        f"{label} = a polynomial of degree {degrees[0]} over one of degree {degrees[1]}; "
+        "--json and --latex give it whole"
+    )

@@ -1,0 +1,1 @@
+"""Playing one deal, and showing it round by round."""

@@ -1,0 +1,80 @@
+"""Playing one deal."""
+
+from typing import Any
+
+from warchain import limits
+from warchain.game.chance import draw_seed
+from warchain.game.deal import Deal
+from warchain.game.round import OUTCOMES
+from warchain.game.rules import RulesLike
+from warchain.game.setup import DeckLike, Setup, set_up
+from warchain.game.state import cycle_id
+from warchain.game.whole_game import Ending, play_out
+from warchain.playing.result import PlayResult
+from warchain.result import question
+from warchain.support.parsing import read_count
+from warchain.support.waiting import interruptibly
+
+_PLAIN_CARDS = 2_000_000  # in all the states that the plain definition may remember
+
+
+def play(
+    deal: Deal | str,
+    rules: RulesLike = "standard",
+    *,
+    deck: DeckLike | None = None,
+    max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
+    rng: Any = None,
+) -> PlayResult:
+    """Play one deal until it ends, is proved to loop, or has had `max_rounds` rounds.
+
+    >>> play("A K Q / 2 5 9")
+    PlayResult(outcome='p1', rounds=3)
+    >>> play("1 3 5 / 2 4", "--pickup winner")
+    PlayResult(outcome='loop', entry=3, period=6)
+    """
+    setup = set_up(deck, rules, Deal(str(deal)))
+    budget, seed = read_count(max_rounds, "max-rounds"), draw_seed(rng)
+    ending = play_one(setup, seed, budget)
+    return PlayResult(
+        **question(setup),
+        seed=seed if setup.variant.rules.random else None,
+        outcome=ending.outcome,
+        rounds=ending.rounds,
+        comparisons=ending.comparisons,
+        flips=ending.flips,
+        entry=ending.entry,
+        period=ending.period,
+        cycle=ending.least and cycle_id(ending.least),
+        max_rounds=budget,
+    )
+
+
+def play_one(setup: Setup, seed: int, max_rounds: int) -> Ending:
+    """A short game is played by the plain definition, and a long one over again in the kernels."""
+    plain_rounds = min(max_rounds, limits.FIRST_PROOF - 1, _PLAIN_CARDS // setup.variant.deck.cards)
+    ending = play_out(setup.start, setup.variant, seed, plain_rounds)
+    if ending.outcome != "undecided" or plain_rounds == max_rounds:
+        return ending
+    return play_compiled(setup, seed, max_rounds)
+
+
+def play_compiled(setup: Setup, seed: int, max_rounds: int) -> Ending:
+    import numpy as np  # these imports take longer than most games
+
+    from warchain.engine.batches import BatchPlayer
+    from warchain.engine.encode import decode_state, encode_state
+    from warchain.engine.endings import CYCLES
+
+    deals = encode_state(setup.start, setup.variant)[np.newaxis]
+    seeds, halt = np.array([seed], np.uint64), np.zeros(1, np.uint8)
+    try:
+        batch = interruptibly(
+            BatchPlayer(setup.variant, max_rounds, CYCLES).play, deals, seeds, halt
+        )
+    finally:
+        halt[0] = 1
+    outcome, rounds, comparisons, flips, entry, period, _ = batch.endings[0].tolist()
+    if OUTCOMES[outcome] == "loop":
+        return Ending("loop", entry=entry, period=period, least=decode_state(batch.cycles[0]))
+    return Ending(OUTCOMES[outcome], rounds, comparisons, flips)

@@ -1,0 +1,82 @@
+"""The result of one game."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import ClassVar
+
+from warchain.game.chance import Stream
+from warchain.game.round import OUTCOMES
+from warchain.game.setup import set_up
+from warchain.game.whole_game import rounds_of
+from warchain.result import Result, counted, heading
+from warchain.support.report import Report
+
+Names = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TracedRound:
+    """One round. A stage is what P1 and P2 laid in it, each with the face-up card last."""
+
+    round: int
+    stages: tuple[tuple[Names, Names], ...]
+    winner: str | None  # None if the game ended in mid-war
+    won: Names
+    after: str  # the hands, written as a deal is
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class PlayResult(Result):
+    """Lengths are None for a loop; `entry`, `period` and `cycle` are None for anything else."""
+
+    outcome: str
+    rounds: int | None
+    comparisons: int | None
+    flips: int | None
+    entry: int | None
+    period: int | None
+    cycle: str | None
+    max_rounds: int
+
+    _IN_REPR: ClassVar[tuple[str, ...]] = ("outcome", "rounds", "entry", "period", "seed")
+
+    def trace(self) -> Iterator[TracedRound]:
+        """Replay the game round by round; a loop, until its first state recurs."""
+        setup = set_up(None, self.rules, self.deal)
+        write = setup.variant.write
+        played = rounds_of(setup.start, setup.variant, Stream(self.seed or 0))
+        length = self.rounds or (self.entry or 0) + (self.period or 0)
+        for number, this in enumerate(islice(played, length), 1):
+            yield TracedRound(
+                number,
+                tuple((write(p1.down + p1.up), write(p2.down + p2.up)) for p1, p2 in this.stages),
+                None if this.winner is None else OUTCOMES[this.winner],
+                write(this.won),
+                str(setup.variant.deal(this.after)).strip(),
+            )
+
+    def _report(self) -> Report:
+        return [opening(self), verdict(self)]
+
+
+def opening(result: PlayResult) -> str:
+    seed = "" if result.seed is None else f"\nSeed:  {result.seed}"
+    return heading(result.deck, result.rules, result.deal) + seed
+
+
+def verdict(result: PlayResult) -> str:
+    if result.entry is not None and result.period is not None:
+        state = f"the state after {counted(result.entry, 'round')}" if result.entry else "the deal"
+        return (
+            f"The game never ends: {state} recurs every {counted(result.period, 'round')}.\n"
+            f"Entry {result.entry:,}, period {result.period:,}, cycle {result.cycle}."
+        )
+    what = {"p1": "P1 wins", "p2": "P2 wins", "draw": "A draw", "undecided": "Undecided"}
+    text = (
+        f"{what[result.outcome]} after {counted(result.rounds or 0, 'round')} "
+        f"({counted(result.comparisons or 0, 'comparison')}, {counted(result.flips or 0, 'flip')})."
+    )
+    if result.outcome == "undecided":
+        text += "\nThat is not a loop: the game may yet end. Raise --max-rounds to play on."
+    return text

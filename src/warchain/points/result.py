@@ -1,0 +1,134 @@
+"""Results of the build-your-own-deck game: one deck's odds, and a best reply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from warchain.result import SCHEMA, Result, counted, plain_fields
+from warchain.support.digits import cells
+from warchain.support.quantity import Quantity
+from warchain.support.report import Prose, Report, Table
+from warchain.version import __version__
+
+Cards = tuple[int, ...]
+
+GOALS = {"score": "mean margin", "win": "edge (win less lose)"}
+_LISTED_DECKS = 12
+_PROOFS = {
+    "dynamic-programming": "Proved best, by dynamic programming",
+    "exhaustive": "Proved best, by trying every deck that could be",
+    "search": "Not proved best: the best that a search found",
+}
+
+
+@dataclass(frozen=True)
+class WeightedDeck:
+    """A deck, and the chance that a strategy plays it."""
+
+    deck: Cards
+    weight: Quantity
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class PointsResult(Result):
+    """The game has no `Rules` and no `Deck`, so those keys are null. Only a reply has a `deck`."""
+
+    deck: Any = None
+    rules: Any = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"schema": SCHEMA, "version": __version__, "flags": None} | plain_fields(self)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Odds(PointsResult):
+    """The margin is one deck's points less its opponent's, and `edge` is `win` less `lose`."""
+
+    win: Quantity
+    draw: Quantity
+    lose: Quantity
+    edge: Quantity
+    mean_margin: Quantity
+    margins: dict[int, Quantity]
+
+    def _odds(self, name: str) -> Table:
+        rows = [
+            [f"{name} wins", *cells(self.win, percent=True)],
+            ["draw", *cells(self.draw, percent=True)],
+            [f"{name} loses", *cells(self.lose, percent=True)],
+            [GOALS["win"], *cells(self.edge, percent=True)],
+            [GOALS["score"], *cells(self.mean_margin, percent=False)],
+        ]
+        return Table(["", "value", "exactly"], rows, "<><")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ScoreResult(Odds):
+    """The odds are those of the first of `decks`."""
+
+    decks: tuple[Cards, Cards]
+    totals: tuple[int, int]
+    in_order: bool
+
+    _IN_REPR = ("edge", "mean_margin")
+
+    def _report(self) -> Report:
+        lines = [f"{name}: {sized(deck)}" for name, deck in zip("AB", self.decks, strict=True)]
+        lines += unequal(self.totals[0], self.totals[1:])
+        how = "the cards meet in the order given" if self.in_order else "over all shuffles"
+        return ["\n".join([*lines, f"Exact: {how}"]), self._odds("A")]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class RespondResult(Odds):
+    """The odds of `deck` are exact, whether or not it is `proved_best`."""
+
+    deck: Cards
+    against: tuple[WeightedDeck, ...]
+    objective: str
+    total: int
+    method: str
+    proved_best: bool
+
+    _IN_REPR = ("objective", "edge", "mean_margin", "proved_best", "seed")
+
+    def _report(self) -> Report:
+        decks = [part.deck for part in self.against]
+        seed = "" if self.seed is None else f" (seed {self.seed}). Its odds are exact"
+        lines = [
+            f"Against: {sized(decks[0]) if len(decks) == 1 else 'a mixture, below'}",
+            f"Reply:   {sized(self.deck)}",
+            f"Goal:    the highest {GOALS[self.objective]}",
+            *unequal(self.total, [sum(deck) for deck in decks]),
+            _PROOFS[self.method] + seed,
+        ]
+        mixture = mixture_report(self.against) if len(decks) > 1 else []
+        return ["\n".join(lines), self._odds("reply"), *mixture]
+
+
+def deck_text(deck: Cards) -> str:
+    """
+    >>> deck_text((1000, 0, 0))
+    '1000,0:2'
+    """
+    runs = ((value, len(list(run))) for value, run in groupby(deck))
+    return ",".join(f"{value}:{count}" if count > 1 else str(value) for value, count in runs)
+
+
+def sized(deck: Cards) -> str:
+    return f"{deck_text(deck)} ({counted(len(deck), 'card')}, total {sum(deck):,})"
+
+
+def unequal(ours: int, theirs: Sequence[int]) -> list[str]:
+    if set(theirs) == {ours}:
+        return []
+    others = " to ".join(f"{total:,}" for total in sorted({min(theirs), max(theirs)}))
+    return [f"The totals are unequal: {ours:,} against {others}"]
+
+
+def mixture_report(mixture: Sequence[WeightedDeck]) -> Report:
+    shown, rest = mixture[:_LISTED_DECKS], mixture[_LISTED_DECKS:]
+    rows = [[*cells(part.weight, percent=True), deck_text(part.deck)] for part in shown]
+    more = [Prose(f"And {counted(len(rest), 'more deck')}; --json lists them all.")]
+    return [Table(["weight", "exactly", "deck"], rows, "><<"), *(more if rest else [])]

@@ -1,0 +1,66 @@
+"""A strategy for the build-your-own-deck game."""
+
+from dataclasses import dataclass
+
+from warchain.points.result import (
+    GOALS,
+    Cards,
+    PointsResult,
+    WeightedDeck,
+    deck_text,
+    mixture_report,
+)
+from warchain.result import counted
+from warchain.support.digits import cells
+from warchain.support.quantity import Quantity
+from warchain.support.report import Report
+
+_CHECKS = {
+    "dynamic-programming": "by dynamic programming over all decks",
+    "linear-programme": "by playing every deck against it in whole numbers",
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class SolveResult(PointsResult):
+    """`exploitability` is the most that any deck gains against the strategy.
+
+    `attack` is the best deck known against it, and `attack_gain` is exact. After a search, that
+    is only a lower bound: `exploitability` then has it as `value` and `low`, and no `exact`.
+    """
+
+    cards: int
+    total: int
+    objective: str
+    method: str
+    strategy: tuple[WeightedDeck, ...]
+    exploitability: Quantity | None = None
+    proved_optimal: bool = False
+    attack: Cards | None = None
+    attack_gain: Quantity | None = None
+    iterations: int | None = None
+
+    _IN_REPR = ("cards", "total", "objective", "exploitability", "proved_optimal", "seed")
+
+    def _report(self) -> Report:
+        lines = [
+            f"Game: {counted(self.cards, 'card')}, total {self.total:,}",
+            f"Goal: the highest {GOALS[self.objective]}",
+            *self._standing(),
+        ]
+        return ["\n".join(lines), *mixture_report(self.strategy)]
+
+    def _standing(self) -> list[str]:
+        if self.proved_optimal:
+            return [f"Optimal: exploitability 0, proved {_CHECKS[self.method]}"]
+        search = f"double oracle, {counted(self.iterations or 0, 'iteration')}, seed {self.seed}"
+        if self.attack is None or self.attack_gain is None:
+            return [f"Interrupted: {search}. The strategy has not been attacked"]
+        gain = cells(self.attack_gain, percent=self.objective == "win")[0]
+        if self.method in _CHECKS:
+            return [f"Not quite optimal: exploitability {gain}, proved {_CHECKS[self.method]}"]
+        return [
+            f"Not proved optimal: {search}",
+            f"Exploitability: the best attack found gains {gain}, and a better one may exist",
+            f"Attack: {deck_text(self.attack)}",
+        ]

@@ -1,0 +1,103 @@
+"""What all results share: the question that they answer, and their forms as JSON and text."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, TypedDict
+
+from warchain.game.deal import Deal
+from warchain.game.deck import Deck
+from warchain.game.rules import Rules
+from warchain.game.setup import Setup
+from warchain.support.report import Report, as_html, as_text
+from warchain.version import __version__
+
+SCHEMA = 1
+
+OUTCOME_LABELS = {
+    "p1": "P1 wins",
+    "p2": "P2 wins",
+    "draw": "draw",
+    "loop": "loop (never ends)",
+    "undecided": "undecided",
+    "tie": "tie (draw or loop)",
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Result(ABC):
+    deck: Deck
+    rules: Rules
+    deal: Deal | None = None
+    holding: str | None = None
+    seed: int | None = None
+    partial: bool = False
+
+    _IN_REPR: ClassVar[tuple[str, ...]]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        head = {"schema": SCHEMA, "version": __version__, "flags": self.rules.flags}
+        return head | plain_fields(self)
+
+    @abstractmethod
+    def _report(self) -> Report: ...
+
+    def __str__(self) -> str:
+        return as_text(self._report())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._report())
+
+    def __repr__(self) -> str:
+        shown = ((name, getattr(self, name)) for name in self._IN_REPR)
+        parts = (f"{name}={value!r}" for name, value in shown if value is not None)
+        return f"{type(self).__name__}({', '.join(parts)})"
+
+
+class Question(TypedDict):
+    """The fields of `Result` that a setup decides."""
+
+    deck: Deck
+    rules: Rules
+    deal: Deal | None
+    holding: str | None
+
+
+def question(setup: Setup) -> Question:
+    variant = setup.variant
+    return {
+        "deck": variant.deck,
+        "rules": variant.rules,
+        "deal": setup.deal,
+        "holding": setup.holding,
+    }
+
+
+def heading(deck: Deck, rules: Rules, deal: Deal | None = None, holding: str | None = None) -> str:
+    lines = [f"Deck:  {deck} ({deck.cards} cards)", f"Rules: {rules}"]
+    if deal is not None:
+        lines.append(f"Deal:  {deal}")
+    if holding is not None:
+        lines.append(f"Deal:  P1 holds {holding} and P2 the rest, both shuffled")
+    return "\n".join(lines)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def plain_fields(record: Any) -> dict[str, Any]:
+    """A dataclass's fields as JSON's own types."""
+    return {field.name: _plain(getattr(record, field.name)) for field in fields(record)}
+
+
+def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, int | float | str):
+        return value
+    if isinstance(value, Deck | Deal):
+        return str(value)
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    return value.to_dict() if hasattr(value, "to_dict") else plain_fields(value)

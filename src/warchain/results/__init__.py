@@ -1,1 +1,0 @@
-"""Answers as plain data that can describe itself."""

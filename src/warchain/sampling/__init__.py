@@ -1,0 +1,1 @@
+"""Estimating odds and lengths from random deals."""

@@ -1,0 +1,47 @@
+"""The result of searching for a best reply."""
+
+from dataclasses import dataclass
+
+from warchain.result import Result
+from warchain.strategies.tournament_result import SampledPairing, heading_without
+from warchain.support.digits import cells
+from warchain.support.quantity import Quantity
+from warchain.support.report import Prose, Report, Table
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ReplyResult(Result):
+    """`games`, `score` and `pairs` are of the fresh games. `better` is a score known to top 1/2."""
+
+    method: str = "sampled"
+    opponent: str
+    strategy: str
+    candidates: int
+    search_games: int
+    games: int
+    score: Quantity
+    better: bool
+    pairs: tuple[SampledPairing, ...]
+
+    _IN_REPR = ("opponent", "strategy", "score", "better")
+
+    def _report(self) -> Report:
+        first, second = self.pairs
+        rows = [
+            ["wins as P1", *cells(first.p1, percent=True)],
+            ["wins as P2", *cells(second.p2, percent=True)],
+            ["score (a tie is half)", *cells(self.score, percent=True)],
+        ]
+        if self.better:
+            verdict = f"It beats {self.opponent}. A search cannot show that no reply does better."
+        else:
+            verdict = f"The search found nothing that these games show to beat {self.opponent}."
+        if undecided := sum(pair.counts["undecided"] for pair in self.pairs):
+            verdict += f" The intervals allow for any outcome of {undecided:,} undecided games."
+        return [
+            f"{heading_without(self, 'strategy')}\nSampled: {self.candidates} candidates against "
+            f"{self.opponent} in {self.search_games:,} games, seed {self.seed}",
+            f"Best found: {self.strategy}",
+            Table([f"in {self.games:,} fresh games", "rate", "95% interval"], rows, "<><"),
+            Prose(verdict),
+        ]

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of War: compiling, long jobs, typed values and printed numbers."""

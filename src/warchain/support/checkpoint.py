@@ -1,0 +1,120 @@
+"""Saving how far a job has come, so that it can go on after a kill.
+
+A checkpoint is a zip file, whose checksums reveal damage: `checkpoint.json`, and numpy arrays.
+"""
+
+import io
+import json
+import logging
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from warchain import limits
+from warchain.errors import InputError
+from warchain.support.files import check_target, whole_file
+from warchain.support.parsing import file_path
+from warchain.support.progress import time_text
+from warchain.support.waiting import working_clock
+
+FORMAT, VERSION = "warchain checkpoint", 1
+_HEAD = "checkpoint.json"
+
+State = dict[str, Any]  # JSON's types, and arrays
+
+_log = logging.getLogger(__name__)
+
+
+class Checkpoint:
+    """`saved` is the state in the file, if there is one. A job with no seed takes the file's."""
+
+    def __init__(self, file: str | os.PathLike[str], job: dict[str, Any]) -> None:
+        self._path = file_path(file)
+        check_target(self._path)
+        self.job = job
+        self.saved = self._read()
+
+    @contextmanager
+    def checked(self) -> Iterator[None]:
+        """For taking the saved state apart."""
+        try:
+            yield
+        except InputError:
+            raise
+        except (
+            *(OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError),
+            *(KeyError, ValueError, TypeError, IndexError, OverflowError, AttributeError),
+        ):
+            raise self._refused("is damaged, or is no checkpoint") from None
+
+    @contextmanager
+    def keeping(
+        self, state: Callable[[], State], share_done: Callable[[], float] = lambda: 0
+    ) -> Iterator[Callable[[], None]]:
+        """Save now, at the end, and when stopped. Call the value whenever a save may be made."""
+        began = last = working_clock()
+        done_before = share_done()
+
+        def save_if_due() -> None:
+            nonlocal last
+            if working_clock() - last > limits.SAVE_SECONDS:
+                self._save(state())
+                last, done = working_clock(), share_done()
+                left = (last - began) * (1 - done) / max(done - done_before, 1e-18)
+                if done:
+                    _log.info("Saved at %.1f%%; roughly %s to go", 100 * done, time_text(left))
+
+        self._save(state())
+        try:
+            yield save_if_due
+        except GeneratorExit:  # the reader has all that it wants
+            self._save(state())
+            raise
+        except (KeyboardInterrupt, SystemExit):
+            self._save(state())
+            _log.info("Saved in %r; the same command goes on from there", str(self._path))
+            raise
+        self._save(state())
+
+    def _save(self, state: State) -> None:
+        arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
+        plain = {name: value for name, value in state.items() if name not in arrays}
+        head = {"format": FORMAT, "version": VERSION, "job": self.job, "state": plain}
+        with whole_file(self._path, binary=True) as file, zipfile.ZipFile(file, "w") as archive:
+            archive.writestr(_HEAD, json.dumps(head))
+            for name, array in arrays.items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
+
+    def _read(self) -> State | None:
+        if not self._path.exists():
+            return None
+        with self.checked(), zipfile.ZipFile(self._path) as archive:
+            head = json.loads(archive.read(_HEAD))
+            if head["format"] != FORMAT or head["version"] != VERSION:
+                raise self._refused(f"has version {head['version']}; this release reads {VERSION}")
+            for name, value in self.job.items():
+                if (theirs := head["job"][name]) != value and (name != "seed" or value is not None):
+                    raise self._refused(
+                        f"is for another job: it has {name} {_shown(theirs)}, not {_shown(value)}"
+                    )
+            self.job = head["job"]
+            state: State = head["state"]
+            for name in filter(lambda name: name.endswith(".npy"), archive.namelist()):
+                state[name.removesuffix(".npy")] = np.load(io.BytesIO(archive.read(name)))
+            return state
+
+    def _refused(self, why: str) -> InputError:
+        return InputError(
+            f"checkpoint {str(self._path)!r} {why}.\n"
+            "It is left as it was; name another file to start anew"
+        )
+
+
+def _shown(value: object) -> str:
+    return "as by default" if value in (None, "") else f"'{value}'"

@@ -1,0 +1,84 @@
+"""Estimates from a sample, each with its 95% interval."""
+
+import bisect
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import accumulate
+
+from scipy import special
+
+from warchain.support.quantity import Quantity
+
+_TAIL = 0.025
+
+
+def rate(hits: int, games: int, undecided: int = 0, looks: int = 1) -> Quantity | None:
+    """Clopper and Pearson's interval. Its upper end supposes that undecided games are all hits.
+
+    With several `looks`, it holds at whichever of so many sample sizes the sampling stops.
+    """
+    if not games:
+        return None
+    most, tail = hits + undecided, _TAIL / looks
+    low = special.betaincinv(hits, games - hits + 1, tail) if hits else 0
+    high = special.betaincinv(most + 1, games - most, 1 - tail) if most < games else 1
+    return Quantity(hits / games, float(low), float(high))
+
+
+def mean(games: int, total: int, squares: int) -> Quantity | None:
+    """Student's interval, from the sum of the values and of their squares."""
+    if games < 2:
+        return Quantity(float(total), None, None) if games else None
+    spread = (games * squares - total**2) / (games * (games - 1))
+    return _around(total / games, spread, games)
+
+
+def variance(sample: Mapping[int, int]) -> Quantity | None:
+    """The unbiased variance of values with these counts, and its large-sample interval."""
+    games = sum(sample.values())
+    if games < 2:
+        return None
+    total = sum(value * count for value, count in sample.items())
+    second, fourth = (
+        Fraction(
+            sum((games * value - total) ** power * count for value, count in sample.items()),
+            games ** (power + 1),
+        )
+        for power in (2, 4)
+    )
+    spread = fourth - second**2 * Fraction(games - 3, games - 1)
+    return _around(float(second * games / (games - 1)), float(spread), games)
+
+
+def quantiles(sample: Mapping[int, int], shares: tuple[float, ...]) -> dict[float, Quantity] | None:
+    """The least value that so large a share does not exceed, between two order statistics."""
+    values = sorted(sample)
+    reached = list(accumulate(sample[value] for value in values))
+    if not values:
+        return None
+    games = reached[-1]
+
+    def ranked(rank: int) -> float:
+        return float(values[bisect.bisect_left(reached, rank)])
+
+    def binomial_point(share: float, chance: float) -> int:
+        """The least k for which at most k of the games have this chance of lying in the share."""
+        return bisect.bisect_left(
+            range(games), chance, key=lambda k: special.betainc(games - k, k + 1, 1 - share)
+        )
+
+    found = {}
+    for share in shares:
+        low, high = binomial_point(share, _TAIL), binomial_point(share, 1 - _TAIL) + 1
+        found[share] = Quantity(
+            ranked(math.ceil(Fraction(str(share)) * games)),
+            ranked(low) if low >= 1 else None,
+            ranked(high) if high <= games else None,
+        )
+    return found
+
+
+def _around(value: float, spread: float, games: int) -> Quantity:
+    half = float(special.stdtrit(games - 1, 1 - _TAIL)) * math.sqrt(spread / games)
+    return Quantity(value, max(value - half, 0.0), value + half)

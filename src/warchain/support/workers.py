@@ -1,0 +1,31 @@
+"""Who does a job's chunks: threads on this machine, or a dask cluster."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from warchain.errors import InputError
+from warchain.support.parsing import quote, read_jobs
+
+
+@dataclass(frozen=True)
+class Cluster:
+    address: str
+
+
+Jobs: TypeAlias = Cluster | int | None  # None stands for a thread on every core
+
+
+def read_workers(jobs: object, scheduler: object) -> Jobs:
+    if scheduler is None:
+        return read_jobs(jobs)
+    if jobs is not None:
+        raise InputError("--jobs and --scheduler both say where to run; give one of them")
+    if not isinstance(scheduler, str) or not scheduler.strip():
+        raise InputError(f"scheduler {quote(scheduler)} must be like tcp://HOST:8786")
+    return Cluster(scheduler.strip())
+
+
+def cores() -> int:
+    import joblib  # small jobs finish sooner than this import
+
+    return int(joblib.cpu_count())

@@ -1,1 +1,0 @@
-"""Running long jobs: chunks, cores and progress. Knows no cards."""
