@@ -1,18 +1,31 @@
 """Slow, obvious twins of the census and the packet chain, on the plain definition alone."""
 
 from collections import Counter
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache
 from itertools import permutations, product
 
 import networkx as nx
 import numpy as np
+import pytest
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
+from warchain.engine import shortcuts
 from warchain.game.round import play_round
 from warchain.game.state import State
 from warchain.game.whole_game import play_out
+
+SHORTCUTS = [each for each in vars(shortcuts).values() if isinstance(each, shortcuts.Shortcut)]
+
+
+@contextmanager
+def only_shortcuts(*kept):
+    with pytest.MonkeyPatch.context() as patch:
+        off = {each.name for each in SHORTCUTS if each not in kept}
+        patch.setattr(shortcuts, "switched_off", off)
+        yield
 
 
 @cache
@@ -34,7 +47,7 @@ def every_ending(setup):
 
 
 class Scripted:
-    """Luck that takes given choices, then first ones, and notes what else it could have taken."""
+    """Chance that takes given choices, then first ones, and notes what else it could have taken."""
 
     def __init__(self, script):
         self.script, self.taken, self.others, self.probability = script, [], [], Fraction(1)
@@ -63,10 +76,10 @@ class Scripted:
 def successors(state, variant):
     found, scripts = Counter(), [[]]
     while scripts:
-        luck = Scripted(scripts.pop())
-        played = play_round(state, variant, luck)
-        found[played.outcome or played.after] += luck.probability
-        scripts += luck.others
+        chance = Scripted(scripts.pop())
+        played = play_round(state, variant, chance)
+        found[played.outcome or played.after] += chance.probability
+        scripts += chance.others
     return found
 
 

@@ -1,10 +1,13 @@
-"""Rules, decks and deals drawn at random across every option."""
+"""Rules, decks and deals drawn at random, across every option in the table of options."""
+
+from functools import cache
 
 from hypothesis import assume, settings
 from hypothesis import strategies as st
 
 from warchain import Deck, Rules
-from warchain.game import options
+from warchain.game.options import OPTIONS
+from warchain.game.rules import value_of
 from warchain.game.setup import set_up
 
 seeds = st.integers(0, 2**64 - 1)
@@ -27,26 +30,38 @@ def weights(ranks):
     return st.fixed_dictionaries({"weights": by_rank, "threshold": numbers})
 
 
-@st.composite
-def rules(draw, random):
-    chosen = {
-        "face_down": draw(st.sampled_from([1, 0, 2, 3, 1, 0, 8])),
-        "pickup": draw(_one_or_two(options.PICKUPS if random else options.PICKUPS[:6])),
-        "layout": draw(st.sampled_from(options.LAYOUTS)),
-        "newest_first": draw(st.booleans()),
-        "short": draw(st.sampled_from(options.SHORTS)),
-        "fault": draw(st.just("none") | st.sampled_from(options.FAULTS)),
-        "low_beats_high": draw(st.sampled_from([False, False, True])),
-        "suits_ranked": draw(st.sampled_from([False] * 7 + [True])),
-        "ace_low": draw(st.booleans()),
-    }
-    if random and draw(st.booleans()):
-        chosen["strategy"] = draw(_one_or_two(options.STRATEGIES[:-1]))
-    else:
-        chosen["discard"] = draw(st.sampled_from(["none", "reversed", "shuffled"][: 2 + random]))
-    if random:
-        chosen["shuffle_chance"] = draw(st.sampled_from(["0", "0", "0", "1/3", "0.01", "1"]))
-    return Rules(**chosen)
+# Drawn besides the table's values: extremes, and more of the defaults that leave wars to be tested.
+ALSO = {
+    "face-down": [1, 0, 8],
+    "shuffle-chance": ["0"] * 4 + ["1"],
+    "strategy": ["none"] * 8,
+    "fault": ["none"] * 5,
+    "low-beats-high": [False],
+    "suits-ranked": [False] * 6,
+    "both-short": ["more-cards"] * 2,
+    "on-tie": ["war"] * 11,
+}
+
+
+def _values(name, random):
+    values = [*ALSO.get(name, []), *OPTIONS[name].values]
+    values = [value for value in values if random or not Rules({name: value}).random]
+    if isinstance(value_of(Rules(), name), tuple):
+        return _one_or_two(values)
+    return st.sampled_from(values)
+
+
+@cache
+def rules(random):
+    """Only fixed rules, or any."""
+    return st.fixed_dictionaries({name: _values(name, random) for name in OPTIONS}).map(_allowed)
+
+
+def _allowed(chosen):
+    """If one player has a strategy then both must, and it brings its own pile."""
+    if "none" in chosen["strategy"]:
+        return Rules(chosen, strategy="none")
+    return Rules(chosen, discard="none")
 
 
 @st.composite

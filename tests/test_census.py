@@ -13,11 +13,9 @@ from hypothesis import assume, given
 
 import warchain
 from warchain import limits
-from warchain.census import chunk as census_part
-from warchain.census import cycle_memo
-from warchain.census import run as census
-from warchain.census import simd_backend as sifting
-from warchain.census.kernels.simd_ops import COHORT
+from warchain.census import backend, chunk, cycle_memo, simd_backend
+from warchain.census.kernels.simd_buffers import BATCH
+from warchain.engine import shortcuts
 from warchain.game.setup import set_up
 from warchain.game.state import cycle_id
 
@@ -63,7 +61,7 @@ def test_census_and_listing_equal_brute_force(setup):
     assume(setup.deals <= 1260)
     endings = every_ending(setup)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(census, "_DEALS_A_PREFIX", 12)  # so that small decks are cut up too
+        patch.setattr(backend, "_DEALS_A_PREFIX", 12)  # so that small decks are cut up too
         check_census(setup, endings)
         if setup.deal is None:
             check_listing(setup, endings)
@@ -81,9 +79,9 @@ def test_census_and_listing_equal_brute_force(setup):
 )
 def test_decks_with_many_loops(deck, rules, monkeypatch):
     # So that the kernels stop and resume, and the memo forgets.
-    monkeypatch.setattr(census_part, "_LISTED_CARDS", 200)
-    monkeypatch.setattr(census_part, "_PLAIN_GAMES", 0)
-    monkeypatch.setattr(sifting, "_HANDED_BACK", COHORT)
+    monkeypatch.setattr(backend, "_LISTED_CARDS", 200)
+    monkeypatch.setattr(chunk, "_PLAIN_GAMES", 0)
+    monkeypatch.setattr(simd_backend, "_HANDED_BACK", BATCH)
     monkeypatch.setattr(cycle_memo, "_MOST_CARDS", 100)
     monkeypatch.setattr("warchain.cycles.listing._ROWS", 7)
     setup = set_up(deck, rules)
@@ -141,13 +139,12 @@ def test_undecided_games_are_mentioned_and_not_listed(caplog):
     assert "50 games were undecided" in caplog.text
 
 
-def check_sieve(deck, rules):
+def check_simd_census(deck, rules):
     """Against playing one deal of each class in full."""
-    sifted = warchain.exact(deck, rules), list(warchain.loops(deck, rules, cycles=True))
+    found = warchain.exact(deck, rules), list(warchain.loops(deck, rules, cycles=True))
     with pytest.MonkeyPatch.context() as patch:
-        for module in (census, census_part):
-            patch.setattr(module, "suits_sieve", lambda setup: False)
-        assert sifted == (
+        patch.setattr(shortcuts, "switched_off", {shortcuts.SIMD_CENSUS.name})
+        assert found == (
             warchain.exact(deck, rules),
             list(warchain.loops(deck, rules, cycles=True)),
         )
@@ -155,17 +152,17 @@ def check_sieve(deck, rules):
 
 @examples(80)
 @given(drawn.setups(False, 14, ["deck"]))
-def test_the_sieve_changes_nothing(setup):
+def test_the_simd_census_changes_nothing(setup):
     rules = warchain.Rules(setup.variant.rules, discard="none", low_beats_high=False)
     assume(setup.deals <= 60_000)
-    check_sieve(setup.variant.deck, rules)
+    check_simd_census(setup.variant.deck, rules)
 
 
 @pytest.mark.parametrize("deck", ["30,2", "1,29,1", "2x7"])
 @pytest.mark.parametrize("rules", ["", "--face-down 0 --pickup high,low", "--face-down 3"])
-def test_the_sieve_on_long_hands(deck, rules):
-    check_sieve(deck, rules)
+def test_the_simd_census_on_long_hands(deck, rules):
+    check_simd_census(deck, rules)
 
 
-def test_the_sieve_with_every_card_a_top_card():
+def test_the_simd_census_with_every_card_a_top_card():
     assert warchain.exact("1x32").counts["draw"] == 1

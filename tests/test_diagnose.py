@@ -3,10 +3,10 @@
 import json
 from functools import partial
 
+import drawn
 import pytest
 from drawn import examples
 from hypothesis import given
-from hypothesis import strategies as st
 from simulators import war
 
 import warchain
@@ -117,21 +117,8 @@ def test_a_search_has_a_limit():
 
 
 @examples(60)
-@given(
-    st.fixed_dictionaries(
-        {
-            "face-down": st.integers(0, 2),
-            "pickup": st.sampled_from(options.PICKUPS[:6]),
-            "layout": st.sampled_from(options.LAYOUTS),
-            "newest-first": st.booleans(),
-            "short": st.sampled_from(options.SHORTS),
-            "fault": st.sampled_from(options.FAULTS),
-            "suits-ranked": st.sampled_from([False, False, False, True]),
-        }
-    )
-)
-def test_options_taken_as_idle_change_no_game(chosen):
-    rules = Rules(chosen)
+@given(drawn.rules(False))
+def test_options_taken_as_idle_change_no_game(rules):
     bare = Rules(dict(zip(options.OPTIONS, in_effect(rules), strict=True)))
     one, other = (warchain.simulate("4x4", each, games=300, rng=1) for each in (rules, bare))
     assert (one.counts, one.lengths, one.mean_flips) == (

@@ -1,91 +1,40 @@
-"""Counting one chunk of a census: the sieve takes what it can, and the rest is played in full."""
+"""Counting one chunk of a census: its back end settles what it can, and the engine the rest."""
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Literal
 
 import numpy as np
 
 from warchain import limits
+from warchain.census.backend import Backend, Classes, Listing
+from warchain.census.counts import Counted
 from warchain.census.cycle_memo import CycleMemo
-from warchain.census.kernels import simd as sieve
-from warchain.census.kernels.merging import list_classes
-from warchain.census.simd_backend import Sieve, suits_sieve
+from warchain.census.kernels.merging import IMAGES, MEMBERS, NUMBER, TOPS
+from warchain.census.simd_backend import SimdBackend
+from warchain.engine import shortcuts
 from warchain.engine.batches import Batch, BatchPlayer
-from warchain.engine.encode import blank_keys, decode_state, encode_rules, encode_state
+from warchain.engine.encode import decode_state, encode_state
 from warchain.engine.endings import COUNTS, LEAST
-from warchain.engine.layout import (
-    ENDING,
-    IMAGES,
-    KEY_HEAD,
-    LOOP,
-    MEMBERS,
-    NUMBER,
-    SPAN,
-    TOPS,
-    UNDECIDED,
-)
+from warchain.engine.layout import ENDING, KEY_HEAD, LOOP, UNDECIDED
 from warchain.errors import LimitError
 from warchain.game.round import OUTCOMES
-from warchain.game.rules import treats_seats_alike
 from warchain.game.setup import Setup
 from warchain.game.whole_game import play_out
 from warchain.support.arrays import Array
 
-Listing = Literal["nothing", "deals", "cycles"]
-
-_HANDS_BACK = {"nothing": sieve.NOTHING, "deals": sieve.DEALS, "cycles": sieve.CYCLES}
-_LISTED_CARDS = 1 << 19
-_MIRRORED_OUTCOMES = [1, 0, 2, 3]
 # So few games of so small a deck take less time in plain Python than the kernels take to compile.
 _PLAIN_GAMES, _PLAIN_DEALS = 300, 100_000
 
 
-@dataclass
-class Counted:
-    """A part of the census."""
-
-    counts: Array  # [top cards dealt to P1, outcome]
-    lengths: Counter[int] = field(default_factory=Counter)
-    longest_deal: list[int] = field(default_factory=list)  # the least key of those played
-    # For looping classes: keys of deals or of cycles' least states, and rows of deals and period.
-    loops: list[tuple[Array, Array]] = field(default_factory=list)
-
-    @classmethod
-    def nothing(cls, setup: Setup) -> "Counted":
-        return cls(np.zeros((setup.variant.deck.counts[-1] + 1, UNDECIDED), np.int64))
-
-    def add(self, other: "Counted") -> None:
-        """All but the loops."""
-        rivals = [(-max(p.lengths), p.longest_deal) for p in (self, other) if p.lengths]
-        self.longest_deal = min(rivals)[1] if rivals else []
-        self.counts += other.counts
-        self.lengths.update(other.lengths)
-
-
-def is_mirrored(setup: Setup) -> bool:
-    p1, p2 = setup.start.hands
-    return (
-        setup.shuffled == "deck" and len(p1) == len(p2) and treats_seats_alike(setup.variant.rules)
-    )
-
-
-def wall_of(setup: Setup) -> int:
-    """As in `list_prefixes`."""
-    return len(setup.start.hands[0]) if setup.shuffled == "hands" else 0
+def backend_for(setup: Setup) -> type[Backend]:
+    return next(kind for kind in (SimdBackend, Backend) if kind.supports(setup))
 
 
 def count_part(setup: Setup, prefix: int, listing: Listing, firsts: Array, halt: Array) -> Counted:
     """Count the deals under these prefixes."""
     part, listed = Counted.nothing(setup), []
-    state = np.zeros(1, sieve.SIEVE) if suits_sieve(setup) else None
-    if state is not None:
-        classes = _sieve(setup, prefix).sift(firsts, _HANDS_BACK[listing], state)
-    else:
-        classes = _every_class(setup, prefix, firsts)
-    for keys, facts in classes:
+    for keys, facts in _backend(setup, prefix, *shortcuts.switched_off).count(
+        firsts, listing, part
+    ):
         if halt[0]:
             return part
         looping = facts[:, TOPS] < 0
@@ -98,8 +47,6 @@ def count_part(setup: Setup, prefix: int, listing: Listing, firsts: Array, halt:
             looping[unsettled] = endings["outcome"] == LOOP
         if listing != "nothing" and looping.any():
             listed.append(_with_images(keys[looping], facts[looping]))
-    if state is not None:
-        part.add(_sifted(setup, state[0]))
     if listed:
         keys, facts = map(np.concatenate, zip(*listed, strict=True))
         if listing == "deals":
@@ -112,27 +59,14 @@ def count_part(setup: Setup, prefix: int, listing: Listing, firsts: Array, halt:
 
 
 @lru_cache(1)
-def _sieve(setup: Setup, prefix: int) -> Sieve:
-    return Sieve(setup.variant, prefix, is_mirrored(setup))
+def _backend(setup: Setup, prefix: int, *switched_off: str) -> Backend:
+    """Its tables take a while to make, so they are kept from one chunk to the next."""
+    return backend_for(setup)(setup, prefix)
 
 
 @lru_cache(1)
 def _memo(setup: Setup) -> CycleMemo:
     return CycleMemo(KEY_HEAD + setup.variant.deck.cards)
-
-
-def _every_class(setup: Setup, prefix: int, firsts: Array) -> Iterator[tuple[Array, Array]]:
-    variant, firsts = setup.variant, firsts.copy()
-    keys = blank_keys(_LISTED_CARDS // (KEY_HEAD + variant.deck.cards) + SPAN, variant)
-    facts, ends, done, dealt = np.empty((len(keys), 4), np.int64), np.empty(SPAN, np.int64), 0, 0
-    plan = prefix, wall_of(setup), is_mirrored(setup), variant.lowest_of_top(1)
-    while done < len(firsts):
-        finished, count = list_classes(
-            encode_rules(variant), firsts[done:], *plan, ends, keys, facts
-        )
-        facts[:count, NUMBER] = np.arange(dealt, dealt + count)
-        done, dealt = done + finished, dealt + count
-        yield keys[:count], facts[:count]
 
 
 def _play(setup: Setup, keys: Array, detail: int, halt: Array) -> Batch:
@@ -164,26 +98,10 @@ def _tally(setup: Setup, keys: Array, facts: Array, endings: Array) -> Counted:
     rounds = endings["rounds"] * (outcomes < LOOP)
     lengths = np.zeros(rounds.max() + 1, np.int64)
     np.add.at(lengths, rounds, members * facts[:, IMAGES])
-    return _counted(counts, lengths, min(keys[rounds == rounds.max()].tolist()))
+    return Counted.of_classes(counts, lengths, min(keys[rounds == rounds.max()].tolist()))
 
 
-def _sifted(setup: Setup, state: Array) -> Counted:
-    counts = state["counts"][:, : setup.variant.deck.counts[-1] + 1]
-    deal = state["longest_deal"][0, : KEY_HEAD + setup.variant.deck.cards]
-    return _counted(counts, state["lengths"], deal.tolist())
-
-
-def _counted(counts: Array, lengths: Array, longest_deal: list[int]) -> Counted:
-    """From counts of classes that stand alone, and of those that stand for their images too."""
-    seen = np.flatnonzero(lengths[1:]) + 1
-    return Counted(
-        counts[0] + counts[1] + counts[1, ::-1][:, _MIRRORED_OUTCOMES],
-        Counter(dict(zip(seen.tolist(), lengths[seen].tolist(), strict=True))),
-        longest_deal,
-    )
-
-
-def _with_images(keys: Array, facts: Array) -> tuple[Array, Array]:
+def _with_images(keys: Array, facts: Array) -> Classes:
     """Add the mirror images that these states, which have no piles, stand for."""
     twice = facts[:, IMAGES] == 2
     images = keys[twice]

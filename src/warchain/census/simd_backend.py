@@ -1,80 +1,118 @@
-"""Feeding the census's sieve: which censuses it suits, and their orders in two parts."""
+"""The fast back end: the tables that `kernels/simd.py` works from.
+
+An order is a prefix and a suffix. A prefix may end in mid-war, with some flips still to be laid
+face down: its *wait*. So the suffixes are listed by their cards and by the wait before them.
+"""
 
 import math
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from warchain.census.kernels import simd as kernels
-from warchain.census.kernels.simd_ops import HAND
+from warchain.census.backend import Backend, Classes, Listing
+from warchain.census.counts import Counted
+from warchain.census.kernels import simd
+from warchain.census.kernels.merging import Merging
+from warchain.census.kernels.simd_buffers import HAND
 from warchain.engine.encode import blank_keys, encode_rules
+from warchain.engine.layout import KEY_HEAD, LANES
+from warchain.engine.shortcuts import MERGING, SIMD_CENSUS
+from warchain.game.round import OUTCOMES, ends_short
+from warchain.game.rules import Rules
 from warchain.game.setup import Setup
 from warchain.game.variant import Variant
 from warchain.support.arrays import Array
 
 _MOST_SEQUENCES = 2_500_000  # of cards, from which the suffixes are picked
 _HANDED_BACK = 1 << 15
+_HANDS_BACK = {"nothing": simd.NOTHING, "deals": simd.DEALS, "cycles": simd.CYCLES}
 
 
 class _Parts(NamedTuple):
     cards: Array  # P1's and then P2's, each at its place in the hand
     facts: Array
-    waits: Array  # the face-down flips still to come after it
+    waits: Array
 
 
-def suits_sieve(setup: Setup) -> bool:
-    """Windows alone must play every round but those that run short or deep."""
-    variant, record = setup.variant, encode_rules(setup.variant)[0]
-    sorts_late = max(variant.copies) > 1 and record["pots"].any()
-    special = record["piles"] or record["low_end"] or sorts_late
-    return setup.shuffled == "deck" and variant.deck.cards <= 2 * HAND and not special
-
-
-def sieve_prefix(variant: Variant) -> int:
-    """How many cards of an order to leave to the prefix, so that the suffixes fit a table."""
-    cards = variant.deck.cards
-    lengths = range((cards + 2) // 4 * 2, cards + 1, 2)
-    return next(
-        length for length in lengths if _sequences(variant, cards - length) <= _MOST_SEQUENCES
-    )
-
-
-class Sieve:
-    def __init__(self, variant: Variant, prefix: int, mirrored: bool) -> None:
-        self._variant, self._prefix, self._mirrored = variant, prefix, mirrored
-        cards = variant.deck.cards
-        self._waits = min(variant.rules.face_down, (cards - self._prefix) // 2) + 1
+class SimdBackend(Backend):
+    def __init__(self, setup: Setup, prefix: int) -> None:
+        super().__init__(setup, prefix)
+        variant, merging = setup.variant, self._merging
+        length = variant.deck.cards - prefix
+        self._endings = _endings(variant.rules)
+        self._waits = min(merging.after_tie, length // 2 + 1)
+        # A code is a wait and how many there are of each card, as digits in a mixed radix.
         self._radix = np.cumprod([self._waits, *np.add(variant.copies[:-1], 1)])
-        suffixes, tables, codes = _every_sequence(variant, cards - self._prefix), [], []
+        suffixes, tables, codes = _every_sequence(variant, length), [], []
         for wait in range(self._waits):
-            oriented = suffixes[_oriented(suffixes, wait, variant)]
-            tables.append(_describe(oriented, self._prefix // 2, wait, variant)[:2])
+            oriented = suffixes[_oriented(suffixes, wait, merging)]
+            tables.append(_describe(oriented, prefix // 2, wait, merging)[:2])
             codes.append(self._radix[oriented].sum(axis=1) + wait)
-        suffix_cards, facts = map(np.concatenate, zip(*tables, strict=True))
-        # Orders with as many rounds have as many classes, which the processor then predicts.
+        cards, facts = map(np.concatenate, zip(*tables, strict=True))
+        # Orders with as many rounds have as many classes. Side by side, they are quicker to deal.
         order = np.lexsort([facts["rounds"], np.concatenate(codes)])
-        self._suffixes, self._codes = (
-            (suffix_cards[order], facts[order]),
-            np.concatenate(codes)[order],
-        )
+        self._suffix_cards, self._suffixes = cards[order], facts[order]
+        self._codes = np.concatenate(codes)[order]
 
-    def sift(self, firsts: Array, hands_back: int, state: Array) -> Iterator[tuple[Array, Array]]:
-        """Count the classes under these prefixes in `state`, and yield those handed back."""
-        variant, cards = self._variant, self._variant.deck.cards
-        prefixes = _describe(firsts[:, : self._prefix], 0, 0, variant)
+    @staticmethod
+    def supports(setup: Setup) -> bool:
+        variant = setup.variant
+        if not (SIMD_CENSUS.plays(variant.rules) and MERGING.plays(variant.rules)):
+            return False
+        record = encode_rules(variant)[0]
+        sorts_late = max(variant.copies) > 1 and record["pots"].any()
+        fits = setup.shuffled == "deck" and variant.deck.cards <= 2 * HAND
+        return fits and bool(record["windows"]) and not sorts_late
+
+    @staticmethod
+    def prefix_length(setup: Setup) -> int:
+        """At least half the cards, and enough that the suffixes fit in a table."""
+        variant, cards = setup.variant, setup.variant.deck.cards
+        lengths = range((cards + 2) // 4 * 2, cards + 1, 2)
+        return next(n for n in lengths if _sequences(variant, cards - n) <= _MOST_SEQUENCES)
+
+    def count(self, firsts: Array, listing: Listing, part: Counted) -> Iterator[Classes]:
+        variant, cards = self._setup.variant, self._setup.variant.deck.cards
+        prefixes = _describe(firsts[:, : self._prefix], 0, 0, self._merging)
         codes = self._radix[firsts[:, self._prefix :]].sum(axis=1)
         codes += np.minimum(prefixes.waits, self._waits - 1)
         spans = np.column_stack([self._codes.searchsorted(codes, s) for s in ("left", "right")])
-        state["hands"], state["mirrored"] = ((cards + 1) // 2, cards // 2), self._mirrored
-        state["first_save"], state["hands_back"] = max(2, cards * 3 // 4), hands_back
+        work = (works := np.zeros(1, simd.WORK))[0]
+        work["hands"], work["mirrored"] = ((cards + 1) // 2, cards // 2), self._merging.mirrored
+        work["first_save"], work["hands_back"] = max(2, cards * 3 // 4), _HANDS_BACK[listing]
+        work["endings"] = self._endings
         keys, classes = blank_keys(_HANDED_BACK, variant), np.empty((_HANDED_BACK, 4), np.int64)
-        while state["prefix"][0] < len(firsts):
-            kernels.sift(
-                *(encode_rules(variant), state, prefixes.cards, prefixes.facts, spans),
-                *(*self._suffixes, keys, classes),
+        while work["prefix"] < len(firsts):
+            simd.count_classes(
+                rule_records=encode_rules(variant),
+                works=works,
+                prefix_cards=prefixes.cards,
+                prefixes=prefixes.facts,
+                spans=spans,
+                suffix_cards=self._suffix_cards,
+                suffixes=self._suffixes,
+                keys=keys,
+                classes=classes,
             )
-            yield keys[: state["left"][0]], classes[: state["left"][0]]
+            yield keys[: work["handed_back"]], classes[: work["handed_back"]]
+        longest_deal = work["longest_deal"][0, : KEY_HEAD + cards].tolist()
+        part.add(
+            Counted.of_classes(work["counts"][:, : len(part.counts)], work["lengths"], longest_deal)
+        )
+
+
+def _endings(rules: Rules) -> Array:
+    """By the sizes of the hands, the outcome of a game in whose window no round finishes."""
+    endings = np.full((2 * HAND + 1, 2 * HAND + 1), simd.UNKNOWN)
+    endings[:, 0], endings[0, :] = OUTCOMES.index("p1"), OUTCOMES.index("p2")
+    for held in product(range(1, 2 * HAND + 1), repeat=2):
+        # If the window shows all of a hand, the war has tied as far as that hand goes.
+        laid = min(held) - (min(held) - 1) % (rules.face_down + 1)
+        if min(held) <= LANES and (outcome := ends_short([cards - laid for cards in held], rules)):
+            endings[held] = OUTCOMES.index(outcome)
+    return endings
 
 
 def _sequences(variant: Variant, length: int) -> int:
@@ -97,14 +135,14 @@ def _every_sequence(variant: Variant, length: int) -> Array:
     return rows
 
 
-def _flips(orders: Array, wait: int, variant: Variant) -> Iterator[tuple[Array, Array, Array]]:
+def _flips(orders: Array, wait: int, merging: Merging) -> Iterator[tuple[Array, Array, Array]]:
     """For each flip: which orders the first player wins it in, the second, and the waits after it.
 
     `wait` is how many flips go face down first.
     """
     waits, face_down = (
         np.full(len(orders), wait, np.int8),
-        np.int8(min(variant.rules.face_down, HAND)),
+        np.int8(merging.after_tie - 1),
     )
     for first, second in zip(orders.T[::2], orders.T[1::2], strict=False):
         up = waits == 0
@@ -112,23 +150,23 @@ def _flips(orders: Array, wait: int, variant: Variant) -> Iterator[tuple[Array, 
         yield up & (first > second), up & (second > first), waits
 
 
-def _oriented(orders: Array, wait: int, variant: Variant) -> Array:
+def _oriented(orders: Array, wait: int, merging: Merging) -> Array:
     kept = np.ones(len(orders), bool)
-    for _, lost, _ in _flips(orders, wait, variant):
+    for _, lost, _ in _flips(orders, wait, merging):
         kept &= ~lost
     return kept
 
 
-def _describe(orders: Array, first_flip: int, wait: int, variant: Variant) -> _Parts:
+def _describe(orders: Array, first_flip: int, wait: int, merging: Merging) -> _Parts:
     """Oriented parts of orders that start at this flip."""
-    cards, facts = np.zeros((len(orders), 2 * HAND), np.uint8), np.zeros(len(orders), kernels.PART)
+    cards, facts = np.zeros((len(orders), 2 * HAND), np.uint8), np.zeros(len(orders), simd.PART)
     places = [seat * HAND + flip for flip in range(first_flip, HAND) for seat in (0, 1)]
     cards[:, places[: orders.shape[1]]] = orders
-    tops = np.packbits(cards >= variant.lowest_of_top(1), axis=1, bitorder="little").view("<u4")
+    tops = np.packbits(cards >= merging.top, axis=1, bitorder="little").view("<u4")
     facts["tops"] = tops[:, 0] & sum(1 << place for place in places[: orders.shape[1]])
     ends, last_end = np.ones((2, len(orders)), np.int32)
     waits = np.zeros(len(orders), np.int8)
-    for flip, (won, _, waits) in enumerate(_flips(orders, wait, variant), first_flip):  # noqa: B007
+    for flip, (won, _, waits) in enumerate(_flips(orders, wait, merging), first_flip):  # noqa: B007
         end = won * np.int32(2 << flip)
         ends, last_end = ends | end, np.maximum(last_end, end)
     facts["ends"], facts["last_end"], facts["rounds"] = ends, last_end, np.bitwise_count(ends) - 1

@@ -7,7 +7,8 @@ from contextlib import ExitStack, closing
 import numpy as np
 
 from warchain import limits
-from warchain.census.chunk import Counted, Listing
+from warchain.census.backend import Listing
+from warchain.census.counts import Counted
 from warchain.census.cycle_table import CycleTable
 from warchain.census.run import Census, Place
 from warchain.engine.jobs import announce, job_of

@@ -12,9 +12,9 @@ from warchain import limits
 from warchain.chains.kernels import explore as kernels
 from warchain.engine.encode import blank_games, blank_keys, encode_rules, encode_state
 from warchain.engine.layout import JOINED, KEY, KEY_HEAD
+from warchain.engine.shortcuts import treats_seats_alike
 from warchain.engine.sizes import too_large
 from warchain.game.deck import orders
-from warchain.game.rules import treats_seats_alike
 from warchain.game.setup import Setup
 from warchain.game.state import Hand, State
 from warchain.markov.absorption import Start

@@ -11,8 +11,8 @@ from warchain.chains.kernels.explore import find_way
 from warchain.chains.result import ClosedClass
 from warchain.engine.encode import blank_games, decode_state, encode_rules
 from warchain.engine.layout import JOINED
+from warchain.engine.shortcuts import treats_seats_alike
 from warchain.errors import LimitError
-from warchain.game.rules import treats_seats_alike
 from warchain.game.setup import Setup
 from warchain.game.state import Hand, State
 from warchain.markov.chain import search

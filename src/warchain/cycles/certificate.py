@@ -9,9 +9,9 @@ from typing import Any
 from warchain import limits
 from warchain.cycles.check_result import CheckResult
 from warchain.cycles.checker import first_fault
+from warchain.engine.shortcuts import PATTERN_PROOF
 from warchain.errors import InputError, LimitError
 from warchain.game.pattern import Pattern
-from warchain.game.round import OUTCOMES
 from warchain.game.setup import Setup, set_up
 from warchain.result import question
 from warchain.support.parsing import check_version, file_path, read_text_file
@@ -38,7 +38,7 @@ def certify(setup: Setup, entry: int, pattern: Pattern) -> dict[str, Any]:
         "state": str(setup.variant.deal(pattern.start)),
         "pattern": [
             {
-                "winner": OUTCOMES[played.winner or 0],
+                "winner": played.winner_name,
                 "laid": [[len(side.down + side.up) for side in stage] for stage in played.stages],
             }
             for played in pattern.rounds
@@ -63,10 +63,10 @@ def check(certificate: Mapping[str, Any] | str | os.PathLike[str]) -> CheckResul
     setup = set_up(None, claim["rules"], claim["deal"])
     if claim["entry"] + len(claim["pattern"]) > limits.EXPLAINED_ROUNDS:
         raise LimitError(f"a certificate may cover at most {limits.EXPLAINED_ROUNDS:,} rounds")
-    random = setup.variant.rules.random
-    fault = (
-        "its rules are random, so no pattern must repeat" if random else first_fault(claim, setup)
-    )
+    fault: str | None = "its rules are random, so no pattern must repeat"
+    if not setup.variant.rules.random:
+        PATTERN_PROOF.require(setup.variant.rules)
+        fault = first_fault(claim, setup)
     return CheckResult(
         **question(setup),
         valid=fault is None,

@@ -10,7 +10,7 @@ from itertools import chain, islice, pairwise
 from typing import Any
 
 from warchain.game.chance import Stream
-from warchain.game.round import OUTCOMES, Round, play_round
+from warchain.game.round import Round, play_round
 from warchain.game.setup import Setup
 from warchain.game.state import State
 from warchain.game.variant import Variant
@@ -39,7 +39,7 @@ def first_fault(claim: dict[str, Any], setup: Setup) -> str | None:
     for number, claimed in enumerate(claim["pattern"], 1):
         played = play_round(state, variant, Stream(0))
         laid = [[len(p1.down + p1.up), len(p2.down + p2.up)] for p1, p2 in played.stages]
-        if played.outcome or claimed != {"winner": OUTCOMES[played.winner or 0], "laid": laid}:
+        if played.outcome or claimed != {"winner": played.winner_name, "laid": laid}:
             return f"round {number:,} of the pattern is not played as claimed"
         shapes.append(_shape(state, played, variant))
         tests += _tests(played, variant)
@@ -86,15 +86,16 @@ def _marked(state: State) -> State:
 
 
 def _sorts(played: Round, variant: Variant) -> bool:
-    return variant.rules.pickup[played.winner or 0] in ("high", "low")
+    return played.winner is not None and variant.rules.pickup[played.winner] in ("high", "low")
 
 
 def _shape(state: State, played: Round, variant: Variant) -> tuple[object, ...]:
-    """All that decides where a round moves the cards."""
+    """All that decides how a round goes, and where it moves the cards."""
     laid = [len(side.down + side.up) for side in chain(*played.stages)]
     pot = [card for side in chain(*played.stages) for card in side.down + side.up]
     order = [sorted(pot).index(card) for card in pot] if _sorts(played, variant) else None
-    return state.key()[:4], played.winner, laid, order
+    p1, p2 = played.stages[0]
+    return state.key()[:4], p1.up == p2.up, played.winner, laid, order
 
 
 def _tests(played: Round, variant: Variant) -> Iterator[tuple[int, int, bool]]:

@@ -1,5 +1,6 @@
 """Why one deal loops, or how it ends."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,7 @@ from warchain.support.report import Heading, Prose, Report, Table
 
 _ROWS = 12
 _ITEMS = 14
+_MARKS = {"p1": "1", "p2": "2", "none": "="}
 _PATTERN_SHOWN = 260
 
 
@@ -143,17 +145,18 @@ def lock_report(loop: DealExplanation) -> Report:
 
 
 def _pattern(pattern: Sequence[PatternRound]) -> Report:
-    wins = sum(played.winner == "p1" for played in pattern)
+    wins = Counter(played.winner for played in pattern)
     wars = sum(played.war_stages > 0 for played in pattern)
     held = [played.p1_cards for played in pattern]
     in_turn = all(played.winner != pattern[n - 1].winner for n, played in enumerate(pattern))
     who = (
         "The players win in turn"
-        if in_turn
-        else f"P1 wins {wins:,} of them and P2 {len(pattern) - wins:,}"
+        if in_turn and not wins["none"]
+        else f"P1 wins {wins['p1']:,} of them and P2 {wins['p2']:,}"
     )
-    marks = [played.winner[1] + "w" * played.war_stages for played in pattern]
+    marks = [_MARKS[played.winner] + "w" * played.war_stages for played in pattern]
     key = ", with a w for each war stage" if wars else ""
+    key += ", with = for a round that nobody wins" if wins["none"] else ""
     return [
         Prose(
             f"From then on a pattern of {counted(len(pattern), 'round')} repeats for ever. {who}, "

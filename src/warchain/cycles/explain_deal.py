@@ -13,12 +13,14 @@ from warchain.cycles.deal_explanation import (
     Orbit,
     PatternRound,
 )
+from warchain.engine.shortcuts import PATTERN_PROOF
 from warchain.errors import LimitError
 from warchain.game.chance import Stream
 from warchain.game.marked import by_place
+from warchain.game.options import OPTIONS
 from warchain.game.pattern import Pattern, find_pattern
-from warchain.game.round import OUTCOMES, Round, ends_short, needs_full_stage
-from warchain.game.rules import Rules
+from warchain.game.round import Round, ends_short, needs_full_stage
+from warchain.game.rules import Rules, value_of
 from warchain.game.setup import Setup, set_up
 from warchain.game.state import State
 from warchain.game.variant import Variant
@@ -38,6 +40,7 @@ def explain_game(game: PlayResult) -> DealExplanation:
     if not locked:
         return DealExplanation(**played, course=_course(setup, game, length))
 
+    PATTERN_PROOF.require(game.rules)
     state = setup.start
     for this in islice(rounds_of(state, setup.variant, Stream(0)), entry):
         state = this.after
@@ -66,7 +69,7 @@ def _lock(pattern: Pattern, variant: Variant) -> dict[str, Any]:
     return {
         "pattern_rounds": len(pattern.rounds),
         "pattern": tuple(
-            PatternRound(OUTCOMES[this.winner or 0], len(this.stages) - 1, _held(this.after)[0])
+            PatternRound(this.winner_name, this.war_stages, _held(this.after)[0])
             for this in pattern.rounds
         ),
         "orbits": tuple(
@@ -99,12 +102,12 @@ def _course(setup: Setup, game: PlayResult, length: int) -> Course:
     last = None
     rounds = islice(rounds_of(setup.start, setup.variant, Stream(game.seed or 0)), length)
     for number, this in enumerate(rounds, 1):
-        stages = len(this.stages) - (this.winner is not None)
-        wars, deepest = wars + (stages > 0), max(deepest, stages)
+        wars, deepest = wars + (this.war_stages > 0), max(deepest, this.war_stages)
         if this.winner is not None:
             won[this.winner] += 1
-            run = run + 1 if last and last.winner != this.winner else 1
+            run = run + 1 if last and last.winner == 1 - this.winner else 1
             longest_run = max(longest_run, run)
+        if not this.unfinished:
             held = _held(this.after)
             for seat in (0, 1):
                 most[seat] = max(most[seat], held[seat])
@@ -131,7 +134,7 @@ def _last_round(last: Round, variant: Variant, game: PlayResult) -> str:
     if last.outcome is None:
         return f"When play stopped, P1 had {counted(p1, 'card')} and P2 had {p2}."
     up = [next(s[seat].up[0] for s in reversed(last.stages) if s[seat].up) for seat in (0, 1)]
-    if last.winner is not None:
+    if last.winner is not None and up[0] != up[1]:
         winner, loser = (f"P{seat + 1}" for seat in (last.winner, 1 - last.winner))
         best, worst = variant.write([up[last.winner], up[1 - last.winner]])
         where = " in a war" if len(last.stages) > 1 else ""
@@ -139,15 +142,22 @@ def _last_round(last: Round, variant: Variant, game: PlayResult) -> str:
             f"In the last round {winner}'s {best} beat {loser}'s {worst}{where}, "
             f"and {loser} had no card left."
         )
+    result = "a draw" if last.outcome == "draw" else f"a win for {last.outcome.upper()}"
+    tie = f"In the last round two {variant.names[up[0]]}s tied"
+    left = f"{counted(p1, 'card')} left to P1 and {p2} to P2"
+    if not last.unfinished:
+        return f"{tie}. Under {variant.rules.flags} that is {result}, with {left}."
     rules = variant.rules
-    drawn = ends_short([p1, p2], Rules(rules, fault="none")) == "draw"
-    result = "a draw" if drawn else f"a win for {last.outcome.upper()}"
-    if drawn and last.outcome != "draw":
-        result += f", which --fault {rules.fault} scores as a win for P2"
-    why = f"A full war stage takes {rules.face_down + 1}, and under"
-    if not needs_full_stage(rules):
-        why = "The war cannot go on, and under"
-    return (
-        f"In the last round two {variant.names[up[0]]}s tied, with {counted(p1, 'card')} "
-        f"left to P1 and {p2} to P2. {why} --short {rules.short} that is {result}."
+    why = (
+        f"A full war stage takes {rules.face_down + 1}"
+        if needs_full_stage(rules)
+        else "The war cannot go on"
     )
+    # Name each rule without which the result would be another.
+    deciding = [f"--short {rules.short}"] + [
+        f"--{name} {value_of(rules, name)}"
+        for name, option in OPTIONS.items()
+        if name != "short"
+        and ends_short([p1, p2], Rules(rules, **{name: option.default})) not in (last.outcome, None)
+    ]
+    return f"{tie}, with {left}. {why}, and under {' '.join(deciding)} that is {result}."

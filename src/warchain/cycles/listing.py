@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from warchain import limits
+from warchain.census.backend import merging_of
 from warchain.census.cycle_table import CycleTable
 from warchain.census.kernels.merging import list_members
 from warchain.census.run import Census
@@ -17,6 +18,7 @@ from warchain.engine.encode import blank_keys, encode_rules
 from warchain.engine.endings import CYCLES
 from warchain.engine.layout import LOOP, SPAN, UNDECIDED
 from warchain.errors import LimitError
+from warchain.game.setup import Setup
 from warchain.game.state import State, cycle_id
 from warchain.support.arrays import Array
 from warchain.support.waiting import interruptibly
@@ -107,13 +109,13 @@ def _sampled(search: Search) -> Generator[Batch, None, None]:
 def _census_members(search: Search) -> Generator[Batch, None, None]:
     """Every deal of every looping class, each played for its own entry."""
     setup, halt = search.setup, np.zeros(1, np.uint8)
-    rules, seeds = encode_rules(setup.variant), np.zeros(_ROWS, np.uint64)
+    seeds = np.zeros(_ROWS, np.uint64)
     # The census may find a loop as late as this.
     player = BatchPlayer(setup.variant, 2 * limits.DEFAULT_MAX_ROUNDS, CYCLES)
     try:
         parts = Census(setup, search.jobs, "deals").parts()
         for classes in (keys for part, _ in parts for keys, _ in part.loops):
-            for deals in _members(classes, rules, search):
+            for deals in _members(classes, setup):
                 batch = interruptibly(player.play, deals, seeds, halt)
                 if (batch.endings["outcome"] != LOOP).any():
                     raise ArithmeticError("a deal does not loop as the rest of its class does")
@@ -122,13 +124,9 @@ def _census_members(search: Search) -> Generator[Batch, None, None]:
         halt[0] = 1
 
 
-def _members(classes: Array, rules: Array, search: Search) -> Iterator[Array]:
+def _members(classes: Array, setup: Setup) -> Iterator[Array]:
+    rules, merging = encode_rules(setup.variant), merging_of(setup)
     cursor, rounds = np.zeros(2, np.int64), np.empty((2, SPAN, 2), np.int64)
     while cursor[0] < len(classes):
-        if search.setup.shuffled == "hands":  # a holding's deals are not merged
-            members = classes[cursor[0] : cursor[0] + _ROWS]
-            cursor[0] += _ROWS
-        else:
-            members = blank_keys(_ROWS, search.setup.variant)
-            members = members[: list_members(rules, classes, cursor, rounds, members)]
-        yield members
+        members = blank_keys(_ROWS, setup.variant)
+        yield members[: list_members(rules, merging, classes, cursor, rounds, members)]

@@ -7,6 +7,7 @@ from typing import Any
 from warchain import limits
 from warchain.cycles.loop import Loop
 from warchain.cycles.search import Search
+from warchain.engine.shortcuts import BACKWARD_PLAY, PATTERN_PROOF, PATTERN_SEARCH
 from warchain.engine.sizes import check_census, fits_census, is_small
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import draw_seed
@@ -101,6 +102,8 @@ def plan_search(
             raise InputError(
                 "--construct builds one fair deal a cycle; leave out --cycles and --holding"
             )
+        for shortcut in (PATTERN_SEARCH, PATTERN_PROOF, BACKWARD_PLAY):
+            shortcut.require(setup.variant.rules)
         flips = read_count(limits.PATTERN_FLIPS if max_flips is None else max_flips, "max-flips")
         if flips > limits.PATTERN_FLIPS:
             raise LimitError(f"--max-flips {flips:,} is beyond the limit of {limits.PATTERN_FLIPS}")

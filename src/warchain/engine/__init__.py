@@ -1,1 +1,8 @@
-"""The compiled twin of `game`, which every method plays its games on."""
+"""The compiled twin of `game`, on which every method plays its games.
+
+A *kernel* is a function that numba compiles. `layout` describes the memory that kernels share,
+and `encode` fills it. `round` plays any round under any rules, and is called the *general round*;
+`fast/` holds shortcuts for most rounds, and `shortcuts` says which rules each may be used for.
+A loop is proved in `whole_game`, by meeting a state again, or in `pattern_proof`. Other folders
+come in through `batches`.
+"""

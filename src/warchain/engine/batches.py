@@ -8,7 +8,6 @@ import numpy as np
 
 from warchain.engine.dealer import deal_games
 from warchain.engine.encode import (
-    blank_flight,
     blank_games,
     blank_keys,
     decode_state,
@@ -16,7 +15,7 @@ from warchain.engine.encode import (
     encode_state,
 )
 from warchain.engine.endings import LEAST, LOSSES, play_games
-from warchain.engine.layout import ENDING, KEY_HEAD
+from warchain.engine.layout import ENDING, INTERLEAVED, KEY_HEAD
 from warchain.engine.pattern_proof import PROOF
 from warchain.game.pattern import find_pattern
 from warchain.game.setup import Setup
@@ -53,8 +52,18 @@ class BatchPlayer:
         cycles = np.empty_like(deals if self._detail & LEAST else deals[:0])
         losses = np.empty((len(deals) if self._detail & LOSSES else 0, 2, 2), np.int64)
         play_games(
-            *(self._rules, blank_games(), blank_flight(), np.empty(1, PROOF), deals, seeds),
-            *(self._max_rounds, self._detail, endings, cycles, losses, halt),
+            rule_records=self._rules,
+            games=blank_games(),
+            slots=np.arange(INTERLEAVED, dtype=np.uint64),
+            proofs=np.empty(1, PROOF),
+            starts=deals,
+            seeds=seeds,
+            max_rounds=self._max_rounds,
+            detail=self._detail,
+            endings=endings,
+            cycles=cycles,
+            losses=losses,
+            halt=halt,
         )
         if self._detail & LEAST and not halt[0]:
             for row in np.flatnonzero(endings["pattern"]):
@@ -104,7 +113,7 @@ def sample(
 
 
 def deal(setup: Setup, seed: int, numbers: range) -> tuple[Array, Array]:
-    """The deals of these games, and the seeds of their luck."""
+    """The deals of these games, and the seeds of their shuffles."""
     p1, p2 = map(len, setup.start.hands)
     shuffled = {
         "deck": [(KEY_HEAD, p1 + p2)],

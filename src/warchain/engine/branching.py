@@ -1,4 +1,10 @@
-"""In a chain, a round forks wherever chance has a say, and is played once for each way."""
+"""Trying every way that a round can go, for a chain.
+
+A *branching* is a point where chance has a say, such as drawing from a *packet*: cards that were
+shuffled, and whose order is decided only as they are drawn. A *way* is a choice at each branching.
+The round is played once for each way. Drawing from the packet {1, 1, 3} has two branches: a 1, with
+probability 2/3, and a 3.
+"""
 
 import math
 
@@ -10,17 +16,17 @@ LARGEST_DENOMINATOR = 2**52
 
 
 @hot
-def fork(game: Record, ways: int) -> int:
+def branch(game: Record, ways: int) -> int:
     """Which of several ways to go. `next_way` steps through them all."""
-    game.offered[game.forks] = ways
-    game.forks += 1
-    return game.taken[game.forks - 1]
+    game.offered[game.branchings] = ways
+    game.branchings += 1
+    return game.taken[game.branchings - 1]
 
 
 @helper
 def next_way(game: Record) -> bool:
-    """Set the forks for the next way that the round just played can go, like an odometer."""
-    for depth in range(game.forks - 1, -1, -1):
+    """Set the branchings for the next way that the round just played can go, like an odometer."""
+    for depth in range(game.branchings - 1, -1, -1):
         game.taken[depth] += 1
         if game.taken[depth] < game.offered[depth]:
             return True
@@ -42,7 +48,7 @@ def draw_from_packet(game: Record, seat: int) -> int:
         return int(cards[head & MASK] % TAG)
 
     first = last = head
-    for _ in range(fork(game, kinds) + 1):
+    for _ in range(branch(game, kinds) + 1):
         first = last
         while last < head + size and cards[last & MASK] == cards[first & MASK]:
             last += 1

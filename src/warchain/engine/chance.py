@@ -1,6 +1,11 @@
-"""Shuffles and tosses: drawn from a stream when sampling, put off and forked in a chain."""
+"""Shuffles and tosses: drawn from a stream when sampling, and put off or branched on in a chain.
 
-from warchain.engine.branching import fork
+A *toss* decides whether `--shuffle-chance` comes up. A *run* is the cards from `start` up to `stop`
+in a ring. Shuffling the run 3 1 2 gives a sample one of its six orders, and a chain the packet
+{1, 2, 3}; see `branching`.
+"""
+
+from warchain.engine.branching import branch
 from warchain.engine.layout import MASK, ONE, TAG, TOSS_KEPT, TOSS_SHUFFLED
 from warchain.engine.stream import GAMMA, mix, next_coin, shuffle_run
 from warchain.support.arrays import Record
@@ -49,7 +54,7 @@ def shuffle(game: Record, seat: int, start: int, stop: int) -> None:
 def toss(game: Record, rules: Record) -> bool:
     """Whether the shuffle chance comes up."""
     if game.exploring:
-        game.toss = TOSS_SHUFFLED if fork(game, 2) else TOSS_KEPT
+        game.toss = TOSS_SHUFFLED if branch(game, 2) else TOSS_KEPT
         return game.toss == TOSS_SHUFFLED
     game.events += 1
     game.stream += GAMMA

@@ -1,4 +1,8 @@
-"""Facts about the cycle that a game has been found on."""
+"""Facts about the cycle that a game has been found on.
+
+Its *least state* is the one with the least key, and names the cycle. A game's *entry* is the number
+of rounds before it reaches the cycle: states A B C D E C D E ... have entry 2 and period 3.
+"""
 
 from warchain.engine.states import copy_game, precedes, repeats, store_key
 from warchain.engine.whole_game import advance

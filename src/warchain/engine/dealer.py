@@ -1,4 +1,8 @@
-"""Dealing sampled games. Each depends only on the run's seed and its own number."""
+"""Dealing sampled games. Each depends only on the sample's seed and the game's own number.
+
+A deal is a key (see `layout`), made by shuffling *runs* of a sorted one. Six cards start at place
+4, so the run (4, 6) shuffles the whole deck, and the runs (4, 3) and (7, 3) shuffle each hand.
+"""
 
 import numpy as np
 

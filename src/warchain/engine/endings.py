@@ -1,27 +1,33 @@
-"""Playing a batch of games to their endings."""
+"""Playing a batch of games to their endings.
+
+An *ending* is a game's outcome and length or, for a loop, its entry and period: `1 3 5 / 2 4` under
+`--pickup winner` has the ending (loop, entry 3, period 6). A game that goes on for long is paused
+now and then, to try `pattern_proof` on it.
+"""
 
 import numpy as np
 
 from warchain.engine.cycle import find_entry, find_least
-from warchain.engine.layout import FLIGHT, LOOP, PAUSED, UNDECIDED
+from warchain.engine.layout import INTERLEAVED, LOOP, PAUSED, UNDECIDED
 from warchain.engine.pattern_proof import prove_loop
 from warchain.engine.states import copy_game, load_key, store_key
-from warchain.engine.whole_game import advance, ground, next_ending, take_off
+from warchain.engine.whole_game import advance, next_ending, retire, start_game
 from warchain.support.arrays import Array, Record
 from warchain.support.jit import kernel, pasted
 
-# How much to find out about each game. CYCLES has the bits of both ENTRIES and LEAST.
-COUNTS, ENTRIES, LEAST, CYCLES = range(4)
-LOSSES = 4  # the face-down cards lost
+# The *detail* is how much to find out about each game, beyond its outcome, length and period.
+COUNTS = 0  # nothing more
+ENTRIES, LEAST, LOSSES = 1, 2, 4  # a loop's entry; its least state; the face-down cards lost
+CYCLES = ENTRIES | LEAST
 
-_PROOF_SHARE = 32  # a proof's rounds are slow, so it gets one for so many played
+_PROOF_SHARE = 32  # a proof's rounds are slow, so it may play one for every 32 of the game
 
 
 @kernel
 def play_games(
     rule_records: Array,
     games: Array,
-    flying: Array,
+    slots: Array,
     proofs: Array,
     starts: Array,
     seeds: Array,
@@ -37,18 +43,18 @@ def play_games(
     A row of `cycles` gets the loop's least state or, if a pattern proved it, a state on it.
     """
     rules, proof = rule_records[0], proofs[0]
-    start, marked = games[2 * FLIGHT], games[2 * FLIGHT + 1]
+    start, marked = games[2 * INTERLEAVED], games[2 * INTERLEAVED + 1]
     started = count = turn = 0
     while (count or started < len(starts)) and not halt[0]:
-        while count < FLIGHT and started < len(starts):
-            load_key(games[flying[count]], starts[started], seeds[started])
-            take_off(games[flying[count]], started, max_rounds, rules.first_proof)
+        while count < INTERLEAVED and started < len(starts):
+            load_key(games[slots[count]], starts[started], seeds[started])
+            start_game(games[slots[count]], started, max_rounds, rules.first_proof)
             if detail & LOSSES:
-                lost = games[flying[count]].lost
+                lost = games[slots[count]].lost
                 lost[0, 0] = lost[0, 1] = lost[1, 0] = lost[1, 1] = 0
             count, started = count + 1, started + 1
-        turn, outcome = next_ending(games, flying, count, turn % count, rules, max_rounds, halt)
-        game, saved = games[flying[turn]], games[FLIGHT + np.int64(flying[turn])]
+        turn, outcome = next_ending(games, slots, count, turn % count, rules, max_rounds, halt)
+        game, saved = games[slots[turn]], games[INTERLEAVED + np.int64(slots[turn])]
         i, ending = game.number, endings[game.number]
         ending.entry = ending.period = ending.pattern = 0
         if outcome == PAUSED:
@@ -57,7 +63,7 @@ def play_games(
             if not ending.period:
                 continue
             outcome, ending.pattern = LOOP, proof.rounds
-        count, ending.outcome = ground(flying, count, turn), outcome
+        count, ending.outcome = retire(slots, count, turn), outcome
         ending.rounds, ending.comparisons, ending.flips = game.rounds, game.comparisons, game.flips
         late = game.rounds > max_rounds
         if detail & LOSSES:

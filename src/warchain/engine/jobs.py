@@ -24,6 +24,6 @@ def job_of(command: str, setup: Setup) -> dict[str, Any]:
 def announce(what: str, left: int, total: int, seconds_each: float, jobs: Jobs) -> None:
     threads = 1 if isinstance(jobs, Cluster) else min(jobs or cores(), cores())
     where = "for one core like this one's" if isinstance(jobs, Cluster) else "here"
-    of = f" left of {total:,}" * (left < total)
+    of = f" left of {total:,}" if left < total else ""
     seconds = time_text(left * seconds_each / threads)
     _log.info("%s %s%s: roughly %s %s", f"{left:,}", what, of, seconds, where)

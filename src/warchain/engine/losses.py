@@ -1,4 +1,7 @@
-"""The compiled twin of `game.losses`: it counts the cards, and adds up their ranks."""
+"""The compiled twin of `game.losses`: counting the face-down cards lost, and adding up their ranks.
+
+A player who lays 7, then 2 and 5 face down and 3 face up, and is beaten, loses the 2 and the 5.
+"""
 
 from warchain.engine.layout import MASK
 from warchain.support.arrays import Record

@@ -1,11 +1,18 @@
-"""The compiled twin of `game.pattern`: proving a loop from a pattern that must repeat."""
+"""Proving a loop from a pattern that must repeat: the compiled twin of `game.pattern`.
+
+That module defines *place*, *pattern* and *orbit*. Here a copy of the game is *marked*: its rings
+hold the places where the cards started, and `card_at` the cards. `5 2 / 1 4 3` is played as
+`0 1 / 2 3 4`. Whenever the hands have their old sizes again, the rings spell out the permutation,
+and every comparison made so far is tried along its orbits.
+"""
 
 import math
 
 import numpy as np
 
 from warchain import limits
-from warchain.engine.layout import HIGH, LOW, MASK, PLAYING, SPAN
+from warchain.engine.layout import MASK, NOBODY, PLAYING, SPAN
+from warchain.engine.pickup import SORTING
 from warchain.engine.player import held, in_hand
 from warchain.engine.round import beats, play_round
 from warchain.engine.states import copy_game
@@ -36,11 +43,11 @@ def prove_loop(game: Record, marked: Record, rules: Record, proof: Record, most_
             places += 1
     proof.count = 0
     while marked.rounds < game.rounds + most_rounds:
-        earlier, tail = marked.comparisons, marked.tail[0]
+        earlier = marked.comparisons
         if play_round(marked, rules) != PLAYING or held(marked, 0) + held(marked, 1) < places:
             return 0
-        winner = np.int64(marked.tail[0] == tail)
-        if not _note_round(marked, proof, marked.comparisons - earlier, rules.pickup[winner]):
+        sorts = marked.winner != NOBODY and rules.pickup[marked.winner] & SORTING != 0
+        if not _note_round(marked, proof, marked.comparisons - earlier, sorts):
             return 0
         restored = held(marked, 0) == held(game, 0)
         for seat in range(2):
@@ -52,10 +59,10 @@ def prove_loop(game: Record, marked: Record, rules: Record, proof: Record, most_
 
 
 @helper
-def _note_round(marked: Record, proof: Record, stages: int, pickup: int) -> bool:
+def _note_round(marked: Record, proof: Record, stages: int, sorts: bool) -> bool:
     """Note what the round just played depended on, if there is room."""
     laid1, laid2 = marked.stage[0, stages], marked.stage[1, stages]
-    pot = laid1 + laid2 if HIGH <= pickup <= LOW else 0
+    pot = laid1 + laid2 if sorts else 0
     if proof.count + stages + pot * pot // 2 > _COMPARISONS:
         return False
     for stage in range(1, stages + 1):

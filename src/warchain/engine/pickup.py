@@ -1,23 +1,21 @@
-"""The compiled twin of `game.pickup`."""
+"""The compiled twin of `game.pickup`: moving the table to the tail of the winner's ring.
+
+The *pot* is the cards won in a round. The *leader* is the player whose card goes first in it. If P1
+leads and laid `A a X` against `B b Y`, the layout `pairs` makes the pot `A B a b X Y`.
+"""
 
 from warchain.engine.chance import shuffle, sort_run, toss
-from warchain.engine.layout import (
-    BLOCKS,
-    FACE_DOWN_LOST,
-    GROUPS,
-    HIGH,
-    LEAD_LOSER,
-    LEAD_P2,
-    LEAD_WINNER,
-    MASK,
-    PACKETS,
-    PILES,
-    SHUFFLED,
-    TIED_LOST,
-    WAR_LOST,
-)
+from warchain.engine.layout import MASK, bits
 from warchain.support.arrays import Record
 from warchain.support.jit import helper, hot
+
+HIGH, LOW = bits("pickup", "high"), bits("pickup", "low")
+SHUFFLED, PACKETS = bits("pickup", "shuffled"), bits("pickup", "shuffled-packets")
+SORTING, SHUFFLING = HIGH | LOW, SHUFFLED | PACKETS
+_P1_LEADS, _P2_LEADS, _WINNER_LEADS = (bits("pickup", each) for each in ("p1", "p2", "winner"))
+_PILES, _GROUPS, _BLOCKS = (bits("layout", each) for each in ("piles", "packets", "blocks"))
+_WAR_LOST, _FACE_DOWN_LOST = bits("fault", "war-cards-lost"), bits("fault", "face-down-lost")
+_TIED_LOST = bits("fault", "tied-cards-lost")
 
 
 @helper
@@ -26,22 +24,22 @@ def pick_up(game: Record, rules: Record, winner: int, stages: int) -> None:
     order = rules.pickup[winner]
     if order != SHUFFLED and rules.tosses and toss(game, rules):
         order = SHUFFLED
-    if rules.fault == WAR_LOST:
+    if rules.fault == _WAR_LOST:
         stages = 1
-    if order <= LEAD_LOSER:
+    if not order & (SORTING | SHUFFLING):
         first, layout = leader(order, winner) ^ rules.newest_first, rules.layout
     else:
-        first, layout = 0, GROUPS if order == PACKETS else PILES
+        first, layout = 0, _GROUPS if order == PACKETS else _PILES
 
     start = game.tail[winner]
-    if layout == PILES:
+    if layout == _PILES:
         for turn in range(2):
             for stage in range(stages):
                 _take_block(game, rules, winner, first ^ turn, stage, stages)
     else:
         for stage in range(stages):
             _take_stage(game, rules, winner, first, stage, stages, layout, order == PACKETS)
-    if HIGH <= order <= SHUFFLED:
+    if order & (SORTING | SHUFFLED):
         order_pot(game, rules, order, winner, start)
     elif rules.newest_first:
         reverse_run(game, winner, start, game.tail[winner])
@@ -68,9 +66,9 @@ def order_pot(game: Record, rules: Record, order: int, winner: int, start: int) 
 
 @hot
 def leader(order: int, winner: int) -> int:
-    if order <= LEAD_P2:
-        return order
-    return winner if order == LEAD_WINNER else 1 - winner
+    if order & (_P1_LEADS | _P2_LEADS):
+        return int(order == _P2_LEADS)
+    return winner if order == _WINNER_LEADS else 1 - winner
 
 
 @helper
@@ -92,21 +90,21 @@ def _take_stage(
     layout: int,
     shuffled: bool,
 ) -> None:
-    if layout == BLOCKS:
+    if layout == _BLOCKS:
         for turn in range(2):
             _take_block(game, rules, winner, first ^ turn, stage, stages)
         return
     start = game.tail[winner]
-    if layout == GROUPS:
+    if layout == _GROUPS:
         for turn in range(2):
             for place in range(_downs(game, rules, first ^ turn, stage)):
-                _take(game, winner, first ^ turn, stage, place)
+                _take_laid(game, winner, first ^ turn, stage, place)
     else:
         downs = _downs(game, rules, first, stage), _downs(game, rules, 1 - first, stage)
         for place in range(max(downs[0], downs[1])):
             for turn in range(2):
                 if place < downs[turn]:
-                    _take(game, winner, first ^ turn, stage, place)
+                    _take_laid(game, winner, first ^ turn, stage, place)
     middle = game.tail[winner]
     for turn in range(2):
         _take_up(game, rules, winner, first ^ turn, stage, stages)
@@ -120,7 +118,7 @@ def _take_block(
     game: Record, rules: Record, winner: int, seat: int, stage: int, stages: int
 ) -> None:
     for place in range(_downs(game, rules, seat, stage)):
-        _take(game, winner, seat, stage, place)
+        _take_laid(game, winner, seat, stage, place)
     _take_up(game, rules, winner, seat, stage, stages)
 
 
@@ -128,18 +126,22 @@ def _take_block(
 def _downs(game: Record, rules: Record, seat: int, stage: int) -> int:
     """How many of a player's face-down cards are collected from a stage."""
     laid = game.stage[seat, (stage + 1) & MASK] - game.stage[seat, stage & MASK]
-    return 0 if rules.fault == FACE_DOWN_LOST else laid - 1
+    return 0 if rules.fault == _FACE_DOWN_LOST else laid - 1
 
 
 @hot
 def _take_up(game: Record, rules: Record, winner: int, seat: int, stage: int, stages: int) -> None:
     laid = game.stage[seat, (stage + 1) & MASK] - game.stage[seat, stage & MASK]
-    if laid and (rules.fault != TIED_LOST or stage == stages - 1):
-        _take(game, winner, seat, stage, laid - 1)
+    if laid and (rules.fault != _TIED_LOST or stage == stages - 1):
+        _take_laid(game, winner, seat, stage, laid - 1)
 
 
 @hot
-def _take(game: Record, winner: int, seat: int, stage: int, place: int) -> None:
-    card = game.laid[seat, (game.stage[seat, stage & MASK] + place) & MASK]
-    game.cards[winner, game.tail[winner] & MASK] = card
-    game.tail[winner] += 1
+def _take_laid(game: Record, winner: int, seat: int, stage: int, place: int) -> None:
+    take(game, winner, game.laid[seat, (game.stage[seat, stage & MASK] + place) & MASK])
+
+
+@hot
+def take(game: Record, seat: int, card: int) -> None:
+    game.cards[seat, game.tail[seat] & MASK] = card
+    game.tail[seat] += 1

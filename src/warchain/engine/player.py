@@ -1,22 +1,22 @@
-"""The compiled twin of `game.player`."""
+"""The compiled twin of `game.player`: drawing cards, and getting the pile back into the hand.
+
+In a ring (see `layout`) the pile lies just behind the hand, so to *merge* them is only to set
+`split` to `tail`: `5 2 | 4` becomes `5 2 4`.
+"""
 
 from warchain.engine.branching import draw_from_packet
 from warchain.engine.chance import shuffle
-from warchain.engine.layout import (
-    ALWAYS,
-    MASK,
-    NEVER,
-    NO_STRATEGY,
-    ONE,
-    REVERSE_PILE,
-    SHUFFLE_PILE,
-    SPAN,
-    TAG,
-    WEIGHTED,
-)
+from warchain.engine.layout import MASK, ONE, SPAN, TAG, WEIGHTED, bits
 from warchain.engine.pickup import reverse_run
 from warchain.support.arrays import Record
 from warchain.support.jit import helper, hot
+
+SHUFFLE_PILE, _REVERSE_PILE = bits("discard", "shuffled"), bits("discard", "reversed")
+WHEN_OUT, ALWAYS = bits("strategy", "when-out"), bits("strategy", "always")
+_NEVER, _NO_STRATEGY = bits("strategy", "never"), bits("strategy", "none")
+_IF_STRONG = bits("strategy", "strong-mean", "strong-aces", "strong-faces") | WEIGHTED
+_IF_WEAK = bits("strategy", "weak-mean", "weak-aces", "weak-faces")
+_BY_MEAN = bits("strategy", "strong-mean", "weak-mean")
 
 
 @hot
@@ -60,16 +60,16 @@ def _replenish(game: Record, rules: Record) -> None:
 
 @helper
 def apply_strategies(game: Record, rules: Record, need: int) -> None:
-    if rules.strategy[0] == NO_STRATEGY or min(in_hand(game, 0), in_hand(game, 1)) >= need:
+    if rules.strategy[0] == _NO_STRATEGY or min(in_hand(game, 0), in_hand(game, 1)) >= need:
         return
     for seat in range(2):
         strategy = rules.strategy[seat]
-        if strategy > NEVER:
-            wants_strong = strategy == WEIGHTED or (strategy - NEVER) % 2 == 1
-            strategy = ALWAYS if _strong(game, rules, seat) == wants_strong else NEVER
+        if strategy & (_IF_STRONG | _IF_WEAK):
+            wants_strong = strategy & _IF_STRONG != 0
+            strategy = ALWAYS if _strong(game, rules, seat) == wants_strong else _NEVER
         if strategy == ALWAYS or in_hand(game, seat) < need:
             game.split[seat] = game.tail[seat]
-        if strategy != NEVER:
+        if strategy != _NEVER:
             shuffle(game, seat, game.head[seat], game.split[seat])
 
 
@@ -77,7 +77,7 @@ def apply_strategies(game: Record, rules: Record, need: int) -> None:
 def _refill(game: Record, rules: Record, seat: int) -> None:
     if rules.discard == SHUFFLE_PILE:
         shuffle(game, seat, game.split[seat], game.tail[seat])
-    elif rules.discard == REVERSE_PILE:
+    elif rules.discard == _REVERSE_PILE:
         reverse_run(game, seat, game.split[seat], game.tail[seat])
     game.split[seat] = game.tail[seat]
 
@@ -86,8 +86,7 @@ def _refill(game: Record, rules: Record, seat: int) -> None:
 def _strong(game: Record, rules: Record, seat: int) -> bool:
     head, split, tail = game.head[seat], game.split[seat], game.tail[seat]
     if (head == split or split == tail) and rules.strategy[seat] != WEIGHTED:
-        by_mean = rules.strategy[seat] <= NEVER + 2
-        return by_mean and head < split
+        return rules.strategy[seat] & _BY_MEAN != 0 and head < split
     untagged = (TAG if game.exploring else SPAN) - 1
     hand = pile = 0
     for i in range(head, split):

@@ -20,6 +20,9 @@ def pot_orders(rules: Rules, winner: int, flips: int) -> list[list[int]]:
     """For each depth of war that fits so many flips, the cards won, as seat * flips + flip.
 
     The plain pick-up is handed those numbers for cards. A war's pot is left for the kernel to sort.
+
+    >>> pot_orders(Rules(pickup="winner"), winner=1, flips=4)
+    [[4, 0], [4, 0, 5, 1, 6, 2]]
     """
     stages, orders = [], []
     for up in range(0, flips, rules.face_down + 1):

@@ -1,27 +1,27 @@
-"""The compiled twin of `game.round`: any round, under any rules."""
+"""The general round: the compiled twin of `game.round`, for any round under any rules.
+
+The cards on the table are kept in `game.laid`, and `game.stage` says where each stage's begin. If
+P1 laid a 7, and then in a war a 2 face down and a 9, then `laid[0]` is 7 2 9 and `stage[0]` 0 1 3.
+"""
 
 from warchain.engine.chance import unmarked
-from warchain.engine.layout import (
-    DRAW,
-    DRAW_TO_P2,
-    MASK,
-    P1,
-    P2,
-    PLAYING,
-    REUSE,
-    SHORT_DRAW,
-    SHRINK,
-)
+from warchain.engine.layout import DRAW, MASK, NOBODY, P1, P2, PLAYING, bits
 from warchain.engine.losses import lose_table
-from warchain.engine.pickup import pick_up
+from warchain.engine.pickup import pick_up, take
 from warchain.engine.player import apply_strategies, draw, held, make_ready
 from warchain.support.arrays import Record
 from warchain.support.jit import helper, hot
 
+_FULL_STAGE, _SHORT_DRAW = bits("short", "lose", "draw"), bits("short", "draw")
+_SHRINK, _REUSE = bits("short", "shrink"), bits("short", "reuse")
+_DRAW_TO_P2 = bits("fault", "draw-to-p2")
+_BOTH_DRAW, _BOTH_P1, _BOTH_P2 = (bits("both-short", each) for each in ("draw", "p1", "p2"))
+_WAR, _RETURN, _TIE_P1, _TIE_P2 = (bits("on-tie", each) for each in ("war", "return", "p1", "p2"))
+
 
 @helper
 def play_round(game: Record, rules: Record) -> int:
-    """Play one round. Returns the outcome, or PLAYING."""
+    """Play one round. Returns the outcome, or PLAYING, and then `game.winner` says who won it."""
     game.rounds += 1
     stages, counts = 0, (1, 1)
     while True:
@@ -36,7 +36,7 @@ def play_round(game: Record, rules: Record) -> int:
         # The last card that a player laid is face up, and fights again if it must.
         up1 = unmarked(game, game.laid[0, (game.stage[0, stages & MASK] - 1) & MASK])
         up2 = unmarked(game, game.laid[1, (game.stage[1, stages & MASK] - 1) & MASK])
-        if up1 != up2:
+        if up1 != up2 or rules.on_tie != _WAR:
             break
         held1, held2 = held(game, 0), held(game, 1)
         outcome = _ends_short(held1, held2, rules)
@@ -46,18 +46,31 @@ def play_round(game: Record, rules: Record) -> int:
                 lose_table(game, rules, 1 - outcome, stages)
             return outcome
         need = rules.face_down + 1
-        most = min(need, held1, held2) if rules.short == SHRINK else need
+        most = min(need, held1, held2) if rules.short == _SHRINK else need
         counts = min(most, held1), min(most, held2)
         apply_strategies(game, rules, need)
 
-    winner = P1 if beats(up1, up2, rules) else P2
-    if rules.counts_losses:
-        lose_table(game, rules, 1 - winner, stages)
-    if not held(game, 1 - winner):
-        return winner
-    pick_up(game, rules, winner, stages)
+    game.winner = winner = _winner(up1, up2, rules)
+    if winner != NOBODY:
+        if rules.counts_losses:
+            lose_table(game, rules, 1 - winner, stages)
+        if not held(game, 1 - winner):
+            return winner
+        pick_up(game, rules, winner, stages)
+    elif rules.on_tie == _RETURN:
+        for seat in range(2):
+            take(game, seat, game.laid[seat, 0])
+    elif not (held(game, 0) and held(game, 1)):
+        return _more_cards(held(game, 0), held(game, 1), rules)
     make_ready(game, rules)
     return PLAYING
+
+
+@hot
+def _winner(up1: int, up2: int, rules: Record) -> int:
+    if up1 == up2:
+        return P1 if rules.on_tie == _TIE_P1 else P2 if rules.on_tie == _TIE_P2 else NOBODY
+    return P1 if beats(up1, up2, rules) else P2
 
 
 @hot
@@ -68,12 +81,22 @@ def beats(card: int, other: int, rules: Record) -> bool:
 
 @hot
 def _ends_short(held1: int, held2: int, rules: Record) -> int:
-    if rules.short <= SHORT_DRAW:
-        goes_on = min(held1, held2) > rules.face_down
-    else:
-        goes_on = (max(held1, held2) if rules.short == REUSE else min(held1, held2)) > 0
-    if goes_on:
+    too_few = rules.face_down if rules.short & _FULL_STAGE else 0
+    either, both = min(held1, held2) <= too_few, max(held1, held2) <= too_few
+    if not (both if rules.short == _REUSE else either):
         return PLAYING
-    if rules.short == SHORT_DRAW or held1 == held2:
-        return P2 if rules.fault == DRAW_TO_P2 else DRAW
-    return P1 if held1 > held2 else P2
+    if rules.short == _SHORT_DRAW or (both and rules.both_short == _BOTH_DRAW):
+        return _draw(rules)
+    if both and rules.both_short & (_BOTH_P1 | _BOTH_P2):
+        return P1 if rules.both_short == _BOTH_P1 else P2
+    return _more_cards(held1, held2, rules)
+
+
+@hot
+def _more_cards(held1: int, held2: int, rules: Record) -> int:
+    return _draw(rules) if held1 == held2 else P1 if held1 > held2 else P2
+
+
+@hot
+def _draw(rules: Record) -> int:
+    return P2 if rules.fault == _DRAW_TO_P2 else DRAW

@@ -1,4 +1,8 @@
-"""Hashing, comparing, copying and storing the state of a game."""
+"""Hashing, comparing, copying and storing the state of a game.
+
+A state's *hash* is both top cards and P1's number of cards. `5 2 / 1 4 3` and `5 3 / 1 2 4` share
+the hash (5, 1, 2), so a matching hash proves nothing until `repeats` has compared every card.
+"""
 
 import numpy as np
 
@@ -18,13 +22,13 @@ def hash_state(game: Record) -> tuple[int, int, int]:
 @hot
 def watch(game: Record) -> None:
     game.watched[0], game.watched[1], game.watched[2] = hash_state(game)
-    game.wary = 0
+    game.check_from = 0
 
 
 @hot
 def run_until(game: Record, stop: int) -> None:
-    """Let the fast paths go up to this round, watching for no state."""
-    game.stop, game.wary = stop, stop - LANES
+    """Let the shortcuts go up to this round, watching for no state."""
+    game.stop, game.check_from = stop, stop - LANES
     game.watched[0] = SPAN  # no card
 
 

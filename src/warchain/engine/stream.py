@@ -1,4 +1,9 @@
-"""Seeded shuffles and coins, drawn exactly as the plain `Stream` draws them."""
+"""Seeded shuffles and coins, drawn exactly as the plain `Stream` draws them.
+
+A *stream* is a 64-bit counter. Each random *word* is `mix` of the counter after `GAMMA` is added to
+it, and its two *halves* settle two cards of a shuffle. A pair of cards needs only one bit, a
+*coin*, so coins are kept in stock: the bits 101 swap the first and third of the next three pairs.
+"""
 
 import numpy as np
 

@@ -1,13 +1,31 @@
-"""The compiled twin of `game.whole_game`, in constant memory.
+"""The compiled twin of `game.whole_game`. This is where a repeated state proves a loop.
 
-`halt` is a flag that another thread raises to abandon the work; results then mean nothing.
+Remembering every state would take too much memory, so this uses Brent's method: keep one *saved*
+state, replace it whenever the number of rounds doubles, and compare each later state with it. Say
+that a game enters a cycle of period 6 after 3 rounds, and is saved after rounds 4, 8, 16 and so on.
+The state of round 4 would recur in round 10, but is replaced first. That of round 8 recurs in 14.
+
+Comparing whole states is slow, so a game *watches* for the saved state's hash, and only a match is
+compared card for card. `INTERLEAVED` games are played at once; `slots` lists which records hold
+those under way, and then the free ones. `halt` is a flag that another thread raises to abandon
+the work, after which the results mean nothing.
 """
 
 import numpy as np
 
 from warchain.engine.fast.battles import play_battles
-from warchain.engine.fast.windows import fly, step
-from warchain.engine.layout import FLIGHT, LOOP, P1, P2, PAUSED, PLAYING, RUNWAY, TRUE, UNDECIDED
+from warchain.engine.fast.windows import step, step_all
+from warchain.engine.layout import (
+    INTERLEAVED,
+    LOOP,
+    MAX_HEAD,
+    P1,
+    P2,
+    PAUSED,
+    PLAYING,
+    TRUE,
+    UNDECIDED,
+)
 from warchain.engine.player import held, in_hand, make_ready
 from warchain.engine.round import play_round
 from warchain.engine.states import copy_game, is_watched, repeats, run_until, watch
@@ -16,47 +34,47 @@ from warchain.support.jit import helper, hot, pasted
 
 
 @hot
-def take_off(game: Record, number: int, max_rounds: int, pause: int) -> None:
+def start_game(game: Record, number: int, max_rounds: int, pause: int) -> None:
     """Ready a fresh game for `next_ending`."""
     # Most games that end at all do so within about (cards / 2) ** 2 rounds: look only after that.
     run_until(game, min(((held(game, 0) + held(game, 1)) // 2) ** 2, max_rounds))
-    game.number, game.pause, game.boarded = number, pause, 0
+    game.number, game.pause, game.counted_head = number, pause, 0
 
 
 @hot
-def ground(flying: Array, count: int, turn: int) -> int:
-    """Take a game out of flight. Returns how many are left."""
-    flying[turn], flying[count - 1] = flying[count - 1], flying[turn]
+def retire(slots: Array, count: int, turn: int) -> int:
+    """Free the slot of the game whose turn this is. Returns how many games are left."""
+    slots[turn], slots[count - 1] = slots[count - 1], slots[turn]
     return count - 1
 
 
 @pasted
 def next_ending(
-    games: Array, flying: Array, count: int, turn: int, rules: Record, max_rounds: int, halt: Array
+    games: Array, slots: Array, count: int, turn: int, rules: Record, max_rounds: int, halt: Array
 ) -> tuple[int, int]:
-    """Play the games in flight until one ends or is PAUSED: its turn, and its outcome.
+    """Play the games under way until one ends or is PAUSED: its turn, and its outcome.
 
-    Each looks for a repeat by Brent's method, with its saved state `FLIGHT` places on. After a
-    loop that state is one period back. A state that recurs within `max_rounds` is always found.
-    That can take up to twice as many rounds, so the caller must judge an outcome that comes late.
+    A game's saved state is `INTERLEAVED` records further on; after a loop it is one period back.
+    A state that recurs within `max_rounds` is always found. That can take up to twice as many
+    rounds, so the caller must judge an outcome that comes late.
     """
     while True:
-        turn = fly(games, flying, count, turn, rules)
-        game = games[flying[turn]]
-        outcome = _tend(game, games[FLIGHT + np.int64(flying[turn])], rules, max_rounds)
+        turn = step_all(games, slots, count, turn, rules)
+        game = games[slots[turn]]
+        outcome = _general_step(game, games[INTERLEAVED + np.int64(slots[turn])], rules, max_rounds)
         if outcome != PLAYING or halt[0]:
             return turn, UNDECIDED if halt[0] else outcome
-        _board(game)
+        _compact(game)
         turn = turn + 1 if turn + 1 < count else 0
 
 
 @pasted
-def _tend(game: Record, saved: Record, rules: Record, max_rounds: int) -> int:
-    """Do for a game whatever its next window cannot."""
-    if not rules.windows:
+def _general_step(game: Record, saved: Record, rules: Record, max_rounds: int) -> int:
+    """Do what a window cannot: end the game, refill a hand, save a state or play a hard round."""
+    if rules.battles:
         play_battles(game, rules)
-    game.flips += game.head[0] - game.boarded
-    game.boarded = game.head[0]
+    game.flips += game.head[0] - game.counted_head
+    game.counted_head = game.head[0]
     if not (in_hand(game, 0) and in_hand(game, 1)):
         if not (held(game, 0) and held(game, 1)):
             return P1 if held(game, 0) else P2
@@ -81,11 +99,11 @@ def _tend(game: Record, saved: Record, rules: Record, max_rounds: int) -> int:
 
 
 @hot
-def _board(game: Record) -> None:
+def _compact(game: Record) -> None:
     """Vectors cannot wrap round the ring, so keep the cards well clear of its end."""
-    if max(game.head[0], game.head[1]) >= RUNWAY:
+    if max(game.head[0], game.head[1]) >= MAX_HEAD:
         copy_game(game, game)
-    game.boarded = game.head[0]
+    game.counted_head = game.head[0]
 
 
 @helper
@@ -93,12 +111,12 @@ def advance(game: Record, rules: Record, stop: int, halt: Array) -> None:
     """Play up to round `stop` of a game that is known to last that long."""
     run_until(game, stop)
     while game.rounds < stop and not halt[0]:
-        _board(game)
-        if not rules.windows:
+        _compact(game)
+        if rules.battles:
             play_battles(game, rules)
         while rules.windows and step(game, rules, rules.coins != 0, TRUE):
             pass
-        game.flips += game.head[0] - game.boarded
+        game.flips += game.head[0] - game.counted_head
         make_ready(game, rules)
         if game.rounds < stop:
             play_round(game, rules)

@@ -1,6 +1,10 @@
-"""How often the players win in turn, pass by pass."""
+"""How often the players win in turn, pass by pass.
 
-from warchain.engine.layout import PLAYING
+A round is *in turn* if its winner lost the round before, and a *pass* is a fixed number of rounds.
+Winners P1 P2 P2 P1 make two rounds in turn.
+"""
+
+from warchain.engine.layout import NOBODY, PLAYING
 from warchain.engine.round import play_round
 from warchain.engine.states import load_key
 from warchain.support.arrays import Array
@@ -18,12 +22,9 @@ def count_turns(
     rules, game = rule_records[0], games[0]
     for i in range(len(deals)):
         load_key(game, deals[i], seeds[i])
-        count, p1_won_last = 0, False
-        while game.rounds < length * turns.shape[1]:
-            tail = game.tail[0]
-            if play_round(game, rules) != PLAYING:
-                break
-            count += game.rounds > 1 and (game.tail[0] > tail) != p1_won_last
-            p1_won_last = game.tail[0] > tail
+        count, last = 0, NOBODY
+        while game.rounds < length * turns.shape[1] and play_round(game, rules) == PLAYING:
+            count += last != NOBODY and game.winner == 1 - last
+            last = game.winner
             if game.rounds % length == 0:
                 turns[i, game.rounds // length - 1], count = count, 0

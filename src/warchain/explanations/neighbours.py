@@ -5,27 +5,19 @@ from contextlib import suppress
 
 from warchain.errors import InputError, LimitError
 from warchain.explanations.result import TieRate
-from warchain.game import options
 from warchain.game.deck import Deck
+from warchain.game.options import OPTIONS
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup, set_up
 from warchain.game.weights import is_weighted
 from warchain.odds.exact import exact
 from warchain.sampling.simulate import simulate
 
-_CHOICES: dict[str, tuple[object, ...]] = {
-    "pickup": options.PICKUPS,
-    "layout": options.LAYOUTS,
-    "newest-first": (True, False),
-    "face-down": (0, 1, 2, 3),
-    "shuffle-chance": ("0", "1/100"),
-    "short": options.SHORTS,
-    "discard": options.DISCARDS,
-    "strategy": ("none", "always", "never"),
-    "low-beats-high": (True, False),
-    "suits-ranked": (True, False),
-    "fault": options.FAULTS,
-}
+# Programs may rely on the order of the changes: these come first, and other options after them.
+_FIRST = (
+    "pickup layout newest-first face-down shuffle-chance short discard strategy low-beats-high "
+    "suits-ranked"
+)
 
 _TRIAL = 100  # games
 _ROUNDS_A_CHANGE = 10**8
@@ -37,11 +29,11 @@ _AFFORDABLE = {"census": 10**8, "chain": 40_000, "chain with tosses": 3_000}
 
 def changed_rules(setup: Setup) -> Iterator[tuple[str, Setup]]:
     rules = setup.variant.rules
-    for name, values in _CHOICES.items():
-        for value in values:
-            flag = (
-                f"--{'no-' * (not value)}{name}" if isinstance(value, bool) else f"--{name} {value}"
-            )
+    for name in dict.fromkeys([*_FIRST.split(), *OPTIONS]):
+        option = OPTIONS[name]
+        for value in option.values if option.compared is None else option.compared:
+            switch = f"--{name}" if value else f"--no-{name}"
+            flag = f"--{name} {value}" if option.placeholder else switch
             with suppress(InputError):  # the change does not suit this deck or the other rules
                 changed = set_up(setup.variant.deck, Rules(rules, **{name: value}))
                 if changed.variant.rules != rules:

@@ -7,6 +7,7 @@ from warchain import limits
 from warchain.cycles.deal_explanation import DealExplanation
 from warchain.cycles.explain_deal import explain_game
 from warchain.cycles.loops import loops
+from warchain.engine.shortcuts import PATTERN_PROOF
 from warchain.errors import LimitError
 from warchain.explanations import alternation, neighbours
 from warchain.explanations.result import LoopKind, RulesExplanation
@@ -81,7 +82,7 @@ def _kinds(
 ) -> tuple[tuple[LoopKind, ...], DealExplanation | None]:
     """The loops among the first games by kind, commonest first, and the earliest to lock."""
     deck, rules, looping = sampled.deck, sampled.rules, sampled.counts["loop"]
-    if rules.random or not looping:
+    if not (looping and PATTERN_PROOF.plays(rules)):
         periods = Counter(sampled.periods).most_common()
         return tuple(LoopKind(None, None, False, *period) for period in periods), None
     games = min(sampled.games, sampled.games * _LOOPS_EXAMINED // looping)
@@ -96,7 +97,7 @@ def _kinds(
         kind: tuple[int | None, int | None, bool, int] = None, None, False, cycle.period
         if pattern:
             winners = [played.winner for played in pattern.rounds]
-            in_turn = all(winner != winners[n - 1] for n, winner in enumerate(winners))
+            in_turn = all({winner, winners[n - 1]} == {0, 1} for n, winner in enumerate(winners))
             kind = len(winners), pattern.wars, in_turn and not pattern.wars, cycle.period
         kinds[kind] += cycle.deals or 0
         kind_of[cycle.cycle] = kind

@@ -1,1 +1,5 @@
-"""The readable definition of War. Everything else is tested against this."""
+"""The definition of War, in plain Python. Start with `round.py`.
+
+`options` and `rules` say what can be chosen, `deck`, `deal` and `setup` what is dealt, `round`,
+`pickup` and `player` how a round goes, and `whole_game` and `pattern` how a loop is proved.
+"""

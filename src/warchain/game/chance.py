@@ -1,4 +1,4 @@
-"""Where a game's luck comes from."""
+"""Where a game's shuffles and coins come from."""
 
 import numbers
 import secrets
@@ -27,7 +27,7 @@ class Chance(Protocol):
 
 
 class Stream:
-    """Seeded luck. The kernels draw the same numbers, so a seed names one game everywhere."""
+    """Seeded chance. The kernels draw the same numbers, so a seed names one game everywhere."""
 
     def __init__(self, seed: int) -> None:
         self._state = self._coin_state = _mix(seed)

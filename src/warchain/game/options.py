@@ -1,6 +1,7 @@
 """The rule options: their values, how they are read, and the presets.
 
-Flags, rules files and keyword arguments are all read through this one table.
+`OPTIONS` is the only list of them. Flags, rules files, keyword arguments, the kernels' record of
+the rules, the property tests, `explain` and `diagnose` all take theirs from it.
 """
 
 import numbers
@@ -13,12 +14,7 @@ from warchain.errors import InputError
 from warchain.game.weights import is_weighted, read_weights, refuse_commas
 from warchain.support.parsing import quote, read_chance, read_count, read_name
 
-# The kernels number these values by position.
 PICKUPS = ("p1", "p2", "winner", "loser", "high", "low", "shuffled", "shuffled-packets")
-LAYOUTS = ("pairs", "piles", "packets", "blocks")
-SHORTS = ("lose", "draw", "last-card", "shrink", "reuse")
-DISCARDS = ("none", "shuffled", "reversed")
-FAULTS = ("none", "war-cards-lost", "face-down-lost", "tied-cards-lost", "draw-to-p2")
 STRATEGIES = (
     "when-out",
     "always",
@@ -50,6 +46,19 @@ class Option(NamedTuple):
     default: object
     placeholder: str | None  # None for a switch
     help: str
+    values: Sequence[object]  # every value that has a name, or a few typical numbers
+    diagnosed: Sequence[object] | None = None  # the values that `diagnose` tries, if not all
+    compared: Sequence[object] | None = None  # the values that `explain` compares, if not all
+
+
+def _named(names: str, placeholder: str, text: str) -> Option:
+    """An option that takes one of some names. The first is its default."""
+    values = names.split()
+    return Option(_one_of(values), values[0], placeholder, f"{text}: {', '.join(values)}", values)
+
+
+def _switch(text: str) -> Option:
+    return Option(_true_or_false, False, None, text, (False, True))
 
 
 def _one_of(names: Sequence[str]) -> Callable[[object, str], str]:
@@ -88,51 +97,63 @@ def _chance_or_symbol(value: object, what: str) -> object:
     return SYMBOL if is_symbol else read_chance(value, what)
 
 
-def _switch(value: object, what: str) -> bool:
+def _true_or_false(value: object, what: str) -> bool:
     word = str(value).strip().lower()
     if word not in ("true", "false"):
         raise InputError(f"{what} must be true or false, not {quote(value)}")
     return word == "true"
 
 
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names)
-
-
+# A new option goes last, with a default that changes nothing, so that stored files keep their
+# meaning.
 OPTIONS = {
     "face-down": Option(
-        partial(read_count, least=0), 1, "N", "cards laid face down in each stage of a war"
+        partial(read_count, least=0),
+        default=1,
+        placeholder="N",
+        help="cards laid face down in each stage of a war",
+        values=(0, 1, 2, 3, 4),
+        compared=(0, 1, 2, 3),
     ),
     "pickup": Option(
         _per_player(_one_of(PICKUPS)),
-        "p1",
-        "ORDER",
-        f"order of won cards, or two orders for P1,P2: {_listed(PICKUPS)}",
+        default="p1",
+        placeholder="ORDER",
+        help=f"order of won cards, or two orders for P1,P2: {', '.join(PICKUPS)}",
+        values=PICKUPS,
     ),
-    "layout": Option(
-        _one_of(LAYOUTS), "pairs", "NAME", f"how a war's cards are gathered: {_listed(LAYOUTS)}"
-    ),
-    "newest-first": Option(_switch, False, None, "gather the last cards laid first"),
+    "layout": _named("pairs piles packets blocks", "NAME", "how a war's cards are gathered"),
+    "newest-first": _switch("gather the last cards laid first"),
     "shuffle-chance": Option(
-        _chance_or_symbol, 0, "P", "chance that a pick-up is shuffled instead; p for a formula"
+        _chance_or_symbol,
+        default=0,
+        placeholder="P",
+        help="chance that a pick-up is shuffled instead; p for a formula",
+        values=("0", "1/100", "1/10", "1/2"),
+        compared=("0", "1/100"),
     ),
-    "short": Option(
-        _one_of(SHORTS), "lose", "RULE", f"when a player runs short in a war: {_listed(SHORTS)}"
+    "short": _named(
+        "lose draw last-card shrink reuse", "RULE", "when a player runs short in a war"
     ),
-    "discard": Option(
-        _one_of(DISCARDS), "none", "PILE", f"keep won cards on a pile: {_listed(DISCARDS)}"
-    ),
+    "discard": _named("none shuffled reversed", "PILE", "keep won cards on a pile"),
     "strategy": Option(
         _per_player(_strategy),
-        "none",
-        "NAME",
-        f"when to shuffle the pile in, by name or 0-8, or two for P1,P2: {_listed(STRATEGIES)}, "
-        "or your own, as weights:W:W:...@THRESHOLD",
+        default="none",
+        placeholder="NAME",
+        help="when to shuffle the pile in, by name or 0-8, or two for P1,P2: "
+        f"{', '.join(STRATEGIES)}, or your own, as weights:W:W:...@THRESHOLD",
+        values=STRATEGIES,
+        diagnosed=("none", "when-out", "always", "never"),
+        compared=("none", "always", "never"),
     ),
-    "fault": Option(_one_of(FAULTS), "none", "BUG", f"a simulator's bug: {_listed(FAULTS)}"),
-    "low-beats-high": Option(_switch, False, None, "the lowest rank beats the highest"),
-    "suits-ranked": Option(_switch, False, None, "suits decide equal ranks, so there are no wars"),
-    "ace-low": Option(_switch, False, None, "read and write A as 1"),
+    "fault": _named(
+        "none war-cards-lost face-down-lost tied-cards-lost draw-to-p2", "BUG", "a simulator's bug"
+    ),
+    "low-beats-high": _switch("the lowest rank beats the highest"),
+    "suits-ranked": _switch("suits decide equal ranks, so there are no wars"),
+    "ace-low": _switch("read and write A as 1")._replace(compared=()),
+    "both-short": _named("more-cards draw p1 p2", "RULE", "who wins if both run short in a war"),
+    "on-tie": _named("war return discard p1 p2", "RULE", "when a round's first cards are equal"),
 }
 
 

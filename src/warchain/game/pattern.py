@@ -1,7 +1,13 @@
 """Proving a loop without playing it out.
 
-A pattern is a run of rounds that restores every hand and pile size, and so permutes the places.
-It repeats for ever if and only if each comparison in it keeps its result along the orbits.
+A *place* is a position in a hand or pile. A *pattern* is a run of rounds after which every hand and
+pile has its old size again, so it only moves cards from place to place. If the pattern is played
+over and over, each card goes round a ring of places, called its *orbit*. The pattern repeats for
+ever if and only if each of its comparisons keeps its result, whichever cards the orbits bring.
+
+Under `--pickup winner`, two rounds turn `5 2 / 1 4 3` into `5 1 / 3 4 2`. The 5 and the 4 are back
+in their places, and 1, 2 and 3 share an orbit. The 5 and the 4 beat all three, so the two rounds
+repeat for ever, and the state recurs after three repeats: the period is 6.
 """
 
 import math
@@ -57,7 +63,7 @@ class Pattern:
 
     @property
     def wars(self) -> int:
-        return sum(len(played.stages) > 1 for played in self.rounds)
+        return sum(played.war_stages > 0 for played in self.rounds)
 
     def meetings(self, comparison: Comparison) -> set[tuple[int, int]]:
         """Every pair of cards that ever comes to this comparison."""

@@ -22,6 +22,9 @@ class Player:
         self.refill(discard, chance)
         return self.hand.pop(0)
 
+    def take(self, cards: list[int], on_pile: bool) -> None:
+        (self.pile if on_pile else self.hand).extend(cards)
+
     def refill(self, discard: str, chance: Chance) -> None:
         """If the hand is empty, turn the discard pile into the hand."""
         if not self.hand:

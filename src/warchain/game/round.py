@@ -1,4 +1,9 @@
-"""One round of War: one pick-up, its wars included."""
+"""One round of War. This is the definition that all other code is tested against.
+
+A *stage* is one comparison with the cards laid for it: first a single card each and then, for as
+long as the face-up cards are equal, some cards face down and one face up. A *seat* is 0 for P1 and
+1 for P2. A player is *short* when a war asks for more cards than they have.
+"""
 
 from typing import NamedTuple
 
@@ -14,12 +19,22 @@ OUTCOMES = ("p1", "p2", "draw", "loop", "undecided")
 
 
 class Round(NamedTuple):
-    stages: list[Stage]  # one comparison each
+    stages: list[Stage]
     flips: int
-    winner: int | None  # None if the game ended in mid-war
+    winner: int | None  # the seat that picked up, or None if nobody did
     won: list[int]
     after: State
     outcome: str | None  # None if the game goes on
+    unfinished: bool = False  # whether the game ended in mid-war
+
+    @property
+    def war_stages(self) -> int:
+        """How many were begun. An unfinished round's last could not be laid."""
+        return len(self.stages) - 1 + self.unfinished
+
+    @property
+    def winner_name(self) -> str:
+        return "none" if self.winner is None else OUTCOMES[self.winner]
 
 
 def play_round(state: State, variant: Variant, chance: Chance) -> Round:
@@ -35,26 +50,37 @@ def play_round(state: State, variant: Variant, chance: Chance) -> Round:
         for seat, laid in enumerate((p1, p2)):
             if laid.up:
                 face_up[seat] = laid.up[0]
-        if face_up[0] != face_up[1]:
+        if face_up[0] != face_up[1] or rules.on_tie != "war":
             break
         held = [player.cards for player in players]
         if outcome := ends_short(held, rules):
-            return Round(stages, flips + min(held), None, [], _state(players), outcome)
+            flips += min(held)
+            return Round(stages, flips, None, [], _state(players), outcome, unfinished=True)
         need = rules.face_down + 1
         counts = [min(need, min(held) if rules.short == "shrink" else own) for own in held]
         _apply_strategies(players, need, variant, chance)
 
-    winner = 0 if variant.beats(*face_up) else 1
-    won = pick_up(stages, winner, rules, chance)
-    (players[winner].pile if has_piles(rules) else players[winner].hand).extend(won)
-    if not players[1 - winner].cards:
-        return Round(stages, flips, winner, won, _state(players), OUTCOMES[winner])
+    winner, won = _winner(face_up, variant), []
+    if winner is not None:
+        won = pick_up(stages, winner, rules, chance)
+        players[winner].take(won, has_piles(rules))
+    elif rules.on_tie == "return":
+        for player, card in zip(players, face_up, strict=True):
+            player.take([card], has_piles(rules))
+    if not all(held := [player.cards for player in players]):
+        return Round(stages, flips, winner, won, _state(players), _more_cards(held, rules))
 
     # A state is taken after any refill, so make ready for the next round now.
     _apply_strategies(players, 1, variant, chance)
     for player in players:
         player.refill(rules.discard, chance)
     return Round(stages, flips, winner, won, _state(players), None)
+
+
+def _winner(face_up: list[int], variant: Variant) -> int | None:
+    if face_up[0] == face_up[1]:
+        return {"p1": 0, "p2": 1}.get(variant.rules.on_tie)
+    return 0 if variant.beats(*face_up) else 1
 
 
 def _lay(player: Player, count: int, rules: Rules, chance: Chance) -> Laid:
@@ -64,15 +90,24 @@ def _lay(player: Player, count: int, rules: Rules, chance: Chance) -> Laid:
 
 def ends_short(held: list[int], rules: Rules) -> str | None:
     """The outcome, if the players hold too few cards for the war to go on."""
-    if needs_full_stage(rules):
-        goes_on = min(held) > rules.face_down
-    else:
-        goes_on = any(held) if rules.short == "reuse" else all(held)
-    if goes_on:
+    short = [cards <= (rules.face_down if needs_full_stage(rules) else 0) for cards in held]
+    if not (all(short) if rules.short == "reuse" else any(short)):
         return None
-    if rules.short == "draw" or held[0] == held[1]:
-        return "p2" if rules.fault == "draw-to-p2" else "draw"
+    if rules.short == "draw" or (all(short) and rules.both_short == "draw"):
+        return _draw(rules)
+    if all(short) and rules.both_short in ("p1", "p2"):
+        return rules.both_short
+    return _more_cards(held, rules)
+
+
+def _more_cards(held: list[int], rules: Rules) -> str:
+    if held[0] == held[1]:
+        return _draw(rules)
     return "p1" if held[0] > held[1] else "p2"
+
+
+def _draw(rules: Rules) -> str:
+    return "p2" if rules.fault == "draw-to-p2" else "draw"
 
 
 def needs_full_stage(rules: Rules) -> bool:

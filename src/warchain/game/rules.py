@@ -20,8 +20,53 @@ _ALWAYS_SHOWN = ("face-down", "pickup", "short")
 
 @dataclass(frozen=True, init=False, repr=False)
 class Rules:
-    """Rules from a preset, a TOML file, flags or a mapping. Keywords override them.
+    """A complete set of rules, checked and frozen. docs/rules.md defines each option.
 
+    Parameters
+    ----------
+    base : str, path, mapping or Rules, default "standard"
+        Where to start: a preset's name, flags as typed on the command line, a TOML file, a
+        mapping from options to values, or other rules.
+    **options
+        Any of the attributes below, but for `random` and `flags`. They override `base`.
+
+    Attributes
+    ----------
+    face_down : int
+        How many cards each player lays face down in each stage of a war.
+    pickup : (str, str)
+        The order in which P1, and P2, will play the cards that they win.
+    layout : str
+        How the cards of a war are gathered.
+    newest_first : bool
+        Whether the last cards laid are gathered first.
+    shuffle_chance : Fraction or "p"
+        The chance that a pick-up is shuffled instead. "p" asks `exact` for a formula.
+    short : str
+        What happens when a player has too few cards for a war.
+    discard : str
+        Whether won cards wait on a pile, and how that pile becomes the hand.
+    strategy : (str, str)
+        When P1, and P2, shuffle their pile into their hand.
+    fault : str
+        A bug of real simulators to copy, or "none".
+    low_beats_high : bool
+        Whether the lowest rank beats the highest.
+    suits_ranked : bool
+        Whether suits decide between equal ranks.
+    ace_low : bool
+        Whether A stands for 1.
+    both_short : str
+        Who wins when a war ends the game with both players short.
+    on_tie : str
+        What happens when a round's first two cards are equal.
+    random : bool
+        Whether chance plays a part after the deal.
+    flags : str
+        The flags that turn the defaults into these rules.
+
+    Examples
+    --------
     >>> Rules("casual", face_down=3)
     Rules('--face-down 3 --pickup shuffled')
     >>> Rules("--pickup winner,high").pickup
@@ -32,7 +77,7 @@ class Rules:
     pickup: tuple[str, str]
     layout: str
     newest_first: bool
-    shuffle_chance: Any  # a Fraction, or "p" to ask `exact` for closed forms
+    shuffle_chance: Any
     short: str
     discard: str
     strategy: tuple[str, str]
@@ -40,6 +85,8 @@ class Rules:
     low_beats_high: bool
     suits_ranked: bool
     ace_low: bool
+    both_short: str
+    on_tie: str
 
     def __init__(self, base: RulesLike = "standard", /, **options: Any) -> None:
         defaults = {name: option.default for name, option in OPTIONS.items()}
@@ -81,7 +128,7 @@ class Rules:
     def _values(self) -> dict[str, Any]:
         values = {}
         for name in OPTIONS:
-            value = getattr(self, name.replace("-", "_"))
+            value = value_of(self, name)
             if isinstance(value, tuple):
                 value = value[0] if value[0] == value[1] else ",".join(value)
             values[name] = str(value) if isinstance(value, Fraction) else value
@@ -105,19 +152,14 @@ def has_piles(rules: Rules) -> bool:
     return rules.discard != "none" or rules.strategy[0] != "none"
 
 
-def treats_seats_alike(rules: Rules) -> bool:
-    """Whether swapping the hands just swaps the results."""
-    mirrored = {"p1": "p2", "p2": "p1"}.get(rules.pickup[0], rules.pickup[0])
-    return (
-        mirrored == rules.pickup[1]
-        and rules.strategy[0] == rules.strategy[1]
-        and rules.fault != "draw-to-p2"
-    )
+def value_of(rules: Rules, option: str) -> Any:
+    """The value of an option, named as its flag is."""
+    return getattr(rules, option.replace("-", "_"))
 
 
 def _options_of(base: object) -> Mapping[str, object]:
     if isinstance(base, Rules):
-        return {name: getattr(base, name.replace("-", "_")) for name in OPTIONS}
+        return {name: value_of(base, name) for name in OPTIONS}
     if isinstance(base, Mapping):
         return base
     if isinstance(base, os.PathLike):

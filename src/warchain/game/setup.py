@@ -1,4 +1,4 @@
-"""What a question is about: the variant, the rules, and how the cards are dealt."""
+"""What a question is about: the deck and rules, and how the cards are dealt."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -8,13 +8,19 @@ Hand = tuple[int, ...]
 
 
 class State(NamedTuple):
-    """Hands, top card first, and piles, oldest card first. A card is its number in the variant."""
+    """Hands, top card first, and piles, oldest card first, in `Variant`'s numbers."""
 
     hands: tuple[Hand, Hand]
     piles: tuple[Hand, Hand] = ((), ())
 
     def key(self) -> tuple[int, ...]:
-        """The state as one row: four sizes, then the cards. A cycle's least key names it."""
+        """The state as one row: the sizes of both piles and both hands, then their cards.
+
+        Of the states on a cycle, the one with the least key is its *least state*, and names it.
+
+        >>> State(hands=((2, 0), (1,))).key()
+        (0, 0, 2, 1, 2, 0, 1)
+        """
         parts = (self.piles[0], self.piles[1], self.hands[0], self.hands[1])
         return (*map(len, parts), *parts[0], *parts[1], *parts[2], *parts[3])
 

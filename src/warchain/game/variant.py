@@ -1,4 +1,7 @@
-"""The cards in play, numbered so that a higher number is a higher card."""
+"""A variant of War: a deck under some rules, with its cards numbered from the lowest up.
+
+All play is on these numbers. In the deck 3x2 the cards named 1 1 2 2 3 3 are 0 0 1 1 2 2.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -44,7 +47,7 @@ class Variant:
 
     @classmethod
     def of_cards(cls, cards: Iterable[str], rules: Rules) -> "Variant":
-        """The variant of just these cards, with the ranks present taken as consecutive."""
+        """The variant with just these cards, with the ranks present taken as consecutive."""
         copies: Counter[tuple[int, str]] = Counter()
         names: dict[tuple[int, str], str] = {}
         for card in cards:
@@ -108,7 +111,7 @@ class Variant:
         """A state as a deal that plays on in the same way."""
         hands, piles = state
         lost: list[int] = []
-        if self.rules.fault != "none" and sum(map(len, hands + piles)) < self.deck.cards:
+        if sum(map(len, hands + piles)) < self.deck.cards:
             # Left out, they would make another deck, with other extremes and other cycle ids.
             lost = list((Counter(self.cards) - Counter(chain(*hands, *piles))).elements())
         write = self.write

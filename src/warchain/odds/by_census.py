@@ -5,7 +5,7 @@ from collections import Counter
 from fractions import Fraction
 
 from warchain import limits
-from warchain.census.chunk import Counted
+from warchain.census.counts import Counted
 from warchain.census.total import whole_census
 from warchain.engine.layout import UNDECIDED
 from warchain.errors import LimitError

@@ -6,7 +6,6 @@ from itertools import islice
 from typing import ClassVar
 
 from warchain.game.chance import Stream
-from warchain.game.round import OUTCOMES
 from warchain.game.setup import set_up
 from warchain.game.whole_game import rounds_of
 from warchain.result import Result, counted, heading
@@ -21,7 +20,7 @@ class TracedRound:
 
     round: int
     stages: tuple[tuple[Names, Names], ...]
-    winner: str | None  # None if the game ended in mid-war
+    winner: str | None  # "none" if nobody won it, and None if the game ended in mid-war
     won: Names
     after: str  # the hands, written as a deal is
 
@@ -51,7 +50,7 @@ class PlayResult(Result):
             yield TracedRound(
                 number,
                 tuple((write(p1.down + p1.up), write(p2.down + p2.up)) for p1, p2 in this.stages),
-                None if this.winner is None else OUTCOMES[this.winner],
+                None if this.unfinished else this.winner_name,
                 write(this.won),
                 str(setup.variant.deal(this.after)).strip(),
             )

@@ -45,6 +45,8 @@ def _laid(cards: Names) -> str:
 def _what(played: TracedRound) -> str:
     if played.winner is None:
         return "war: too few cards"
+    if played.winner == "none":
+        return "tie: nobody wins"
     return f"{played.winner.upper()} takes {' '.join(played.won)}"
 
 

@@ -1,16 +1,17 @@
 """Connecting joblib to a dask cluster, with a clear error for whatever goes wrong there."""
 
 import asyncio
+import hashlib
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import joblib
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.support.kernel_cache import source_digest
 from warchain.support.parsing import quote
 from warchain.support.workers import Cluster
 
@@ -44,6 +45,11 @@ def connected(cluster: Cluster) -> Iterator[Callable[[], tuple[int, dict[str, An
         raise InputError(f"{name} or all its workers stopped answering") from None
     finally:
         client.close(timeout=2)
+
+
+def source_digest() -> str:
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode()).hexdigest()
 
 
 def _check_workers(client: Any, name: str) -> None:

@@ -1,6 +1,7 @@
 """Compiling with numba."""
 
 import functools
+import inspect
 import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -21,8 +22,11 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the GIL, so threads can share work."""
     compiled: Any = _compile(function)
 
+    bind = inspect.signature(function).bind
+
     @functools.wraps(function)
-    def call(*arguments: Any) -> Any:
+    def call(*positional: Any, **named: Any) -> Any:
+        arguments = bind(*positional, **named).args if named else positional
         if not compiled.overloads:
             signature = tuple(map(compiled.typeof_pyval, arguments))
             if not _load(compiled, signature):
@@ -67,7 +71,7 @@ def pasted(function: Function) -> Function:
 
 
 def _compile(function: Function, **options: bool | str) -> Function:
-    folder = cache_folder()
+    folder = cache_folder(function.__module__)
     # numba reads its cache folder as it decorates; users' own functions keep theirs.
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
@@ -87,7 +91,7 @@ def _compile(function: Function, **options: bool | str) -> Function:
 
 @functools.cache
 def _announce() -> None:
-    if folder := cache_folder():
+    if folder := cache_folder(__name__):
         _log.info("Compiling kernels on first use; later runs load them from %s", folder.parent)
     else:
         _log.info("Compiling kernels; set WARCHAIN_CACHE_DIR to a writable folder to keep them")

@@ -3,35 +3,37 @@
 import functools
 import hashlib
 import os
+import re
 import tempfile
 from pathlib import Path
 
 import numba
 import platformdirs
 
-# The files that hold kernels, or the constants and helpers that are compiled into them.
-KERNEL_SOURCES = (
-    *("version.py", "limits.py", "game/*.py", "engine/**/*.py"),
-    *("**/kernels.py", "**/kernels/*.py", "support/jit.py", "support/key_table.py"),
-)
+_ROOT = Path(__file__).parents[2]
+_IMPORT = re.compile(r"^from (warchain[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
 
-def source_digest() -> str:
-    """A name for this version and all the source that compiled code depends on."""
-    package, digest = Path(__file__).parent.parent, hashlib.sha256()
-    for pattern in KERNEL_SOURCES:
-        for source in sorted(package.glob(pattern)):
-            digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
+@functools.cache
+def source_digest(module: str) -> str:
+    """A name for the source of one of our modules, and of all ours that it imports."""
+    source = _ROOT.joinpath(*module.split(".")).with_suffix(".py").read_text("utf-8")
+    digest = hashlib.sha256(source.encode())
+    for parent, names in _IMPORT.findall(source):
+        is_package = _ROOT.joinpath(*parent.split(".")).is_dir()
+        modules = [f"{parent}.{name}" for name in re.findall(r"(\w+)(?: as \w+)?", names)]
+        for imported in modules if is_package else [parent]:
+            digest.update(source_digest(imported).encode())
     return digest.hexdigest()
 
 
 @functools.cache
-def cache_folder() -> Path | None:
-    """A writable folder named for the source.
+def cache_folder(module: str) -> Path | None:
+    """A writable folder for a module's kernels, named for the source that they depend on.
 
     numba alone would miss an edit to a callee in another file, and return old answers.
     """
-    versions = f"{source_digest()} {numba.__version__} {numba.config.BOUNDSCHECK}"
+    versions = f"{source_digest(module)} {numba.__version__} {numba.config.BOUNDSCHECK}"
     digest = hashlib.sha256(versions.encode())
     base = (
         os.environ.get("WARCHAIN_CACHE_DIR")

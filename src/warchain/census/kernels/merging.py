@@ -1,29 +1,50 @@
-"""Stepping through the classes of deals that merge during the first pass.
+"""Merging deals: this is where the census finds one deal to play for each class.
 
-Until the dealt cards are used up nobody plays a won card, so deals that differ only in how P1's
-rounds interleave with P2's reach the same state in the same round.
+The *first pass* lasts until the dealt cards are used up. During it nobody plays a card that they
+won, so each player's winnings depend only on the order of their own wins. Deals that differ only
+in how P1's wins are interleaved with P2's thus reach the same state in the same round, and form a
+*class*. If P1 wins a rounds and P2 wins b, the class has C(a + b, a) *members*. For example
 
-An *order* lists the deck two by two, as the cards meet. It is *oriented* if the first of the two
-players wins every round decided in the first pass. Handing its last few rounds to the other
-player then gives one deal of each class.
+    4 1 / 2 3   and   1 4 / 3 2   both become   4 2 / 1 3   after two rounds.
+
+An *order* lists the deck two by two, as the cards meet. It is *oriented* if the first of each two
+wins every round decided in the first pass, as in (4 2) (3 1). Swapping the cards of its last 0, 1,
+2, ... rounds gives one deal of each of its classes: `4 3 / 2 1`, `4 1 / 2 3` and `2 1 / 4 3`.
+A *prefix* is the first few cards of an order; the census is cut into chunks by prefix.
 """
 
-from warchain.engine.layout import IMAGES, KEY_HEAD, MEMBERS, TOPS
+from typing import NamedTuple
+
+from warchain.engine.layout import KEY_HEAD
 from warchain.engine.round import beats
 from warchain.support.arrays import Array, Record
 from warchain.support.jit import helper, kernel
 
+# The *facts* of a class: its members, 2 if it stands for its mirror image too or else 1, its place
+# in the census, and how many cards of the top rank it deals to P1.
+MEMBERS, IMAGES, NUMBER, TOPS = range(4)
+
+
+class Merging(NamedTuple):
+    """How a census's deals are merged. With `flips` at 0, every deal is a class of its own."""
+
+    flips: int  # in the first pass
+    after_tie: int  # flips from a tie to the next comparison
+    mirrored: int  # whether a deal also stands for the one with the hands swapped
+    hand_boundary: int  # if not 0, an order is P1's hand of so many cards and then P2's
+    top: int  # the lowest card of the top rank
+
 
 @helper
-def split_rounds(order: Array, pairs: int, rules: Record, ends: Array) -> int:
+def split_rounds(order: Array, pairs: int, rules: Record, merging: Merging, ends: Array) -> int:
     """Note the flip after each round decided within so many pairs, and return their number.
 
     If the order is not oriented, return minus the length of the prefix that shows it.
     """
     rounds = up = ends[0] = 0
-    while up < pairs:
+    while up < min(pairs, merging.flips):
         if order[2 * up] == order[2 * up + 1]:
-            up += rules.face_down + 1
+            up += merging.after_tie
         elif beats(order[2 * up], order[2 * up + 1], rules):
             up += 1
             rounds += 1
@@ -34,13 +55,13 @@ def split_rounds(order: Array, pairs: int, rules: Record, ends: Array) -> int:
 
 
 @helper
-def next_order(order: Array, prefix: int, wall: int) -> int:
-    """Step to the first later order with another prefix. No card crosses the place `wall`.
+def next_order(order: Array, prefix: int, hand_boundary: int) -> int:
+    """Step to the first later order with another prefix. No card crosses the boundary.
 
     Returns the first place that changed, or -1 if there is no such order.
     """
     for place in range(prefix - 1, -1, -1):
-        stop = wall if place < wall else len(order)
+        stop = hand_boundary if place < hand_boundary else len(order)
         best = place
         for other in range(place + 1, stop):
             if order[other] > order[place] and (best == place or order[other] < order[best]):
@@ -65,20 +86,20 @@ def _sort(order: Array, start: int, stop: int) -> None:
 
 @kernel
 def list_prefixes(
-    rule_records: Array, order: Array, prefix: int, wall: int, ends: Array, firsts: Array
+    rule_records: Array, merging: Merging, order: Array, prefix: int, ends: Array, firsts: Array
 ) -> tuple[int, bool]:
-    """From `order` on, list the first order with each prefix: how many, and whether more follow.
+    """From `order` on, list the first order with each oriented prefix of this length.
 
-    With a wall, orders are P1's hand and then P2's, and all count; otherwise only oriented ones.
+    Returns how many were put in `firsts`, and whether more follow. `ends` is working room.
     """
     count = 0
     while count < len(firsts):
-        rounds = 0 if wall else split_rounds(order, prefix // 2, rule_records[0], ends)
+        rounds = split_rounds(order, prefix // 2, rule_records[0], merging, ends)
         if rounds >= 0:
             for place in range(len(order)):
                 firsts[count, place] = order[place]
             count += 1
-        if next_order(order, -rounds if rounds < 0 else prefix, wall) < 0:
+        if next_order(order, -rounds if rounds < 0 else prefix, merging.hand_boundary) < 0:
             return count, False
     return count, True
 
@@ -86,16 +107,14 @@ def list_prefixes(
 @kernel
 def list_classes(
     rule_records: Array,
+    merging: Merging,
     firsts: Array,
     prefix: int,
-    wall: int,
-    mirrored: bool,
-    top: int,
     ends: Array,
     keys: Array,
     facts: Array,
 ) -> tuple[int, int]:
-    """List a deal of each class under these prefixes, with its facts as the sieve gives them.
+    """List a deal of each class under these prefixes, with its facts.
 
     Returns how many prefixes are finished and how many classes listed. If room runs out, the
     next row of `firsts` is left at the order to go on from.
@@ -103,37 +122,34 @@ def list_classes(
     cards, done, count, ends[0] = firsts.shape[1], 0, 0, 0
     while done < len(firsts) and count + cards <= len(keys):
         order = firsts[done]
-        rounds = 0 if wall else split_rounds(order, cards // 2, rule_records[0], ends)
+        rounds = split_rounds(order, cards // 2, rule_records[0], merging, ends)
         members = 1
-        for p1_wins in range((rounds >> mirrored) + 1):
+        for p1_wins in range((rounds >> merging.mirrored) + 1):
             deal, tops = keys[count], 0
-            _deal_order(order, wall, deal)
-            _hand_over(deal, ends[p1_wins], ends[rounds])
+            _deal_order(order, merging.hand_boundary, deal)
+            _swap_flips(deal, ends[p1_wins], ends[rounds])
             for place in range(KEY_HEAD, KEY_HEAD + deal[2]):
-                tops += deal[place] >= top
+                tops += deal[place] >= merging.top
             # With as many wins each, the mirror image is another order's class.
-            facts[count, MEMBERS], facts[count, IMAGES] = (
-                members,
-                1 + mirrored * (2 * p1_wins < rounds),
-            )
-            facts[count, TOPS] = tops
+            facts[count, IMAGES] = 1 + merging.mirrored * (2 * p1_wins < rounds)
+            facts[count, MEMBERS], facts[count, TOPS] = members, tops
             members, count = members * (rounds - p1_wins) // (p1_wins + 1), count + 1
-        done += next_order(order, -rounds if rounds < 0 else cards, wall) < prefix
+        done += next_order(order, -rounds if rounds < 0 else cards, merging.hand_boundary) < prefix
     return done, count
 
 
 @helper
-def _deal_order(order: Array, wall: int, deal: Array) -> None:
+def _deal_order(order: Array, hand_boundary: int, deal: Array) -> None:
     """Write an order as a deal's key."""
     cards = len(order)
-    hand = wall if wall else (cards + 1) // 2
+    hand = hand_boundary if hand_boundary else (cards + 1) // 2
     deal[0], deal[1], deal[2], deal[3] = 0, 0, hand, cards - hand
     for place in range(cards):
-        deal[KEY_HEAD + (place if wall else place // 2 + place % 2 * hand)] = order[place]
+        deal[KEY_HEAD + (place if hand_boundary else place // 2 + place % 2 * hand)] = order[place]
 
 
 @helper
-def _hand_over(deal: Array, start: int, stop: int) -> None:
+def _swap_flips(deal: Array, start: int, stop: int) -> None:
     """Swap the players' cards in a run of flips."""
     for p1 in range(KEY_HEAD + start, KEY_HEAD + stop):
         p2 = p1 + deal[2]
@@ -142,7 +158,12 @@ def _hand_over(deal: Array, start: int, stop: int) -> None:
 
 @kernel
 def list_members(
-    rule_records: Array, classes: Array, cursor: Array, rounds: Array, members: Array
+    rule_records: Array,
+    merging: Merging,
+    classes: Array,
+    cursor: Array,
+    rounds: Array,
+    members: Array,
 ) -> int:
     """Fill `members` with the deals of these classes, and return how many.
 
@@ -151,7 +172,7 @@ def list_members(
     count = 0
     while cursor[0] < len(classes):
         deal = classes[cursor[0]]
-        p1_wins, p2_wins = _rounds_won(deal, rule_records[0], rounds)
+        p1_wins, p2_wins = _rounds_won(deal, rule_records[0], merging, rounds)
         # A set bit is a round of P1's; Gosper's hack steps to the next word with as many set.
         turns = cursor[1] if cursor[1] else (1 << p1_wins) - 1
         while turns < 1 << (p1_wins + p2_wins):
@@ -169,13 +190,13 @@ def list_members(
 
 
 @helper
-def _rounds_won(deal: Array, rules: Record, rounds: Array) -> tuple[int, int]:
+def _rounds_won(deal: Array, rules: Record, merging: Merging, rounds: Array) -> tuple[int, int]:
     """Note the start and stop of each player's first-pass rounds, and count them."""
     p1_wins = p2_wins = start = up = 0
-    while up < deal[3]:
+    while up < merging.flips:
         card, other = deal[KEY_HEAD + up], deal[KEY_HEAD + deal[2] + up]
         if card == other:
-            up += rules.face_down + 1
+            up += merging.after_tie
             continue
         up += 1
         if beats(card, other, rules):

@@ -93,9 +93,9 @@ def find_way(rule_records: Array, games: Array, source: Array, target: Array, ke
 
 @pasted
 def _play_way(start: Record, game: Record, rules: Record) -> int:
-    """Play a round from the start, the way that the game's forks are set."""
+    """Play a round from the start, the way that the game's branchings are set."""
     copy_game(start, game)
-    game.tags, game.forks, game.toss = start.tags, 0, NO_TOSS
+    game.tags, game.branchings, game.toss = start.tags, 0, NO_TOSS
     game.numerator = game.denominator = 1
     outcome = play_round(game, rules)
     if outcome == PLAYING:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from warchain.engine.chance import shuffle
-from warchain.engine.layout import ALWAYS, JOINED, KEY_HEAD, MASK, SHUFFLE_PILE, TAG
+from warchain.engine.layout import JOINED, KEY_HEAD, MASK, TAG
+from warchain.engine.player import ALWAYS, SHUFFLE_PILE, WHEN_OUT
 from warchain.engine.states import key_part, load_key
 from warchain.support.arrays import Array, Record
 from warchain.support.jit import helper
@@ -28,7 +29,7 @@ def load_packets(game: Record, key: Array) -> None:
 def forget_pile_orders(game: Record, rules: Record) -> None:
     """A pile that is sure to be shuffled before it is played is as good as one packet."""
     for seat in range(2):
-        if rules.discard == SHUFFLE_PILE or rules.strategy[seat] <= ALWAYS:
+        if rules.discard == SHUFFLE_PILE or rules.strategy[seat] & (WHEN_OUT | ALWAYS):
             shuffle(game, seat, game.split[seat], game.tail[seat])
 
 

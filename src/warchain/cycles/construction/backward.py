@@ -7,6 +7,7 @@ from itertools import count
 from warchain import limits
 from warchain.cycles.construction.backward_round import states_before
 from warchain.cycles.construction.ranks import Unsettled
+from warchain.engine.shortcuts import BACKWARD_PLAY
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import Stream
 from warchain.game.deal import Deal
@@ -90,4 +91,5 @@ def _fixed(state: Deal | str, rules: RulesLike) -> Setup:
     setup = set_up(None, rules, Deal(str(state)))
     if setup.variant.rules.random:
         raise InputError(f"backward play needs fixed rules, not {setup.variant.rules.flags}")
+    BACKWARD_PLAY.require(setup.variant.rules)
     return setup

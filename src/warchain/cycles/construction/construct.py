@@ -16,11 +16,11 @@ from warchain.cycles.listing import DealSearch, list_deals
 from warchain.cycles.loop import Loop
 from warchain.cycles.search import Search
 from warchain.engine.jobs import job_of
+from warchain.engine.shortcuts import treats_seats_alike
 from warchain.errors import LimitError
 from warchain.game.deal import Deal
 from warchain.game.pattern import find_pattern
 from warchain.game.round import needs_full_stage
-from warchain.game.rules import treats_seats_alike
 from warchain.game.state import State, cycle_id
 from warchain.playing.play import play
 from warchain.result import counted

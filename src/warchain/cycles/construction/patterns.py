@@ -12,9 +12,10 @@ from warchain.cycles.construction.kernels import pattern_search as kernels
 from warchain.cycles.construction.kernels.orderings import UNKNOWNS
 from warchain.cycles.construction.kernels.pattern_check import DEMANDS
 from warchain.cycles.construction.ranks import Demands
+from warchain.engine.layout import bits
 from warchain.engine.pot_orders import pot_orders
-from warchain.game import options
-from warchain.game.rules import has_piles, treats_seats_alike
+from warchain.engine.shortcuts import treats_seats_alike
+from warchain.game.rules import has_piles
 from warchain.game.state import State
 from warchain.game.variant import Variant
 from warchain.support.arrays import Array
@@ -104,7 +105,7 @@ def _rules(variant: Variant) -> Array:
     array, rules = np.zeros(1, kernels.PATTERN_SEARCH), variant.rules
     record, need = array[0], min(rules.face_down, UNKNOWNS) + 1
     record["need"], record["piles"] = need, has_piles(rules)
-    record["pickup"] = [options.PICKUPS.index(order) for order in rules.pickup]
+    record["pickup"] = [bits("pickup", order) for order in rules.pickup]
     record["ranks"], record["copies"] = len(variant.copies), max(variant.copies)
     record["ways"] = 3 if max(variant.copies) > 1 else 2
     flips = UNKNOWNS // 2

@@ -1,9 +1,13 @@
-"""Rounds without a war or an upset, one at a time, under rules that have no windows."""
+"""Playing battles one at a time, under rules that have no windows.
+
+A *battle* is a round that the higher of two different cards wins, such as 9 against 4. A tie, or an
+*upset* (the lowest rank beating the highest), is left to the general round.
+"""
 
 import numpy as np
 
-from warchain.engine.layout import HIGH, LOW, MASK, RUNWAY, SHUFFLED
-from warchain.engine.pickup import leader
+from warchain.engine.layout import MASK, MAX_HEAD
+from warchain.engine.pickup import HIGH, PACKETS, SHUFFLED, SHUFFLING, SORTING, leader
 from warchain.engine.player import in_hand
 from warchain.engine.stream import GAMMA, mix, next_coin
 from warchain.support.arrays import Record
@@ -12,14 +16,14 @@ from warchain.support.jit import helper, hot
 
 @helper
 def play_battles(game: Record, rules: Record) -> None:
-    """It stops wherever a window would, and keeps the game's counters in registers."""
+    """Play up to `game.stop` or the watched state. The counters are kept in local variables."""
     cards1, cards2 = game.cards[0], game.cards[1]
     head1, head2, tail1, tail2 = game.head[0], game.head[1], game.tail[0], game.tail[1]
     # Won cards join the hands at once, unless they go on piles.
-    most = min(in_hand(game, 0), in_hand(game, 1)) if rules.piles else RUNWAY
+    most = min(in_hand(game, 0), in_hand(game, 1)) if rules.piles else MAX_HEAD
     last = head1 + min(most, game.stop - game.rounds)
     watched = game.watched[2] << 32 | game.watched[0] << 16 | game.watched[1]
-    orders = rules.pickup[0] | rules.pickup[1] << 8
+    orders = rules.pickup[0] | rules.pickup[1] << 32
     upset_gap = np.uint64(rules.high_start - rules.low_end)
     stream, tosses, leaders = game.stream, 0, 0
     for seat in range(2):
@@ -32,15 +36,15 @@ def play_battles(game: Record, rules: Record) -> None:
             break
         winner = np.int64(top2 > top1)
         first = leaders >> winner & 1
-        order = orders >> 8 * winner & 255
+        order = orders >> 32 * winner & 0xFFFFFFFF
         if rules.tosses and order != SHUFFLED:
             stream, tosses = stream + GAMMA, tosses + 1
             if mix(stream) < rules.toss_below:
                 order = SHUFFLED
         # Which player shuffles is as hard to predict as who wins, so toss no coin or one.
-        shuffled = int(order >= SHUFFLED)
+        shuffled = int(order & SHUFFLING != 0)
         first = first & (1 - shuffled) | next_coin(game, shuffled)
-        first ^= rules.newest_first & (order > SHUFFLED)
+        first ^= rules.newest_first & (order == PACKETS)
         # Write to both tails and move only the winner's: who wins cannot be predicted.
         swap = (top1 ^ top2) & -first
         cards1[tail1 & MASK] = cards2[tail2 & MASK] = top1 ^ swap
@@ -60,6 +64,6 @@ def play_battles(game: Record, rules: Record) -> None:
 @hot
 def _battle_leader(order: int, winner: int) -> int:
     """Whose card goes first after a battle that the higher card wins."""
-    if HIGH <= order <= LOW:
+    if order & SORTING:
         return winner if order == HIGH else 1 - winner
     return leader(order, winner)

@@ -1,7 +1,8 @@
-"""Writing numba intrinsics in LLVM's portable vector types.
+"""Writing vector instructions, which work on many cards at once (SIMD).
 
-Each becomes a few instructions on a processor with vectors, and plain code on any other.
-None checks bounds.
+An *intrinsic* is a function whose machine code we write ourselves, here in LLVM's portable vector
+types. A vector's elements are its *lanes*: picking lanes 2 0 1 of the cards 9 4 7 gives 7 9 4, in
+one instruction. A processor without vectors gets plain code. Nothing here checks bounds.
 """
 
 from collections.abc import Callable, Iterable

@@ -1,4 +1,8 @@
-"""Vector operations on a game's window: the next `LANES` cards of both hands."""
+"""Vector operations on a game's window: the next `LANES` cards of both hands.
+
+Comparisons come back as a *mask*, with bit n for lane n. If P1 shows 9 4 2 and P2 shows 5 4 8,
+`higher` sets bit 0 for P1's 9, and bit `LANES` + 2 for P2's 8.
+"""
 
 from typing import Any
 
@@ -7,7 +11,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from warchain.engine.fast.simd import BYTE, CARD, TABLE, WORD, Call, generated
-from warchain.engine.layout import LANES
+from warchain.engine.layout import COUNTERS, LANES
 
 _HAND, _WINNINGS = ir.VectorType(CARD, LANES), ir.VectorType(CARD, 2 * LANES)
 
@@ -70,12 +74,12 @@ def gather_sorted(typing: Any, game: Any, orders: Any, start: Any, high1: Any, h
 
 @intrinsic
 def add_counts(typing: Any, game: Any, counts: Any, start: Any) -> Any:
-    """Add eight bytes to the game's eight counters from `head` on."""
+    """Add a row of eight bytes to the game's `COUNTERS`."""
 
     def write(call: Call) -> None:
         words = ir.VectorType(WORD, 8)
         steps = call.builder.zext(call.load(call.pointer(1, 2, ir.VectorType(BYTE, 8))), words)
-        counters = _field(call, "head", 0, words)
+        counters = _field(call, str(COUNTERS[0][0]), 0, words)
         call.store(call.builder.add(call.load(counters), steps), counters)
 
     return types.none(game, counts, start), generated(write)

@@ -1,8 +1,15 @@
-"""The fast path: several rounds a step, wars included, and several games in flight.
+"""The main shortcut: several rounds a step, wars included.
 
-A step compares the next few cards of both hands at once. The pattern of wins and ties picks a
-row of a table, and the row says which cards go where. Each step waits on the game's last one,
-so the processor is kept busy by stepping many games in turn.
+A *window* is the next eight cards of both hands, and a *lane* is one pair of them. A *step*
+compares all the lanes at once. Which lanes P1 wins, P2 wins or tie selects a row of a table, and
+the row says which cards go where. With four lanes and one card face down:
+
+    P1   9 4 2 3        Lane 0 is P1's round. Lane 1 ties, so lane 2 lies face down and lane 3
+    P2   5 4 8 6        decides for P2. One step plays both rounds.
+
+A round that does not finish within the window is left for the next step, or the general round.
+Each step must wait for its game's last one, so several games are stepped in turn to keep the
+processor busy.
 """
 
 import numpy as np
@@ -15,30 +22,30 @@ from warchain.engine.fast.window_simd import (
     higher,
     showing,
 )
-from warchain.engine.layout import COINS, FALSE, GENERAL, HIGH, LANES, PLAIN, RUNWAY, TRUE
+from warchain.engine.layout import COINS, FALSE, GENERAL, LANES, MAX_HEAD, PLAIN, TRUE
 from warchain.engine.losses import lose_pot
-from warchain.engine.pickup import order_pot
+from warchain.engine.pickup import HIGH, SHUFFLING, SORTING, order_pot
 from warchain.engine.player import held, in_hand
 from warchain.engine.stream import GAMMA, next_tosses, stock_coins, take_coins
 from warchain.support.arrays import Array, Record
 from warchain.support.jit import helper, hot
 
-_COUNTS, _ORDERS, _ROUNDS = 8, 4 * LANES, 4  # the sizes of a row, and a place in one
+_COUNTS, _ORDERS, _ROUNDS = 8, 4 * LANES, 4  # the widths of two rows, and where `rounds` is in one
 
 
 @helper
-def fly(games: Array, flying: Array, count: int, turn: int, rules: Record) -> int:
-    """Step the games that `flying` lists, from this turn on. Returns the turn that cannot step."""
+def step_all(games: Array, slots: Array, count: int, turn: int, rules: Record) -> int:
+    """Step the games that `slots` lists, from this turn on. Returns the turn that cannot step."""
     at, last = np.uint64(turn), np.uint64(count - 1)
     # A loop for each kind of window, so that the compiler drops what that kind does not need.
     if rules.windows == PLAIN:
-        while step(games[flying[at]], rules, FALSE, FALSE):
+        while step(games[slots[at]], rules, FALSE, FALSE):
             at = np.uint64(0) if at == last else at + np.uint64(1)
     elif rules.windows == COINS:
-        while step(games[flying[at]], rules, TRUE, FALSE):
+        while step(games[slots[at]], rules, TRUE, FALSE):
             at = np.uint64(0) if at == last else at + np.uint64(1)
     elif rules.windows == GENERAL:
-        while step(games[flying[at]], rules, rules.coins != 0, TRUE):
+        while step(games[slots[at]], rules, rules.coins != 0, TRUE):
             at = np.uint64(0) if at == last else at + np.uint64(1)
     return int(np.int64(at))
 
@@ -46,19 +53,21 @@ def fly(games: Array, flying: Array, count: int, turn: int, rules: Record) -> in
 @hot
 def step(game: Record, rules: Record, coins: bool, general: bool) -> bool:
     """Play a window, if a round can finish in it. It never passes `stop` or the watched state."""
-    # The last window's pot is ordered only now: a branch on what is long known costs far less.
+    # A war's pot is sorted or shuffled one step late. By then the processor knows which way this
+    # test goes, and loses little time if it guessed wrongly.
     if (coins or general) and (game.pot != 0) | (coins & (game.coins_left < LANES)):
         if game.pot:
             winner, size, game.pot = game.pot & 1, game.pot >> 1, 0
             if rules.counts_losses:
                 lose_pot(game, rules, 1 - winner, size >> 1)
-            if rules.pickup[winner] >= HIGH:
+            if rules.pickup[winner] & (SORTING | SHUFFLING):
                 order_pot(game, rules, rules.pickup[winner], winner, game.tail[winner] - size)
         stock_coins(game)
 
-    # Lanes from the first barred one on count as ties, so no round finishes in them.
+    # A lane is barred if it must not be played. It and those after it count as ties, so that no
+    # round finishes in them.
     barred = 1 << min(in_hand(game, 0), in_hand(game, 1), LANES)
-    if game.rounds >= game.wary:
+    if game.rounds >= game.check_from:
         same_tops = showing(game, game.watched[0], game.watched[1])
         barred |= same_tops & ~np.int64(held(game, 0) != game.watched[2])
         barred |= 1 << min(game.stop - game.rounds, LANES)
@@ -66,13 +75,13 @@ def step(game: Record, rules: Record, coins: bool, general: bool) -> bool:
         lowest, highest = below(game, rules.low_end), ~below(game, rules.high_start)
         barred |= (lowest & highest >> LANES) | (highest & lowest >> LANES)
     if general and rules.tosses:
-        barred |= next_tosses(game, rules)  # a round cannot end in a lane before its number
+        barred |= next_tosses(game, rules)  # round n ends in lane n or later
     open_lanes = (barred - 1) & ~barred
     wins = higher(game)
     p1_wins, p2_wins = np.uint8(wins & open_lanes), np.uint8(wins >> LANES & open_lanes)
     row = np.uint64(rules.ternary[p1_wins]) + np.uint64(2) * np.uint64(rules.ternary[p2_wins])
     counts, orders = row * np.uint64(_COUNTS), row * np.uint64(_ORDERS)
-    if not rules.counts[counts] or game.head[0] >= RUNWAY:
+    if not rules.counts[counts] or game.head[0] >= MAX_HEAD:
         return False
 
     rounds = int(np.int64(rules.counts[counts + np.uint64(_ROUNDS)]))

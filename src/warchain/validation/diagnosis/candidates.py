@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
-from warchain.game import options
-from warchain.game.options import PRESETS, read_option
+from warchain.game.options import OPTIONS, PRESETS, read_option
 from warchain.game.rules import Rules
 from warchain.validation.evidence.counting import LOOP, TIE, UNITS, Counting
 from warchain.validation.evidence.evidence import Evidence
@@ -16,20 +15,6 @@ Change = tuple[str, Any]  # an option and its value; "cap" has a Counting's firs
 Changes = tuple[Change, ...]
 
 CAPS = (1_000, 2_000, 5_000, 10_000, 100_000)
-_VALUES: dict[str, tuple[Any, ...]] = {
-    "face-down": (0, 1, 2, 3, 4),
-    "pickup": options.PICKUPS,
-    "layout": options.LAYOUTS,
-    "newest-first": (False, True),
-    "shuffle-chance": ("0", "1/100", "1/10", "1/2"),
-    "short": options.SHORTS,
-    "discard": options.DISCARDS,
-    "strategy": ("none", *options.STRATEGIES[:3]),
-    "fault": options.FAULTS,
-    "low-beats-high": (False, True),
-    "suits-ranked": (False, True),
-    "ace-low": (False, True),
-}
 
 
 class Departures:
@@ -37,9 +22,11 @@ class Departures:
 
     def __init__(self, evidence: Evidence) -> None:
         self._stated = Rules(evidence.rules).to_dict()
-        self._choices = {
-            name: [value for value in values if str(value) != str(self._stated[name])]
-            for name, values in _VALUES.items()
+        self._choices: dict[str, list[Any]] = {
+            name: [
+                v for v in option.diagnosed or option.values if str(v) != str(self._stated[name])
+            ]
+            for name, option in OPTIONS.items()
             if not evidence.runs or not all(name in run.own for run in evidence.runs)
         }
         if not (evidence.games and any(name.startswith("A") for name in evidence.games.names)):
@@ -94,10 +81,15 @@ class Candidate(NamedTuple):
 def in_effect(rules: Rules) -> tuple[Any, ...]:
     """The same for rule sets that differ only in options which change no game's odds."""
     values = rules.to_dict()
-    leads = any(order in options.PICKUPS[:4] for order in rules.pickup)
+    leads = any(order in ("p1", "p2", "winner", "loser") for order in rules.pickup)
     idle = []
+    if rules.suits_ranked or rules.on_tie != "war":
+        idle += ["face-down", "layout", "newest-first", "short", "both-short"]
+        idle += ["fault"] if rules.on_tie != "discard" or rules.fault != "draw-to-p2" else []
     if rules.suits_ranked:
-        idle += ["face-down", "layout", "newest-first", "short", "fault"]
+        idle.append("on-tie")
+    if rules.short == "draw":
+        idle.append("both-short")
     if rules.fault == "war-cards-lost":
         idle += ["layout", "newest-first"]
     if not leads or rules.layout in {0: ("packets", "blocks"), 1: ("packets",)}.get(
@@ -108,10 +100,11 @@ def in_effect(rules: Rules) -> tuple[Any, ...]:
         idle.append("newest-first")
     if rules.pickup == ("shuffled", "shuffled"):
         idle.append("shuffle-chance")
-    if rules.face_down == 0:
-        idle += ["short"] * (rules.short in ("last-card", "shrink"))
-        idle += ["fault"] * (rules.fault == "face-down-lost")
-    values |= {name: options.OPTIONS[name].default for name in idle}
+    if rules.face_down == 0 and rules.short in ("last-card", "shrink"):
+        idle.append("short")
+    if rules.face_down == 0 and rules.fault == "face-down-lost":
+        idle.append("fault")
+    values |= {name: OPTIONS[name].default for name in idle}
     return tuple(read_option(name, value)[1] for name, value in values.items())
 
 

@@ -127,7 +127,7 @@ def coverage(deals: Sequence[Hands], rules: Rules) -> dict[str, int]:
         state, variant = _start(deal, rules)
         seen = set()
         for played in islice(rounds_of(state, variant, Stream(0)), _ROUNDS_READ):
-            depth = len(played.stages) - (played.winner is not None)
+            depth = played.war_stages
             held = [len(hand + pile) for hand, pile in zip(*state, strict=True)]
             short = sum(cards < 1 + depth * (rules.face_down + 1) for cards in held)
             facts = depth > 0, depth >= _DEEPEST, short == 1, short == 2

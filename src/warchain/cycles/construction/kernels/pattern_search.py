@@ -19,7 +19,7 @@ from warchain.cycles.construction.kernels.orderings import (
     learn,
 )
 from warchain.cycles.construction.kernels.pattern_check import check_survivor
-from warchain.engine.layout import HIGH, LOW
+from warchain.engine.pickup import HIGH, SORTING
 from warchain.support.arrays import Array, Record
 from warchain.support.jit import helper, hot, kernel
 
@@ -149,7 +149,7 @@ def _play(search: Record, level: Record, after: Record) -> bool:
     winner = relation  # ABOVE is P1's seat, and BELOW P2's
     for i in range(2 * laid):
         search.pot[u64(i)] = search.table[search.takes[u64(winner), u64(depth), u64(i)]]
-    sorts = depth and HIGH <= search.pickup[u64(winner)] <= LOW
+    sorts = depth and search.pickup[u64(winner)] & SORTING
     for i in range(2 * laid):
         if sorts and not _pick_next(search, level, after, i, 2 * laid, search.pickup[winner]):
             return False

@@ -1,0 +1,78 @@
+"""What a census asks of a back end, and the back end that takes any rules."""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import prod
+from typing import Literal
+
+import numpy as np
+
+from warchain.census.counts import Counted
+from warchain.census.kernels.merging import NUMBER, Merging, list_classes
+from warchain.engine.encode import blank_keys, encode_rules
+from warchain.engine.layout import KEY_HEAD, SPAN
+from warchain.engine.shortcuts import MERGING, treats_seats_alike
+from warchain.game.deck import orders
+from warchain.game.setup import Setup
+from warchain.support.arrays import Array
+
+Listing = Literal["nothing", "deals", "cycles"]  # what is wanted of the loops, beyond their number
+Classes = tuple[Array, Array]  # a key and a row of facts for each
+
+_DEALS_A_PREFIX = 6_000
+_LISTED_CARDS = 1 << 19
+
+
+def merging_of(setup: Setup) -> Merging:
+    variant, (p1, p2) = setup.variant, map(len, setup.start.hands)
+    merges = setup.shuffled == "deck" and MERGING.plays(variant.rules)
+    return Merging(
+        flips=p2 if merges else 0,
+        after_tie=min(variant.rules.face_down, p2) + 1,
+        mirrored=int(merges and p1 == p2 and treats_seats_alike(variant.rules)),
+        hand_boundary=p1 if setup.shuffled == "hands" else 0,
+        top=variant.lowest_of_top(1),
+    )
+
+
+class Backend:
+    """This one settles nothing itself, so the engine plays a deal of every class.
+
+    A faster back end overrides all three methods.
+    """
+
+    def __init__(self, setup: Setup, prefix: int) -> None:
+        self._setup, self._prefix, self._merging = setup, prefix, merging_of(setup)
+
+    @staticmethod
+    def supports(setup: Setup) -> bool:
+        return True
+
+    @staticmethod
+    def prefix_length(setup: Setup) -> int:
+        """How many leading cards to fix, two by two, so that no prefix has too many deals."""
+        p1, p2 = setup.start.hands
+        left = [Counter(p1), Counter(p2)] if setup.shuffled == "hands" else [Counter(p1 + p2)]
+        length = 0
+        while length % 2 or prod(orders(cards.values()) for cards in left) > _DEALS_A_PREFIX:
+            cards = next(cards for cards in left if cards.total())
+            cards[cards.most_common(1)[0][0]] -= 1  # which leaves the most orders
+            length += 1
+        return length
+
+    def count(self, firsts: Array, listing: Listing, part: Counted) -> Iterator[Classes]:
+        """Add to `part` what can be settled under these prefixes, and yield the other classes.
+
+        A loop that is counted but wanted for the listing is yielded too, with its TOPS at -1.
+        """
+        variant, firsts = self._setup.variant, firsts.copy()
+        keys = blank_keys(_LISTED_CARDS // (KEY_HEAD + variant.deck.cards) + SPAN, variant)
+        facts, ends = np.empty((len(keys), 4), np.int64), np.empty(SPAN, np.int64)
+        rules, done, dealt = encode_rules(variant), 0, 0
+        while done < len(firsts):
+            finished, count = list_classes(
+                rules, self._merging, firsts[done:], self._prefix, ends=ends, keys=keys, facts=facts
+            )
+            facts[:count, NUMBER] = np.arange(dealt, dealt + count)
+            done, dealt = done + finished, dealt + count
+            yield keys[:count], facts[:count]

@@ -1,0 +1,92 @@
+"""The shortcuts, and the rule values that each is known to play.
+
+A shortcut is code that relies on something about the rules without calling the general round.
+Each lists the values that it plays. Of an option that it does not list, it plays the default alone.
+So a new option or value is kept from every shortcut until someone adds it here; the general round
+plays it meanwhile, or the command refuses it by name. tests/test_shortcuts.py checks these claims.
+"""
+
+from typing import NamedTuple
+
+from warchain.errors import InputError
+from warchain.game.options import OPTIONS
+from warchain.game.rules import Rules, value_of
+
+ANY = "*"  # of a number or a switch
+
+switched_off: set[str] = set()  # by name, in tests
+
+
+class Shortcut(NamedTuple):
+    name: str
+    values: dict[str, str]  # by option, with spaces between them
+
+    def plays(self, rules: Rules) -> bool:
+        return self.name not in switched_off and not self._unplayed(rules)
+
+    def require(self, rules: Rules) -> None:
+        """For a job that nothing else can do."""
+        if not self.plays(rules):
+            flags = " or ".join(self._unplayed(rules)) or "any rules while it is switched off"
+            raise InputError(f"{self.name} cannot play {flags}; `play` and `simulate` can")
+
+    def _unplayed(self, rules: Rules) -> list[str]:
+        flags = []
+        for name, option in OPTIONS.items():
+            known, value = self.values.get(name, str(option.default)), value_of(rules, name)
+            for each in dict.fromkeys(value if isinstance(value, tuple) else [value]):
+                # A strategy's own weights follow a colon.
+                if known != ANY and str(each).partition(":")[0] not in known.split():
+                    flags.append(f"--{name}" if each is True else f"--{name} {each}")
+        return flags
+
+
+_FIXED = {
+    **dict.fromkeys(
+        ["face-down", "newest-first", "low-beats-high", "suits-ranked", "ace-low"], ANY
+    ),
+    "pickup": "p1 p2 winner loser high low",
+    "layout": "pairs piles packets blocks",
+    "short": "lose draw last-card shrink reuse",
+    "discard": "none reversed",
+    "fault": "none war-cards-lost face-down-lost tied-cards-lost draw-to-p2",
+}
+_RANDOM = _FIXED | {
+    "pickup": "p1 p2 winner loser high low shuffled shuffled-packets",
+    "shuffle-chance": ANY,
+    "discard": "none reversed shuffled",
+    "strategy": "none when-out always never strong-mean weak-mean strong-aces weak-aces "
+    "strong-faces weak-faces weights",
+}
+
+# fast/windows.py and fast/battles.py: several rounds for the price of one.
+WINDOWS = Shortcut("windows", _RANDOM)
+BATTLES = Shortcut("battles", _RANDOM)
+
+# encode.py: if every pick-up may be shuffled, no repeat can prove a loop, so none is looked for.
+NO_REPEATS = Shortcut("not looking for repeats", _RANDOM)
+
+# pattern_proof.py, game/pattern.py and certificates: rounds depend only on how cards compare.
+PATTERN_PROOF = Shortcut("the proof by pattern", _FIXED)
+
+# `treats_seats_alike`: one game, or one state of a chain, also stands for its mirror image.
+MIRRORING = Shortcut(
+    "mirroring", _RANDOM | {"fault": "none war-cards-lost face-down-lost tied-cards-lost"}
+)
+
+# census/kernels/merging.py: one deal stands for all that reach the same state in the first pass.
+MERGING = Shortcut("merging deals", _FIXED)
+
+# census/simd_backend.py: many small games at once. It is built on windows and on merging.
+SIMD_CENSUS = Shortcut("the SIMD census", _FIXED | {"discard": "none", "low-beats-high": "False"})
+
+# cycles/construction/: rounds played backward, and rounds played with unknown cards.
+BACKWARD_PLAY = Shortcut("backward play", _FIXED)
+PATTERN_SEARCH = Shortcut("the search for patterns", _FIXED)
+
+
+def treats_seats_alike(rules: Rules) -> bool:
+    """Whether swapping the hands is known just to swap the results."""
+    mirrored = {"p1": "p2", "p2": "p1"}.get(rules.pickup[0], rules.pickup[0])
+    same_choices = mirrored == rules.pickup[1] and rules.strategy[0] == rules.strategy[1]
+    return same_choices and MIRRORING.plays(rules)
