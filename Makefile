@@ -22,6 +22,7 @@ check-thorough: $(addprefix .venv/installed-,dev construct cluster storm)
 
 check-studies: .venv/installed-construct
 	$(BIN)/python -m studies --quick
+	$(BIN)/python -m studies --quick atlas
 
 # All but the docs' examples, with more drawn cases, on kernels that check their indices.
 check-bounds: .venv/installed-dev .venv/installed-construct
@@ -36,14 +37,14 @@ lint: .venv/installed-dev
 	$(BIN)/python -m mypy
 	$(BIN)/lint-imports --no-cache
 
-bench: .venv/installed
-	$(BIN)/python benchmarks/speed.py $(if $(PEER),--peer "$(PEER)") $(BENCH)
+bench: .venv/installed-construct
+	$(BIN)/python -m studies.benchmarks.speed $(if $(PEER),--peer "$(PEER)") $(BENCH)
 
 studies: .venv/installed-construct
 	$(BIN)/python -m studies
 
 atlas: .venv/installed
-	$(BIN)/python -m atlas
+	$(BIN)/python -m studies atlas --keep build/atlas
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("warchain needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

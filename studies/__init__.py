@@ -1,1 +1,1 @@
-"""Published claims about War, judged through warchain's public API. See README.md."""
+"""Scripts that use warchain: the studies, the atlas and the benchmarks. See README.md."""

@@ -5,19 +5,18 @@ import json
 import math
 import random
 import re
-import runpy
 import sys
 from collections import Counter, defaultdict
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import warchain
-from atlas import reach
+from studies import __main__ as studies_command
+from studies.atlas import cases
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "data"
@@ -33,8 +32,8 @@ OUTCOMES = ("p1", "p2", "draw", "loop")
 
 
 @cache
-def read(name, folder=DATA):
-    with (folder / name).open(newline="", encoding="utf-8") as file:
+def read(name):
+    with (DATA / name).open(newline="", encoding="utf-8") as file:
         return list(map(json.loads, file) if name.endswith(".jsonl") else csv.DictReader(file))
 
 
@@ -86,15 +85,14 @@ CHAINS = {case_of(row): row for row in read("chains.csv")}
 
 @pytest.fixture
 def build(monkeypatch, tmp_path):
-    """Runs `python -m atlas` on the given cases only, and writes its tables to tmp_path."""
-    import_module("atlas.censuses")  # first, so that it still finds the kept results
-    monkeypatch.setattr("atlas.tables.DATA", tmp_path)
+    """Runs `python -m studies atlas` on the given cases only, and writes to tmp_path/data."""
 
-    def run(*words, censuses=(), chains=(), samples=()):
-        for name, cases in {"CENSUSES": censuses, "CHAINS": chains, "SAMPLES": samples}.items():
-            monkeypatch.setattr(reach, name, [reach.Case(*case) for case in cases])
-        monkeypatch.setattr(sys, "argv", ["atlas", "--work", str(tmp_path / "work"), *words])
-        runpy.run_module("atlas", run_name="__main__")
+    def run(name="atlas", censuses=(), chains=(), samples=()):
+        for kind, chosen in {"CENSUSES": censuses, "CHAINS": chains, "SAMPLES": samples}.items():
+            monkeypatch.setattr(cases, kind, [cases.Case(*case) for case in chosen])
+        folders = ["--out", str(tmp_path), "--keep", str(tmp_path / "keep")]
+        monkeypatch.setattr(sys, "argv", ["studies", name, *folders])
+        studies_command.main()
 
     return run
 
@@ -104,34 +102,38 @@ def test_a_sample_of_every_table_is_recomputed(build, tmp_path):
     looping = [case for case in small if 0 < int(CENSUSES[case]["loop"]) < 10_000]
     censuses = {*some(small, 12), *some(looping, 8), ("5x4", "standard")}
     chains = some([case for case, row in CHAINS.items() if int(row["states"]) < 1_500], 10)
+    chains.sort(key=cases.CHAINS.index)
     samples = [("13x4", "standard --fault war-cards-lost")]
-    build(censuses=censuses, chains=chains, samples=samples)
+    build(censuses=sorted(censuses, key=cases.CENSUSES.index), chains=chains, samples=samples)
     for name in TABLES:
-        expected = [row for row in read(name) if case_of(row) in {*censuses, *chains, *samples}]
+        lines = (DATA / name).read_bytes().splitlines(keepends=True)
+        heading = [lines.pop(0)] if name.endswith(".csv") else []
+        rows = zip(lines, read(name), strict=True)
+        expected = [line for line, row in rows if case_of(row) in {*censuses, *chains, *samples}]
         assert expected, name
-        assert sorted(read(name, tmp_path), key=case_of) == sorted(expected, key=case_of), name
+        assert (tmp_path / "data" / name).read_bytes() == b"".join(heading + expected), name
 
 
 def test_a_second_build_computes_nothing(build, monkeypatch, tmp_path):
-    cases = {"censuses": [("3x4", "standard")], "chains": [("3x2", "casual")]}
-    build(**cases)
-    first = [(tmp_path / name).read_bytes() for name in TABLES]
+    chosen = {"censuses": [("3x4", "standard")], "chains": [("3x2", "casual")]}
+    build(**chosen)
+    first = [(tmp_path / "data" / name).read_bytes() for name in TABLES]
     for command in ("exact", "loops", "simulate"):
         monkeypatch.setattr(warchain, command, None)
-    build(**cases)
-    assert [(tmp_path / name).read_bytes() for name in TABLES] == first
+    build(**chosen)
+    assert [(tmp_path / "data" / name).read_bytes() for name in TABLES] == first
 
 
-def test_an_unknown_table_is_refused(build, capsys):
+def test_an_unknown_name_is_refused(build, capsys):
     with pytest.raises(SystemExit, match="2"):
-        build("cencus")
-    assert "choose from censuses" in capsys.readouterr().err
+        build("altas")
+    assert "counts, atlas" in capsys.readouterr().err
 
 
-def test_the_tables_cover_the_reach():
-    assert list(CENSUSES) == reach.CENSUSES
-    assert list(CHAINS) == reach.CHAINS
-    assert list(by_case("records.csv")) == reach.CENSUSES + reach.SAMPLES
+def test_the_tables_cover_every_case():
+    assert list(CENSUSES) == cases.CENSUSES
+    assert list(CHAINS) == cases.CHAINS
+    assert list(by_case("records.csv")) == cases.CENSUSES + cases.SAMPLES
 
 
 def test_the_bounds_of_a_large_chain_hold_a_sample():

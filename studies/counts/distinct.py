@@ -45,7 +45,7 @@ def spivey(ledger: Ledger) -> Verdict:
     found = [loop for cards in sizes if (loop := build.compute(construct, cards))]
     replayed = [warchain.play(loop.deal, loop.rules) for loop in found]
     build.csv(
-        "counts_loops.csv",
+        "studies/counts_loops.csv",
         [
             {"deck": game.deck, "flags": game.rules.flags, "deal": game.deal}
             | {"entry": game.entry, "period": game.period}

@@ -22,5 +22,5 @@ def run(build: Build) -> None:
         suited.four_aces(ledger),
     ]
     build.verdicts(verdicts)
-    build.csv("counts.csv", ledger.rows())
+    build.csv("studies/counts.csv", ledger.rows())
     distinct.draw(ledger)

@@ -54,7 +54,7 @@ def run(build: Build) -> None:
     results = [(run, runs[run]) for run in RUNS for runs in (described, faulty)]
     for suffix, rows in {"": totals, "_lengths": lengths, "_win_rates": win_rates}.items():
         build.csv(
-            f"eighteen_runs{suffix}.csv",
+            f"studies/eighteen_runs{suffix}.csv",
             [{"run": run} | origin(each) | row for run, each in results for row in rows(each)],
         )
     build.verdicts(judge(described, faulty))

@@ -1,4 +1,7 @@
-"""What the studies share. A study's run.py defines `run(build)`, and writes only through it."""
+"""What the studies and the atlas share.
+
+Each has a run.py that defines `run(build)`, and writes only through that `Build`.
+"""
 
 from studies.harness.build import ROOT, Build
 from studies.harness.markdown import Table, listed, shown

@@ -111,7 +111,7 @@ def verdicts(rows: dict[tuple[str, str], Row]) -> Iterator[Verdict]:
 def run(build: Build) -> None:
     sizes = build.size(range(3, 14), (3, 8, 13))
     rows = {(f"{n}x4", flags): look(build, flags, n) for flags in RULES for n in sizes}
-    build.csv("loops_by_deck.csv", list(rows.values()))
+    build.csv("studies/loops_by_deck.csv", list(rows.values()))
     build.table(by_deck(rows))
     build.verdicts(list(verdicts(rows)))
     shown = rows[build.size("13x4", "3x4"), BATAILLE]

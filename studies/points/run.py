@@ -43,7 +43,7 @@ def scores(build: Build, pairs: list[tuple[str, str]]) -> None:
         rows.append({"a": a, "b": b} | {key: getattr(result, key).exact for key in ODDS})
         odds = map(percent, (result.win, result.draw, result.lose))
         table.append([name(a), name(b), *odds, f"{result.mean_margin.value:g}"])
-    build.csv("points_scores.csv", rows)
+    build.csv("studies/points_scores.csv", rows)
     build.table(table, names=2)
 
 
@@ -147,7 +147,7 @@ def run(build: Build) -> None:
     # The solver chose this strategy for resisting its own attack, so a fresh one is a fairer test.
     mixture = {each.deck: each.weight.exact for each in solved.strategy}
     fresh = build.compute(points.respond, mixture, **SEARCH, rng=SEED + 1)
-    build.json("points_strategy.json", solved.to_dict())
+    build.json("studies/points_strategy.json", solved.to_dict())
     build.plot(solved, "strategy.png")
     build.table(attacks(reply, solved, fresh), names=2)
 

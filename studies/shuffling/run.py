@@ -58,7 +58,7 @@ def orders_table(results: Results) -> Table:
 def run(build: Build) -> None:
     results = play(build)
     rows = [record(name, sample) for name, result in results.items() for sample in samples(result)]
-    build.csv("shuffling.csv", rows)
+    build.csv("studies/shuffling.csv", rows)
     build.verdicts(judge(results))
     build.table(published_table(results["best"]))
     build.table(wars_table(results))

@@ -81,4 +81,4 @@ def judge(build: Build) -> None:
         for pair in samples.values()
         for result in pair
     ]
-    build.csv("tie_rate_blog.csv", rows)
+    build.csv("studies/tie_rate_blog.csv", rows)

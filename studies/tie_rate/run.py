@@ -39,7 +39,7 @@ def draw_passes(build: Build, why: warchain.RulesExplanation) -> None:
 def explain(build: Build) -> None:
     deck, games = build.size(("13x4", 100_000), ("4x4", 500))
     why = build.compute(warchain.explain, deck=deck, games=games, rng=SEED)
-    build.json("tie_rate_explanation.json", why.to_dict())
+    build.json("studies/tie_rate_explanation.json", why.to_dict())
     build.table(changes(why), names=2)
     draw_passes(build, why)
     build.plot(why.example, "lock.png")
@@ -58,7 +58,7 @@ def explain(build: Build) -> None:
 def run(build: Build) -> None:
     results = decks.measure(build)
     rows = [decks.record(result) for series in results.values() for result in series]
-    build.csv("tie_rate.csv", rows)
+    build.csv("studies/tie_rate.csv", rows)
     build.table(decks.table(results))
     decks.draw(build, results)
     *_, at_44, at_48, full = results[""]

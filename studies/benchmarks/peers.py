@@ -1,4 +1,4 @@
-"""Timing the programs that warchain is measured against."""
+"""Other programs that do the same work, and how long they take in elapsed time."""
 
 import importlib.util
 import os
@@ -19,7 +19,9 @@ stormpy.model_checking(model, stormpy.parse_property('P=? [F "draw"]'))
 
 
 class Peer:
-    name, census = "bataille_cpp", "half"
+    """bataille_cpp. Its census plays half the deals."""
+
+    name, deals_played = "bataille_cpp", "half"
 
     def __init__(self, program: Path) -> None:
         self._program = program.resolve()
@@ -51,7 +53,9 @@ class Peer:
 
 
 class Baseline:
-    name, census = "our own plain C baseline", "all"
+    """baseline.c, compiled into a folder."""
+
+    name, deals_played = "our own plain C baseline", "all"
     _GAMES = 1_000_000
 
     def __init__(self, folder: Path) -> None:

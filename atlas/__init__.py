@@ -1,1 +1,0 @@
-"""Builds the tables in data/ with warchain's public API. Run `python -m atlas`."""

@@ -1,0 +1,71 @@
+"""The speed benchmark runs the version that it names, and counts only the runs that it should."""
+
+import subprocess
+from importlib import import_module
+
+import pytest
+
+from studies.benchmarks import speed
+from studies.benchmarks.rows import Row
+from studies.benchmarks.timing import Version
+
+# Stands in for warchain. It logs each run, and "compiles" if its cache is empty.
+PROGRAM = """
+import os, pathlib, sys
+kernel = pathlib.Path(os.environ["WARCHAIN_CACHE_DIR"], "kernel.nbc")
+with open({log!r}, "a") as log:
+    print({name!r}, "loads" if kernel.exists() else "compiles", *sys.argv[1:], file=log)
+kernel.touch()
+sys.exit("refused" if "bad" in sys.argv else 0)
+"""
+
+
+@pytest.fixture
+def versions(tmp_path):
+    def version(name):
+        package = tmp_path / name / "src" / "warchain"
+        package.mkdir(parents=True)
+        (package / "__init__.py").touch()
+        (package / "__main__.py").write_text(PROGRAM.format(name=name, log=str(tmp_path / "log")))
+        return Version(source=package.parent, folder=tmp_path / name / "work")
+
+    return [version("new"), version("old")]
+
+
+def runs_made(tmp_path):
+    return (tmp_path / "log").read_text().replace(" exact --jobs 1", "").splitlines()
+
+
+def test_versions_take_turns_and_a_run_that_compiles_is_repeated(versions, tmp_path):
+    speed.measure(Row("census", "exact"), versions, runs=2)
+    first_turn = ["new compiles", "new loads", "old compiles", "old loads"]
+    assert runs_made(tmp_path) == [*first_turn, "new loads", "old loads"]
+
+
+def test_a_first_run_always_compiles_and_leaves_its_kernels(versions, tmp_path):
+    speed.measure(Row("first run", "exact", empty_cache=True), versions, runs=2)
+    speed.measure(Row("census", "exact"), versions, runs=1)
+    assert runs_made(tmp_path) == ["new compiles", "old compiles"] * 2 + ["new loads", "old loads"]
+
+
+def test_a_failed_command_gets_no_figure(versions, capsys):
+    with pytest.raises(subprocess.CalledProcessError):
+        versions[0].run("bad")
+    assert not speed.print_rows([Row("a", "bad"), Row("b", "exact")], versions, runs=1)
+    *_, failed, timed = capsys.readouterr().out.splitlines()
+    assert failed == "| a | `bad` | failed |"
+    assert timed.count("|") == 9
+
+
+def test_the_ratio_is_the_checkout_over_the_commit():
+    assert speed.cells([3.0, 2.0], places=1) == ["3.0", "2.0", "1.50"]
+
+
+def test_rows_are_chosen_by_word():
+    assert {row.topic for row in speed.chosen_rows(["simd"], long=False)} == {"SIMD census"}
+    assert not speed.chosen_rows(["5x4"], long=False)
+    assert speed.chosen_rows(["5x4"], long=True)
+
+
+def test_the_private_modules_that_error_rates_uses_exist():
+    import_module("studies.benchmarks.error_rates")
