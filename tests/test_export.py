@@ -14,7 +14,8 @@ from brute_force import every_deal, successors
 from drawn import examples
 from hypothesis import assume, given
 from scipy import sparse
-from test_formats import FORMATS, check_kept
+from stored import check_kept
+from test_formats import FORMATS
 
 import warchain
 from warchain import limits

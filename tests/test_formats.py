@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+from stored import check_kept
 
 from warchain import Rules
 from warchain.cli.main import run
@@ -20,18 +21,6 @@ PRINTED = {
     "loops-1.jsonl": "loops --deck 2x4 --cycles --json",
     "loops-1.csv": "loops --deck 5x1 --pickup winner --cycles --csv",
 }
-
-
-def check_kept(old, new):
-    """Keys may be added, but none may go or change."""
-    if isinstance(old, dict):
-        for key in old.keys() - {"version"}:
-            check_kept(old[key], new[key])
-    elif isinstance(old, list):
-        for pair in zip(old, new, strict=True):
-            check_kept(*pair)
-    else:
-        assert new == (pytest.approx(old) if isinstance(old, float) else old)
 
 
 def rows(text, name):

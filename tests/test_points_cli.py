@@ -6,8 +6,9 @@ import shlex
 from pathlib import Path
 
 import pytest
+from stored import check_kept
 from test_cli import command  # noqa: F401
-from test_formats import FORMATS, check_kept
+from test_formats import FORMATS
 
 import warchain
 from warchain import points

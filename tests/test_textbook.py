@@ -13,7 +13,8 @@ import pytest
 from drawn import examples
 from hypothesis import given, reject
 from hypothesis import strategies as st
-from test_formats import FORMATS, check_kept
+from stored import check_kept
+from test_formats import FORMATS
 
 import warchain
 from warchain.cli.main import run

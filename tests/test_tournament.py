@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from test_formats import FORMATS, check_kept
+from stored import check_kept
+from test_formats import FORMATS
 
 import warchain
 from warchain import limits

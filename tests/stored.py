@@ -1,0 +1,15 @@
+"""Comparing today's output with output that was stored earlier."""
+
+import pytest
+
+
+def check_kept(old, new):
+    """Keys may be added, but none may go or change."""
+    if isinstance(old, dict):
+        for key in old.keys() - {"version"}:
+            check_kept(old[key], new[key])
+    elif isinstance(old, list):
+        for pair in zip(old, new, strict=True):
+            check_kept(*pair)
+    else:
+        assert new == (pytest.approx(old) if isinstance(old, float) else old)
