@@ -15,7 +15,7 @@ from warchain import limits
 from warchain.engine.batches import sample
 from warchain.engine.endings import COUNTS
 from warchain.engine.layout import KEY_HEAD
-from warchain.game.options import FAULTS
+from warchain.game.options import OPTIONS
 from warchain.game.setup import set_up
 from warchain.support import intervals
 from warchain.validation.evidence.counting import LOOP, Counting
@@ -150,7 +150,9 @@ def main():
 
     print("\n| Fault | Rules | Outcomes alone | With rounds | Deal from `--command` |")
     print("| --- | --- | --: | --: | --- |")
-    cases = [(fault, rules) for fault in FAULTS[1:] for rules in ("standard", "casual")]
+    cases = [
+        (fault, rules) for fault in OPTIONS["fault"].values[1:] for rules in ("standard", "casual")
+    ]
     for fault, rules in [*cases, ("draw-to-p2", "codingame")]:
         sizes = " | ".join(games_to_catch(rules, fault, lengths) for lengths in (False, True))
         deal = caught_by_command(rules, fault) if rules == "standard" else ""
