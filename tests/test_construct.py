@@ -34,9 +34,10 @@ def no_sample(monkeypatch):
 
 
 def every_state(variant):
-    """With any cards lost that a fault could lose."""
+    """With any cards lost that the rules could lose."""
     cards = len(variant.cards)
-    for size in range(2 if variant.rules.fault.endswith("lost") else cards, cards + 1):
+    loses = variant.rules.fault.endswith("lost") or variant.rules.on_tie == "discard"
+    for size in range(2 if loses else cards, cards + 1):
         cuts = product(range(size + 1), repeat=3)
         cuts = [(0, *cut, size) for cut in cuts if 0 < cut[0] <= cut[1] < cut[2]]
         for order, cut in product(set(permutations(variant.cards, size)), cuts):
@@ -69,9 +70,12 @@ def test_predecessors_are_exact(setup):
         "--short last-card --face-down 2 --discard reversed --layout blocks",
         "--short shrink --face-down 3 --pickup low,loser --fault face-down-lost",
         "--face-down 0 --short reuse --discard reversed --newest-first",
+        "--on-tie return --discard reversed",
+        "--on-tie discard",
+        "--on-tie p2 --pickup high",
     ],
 )
-def test_predecessors_through_short_wars(rules):
+def test_predecessors_through_short_wars_and_ties(rules):
     check_predecessors(set_up("4,2,1", rules).variant)
 
 
@@ -142,10 +146,22 @@ def test_every_cycle_within_the_length_is_found(deck, rules, flips, no_sample):
 @given(drawn.setups(False, 8, ["deck"]))
 def test_any_rules_agree_with_the_census(setup):
     assume(setup.deals <= 2520)
-    rules = Rules(setup.variant.rules, short="lose", fault="none", low_beats_high=False)
+    rules = Rules(
+        setup.variant.rules, short="lose", fault="none", low_beats_high=False, on_tie="war"
+    )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Construction, "_sampled", lambda self: iter(()))
         check_against_census(setup.variant.deck, rules, 8)
+
+
+def test_ties_without_a_war_are_searched_or_refused(no_sample):
+    rules = "--on-tie discard --pickup winner"
+    found = warchain.loops("1,1,1,2,2", rules, construct=True, max_flips=8, limit=100)
+    cycles = warchain.loops("1,1,1,2,2", rules, cycles=True)
+    whole = {row.cycle for row in cycles if not row.deal.lost}
+    assert {row.cycle for row in found} == whole != set()
+    with pytest.raises(warchain.InputError, match="cannot play --on-tie return"):
+        warchain.loops("3x2", "--on-tie return", construct=True)
 
 
 @pytest.mark.parametrize("deck", ["8x1", "12x1"])

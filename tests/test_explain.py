@@ -61,6 +61,20 @@ def test_any_game_is_explained(setup):
         assert explained.course.last_round.split()[0] in str(explained)
 
 
+@pytest.mark.parametrize("rules", ["", "--pickup high", "--pickup winner --discard reversed"])
+@pytest.mark.parametrize("on_tie", ["return", "discard", "p1", "p2"])
+def test_loops_through_ties_without_a_war_are_certified(rules, on_tie):
+    rules = warchain.Rules(rules, on_tie=on_tie)
+    rows = [row for deck in ("3,3,2", "2,2,2,1") for row in warchain.loops(deck, rules)]
+    for row in rows[:: len(rows) // 25 + 1]:
+        explained = warchain.explain(row.deal, rules)
+        assert (explained.entry, explained.period) == (row.entry, row.period)
+        assert warchain.check(explained.certificate).valid
+        assert ("nobody wins" in " ".join(str(explained).split())) == any(
+            played.winner == "none" for played in explained.pattern
+        )
+
+
 def test_the_longest_known_period():
     explained = warchain.explain(LONGEST, LONG)
     assert (explained.pattern_rounds, explained.period) == (208, 1_784_640)

@@ -73,3 +73,28 @@ def test_a_trace_replays_a_random_game_and_closes_a_loop():
 
 def test_the_stream_is_splitmix64():
     assert Stream(0)._next() == 0xE220A8397B1DCDAF  # the reference generator's first output
+
+
+@pytest.mark.parametrize(
+    ("deal", "flags", "outcome", "rounds"),
+    [
+        ("3 1 / 3", "", "p1", 1),
+        ("3 1 / 3", "--both-short draw", "draw", 1),
+        ("3 1 / 3", "--both-short p2", "p2", 1),
+        ("3 1 2 / 3", "--both-short p2", "p1", 1),  # P1 is not short
+        ("3 1 / 3", "--both-short p2 --short last-card", "p1", 1),
+        ("3 / 3", "--both-short p1 --short draw", "draw", 1),
+        ("3 2 / 3 1", "--on-tie discard", "p1", 2),
+        ("3 / 3", "--on-tie discard --fault draw-to-p2", "p2", 1),
+        ("3 / 3 1", "--on-tie p2", "p2", 1),
+        ("3 / 3", "--on-tie return --pickup shuffled", "loop", None),
+    ],
+)
+def test_ties_and_both_players_short(deal, flags, outcome, rounds):
+    explained = warchain.explain(deal, flags)
+    assert (explained.outcome, explained.rounds) == (outcome, rounds)
+
+
+def test_a_round_that_nobody_wins_is_not_p1_s():
+    first = next(warchain.play("3 2 / 3 1", "--on-tie return").trace())
+    assert (first.winner, first.won, first.after) == ("none", (), "2 3 / 1 3")

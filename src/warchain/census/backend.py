@@ -24,14 +24,15 @@ _LISTED_CARDS = 1 << 19
 
 
 def merging_of(setup: Setup) -> Merging:
-    variant, (p1, p2) = setup.variant, map(len, setup.start.hands)
-    merges = setup.shuffled == "deck" and MERGING.plays(variant.rules)
+    rules, (p1, p2) = setup.variant.rules, map(len, setup.start.hands)
+    merges = setup.shuffled == "deck" and MERGING.plays(rules)
     return Merging(
         flips=p2 if merges else 0,
-        after_tie=min(variant.rules.face_down, p2) + 1,
-        mirrored=int(merges and p1 == p2 and treats_seats_alike(variant.rules)),
+        # Merging stops at a tie that starts no war, since either player may get cards from it.
+        after_tie=1 + (min(rules.face_down, p2) if rules.on_tie == "war" else p2),
+        mirrored=int(merges and p1 == p2 and treats_seats_alike(rules)),
         hand_boundary=p1 if setup.shuffled == "hands" else 0,
-        top=variant.lowest_of_top(1),
+        top=setup.variant.lowest_of_top(1),
     )
 
 

@@ -28,7 +28,7 @@ class Shortcut(NamedTuple):
         """For a job that nothing else can do."""
         if not self.plays(rules):
             flags = " or ".join(self._unplayed(rules)) or "any rules while it is switched off"
-            raise InputError(f"{self.name} cannot play {flags}; `play` and `simulate` can")
+            raise InputError(f"{self.name} cannot play {flags}; the other commands can")
 
     def _unplayed(self, rules: Rules) -> list[str]:
         flags = []
@@ -50,6 +50,8 @@ _FIXED = {
     "short": "lose draw last-card shrink reuse",
     "discard": "none reversed",
     "fault": "none war-cards-lost face-down-lost tied-cards-lost draw-to-p2",
+    "both-short": "more-cards draw p1 p2",
+    "on-tie": "war return discard p1 p2",
 }
 _RANDOM = _FIXED | {
     "pickup": "p1 p2 winner loser high low shuffled shuffled-packets",
@@ -64,25 +66,30 @@ WINDOWS = Shortcut("windows", _RANDOM)
 BATTLES = Shortcut("battles", _RANDOM)
 
 # encode.py: if every pick-up may be shuffled, no repeat can prove a loop, so none is looked for.
-NO_REPEATS = Shortcut("not looking for repeats", _RANDOM)
+NO_REPEATS = Shortcut("not looking for repeats", _RANDOM | {"on-tie": "war discard p1 p2"})
 
 # pattern_proof.py, game/pattern.py and certificates: rounds depend only on how cards compare.
 PATTERN_PROOF = Shortcut("the proof by pattern", _FIXED)
 
 # `treats_seats_alike`: one game, or one state of a chain, also stands for its mirror image.
-MIRRORING = Shortcut(
-    "mirroring", _RANDOM | {"fault": "none war-cards-lost face-down-lost tied-cards-lost"}
-)
+_EVEN_HANDED = {
+    "fault": "none war-cards-lost face-down-lost tied-cards-lost",
+    "both-short": "more-cards draw",
+    "on-tie": "war return discard",
+}
+MIRRORING = Shortcut("mirroring", _RANDOM | _EVEN_HANDED)
 
 # census/kernels/merging.py: one deal stands for all that reach the same state in the first pass.
 MERGING = Shortcut("merging deals", _FIXED)
 
 # census/simd_backend.py: many small games at once. It is built on windows and on merging.
-SIMD_CENSUS = Shortcut("the SIMD census", _FIXED | {"discard": "none", "low-beats-high": "False"})
+SIMD_CENSUS = Shortcut(
+    "the SIMD census", _FIXED | {"discard": "none", "low-beats-high": "False", "on-tie": "war"}
+)
 
 # cycles/construction/: rounds played backward, and rounds played with unknown cards.
 BACKWARD_PLAY = Shortcut("backward play", _FIXED)
-PATTERN_SEARCH = Shortcut("the search for patterns", _FIXED)
+PATTERN_SEARCH = Shortcut("the search for patterns", _FIXED | {"on-tie": "war discard"})
 
 
 def treats_seats_alike(rules: Rules) -> bool:

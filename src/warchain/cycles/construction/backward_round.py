@@ -10,6 +10,7 @@ from itertools import chain, count, product
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.chance import Stream
+from warchain.game.marked import by_place
 from warchain.game.pickup import Laid, pick_up
 from warchain.game.round import needs_full_stage, play_round
 from warchain.game.rules import Rules, has_piles
@@ -22,6 +23,8 @@ Stages = list[tuple[Laid, Laid]]  # of places on the table, in the order laid
 
 def states_before(state: State, variant: Variant) -> set[State]:
     candidates = set(chain(*(_won_by(winner, state, variant) for winner in (0, 1))))
+    if variant.rules.on_tie != "war":
+        candidates.update(_won_by_nobody(state, variant))
     rounds = (
         (each, play_round(each, variant, Stream(0))) for each in candidates if all(each.hands)
     )
@@ -52,6 +55,18 @@ def _won_by(winner: int, state: State, variant: Variant) -> Iterator[State]:
                     yield State((p1[0], p2[0]), (p1[1], p2[1]))
 
 
+def _won_by_nobody(state: State, variant: Variant) -> Iterator[State]:
+    """Before a tie whose cards went back to their owners, or left the game."""
+    rules = variant.rules
+    for holdings in product(*(_before_refill(*each, rules) for each in zip(*state, strict=True))):
+        # Of a hand and a pile, the pile has the last card if there is one.
+        taken_back = [(hand, pile[:-1]) if pile else (hand[:-1], ()) for hand, pile in holdings]
+        for card, (p1, p2) in product(range(len(variant.names)), (holdings, taken_back)):
+            before = State(((card, *p1[0]), (card, *p2[0])), (p1[1], p2[1]))
+            if by_place(before).count(card) <= variant.copies[card]:
+                yield before
+
+
 def _before_refill(hand: Hand, pile: Hand, rules: Rules) -> list[Holding]:
     return [(hand, pile), ((), hand[::-1])] if has_piles(rules) and not pile else [(hand, pile)]
 
@@ -71,6 +86,8 @@ def _shapes(winner: int, most: int, rules: Rules) -> Iterator[Stages]:
         if sum(map(sum, sizes)) > most:
             return
         yield sizes
+        if rules.on_tie != "war":
+            return
         if not out:
             yield from after([*sizes, (need, need)], False)
         for own in () if needs_full_stage(rules) else range(min(need, most)):

@@ -162,12 +162,13 @@ class Construction(Search):
         rules = self.setup.variant.rules
         if self.setup.variant.deck.cards > limits.PATTERN_CARDS:
             return f"Decks of over {limits.PATTERN_CARDS} cards are only sampled."
-        without = [
-            "a player running short in a war" * (not needs_full_stage(rules)),
-            "the lowest rank meeting the highest" * rules.low_beats_high,
-            "any card lost" * rules.fault.endswith("lost"),
-        ]
-        kind = f" without {' or '.join(filter(None, without))}" if any(without) else ""
+        left_out = {
+            "a player running short in a war": not needs_full_stage(rules),
+            "the lowest rank meeting the highest": rules.low_beats_high,
+            "any card lost": rules.fault.endswith("lost") or rules.on_tie == "discard",
+        }
+        without = " or ".join(what for what, applies in left_out.items() if applies)
+        kind = without and f" without {without}"
         text = f"Patterns of up to {counted(self.searched, 'flip')}{kind} were searched completely"
         if self._searched_single > self.searched:
             text += f", and those with only single wars up to {self._searched_single}"

@@ -110,7 +110,8 @@ def _rules(variant: Variant) -> Array:
     record["ways"] = 3 if max(variant.copies) > 1 else 2
     flips = UNKNOWNS // 2
     for depth, takes in enumerate(zip(*(pot_orders(rules, w, flips) for w in (0, 1)), strict=True)):
-        if len(takes[0]) < 2 * (depth * need + 1):  # a fault loses cards: no such war can recur
+        # A round that loses cards cannot recur.
+        if len(takes[0]) < 2 * (depth * need + 1) or (depth and rules.on_tie == "discard"):
             break
         seats, at = np.divmod(takes, flips)
         record["takes"][:, depth, : len(takes[0])], record["deepest"] = 2 * at + seats, depth

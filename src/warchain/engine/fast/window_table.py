@@ -37,7 +37,8 @@ def fill_windows(record: Record, variant: Variant) -> None:
     won = np.zeros((len(rows), 2), int)
     flips, rounds, comparisons, pots = np.zeros((4, len(rows)), int)
     ended = np.zeros(len(rows), bool)
-    need = min(rules.face_down, LANES) + 1
+    # A tie that starts no war ends the window, as a war that is too long for it would.
+    need = min(rules.face_down, LANES) + 1 if rules.on_tie == "war" else LANES
     takes = [pot_orders(rules, winner, LANES) for winner in (0, 1)]
     for start, winner in product(range(LANES), (0, 1)):
         going = (flips == start) & ~ended
