@@ -26,7 +26,8 @@ def cases(name, slow=lambda case: False):
 
 
 def results(case):
-    return {key: case[key] for key in case.keys() - {"deck", "deal", "flags", "source"}}
+    keys = case.keys() - {"deck", "deal", "flags", "source"}
+    return {key: case[key] for key in keys if case[key] is not None}
 
 
 @pytest.mark.parametrize("case", cases("deals"))

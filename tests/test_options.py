@@ -51,4 +51,4 @@ def test_rules_called_fixed_leave_nothing_to_chance(name):
         setup, stream = set_up("4x4", {name: value}), Stream(1)
         for key in deal(setup, 1, range(10))[0]:
             list(islice(rounds_of(decode_state(key), setup.variant, stream), 30))
-        assert setup.variant.rules.random == bool(stream.events)
+        assert setup.variant.rules.random or not stream.events

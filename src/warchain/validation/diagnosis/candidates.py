@@ -84,12 +84,10 @@ def in_effect(rules: Rules) -> tuple[Any, ...]:
     leads = any(order in ("p1", "p2", "winner", "loser") for order in rules.pickup)
     idle = []
     if rules.suits_ranked or rules.on_tie != "war":
-        idle += ["face-down", "layout", "newest-first", "short", "both-short"]
+        idle += ["face-down", "layout", "newest-first", "short"]
         idle += ["fault"] if rules.on_tie != "discard" or rules.fault != "draw-to-p2" else []
     if rules.suits_ranked:
         idle.append("on-tie")
-    if rules.short == "draw":
-        idle.append("both-short")
     if rules.fault == "war-cards-lost":
         idle += ["layout", "newest-first"]
     if not leads or rules.layout in {0: ("packets", "blocks"), 1: ("packets",)}.get(
