@@ -26,7 +26,7 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("--strategies", metavar="LIST", help=text)
     text = f"enter pick-up orders instead ({PICKUPS})"
     parser.add_argument("--pickups", metavar="LIST", nargs="?", const=PICKUPS, help=text)
-    parser.add_argument("--games", metavar="N", help=f"a pairing ({limits.DEFAULT_GAMES:,})")
+    parser.add_argument("--games", metavar="N", help=f"for each pairing ({limits.DEFAULT_GAMES:,})")
     text = "drop clear losers, and spend their games on the close contests"
     parser.add_argument("--race", action="store_true", help=text)
     parser.add_argument("--exact", action="store_true", help="solve each pairing of a small --deck")

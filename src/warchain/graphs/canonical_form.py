@@ -1,7 +1,9 @@
 """A solved chain in canonical form, and what its text and its LaTeX both say of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import itemgetter
 
 from warchain.game.rules import has_piles
 from warchain.graphs.export_result import ENDINGS
@@ -35,22 +37,32 @@ class CanonicalForm(Result):
     mean_rounds: Quantity | None
 
 
-def reached(chain: CanonicalForm) -> list[str]:
-    """The absorbing states worth a column: both wins, and a draw or loop if one can happen."""
-    return [name for name in ABSORBING if name in ("p1", "p2") or getattr(chain, name).exact]
+def shown_columns(chain: CanonicalForm) -> tuple[list[str], Matrix, Matrix]:
+    """The absorbing states worth a column, R in those columns, and B in them with t beside it.
+
+    Both wins are always shown, and a draw or a loop if one can happen.
+    """
+    ends = [name for name in ABSORBING if name in ("p1", "p2") or getattr(chain, name).exact]
+    shown = itemgetter(*map(ABSORBING.index, ends))
+    b_and_t = tuple((*shown(row), t) for row, t in zip(chain.absorption, chain.rounds, strict=True))
+    return ends, tuple(map(shown, chain.r)), b_and_t
 
 
-def shown_r(chain: CanonicalForm) -> Matrix:
-    return _columns(chain.r, reached(chain))
+def column_groups(widths: Iterable[int], page_width: int) -> list[list[int]]:
+    """The columns' numbers, in groups that each fit a page.
 
-
-def shown_b_and_t(chain: CanonicalForm) -> Matrix:
-    rows = zip(_columns(chain.absorption, reached(chain)), chain.rounds, strict=True)
-    return tuple((*row, rounds) for row, rounds in rows)
-
-
-def _columns(matrix: Matrix, names: list[str]) -> Matrix:
-    return tuple(tuple(row[ABSORBING.index(name)] for name in names) for row in matrix)
+    >>> column_groups([4, 5, 3], page_width=10)
+    [[0, 1], [2]]
+    """
+    groups: list[list[int]] = []
+    room = 0
+    for column, width in enumerate(widths):
+        if width > room:
+            groups.append([])
+            room = page_width
+        groups[-1].append(column)
+        room -= width
+    return groups
 
 
 def closed_states(chain: CanonicalForm) -> list[tuple[str, str]]:

@@ -5,17 +5,8 @@ from fractions import Fraction
 
 from warchain import limits
 from warchain.errors import LimitError
-from warchain.graphs.canonical_form import (
-    CanonicalForm,
-    Matrix,
-    closed_states,
-    lumping_note,
-    overall,
-    reached,
-    reading_note,
-    shown_b_and_t,
-    shown_r,
-)
+from warchain.graphs import canonical_form
+from warchain.graphs.canonical_form import CanonicalForm, Matrix
 from warchain.graphs.export_result import EXPORT_VERSION
 from warchain.result import heading
 from warchain.support.quantity import fraction_text
@@ -60,14 +51,14 @@ def _states(chain: CanonicalForm) -> Iterator[str]:
         for name, state, share in zip(_names(chain), chain.states, chain.start, strict=True)
     )
     yield r"\subsection*{Transient states}"
-    yield reading_note(chain).replace("|", _typed("|"))
+    yield canonical_form.reading_note(chain).replace("|", _typed("|"))
     yield _table(["state", "P1 / P2", "dealt"], rows)
 
 
 def _closed_classes(chain: CanonicalForm) -> Iterator[str]:
-    rows = ([number, _typed(state)] for number, state in closed_states(chain))
+    rows = ([number, _typed(state)] for number, state in canonical_form.closed_states(chain))
     yield r"\subsection*{Closed classes}"
-    yield lumping_note(chain)
+    yield canonical_form.lumping_note(chain)
     yield _table(["class", "P1 / P2"], rows)
 
 
@@ -81,20 +72,21 @@ def _names(chain: CanonicalForm) -> list[str]:
 
 
 def _matrices(chain: CanonicalForm) -> Iterator[str]:
-    names, ends = _names(chain), [rf"\mathrm{{{end}}}" for end in reached(chain)]
+    outcomes, r, b_and_t = canonical_form.shown_columns(chain)
+    names, ends = _names(chain), [rf"\mathrm{{{end}}}" for end in outcomes]
     yield r"\subsection*{One round: $Q$ to a transient state, $R$ to an absorbing one}"
     yield from _tiles("Q", names, names, chain.q)
-    yield from _tiles("R", names, ends, shown_r(chain))
+    yield from _tiles("R", names, ends, r)
     yield r"\subsection*{The fundamental matrix $N = (I - Q)^{-1}$}"
     yield from _tiles("N", names, names, chain.fundamental)
     yield r"\subsection*{Absorption probabilities $B = NR$ and expected rounds $t = N\mathbf{1}$}"
-    yield from _tiles("B", names, [*ends, "t"], shown_b_and_t(chain))
+    yield from _tiles("B", names, [*ends, "t"], b_and_t)
 
 
 def _overall(chain: CanonicalForm) -> Iterator[str]:
     rows = (
         _line(label, f"${_number(quantity.exact or Fraction(0))}$")
-        for label, quantity in overall(chain).items()
+        for label, quantity in canonical_form.overall(chain).items()
     )
     yield r"\subsection*{From the deal}"
     yield "\n".join([r"\begin{tabular}{ll}", *rows, r"\end{tabular}"])
@@ -102,7 +94,7 @@ def _overall(chain: CanonicalForm) -> Iterator[str]:
 
 def _tiles(corner: str, rows: list[str], heads: list[str], matrix: Matrix) -> Iterator[str]:
     """A matrix in pieces that fit a page. Unlike `pmatrix`, `array` takes over ten columns."""
-    for span in _column_spans(matrix):
+    for span in canonical_form.column_groups(map(_width, zip(*matrix, strict=True)), _DIGITS):
         for top in range(0, len(rows), _ROWS):
             lines = [
                 rf"\[\begin{{array}}{{c|{'c' * len(span)}}}",
@@ -116,18 +108,9 @@ def _tiles(corner: str, rows: list[str], heads: list[str], matrix: Matrix) -> It
             yield "\n".join(lines)
 
 
-def _column_spans(matrix: Matrix) -> list[list[int]]:
-    spans: list[list[int]] = []
-    room = 0
-    for at, column in enumerate(zip(*matrix, strict=True)):
-        digits = (len(part) for entry in column for part in fraction_text(entry).split("/"))
-        width = _GAP + max(4, *digits)  # a heading is as wide as four
-        if width > room:
-            spans.append([])
-            room = _DIGITS
-        spans[-1].append(at)
-        room -= width
-    return spans
+def _width(column: Iterable[Fraction]) -> int:
+    digits = (len(part) for entry in column for part in fraction_text(entry).split("/"))
+    return _GAP + max(4, *digits)  # a heading is as wide as four
 
 
 def _line(*cells: str) -> str:

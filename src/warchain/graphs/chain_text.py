@@ -5,18 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from warchain import limits
-from warchain.graphs.canonical_form import (
-    MEAN_LABEL,
-    CanonicalForm,
-    Matrix,
-    closed_states,
-    lumping_note,
-    overall,
-    reached,
-    reading_note,
-    shown_b_and_t,
-    shown_r,
-)
+from warchain.graphs import canonical_form
+from warchain.graphs.canonical_form import CanonicalForm, Matrix
 from warchain.result import counted, heading
 from warchain.support.digits import cells
 from warchain.support.quantity import short_fraction
@@ -40,15 +30,16 @@ def report(chain: CanonicalForm) -> Report:
 def _states(chain: CanonicalForm) -> Report:
     rows = list(zip(_names(chain), chain.states, map(_cell, chain.start), strict=True))
     table = Table(["state", "P1 / P2", "dealt"], rows, "<<>")
-    return [Prose(f"{reading_note(chain)} A dot stands for 0."), table]
+    return [Prose(f"{canonical_form.reading_note(chain)} A dot stands for 0."), table]
 
 
 def _closed_classes(chain: CanonicalForm) -> Report:
-    return [Prose(lumping_note(chain)), Table(["class", "P1 / P2"], closed_states(chain), "<<")]
+    table = Table(["class", "P1 / P2"], canonical_form.closed_states(chain), "<<")
+    return [Prose(canonical_form.lumping_note(chain)), table]
 
 
 def _matrices(chain: CanonicalForm) -> Report:
-    names, ends = _names(chain), reached(chain)
+    names, (ends, r, b_and_t) = _names(chain), canonical_form.shown_columns(chain)
     q = list(_blocks("Q", names, names, chain.q))
     n: Report = [f"It has {len(names):,} rows and columns; --json gives them all."]
     if len(names) <= limits.PRINTED_STATES:
@@ -57,11 +48,11 @@ def _matrices(chain: CanonicalForm) -> Report:
         "Q: the chance that one round leads from the row's state to the column's.",
         q[0] if len(q) == 1 else _nonzero_entries(chain),
         "R: the chance that one round leads to each absorbing state.",
-        *_blocks("R", names, ends, shown_r(chain)),
+        *_blocks("R", names, ends, r),
         "N = (I - Q)^-1, the fundamental matrix: expected visits to the column's state.",
         *n,
         "B = N R: the absorption probabilities. t = N 1: the expected rounds until absorption.",
-        *_blocks("B", names, [*ends, "t"], shown_b_and_t(chain)),
+        *_blocks("B", names, [*ends, "t"], b_and_t),
     ]
 
 
@@ -77,8 +68,8 @@ def _nonzero_entries(chain: CanonicalForm) -> str:
 
 def _overall(chain: CanonicalForm) -> Table:
     rows = [
-        [label, *cells(quantity, percent=label != MEAN_LABEL)]
-        for label, quantity in overall(chain).items()
+        [label, *cells(quantity, percent=label != canonical_form.MEAN_LABEL)]
+        for label, quantity in canonical_form.overall(chain).items()
     ]
     return Table(["from the deal", "value", "exactly"], rows, "<><")
 
@@ -90,19 +81,12 @@ def _names(chain: CanonicalForm) -> list[str]:
 def _blocks(corner: str, rows: list[str], heads: list[str], matrix: Matrix) -> Iterator[Table]:
     """A matrix as tables of as many columns as fit a terminal."""
     margin = [corner, *rows]
-    blocks: list[list[list[str]]] = []
-    room = 0
-    for head, entries in zip(heads, zip(*matrix, strict=True), strict=True):
-        column = [head, *map(_cell, entries)]
-        width = 2 + max(map(len, column))
-        if width > room:
-            blocks.append([margin])
-            room = _WIDTH - max(map(len, margin))
-        blocks[-1].append(column)
-        room -= width
-    for block in blocks:
-        header, *lines = zip(*block, strict=True)
-        yield Table(header, lines, "<".ljust(len(block), ">"))
+    entries = zip(heads, zip(*matrix, strict=True), strict=True)
+    columns = [[head, *map(_cell, column)] for head, column in entries]
+    widths = (2 + max(map(len, column)) for column in columns)
+    for group in canonical_form.column_groups(widths, _WIDTH - max(map(len, margin))):
+        header, *lines = zip(margin, *(columns[at] for at in group), strict=True)
+        yield Table(header, lines, "<" + ">" * len(group))
 
 
 def _cell(number: Fraction) -> str:

@@ -29,11 +29,11 @@ _TEXT_FORMATS = {
 }
 _SUFFIXES = (*_TEXT_FORMATS, ".npz")
 _MATRIX = Limit(
-    "export",
-    limits.EXPORT_DEALS,
-    limits.EXPORT_STATES,
-    limits.MATRIX_TRANSITIONS,
-    "Try fewer cards, such as --deck 3x2 or 4x2",
+    job="export",
+    deals=limits.EXPORT_DEALS,
+    states=limits.EXPORT_STATES,
+    transitions=limits.MATRIX_TRANSITIONS,
+    instead="Try fewer cards, such as --deck 3x2 or 4x2",
 )
 _GRAPH = _MATRIX._replace(
     job="export in this form",
@@ -50,11 +50,39 @@ def export(
     deal: Deal | str | None = None,
     holding: Cards | None = None,
 ) -> ExportResult:
-    """The chain on ordered states, written to `file` in the format that its suffix names.
+    """A small deck's Markov chain, for networkx, Graphviz, scipy, Storm or PRISM.
 
-    With or without a file, the result gives a networkx graph and a scipy sparse matrix.
+    A state is both hands, with every card in its place, and a transition is one round.
 
-    >>> result = export(deck="3x1", rules="casual")
+    Parameters
+    ----------
+    file : str or path, optional
+        Where to write the chain. The suffix picks the format: .graphml, .dot or .gv, .npz, .drn,
+        .prism or .pm. By default nothing is written.
+    deck : Deck or str, optional
+        The cards, such as "3x2" for three ranks with two cards of each. By default, the full deck
+        of the rules.
+    rules : Rules or str, default "standard"
+        The rules, or the name of a preset.
+    deal : Deal or str, optional
+        Start from this one deal, such as "1 2 / 3", and not from every deal.
+    holding : str or sequence, optional
+        Start only from the deals in which P1 holds these cards.
+
+    Returns
+    -------
+    ExportResult
+        The chain, which also gives a networkx graph and a scipy sparse matrix.
+
+    Raises
+    ------
+    LimitError
+        If the chain is too large for the format.
+
+    Examples
+    --------
+    >>> import warchain
+    >>> result = warchain.export(deck="3x1", rules="casual")
     >>> result.graph()["1 2 / 3"]["2 / 3 1"]["probability"]
     Fraction(1, 2)
     >>> result.matrix().shape

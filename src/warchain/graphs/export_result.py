@@ -17,9 +17,25 @@ _Form = TypeVar("_Form")
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ExportResult(Result):
-    """`labels`, `start` and `rows` go by node: the endings p1, p2 and draw, then the states.
+    """A Markov chain, as `export` returns it.
 
-    A row lists (node, probability) for one round. An ending's row leads back to itself.
+    Its nodes are numbered from 0: first the endings p1, p2 and draw, and then the states.
+
+    The fields that all results share are listed under `Result`.
+
+    Attributes
+    ----------
+    file : str or None
+        The file that was written, if any.
+    states, transitions : int
+        How many there are. The endings and their rows are not counted.
+    labels : tuple of str
+        Each node's name. A state is written as a deal is, such as "1 2 / 3".
+    start : tuple of Fraction
+        The chance that a game starts at each node.
+    rows : tuple of tuple of (int, Fraction)
+        For each node, the nodes that one round leads to, with their probabilities. An ending leads
+        back to itself.
     """
 
     file: str | None
@@ -32,7 +48,11 @@ class ExportResult(Result):
     _IN_REPR = ("deck", "rules", "states", "transitions", "file")
 
     def graph(self) -> Any:
-        """A `networkx.DiGraph` on the labels, in which no edge leaves an ending."""
+        """The chain as a `networkx.DiGraph` on `labels`, in which no edge leaves an ending.
+
+        A node has the attributes `ending` and `start`. An edge has `probability`, a fraction, and
+        `weight`, the same as a float.
+        """
         import networkx as nx
 
         graph = nx.DiGraph(**about(self))
@@ -40,8 +60,7 @@ class ExportResult(Result):
             graph.add_node(label, ending=node < len(ENDINGS), start=start)
         graph.add_edges_from(
             (self.labels[node], self.labels[target], {"probability": p, "weight": float(p)})
-            for node in range(len(ENDINGS), len(self.rows))
-            for target, p in self.rows[node]
+            for node, target, p in edges(self)
         )
         return graph
 
@@ -57,7 +76,7 @@ class ExportResult(Result):
         return sparse.csr_array(parts, shape=(len(self.rows),) * 2)
 
     def to_dict(self) -> dict[str, Any]:
-        """What was exported. The chain itself is in the file."""
+        """The object that `--json` prints. It has the chain's size, and not the chain itself."""
         counts = {"file": self.file, "states": self.states, "transitions": self.transitions}
         return envelope(self) | counts
 
@@ -69,6 +88,8 @@ class ExportResult(Result):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class _Question(Result):
+    """A result with only the fields that all results share, for `envelope`."""
+
     def _report(self) -> Report:
         return [heading(self.deck, self.rules, self.deal, self.holding)]
 
@@ -91,6 +112,13 @@ def about(result: ExportResult) -> dict[str, str]:
         "holding": result.holding,
     }
     return {name: str(fact) for name, fact in facts.items() if fact is not None}
+
+
+def edges(result: ExportResult) -> Iterator[tuple[int, int, Fraction]]:
+    """Each transition out of a state, as (node, target, probability)."""
+    for node in range(len(ENDINGS), len(result.rows)):
+        for target, probability in result.rows[node]:
+            yield node, target, probability
 
 
 def each_row(result: ExportResult, convert: Callable[[Row], _Form]) -> Iterator[_Form]:

@@ -3,9 +3,8 @@
 import html
 import json
 from collections.abc import Iterator
-from fractions import Fraction
 
-from warchain.graphs.export_result import ENDINGS, ExportResult, about
+from warchain.graphs.export_result import ENDINGS, ExportResult, about, edges
 from warchain.support.quantity import fraction_text
 
 _GRAPHML_KEYS = (
@@ -28,7 +27,7 @@ def graphml_lines(result: ExportResult) -> Iterator[str]:
         ending = "true" if node < len(ENDINGS) else "false"
         data = _data(label=label, ending=ending, start=fraction_text(result.start[node]))
         yield f'    <node id="{names[node]}">{data}</node>\n'
-    for node, target, p in _edges(result):
+    for node, target, p in edges(result):
         data = _data(probability=fraction_text(p), weight=repr(float(p)))
         yield f'    <edge source="{names[node]}" target="{names[target]}">{data}</edge>\n'
     yield "  </graph>\n</graphml>\n"
@@ -44,16 +43,10 @@ def dot_lines(result: ExportResult) -> Iterator[str]:
         if share := result.start[node]:
             style = f', penwidth=2, dealt="{fraction_text(share)}"'  # `start` is Graphviz's own
         yield f"  {node} [label={json.dumps(label)}{style}];\n"
-    for node, target, p in _edges(result):
+    for node, target, p in edges(result):
         label = "" if p == 1 else f' [label="{fraction_text(p)}"]'
         yield f"  {node} -> {target}{label};\n"
     yield "}\n"
-
-
-def _edges(result: ExportResult) -> Iterator[tuple[int, int, Fraction]]:
-    for node in range(len(ENDINGS), len(result.rows)):
-        for target, probability in result.rows[node]:
-            yield node, target, probability
 
 
 def _data(**values: str) -> str:

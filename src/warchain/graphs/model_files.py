@@ -13,29 +13,29 @@ _PRISM_INTEGERS = 2**31
 
 
 def drn_lines(result: ExportResult) -> Iterator[str]:
-    dealer = len(result.rows)
+    initial = len(result.rows)
     yield from _comments(result)
     yield "@type: DTMC\n@parameters\n\n@reward_models\nrounds\n"
-    yield f"@nr_states\n{dealer + 1}\n@nr_choices\n{dealer + 1}\n@model\n"
+    yield f"@nr_states\n{initial + 1}\n@nr_choices\n{initial + 1}\n@model\n"
     for node, action in enumerate(each_row(result, _drn_action)):
         if node < len(ENDINGS):
             yield f"state {node} [0] {ENDINGS[node]} end\n{action}"
         else:
             yield f"state {node} [1]\n// {result.labels[node]}\n{action}"
-    yield f"state {dealer} [0] init\n{_drn_action(_deal(result))}"
+    yield f"state {initial} [0] init\n{_drn_action(_deal(result))}"
 
 
 def prism_lines(result: ExportResult) -> Iterator[str]:
-    dealer = len(result.rows)
+    initial = len(result.rows)
     yield from _comments(result)
-    yield f"dtmc\n\nmodule war\n  s : [0..{dealer}] init {dealer};\n\n"
+    yield f"dtmc\n\nmodule war\n  s : [0..{initial}] init {initial};\n\n"
     for node, update in enumerate(each_row(result, _prism_update)):
         yield f"  [] s={node} -> {update}; // {result.labels[node]}\n"
-    yield f"  [] s={dealer} -> {_prism_update(_deal(result))}; // the deal\nendmodule\n\n"
+    yield f"  [] s={initial} -> {_prism_update(_deal(result))}; // the deal\nendmodule\n\n"
     for node, ending in enumerate(ENDINGS):
         yield f'label "{ending}" = s={node};\n'
     yield f'label "end" = s<{len(ENDINGS)};\n\n'
-    yield f'rewards "rounds"\n  s>={len(ENDINGS)} & s<{dealer} : 1;\nendrewards\n'
+    yield f'rewards "rounds"\n  s>={len(ENDINGS)} & s<{initial} : 1;\nendrewards\n'
 
 
 def _comments(result: ExportResult) -> Iterator[str]:

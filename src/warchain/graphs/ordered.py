@@ -15,9 +15,11 @@ from warchain.game.setup import Setup
 from warchain.game.state import State
 from warchain.graphs.deals import every_deal
 from warchain.graphs.export_result import ENDINGS, Row
-from warchain.graphs.successors import Target, TooManyWays, every_way, first_way
+from warchain.graphs.successors import TooManyWays, every_way
 from warchain.support.digits import size_text
 from warchain.support.progress import progress
+
+Target = State | str  # a state, or the name of an ending
 
 _CERTAIN = Fraction(1)
 _STATES_A_REPORT = 2_000
@@ -30,7 +32,7 @@ class Limit(NamedTuple):
     deals: int
     states: int
     transitions: int
-    instead: str
+    instead: str  # the advice that ends the refusal
 
 
 @dataclass(frozen=True)
@@ -57,8 +59,6 @@ class OrderedChain:
 
 
 def build_chain(setup: Setup, limit: Limit) -> OrderedChain:
-    if setup.deals > limit.deals:
-        raise _too_large(setup, limit, f"the limit is {limit.deals:,} deals")
     states = min(limit.states, limits.ORDERED_CARDS // setup.variant.deck.cards)
     search = _Search(setup, limit._replace(states=states))
     try:
@@ -68,24 +68,26 @@ def build_chain(setup: Setup, limit: Limit) -> OrderedChain:
                 if len(search.rows) % _STATES_A_REPORT == 0:
                     advance(_STATES_A_REPORT)
     except TooManyWays:
-        why = f"one round can go more than {limits.BRIEF_WAYS:,} ways"
-        raise _too_large(setup, limit, why) from None
-    return OrderedChain(setup, search.nodes, search.rows, search.transitions)
+        raise search.refusal(f"one round can go more than {limits.BRIEF_WAYS:,} ways") from None
+    return OrderedChain(setup, nodes=search.nodes, rows=search.rows, transitions=search.transitions)
 
 
 class _Search:
     def __init__(self, setup: Setup, limit: Limit) -> None:
+        self._setup, self._limit = setup, limit
+        if setup.deals > limit.deals:
+            raise self.refusal(f"the limit is {limit.deals:,} deals")
         self.nodes: list[Target] = [*ENDINGS, *every_deal(setup)]
         self.rows: list[Row] = [((node, _CERTAIN),) for node in range(len(ENDINGS))]
         self.transitions = 0
-        self._setup, self._limit = setup, limit
         self._numbers = {target: node for node, target in enumerate(self.nodes)}
         self._piles = has_piles(setup.variant.rules)
-        self._known: dict[Hashable, Row] = {}
-        self._ways = 0
+        self._rows_by_signature: dict[Hashable, Row] = {}
+        self._ways = 0  # rounds played so far: one for each way that each round can go
         self._positions = _positions(setup)
-        # Chance reaches most positions, so where they are too many, look only briefly.
-        self._unlikely = setup.variant.rules.random and self._positions > limit.states
+        # Random rules reach most positions. If those are over the limit, the search will very
+        # probably fail, so it gives up early.
+        self._likely_too_large = setup.variant.rules.random and self._positions > limit.states
 
     def expand_next(self) -> None:
         state = self.nodes[len(self.rows)]
@@ -94,24 +96,27 @@ class _Search:
         self.rows.append(row)
         self.transitions += len(row)
         if self.transitions > self._limit.transitions:
-            raise self._refusal(f"it has more than {self._limit.transitions:,} transitions")
+            raise self.refusal(f"it has more than {self._limit.transitions:,} transitions")
 
     def _row(self, state: State) -> Row:
-        variant = self._setup.variant
-        target, probability, script, signature = first_way(state, variant)
+        ways = every_way(state, self._setup.variant)
+        played, chance = next(ways)
         self._count_way()
-        if script is None or (isinstance(target, str) and not self._piles):
-            return ((self._number(target), _CERTAIN),)
-        if signature in self._known:
-            return self._known[signature]
-        found = {self._number(target): probability}
-        for target, probability in every_way(state, variant, script):
+        if chance.next_script() is None or (played.outcome and not self._piles):
+            return ((self._number(played.outcome or played.after), _CERTAIN),)
+        # Without piles, only the pick-up is left to chance. So rounds that leave the same hands,
+        # with the same cards to pick up in the same groups, have the same row.
+        signature = played.after.hands, played.winner, len(played.won), *chance.shuffled
+        if signature in self._rows_by_signature:
+            return self._rows_by_signature[signature]
+        found = {self._number(played.outcome or played.after): chance.probability}
+        for played, chance in ways:
             self._count_way()
-            node = self._number(target)
+            node, probability = self._number(played.outcome or played.after), chance.probability
             found[node] = found[node] + probability if node in found else probability
         row = tuple(sorted(found.items()))
         if not self._piles:
-            self._known[signature] = row
+            self._rows_by_signature[signature] = row
         return row
 
     def _number(self, target: Target) -> int:
@@ -119,23 +124,24 @@ class _Search:
         if node == len(self.nodes):
             self.nodes.append(target)
             if len(self.nodes) - len(ENDINGS) > self._limit.states:
-                raise self._refusal(f"it has more than {self._limit.states:,} states")
+                raise self.refusal(f"it has more than {self._limit.states:,} states")
         return node
 
     def _count_way(self) -> None:
         self._ways += 1
         if self._ways <= limits.BRIEF_WAYS:
             return
-        if self._unlikely:
+        if self._likely_too_large:
             most = f"{size_text(self._positions)} states"
-            raise self._refusal(f"it may have {most}, and the limit is {self._limit.states:,}")
+            raise self.refusal(f"it may have {most}, and the limit is {self._limit.states:,}")
         # With piles no rows are shared, so the states still waiting will cost as much each.
         expected = self._ways * len(self.nodes) // len(self.rows) if self._piles else self._ways
         if expected > limits.ORDERED_WAYS:
-            raise self._refusal(f"its rounds can go about {limits.ORDERED_WAYS:,} ways or more")
+            raise self.refusal(f"its rounds can go about {limits.ORDERED_WAYS:,} ways or more")
 
-    def _refusal(self, why: str) -> LimitError:
-        return _too_large(self._setup, self._limit, why)
+    def refusal(self, why: str) -> LimitError:
+        job = f"the chain of {described(self._setup)} is too large to {self._limit.job}"
+        return LimitError(f"{job}: {why}.\n{self._limit.instead}")
 
 
 def _positions(setup: Setup) -> int:
@@ -143,9 +149,3 @@ def _positions(setup: Setup) -> int:
     cards = setup.variant.deck.cards
     cuts = math.comb(cards + 1, 3) if has_piles(setup.variant.rules) else cards - 1
     return orders(setup.variant.copies) * cuts
-
-
-def _too_large(setup: Setup, limit: Limit, why: str) -> LimitError:
-    return LimitError(
-        f"the chain of {described(setup)} is too large to {limit.job}: {why}.\n{limit.instead}"
-    )

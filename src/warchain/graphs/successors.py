@@ -1,18 +1,16 @@
-"""Every way that a round can go, found by playing it again with each run of luck."""
+"""Every way that a round can go, found by replaying it with each sequence of random choices."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
 from warchain import limits
 from warchain.game.deck import orders
-from warchain.game.round import play_round
+from warchain.game.round import Round, play_round
 from warchain.game.state import Hand, State
 from warchain.game.variant import Variant
 from warchain.graphs.deals import orders_of
-
-Target = State | str  # the next state, or the game's outcome
 
 
 class TooManyWays(Exception):
@@ -20,11 +18,15 @@ class TooManyWays(Exception):
 
 
 class Scripted:
-    """Luck that takes given choices, then first ones, and notes what else it could have taken."""
+    """A `Chance` that follows a script, and records how many options each choice had.
+
+    A script lists the option to take at each random choice, by number. After its end, option 0 is
+    taken. So (2,) gives the first shuffle its third order, and every later choice its first option.
+    """
 
     def __init__(self, script: tuple[int, ...] = ()) -> None:
         self.taken = list(script)
-        self.ways: list[int] = []  # of each choice
+        self.ways: list[int] = []  # how many options each choice had
         self.shuffled: list[Hand] = []
         self._numerator = self._denominator = 1
 
@@ -66,29 +68,13 @@ class Scripted:
         return self.taken[at]
 
 
-def every_way(
-    state: State, variant: Variant, script: tuple[int, ...] | None = ()
-) -> Iterator[tuple[Target, Fraction]]:
-    """Where each run of luck leads, from `script` on. A target may come more than once."""
+def every_way(state: State, variant: Variant) -> Iterator[tuple[Round, Scripted]]:
+    """The round as each script plays it, with its choices. Two scripts may lead to one state."""
+    script: tuple[int, ...] | None = ()
     while script is not None:
-        luck = Scripted(script)
-        played = play_round(state, variant, luck)
-        yield played.outcome or played.after, luck.probability
-        script = luck.next_script()
-
-
-def first_way(
-    state: State, variant: Variant
-) -> tuple[Target, Fraction, tuple[int, ...] | None, Hashable]:
-    """The first of `every_way`, the script for the rest, and a signature of the round.
-
-    Without piles, only the pick-up is left to chance. Rounds that leave the same hands, with
-    the same cards to pick up in the same groups, then have the same successors and signature.
-    """
-    luck = Scripted()
-    played = play_round(state, variant, luck)
-    signature = played.after.hands, played.winner, len(played.won), *luck.shuffled
-    return played.outcome or played.after, luck.probability, luck.next_script(), signature
+        chance = Scripted(script)
+        yield play_round(state, variant, chance), chance
+        script = chance.next_script()
 
 
 @lru_cache(maxsize=4096)

@@ -18,11 +18,11 @@ from warchain.support.quantity import exactly
 
 _LOOP = ABSORBING.index("loop")
 _LIMIT = Limit(
-    "write out",
-    limits.TEXTBOOK_STATES,
-    limits.TEXTBOOK_STATES,
-    limits.TEXTBOOK_TRANSITIONS,
-    "Try fewer cards, such as --deck 3x1, 2x2 or 4x1; `warchain exact` solves larger ones",
+    job="write out",
+    deals=limits.TEXTBOOK_STATES,
+    states=limits.TEXTBOOK_STATES,
+    transitions=limits.TEXTBOOK_TRANSITIONS,
+    instead="Try fewer cards, such as --deck 3x1, 2x2 or 4x1; `warchain exact` solves larger ones",
 )
 
 
@@ -33,11 +33,37 @@ def chain(
     deal: Deal | str | None = None,
     holding: Cards | None = None,
 ) -> ChainResult:
-    """A tiny deck's chain on ordered states: Q, R, the fundamental matrix and where games end.
+    """A tiny deck's Markov chain, solved in fractions as a textbook does.
 
-    Closed classes, which a game never leaves, are lumped as one absorbing state, `loop`.
+    A state is both hands, with every card in its place, and a step is one round. Closed classes,
+    which a game never leaves, are lumped as one absorbing state, `loop`.
 
-    >>> result = chain("3x1", "casual")
+    Parameters
+    ----------
+    deck : Deck or str, optional
+        The cards, such as "3x2" for three ranks with two cards of each. By default, the full deck
+        of the rules.
+    rules : Rules or str, default "standard"
+        The rules, or the name of a preset.
+    deal : Deal or str, optional
+        Start from this one deal, such as "1 2 / 3", and not from every deal.
+    holding : str or sequence, optional
+        Start only from the deals in which P1 holds these cards.
+
+    Returns
+    -------
+    ChainResult
+        The states, Q, R, the fundamental matrix and the absorption probabilities.
+
+    Raises
+    ------
+    LimitError
+        If the chain is too large to write out. `exact` solves larger ones.
+
+    Examples
+    --------
+    >>> import warchain
+    >>> result = warchain.chain("3x1", "casual")
     >>> result.states[0], result.absorption[0][1]
     ('1 2 / 3', Fraction(1, 1))
     """
@@ -80,8 +106,7 @@ def chain(
 def _closed_classes(ordered: OrderedChain) -> list[list[int]]:
     import networkx as nx
 
-    graph = nx.DiGraph()
-    graph.add_edges_from((node, to) for node, row in enumerate(ordered.rows) for to, _ in row)
+    graph = nx.DiGraph((node, to) for node, row in enumerate(ordered.rows) for to, _ in row)
     classes = sorted(map(sorted, nx.attracting_components(graph)))
     return classes[len(ENDINGS) :]  # each ending is a class, and they sort first
 

@@ -1,1 +1,14 @@
-"""Results as matplotlib figures."""
+"""Results as matplotlib figures. A *panel* is a function that draws on one set of axes.
+
+plot.py         `plot`, which chooses the figure for a result.
+article.py      `article`, an explanation as a web page with figures.
+canvas.py       Colours, axes and rendering, for all figures.
+formats.py      The kinds of picture file.
+game.py         One game, round by round.
+odds.py         Exact and sampled odds.
+basins.py       The states that lead to each ending and each cycle.
+mechanism.py    Why a set of rules ties.
+chain.py        A tiny chain as a diagram.
+tournament.py   A tournament as a heat map.
+points.py       The build-your-own-deck game.
+"""

@@ -5,7 +5,6 @@ import html
 import io
 import os
 from collections.abc import Iterator
-from functools import partial
 
 from matplotlib.figure import Figure
 
@@ -16,11 +15,10 @@ from warchain.explanations.result import RulesExplanation
 from warchain.pictures import mechanism
 from warchain.pictures.canvas import new_figure, render
 from warchain.pictures.game import game_figure
-from warchain.pictures.odds import Panel
 from warchain.support.digits import value_text
 from warchain.support.files import check_target, whole_file
 from warchain.support.parsing import file_path
-from warchain.support.report import Heading, Prose, Report, Table, as_html
+from warchain.support.report import Heading, Prose, Table, as_html
 from warchain.version import __version__
 
 _STYLE = """
@@ -38,7 +36,29 @@ _GAME = "P1's cards over time, and every card round by round"
 
 
 def article(result: DealExplanation | RulesExplanation, file: str | os.PathLike[str]) -> None:
-    """Write what `explain` returned as a self-contained HTML page, with pictures."""
+    """Write an explanation as one HTML page, with its pictures inside it.
+
+    Parameters
+    ----------
+    result : DealExplanation or RulesExplanation
+        What `explain` returned.
+    file : str or path
+        Where to write the page.
+
+    Returns
+    -------
+    None
+        The page is in `file`.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile, warchain
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     page = pathlib.Path(folder, "game.html")
+    ...     warchain.article(warchain.explain("1 2 / 3"), page)
+    ...     print("<h1>How this game of War goes</h1>" in page.read_text(encoding="utf-8"))
+    True
+    """
     path = file_path(file)
     check_target(path)
     if isinstance(result, RulesExplanation):
@@ -68,20 +88,20 @@ def _rules_title(result: RulesExplanation) -> str:
 
 def _rules_body(result: RulesExplanation) -> Iterator[str]:
     """The report. Where a picture shows a table's figures, the table is folded away under it."""
-    pictures: dict[str, tuple[Panel, float]] = {
-        sections.ALTERNATION: (partial(mechanism.draw_alternation, result=result), 3.6),
-        sections.CHANGES: (partial(mechanism.draw_changes, result=result), 7),
+    pictures = {  # with their heights in inches
+        sections.ALTERNATION: (mechanism.draw_alternation, 3.6),
+        sections.CHANGES: (mechanism.draw_changes, 7),
     }
-    section = ""
+    section = Heading("")
     for part in result._report():
         if isinstance(part, Heading):
             if part == sections.CHANGES and result.example:
                 yield from _example(result.example)
             section = part
         if isinstance(part, Table) and section in pictures:
-            panel, height = pictures[section]
+            draw, height = pictures[section]
             figure = new_figure(7.5, height)
-            panel(figure.subplots())
+            draw(figure.subplots(), result)
             yield _image(figure, section)
             yield f"<details><summary>The figures</summary>{as_html([part])}</details>"
         elif not isinstance(part, sections.Hint):
@@ -89,11 +109,8 @@ def _rules_body(result: RulesExplanation) -> Iterator[str]:
 
 
 def _example(loop: DealExplanation) -> Iterator[str]:
-    opening: Report = [
-        Heading("One loop, taken apart"),
-        Prose(f"The deal {loop.deal} is of the commonest kind."),
-    ]
-    yield as_html(opening)
+    opening = Prose(f"The deal {loop.deal} is of the commonest kind.")
+    yield as_html([Heading("One loop, taken apart"), opening])
     yield _image(game_figure(loop), _GAME)
     yield as_html([part for part in lock_report(loop) if not isinstance(part, Heading)])
 

@@ -1,4 +1,7 @@
-"""The state graph under fixed rules: the trees of states that flow into each ending and cycle."""
+"""The state graph under fixed rules: the trees of states that flow into each ending and cycle.
+
+A *basin* is all the states that lead to one ending or one cycle, which is its *core*.
+"""
 
 import cmath
 import math
@@ -52,7 +55,7 @@ def draw_basins(axes: Axes, chain: OrderedChain) -> None:
     centres = _packed([basin.radius * _GAP for basin in basins])
     dot = min(12.0, 4_000 / len(chain.nodes))
     for basin, centre in zip(basins, centres, strict=True):
-        _draw(axes, chain, basin, centre, dot)
+        _draw(axes, chain, basin, centre=centre, dot=dot)
     axes.set_title(
         f"Where each of {counted(len(chain.nodes) - len(ENDINGS), 'state')} leads: "
         "a step inward is a round",
@@ -73,8 +76,7 @@ def draw_basins(axes: Axes, chain: OrderedChain) -> None:
 
 
 def _basins(chain: OrderedChain) -> list[_Basin]:
-    graph = nx.DiGraph()
-    graph.add_edges_from((node, row[0][0]) for node, row in enumerate(chain.rows))
+    graph = nx.DiGraph((node, row[0][0]) for node, row in enumerate(chain.rows))
     basins = []
     for members in nx.attracting_components(graph):
         core = [node for node, _ in nx.find_cycle(graph, min(members))]
@@ -89,7 +91,7 @@ def _radial(graph: Any, core: list[int], ring: bool) -> dict[int, complex]:
     """Give each leaf an equal angle, and each other state the middle of its leaves' wedge."""
     layers = list(nx.bfs_layers(graph.reverse(copy=False), core))
     inner = set(core)
-    feeders = {
+    children = {
         node: [other for other in graph.predecessors(node) if other not in inner]
         for layer in layers
         for node in layer
@@ -97,7 +99,7 @@ def _radial(graph: Any, core: list[int], ring: bool) -> dict[int, complex]:
     leaves: dict[int, int] = {}
     for layer in reversed(layers):
         for node in layer:
-            leaves[node] = sum(leaves[other] for other in feeders[node]) or 1
+            leaves[node] = sum(leaves[other] for other in children[node]) or 1
 
     first: dict[int, int] = {}  # the leaf at which a state's wedge begins
 
@@ -116,7 +118,7 @@ def _radial(graph: Any, core: list[int], ring: bool) -> dict[int, complex]:
     for depth, layer in enumerate(layers):
         radius = hole + (1 - hole) * within[depth] / max(within[-1], 1)
         for node in layer:
-            share_out(feeders[node], first[node])
+            share_out(children[node], first[node])
             places[node] = cmath.rect(radius, turn * (first[node] + leaves[node] / 2))
     return places
 

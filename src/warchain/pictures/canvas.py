@@ -1,7 +1,6 @@
-"""What all pictures share: colours, axes, and saving."""
+"""What all pictures share: colours, axes, and rendering."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import IO, Any
 
 import matplotlib
@@ -9,8 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from warchain.pictures.formats import picture_format
-from warchain.support.files import whole_file
 from warchain.support.quantity import Quantity
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -55,9 +52,3 @@ def render(figure: Figure, file: IO[Any], kind: str) -> None:
     metadata = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
     with matplotlib.rc_context({"svg.hashsalt": "warchain"}):
         figure.savefig(file, format=kind, dpi=130, metadata=metadata)
-
-
-def save_figure(figure: Figure, path: Path) -> None:
-    kind = picture_format(path)
-    with whole_file(path, binary=True) as file:
-        render(figure, file, kind)

@@ -23,11 +23,12 @@ from warchain.support.quantity import short_fraction
 
 Edges = dict[tuple[int, int], Fraction]  # by (source, target), numbered as in an export
 Point = tuple[float, float]  # in inches
+Places = dict[int, Point]  # by node
 
-_ROW = 0.52
+_ROW = 0.52  # this and the next two are in inches
 _ARROW = 1.7  # the gap between two columns
-_LETTER = 0.07
-_SWEEPS = 20
+_LETTER = 0.07  # the width of one character
+_SWEEPS = 20  # how often each column is sorted
 _BEND = 0.07  # keeps an arrow apart from the one that comes back
 _NUMBERED = 40  # with more uncertain arrows than this, numbers would hide one another
 _CLOSED_FILL = "#F6E4EE"
@@ -41,14 +42,14 @@ def chain_figure(result: ChainResult) -> Figure:
     edges = {(node, target): p for node in states for target, p in chain.rows[node]}
     held = {node: _p1_cards(chain.labels[node]) for node in states}
     counts = sorted(set(held.values()))
-    stacks = [[node for node in states if held[node] == count] for count in counts]
+    columns = [[node for node in states if held[node] == count] for count in counts]
     step = _ARROW + _LETTER * (5 + max(map(len, chain.labels)))
-    tall = _ROW * max(3, *map(len, stacks))
-    places = _untangled(stacks, edges, step, tall)
-    places |= _ending_places(places, edges, step, tall)
+    height = _ROW * max(3, *map(len, columns))
+    places = _untangled(columns, edges, step, height)
+    places |= _ending_places(places, edges, step, height)
 
-    left, right = -0.8, step * (len(stacks) + 1) + 0.8
-    bottom, top = min(-tall / 2, *(y for _, y in places.values())) - 0.4, tall / 2 + 0.4
+    left, right = -0.8, step * (len(columns) + 1) + 0.8
+    bottom, top = min(-height / 2, *(y for _, y in places.values())) - 0.4, height / 2 + 0.4
     title = heading(result.deck, result.rules, result.deal, result.holding)
     figure = new_figure(right - left, top - bottom + 1.2, title)
     axes = figure.add_subplot(xlim=(left, right), ylim=(bottom, top))
@@ -56,7 +57,7 @@ def chain_figure(result: ChainResult) -> Figure:
     for column, count in enumerate(counts, 1):
         axes.text(column * step, top - 0.2, f"P1 has {count}", ha="center", color="0.35")
     boxes = {
-        node: _box(axes, result, chain.labels[node], bool(chain.start[node]), place)
+        node: _box(axes, result, chain.labels[node], dealt=bool(chain.start[node]), place=place)
         for node, place in places.items()
     }
     crowded = sum(p != 1 for p in edges.values()) > _NUMBERED
@@ -68,7 +69,7 @@ def chain_figure(result: ChainResult) -> Figure:
             colour = COLOURS[ENDINGS[target]]
         even = all(other == p for _, other in chain.rows[node])
         number = "" if p == 1 or (crowded and even) else short_fraction(p)
-        _arrow(axes, boxes[node], boxes[target], number, colour)
+        _arrow(axes, source=boxes[node], target=boxes[target], number=number, colour=colour)
     figure.supxlabel(_key(result, crowded), fontsize="small", color="0.35")
     return figure
 
@@ -100,32 +101,30 @@ def _key(result: ChainResult, crowded: bool) -> str:
     return f"{states}\nAn arrow is one round. Without a number, {plain}."
 
 
-def _untangled(stacks: list[list[int]], edges: Edges, step: float, tall: float) -> dict[int, Point]:
+def _untangled(columns: list[list[int]], edges: Edges, step: float, height: float) -> Places:
     """Sort each column by its neighbours' mean height, so that fewer arrows cross."""
     neighbours = defaultdict(list)
     for node, target in edges:
         neighbours[node].append(target)
         neighbours[target].append(node)
-    places: dict[int, Point] = {}
+    places: Places = {}
 
-    def pull(node: int) -> float:
+    def neighbours_height(node: int) -> float:
         return fmean([places[other][1] for other in neighbours[node] if other in places] or [0])
 
     for _ in range(_SWEEPS):
-        for column, stack in enumerate(stacks, 1):
-            for at, node in enumerate(sorted(stack, key=pull, reverse=True)):
-                places[node] = column * step, tall * (0.5 - (at + 0.5) / len(stack))
+        for column, nodes in enumerate(columns, 1):
+            for at, node in enumerate(sorted(nodes, key=neighbours_height, reverse=True)):
+                places[node] = column * step, height * (0.5 - (at + 0.5) / len(nodes))
     return places
 
 
-def _ending_places(
-    places: dict[int, Point], edges: Edges, step: float, tall: float
-) -> dict[int, Point]:
+def _ending_places(places: Places, edges: Edges, step: float, height: float) -> Places:
     p1, p2, draw = range(len(ENDINGS))
     endings = {p1: (max(x for x, _ in places.values()) + step, 0.0), p2: (0.0, 0.0)}
     if drawing := [places[node][0] for node, target in edges if target == draw]:
         # Under a gap, so that arrows to it do not run down a column.
-        endings[draw] = median_low(drawing) + step / 2, -tall / 2 - 0.5
+        endings[draw] = median_low(drawing) + step / 2, -height / 2 - 0.5
     return endings
 
 
@@ -148,16 +147,15 @@ def _box(axes: Axes, result: ChainResult, label: str, dealt: bool, place: Point)
 
 def _arrow(axes: Axes, source: Text, target: Text, number: str, colour: str) -> None:
     (x, y), (to_x, to_y) = source.get_position(), target.get_position()
+    side = 1 if to_x > x else -1
     if x == to_x:  # round the right-hand side of the column
         x, to_x = x + _half_width(source), x + _half_width(target)
         if source is target:
             y, to_y = y - 0.08, y + 0.08
         bend = 0.7 / (to_y - y)
     elif target.get_text() == OUTCOME_LABELS["draw"]:  # from above
-        side = 1 if to_x > x else -1
         x, to_y, bend = x + side * _half_width(source), to_y + 0.14, -side * _BEND
     else:
-        side = 1 if to_x > x else -1
         x, to_x = x + side * _half_width(source), to_x - side * _half_width(target)
         y, to_y = y - side * 0.04, to_y - side * 0.04
         bend = _BEND

@@ -22,6 +22,7 @@ _AFTER_ENTRY = 80
 
 
 def game_figure(result: PlayResult) -> Figure:
+    """P1's share of the cards over time, above every card in the last rounds drawn."""
     setup = set_up(None, result.rules, result.deal)
     entry, period = result.entry or 0, result.period or 0
     rounds = result.rounds or entry + max(entry // 3, min(3 * period, _AFTER_ENTRY))

@@ -98,7 +98,7 @@ def _panels(title: str, panels: Sequence[Panel]) -> Figure:
 def _draw_lengths(axes: Axes, shares: Mapping[int, float], later: float) -> None:
     """`later` is the share of games that end after the lengths listed."""
     if not shares:
-        return _say(axes, "Lengths", "No game ends so soon" if later else "No game ended")
+        return _draw_message(axes, "Lengths", "No game ends so soon" if later else "No game ended")
     rounds, weights = np.array(list(shares)), np.array(list(shares.values()))
     reach = rounds[np.searchsorted(np.cumsum(weights), _SHOWN_SHARE * weights.sum())]
     width = 1 if reach <= _BINS else 2 * -(-reach // (2 * _BINS))  # even, as lengths often are
@@ -107,13 +107,14 @@ def _draw_lengths(axes: Axes, shares: Mapping[int, float], later: float) -> None
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     left_out = (weights[rounds > edges[-1]].sum() + later) / (weights.sum() + later)
-    cut = f" (the longest {np.ceil(1000 * left_out) / 1000:.1%} or less left out)" * bool(left_out)
+    rounded_up = np.ceil(1000 * left_out) / 1000
+    cut = f" (the longest {rounded_up:.1%} or less left out)" if left_out else ""
     label(axes, "Lengths of games that end", f"rounds{cut}", "share of all games")
 
 
 def draw_periods(axes: Axes, periods: Mapping[int, int]) -> None:
     if not periods:
-        return _say(axes, "Periods", "No game looped")
+        return _draw_message(axes, "Periods", "No game looped")
     commonest = Counter(periods).most_common()
     bars = {f"{period:,}": games for period, games in sorted(commonest[:_PERIODS])}
     if rest := commonest[_PERIODS:]:
@@ -165,7 +166,7 @@ def _draw_mean_by_chance(axes: Axes, result: SymbolicResult) -> None:
     label(axes, "Mean length of games that end", "shuffle chance p", "rounds")
 
 
-def _say(axes: Axes, title: str, text: str) -> None:
+def _draw_message(axes: Axes, title: str, text: str) -> None:
     label(axes, title, "", "")
     axes.text(0.5, 0.5, text, ha="center", color="0.4", transform=axes.transAxes)
     axes.set(xticks=[], yticks=[])

@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from warchain.pictures.canvas import COLOURS, label, new_figure
-from warchain.points.result import GOALS, Cards, RespondResult, ScoreResult, deck_text
+from warchain.points.decks import Cards, deck_text
+from warchain.points.result import GOALS, RespondResult, ScoreResult
 from warchain.points.solve_result import SolveResult
 from warchain.result import counted
 from warchain.support.digits import value_text

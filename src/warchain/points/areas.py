@@ -20,17 +20,18 @@ def closed_form(f: Curve, g: Curve) -> Any:
 
 
 def _area(p: Piece, q: Piece) -> Any:
+    """The area on which piece p is above piece q, with ties halved; None if it has no formula."""
     whole = p.width * q.width
     if p == q or p.low == p.high == q.low == q.high:
         return whole / 2
     if p.low >= q.high or p.high <= q.low:
         return whole if p.low >= q.high else sympy.S.Zero
     if q.poly.degree() <= 0:
-        return q.width * (p.stop - _reach(p, q.low))
+        return q.width * (p.stop - _crossing(p, q.low))
     if q.poly.degree() == 1:
         share = ((p.poly - q.low) * (1 / q.poly.LC())).integrate()
         below, above = (_at_level(share, p, level) for level in (q.low, q.high))
-        return above - below + q.width * (p.stop - _reach(p, q.high))
+        return above - below + q.width * (p.stop - _crossing(p, q.high))
     if p.poly.degree() <= 1:
         return whole - _area(q, p)
     if p.low == q.low and (p.poly - p.low).is_monomial and (q.poly - q.low).is_monomial:
@@ -41,8 +42,8 @@ def _area(p: Piece, q: Piece) -> Any:
     return None
 
 
-def _reach(piece: Piece, level: Any) -> Any:
-    """Where the piece passes a level, or the end nearest to doing so."""
+def _crossing(piece: Piece, level: Any) -> Any:
+    """The x at which the piece passes a level, or its nearer end if it never does."""
     if level <= piece.low or level >= piece.high:
         return piece.start if level <= piece.low else piece.stop
     crossing = (piece.poly - level).sqf_part()
@@ -50,8 +51,11 @@ def _reach(piece: Piece, level: Any) -> Any:
 
 
 def _at_level(poly: Any, piece: Piece, level: Any) -> Any:
-    """A polynomial's value there, in the lowest powers of the root."""
-    place = _reach(piece, level)
+    """The value of `poly` at the x where the piece passes a level.
+
+    If that x is irrational, `poly` is first reduced by the equation that x satisfies.
+    """
+    place = _crossing(piece, level)
     reduced = poly if place.is_Rational else poly.rem(piece.poly - level)
     return reduced.as_expr().subs(X, place)
 
@@ -68,6 +72,7 @@ def enclosure(number: Any) -> tuple[Fraction, Fraction]:
 
 
 def _ball(number: Any) -> Any:
+    """A sympy number as an Arb ball: a midpoint and a radius that are proved to enclose it."""
     if number.is_Rational:
         return arb(fmpq(number.p, number.q))
     if isinstance(number, sympy.CRootOf):  # real roots come first, in rising order

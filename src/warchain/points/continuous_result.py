@@ -1,20 +1,34 @@
 """A score in the continuous build-your-own-deck game."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 from warchain.points.result import PointsResult
-from warchain.support.digits import cells
-from warchain.support.quantity import Quantity, short_fraction
+from warchain.support.digits import cells, known_text
+from warchain.support.quantity import Quantity
 from warchain.support.report import Prose, Report, Table
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ContinuousResult(PointsResult):
-    """`score` is the share of the points that f takes from g, with ties halved.
+    """The score of one function against another, as `continuous` returns it.
 
-    It is exact or within proved bounds. `formula` is text that sympy reads, if one is known. When
-    g is a multiple of x, `ceiling` is a proved bound on the score of anything with f's integral.
+    The fields that all results share are listed under `Result`. Here `rules` is None, and so is
+    `deck`.
+
+    Attributes
+    ----------
+    f, g : str
+        The two functions, as text that `continuous` reads.
+    integrals : tuple of two Quantity
+        Their exact integrals over [0, 1].
+    score : Quantity
+        The share of the points that f takes from g, with ties halved. It is exact or within proved
+        bounds.
+    formula, latex : str or None
+        The score in closed form, if one is known: as text that sympy reads, and as LaTeX.
+    ceiling : Quantity or None
+        If g is a multiple of x, a proved upper bound on the score of any function with f's
+        integral.
     """
 
     f: str
@@ -28,7 +42,7 @@ class ContinuousResult(PointsResult):
     _IN_REPR = ("score", "ceiling")
 
     def _report(self) -> Report:
-        areas = [_fraction(integral) for integral in self.integrals]
+        areas = [known_text(integral, percent=False) for integral in self.integrals]
         lines = [f"f: {self.f} (integral {areas[0]})", f"g: {self.g} (integral {areas[1]})"]
         if self.integrals[0] != self.integrals[1]:
             lines.append("The integrals are unequal")
@@ -42,11 +56,7 @@ class ContinuousResult(PointsResult):
                 Prose(
                     "Proved: against g, a card's chance of scoring is at most its value divided by "
                     f"g(1). So nothing with integral {areas[0]} scores over "
-                    f"{_fraction(self.ceiling)}."
+                    f"{known_text(self.ceiling, percent=False)}."
                 )
             )
         return report
-
-
-def _fraction(quantity: Quantity) -> str:
-    return short_fraction(quantity.exact or Fraction(0))

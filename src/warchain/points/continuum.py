@@ -12,9 +12,27 @@ _STEPS, _CHECKING_STEPS = 2**17, 2**10
 def continuous(f: Any, g: Any = "x") -> ContinuousResult:
     """The share of the points that `f` takes from `g`, with ties halved.
 
-    Each is a polynomial in x, or is piecewise linear: corners (x, y), or a sympy expression.
+    A deck is here a non-decreasing function on [0, 1], and its total is its integral. The score is
+    the chance that f(x) > g(y), plus half the chance that they are equal, for independent uniform x
+    and y.
 
-    >>> continuous("3*x**2/2").formula
+    Parameters
+    ----------
+    f : str, iterable of (x, y), or sympy expression
+        A polynomial in x, such as "3*x**2/2", or a piecewise-linear function. Give the latter by
+        its corners, as in "0:0,1/2:0,1:2", or as a sympy `Piecewise`, `Max` or `Min` of lines.
+    g : str, iterable of (x, y), or sympy expression, default "x"
+        Its opponent, in the same forms.
+
+    Returns
+    -------
+    ContinuousResult
+        The score, exact or within proved bounds, and a formula if one is known.
+
+    Examples
+    --------
+    >>> from warchain import points
+    >>> points.continuous("3*x**2/2").formula
     '1 - 2*sqrt(6)/9'
     """
     import sympy

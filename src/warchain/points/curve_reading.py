@@ -1,4 +1,4 @@
-"""Reading a choice in the continuous game, from text, corners or a sympy expression."""
+"""Reading a function for the continuous game, from text, corners or a sympy expression."""
 
 import ast
 import re
@@ -17,14 +17,14 @@ from warchain.support.parsing import quote
 _FORMS = "write a polynomial such as 3*x**2/2, or corners x:y such as 0:0,1/2:0,1:2"
 
 
-def read_curve(choice: object) -> tuple[Curve, str]:
+def read_curve(function: object) -> tuple[Curve, str]:
     """The pieces, and text that reads back as them."""
-    if isinstance(choice, sympy.Basic):
-        choice = _from_sympy(choice)
-    elif isinstance(choice, Iterable) and not isinstance(choice, str):
-        pairs = (pair if isinstance(pair, Iterable) else [pair] for pair in choice)
-        choice = ",".join(":".join(map(str, pair)) for pair in pairs)
-    text = str(choice).strip()
+    if isinstance(function, sympy.Basic):
+        function = _from_sympy(function)
+    elif isinstance(function, Iterable) and not isinstance(function, str):
+        pairs = (pair if isinstance(pair, Iterable) else [pair] for pair in function)
+        function = ",".join(":".join(map(str, pair)) for pair in pairs)
+    text = str(function).strip()
     if ":" in text:
         corners = _corners(text)
         curve = [_line(*one, *other) for one, other in pairwise(corners) if one[0] < other[0]]

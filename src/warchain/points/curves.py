@@ -1,4 +1,4 @@
-"""A choice in the continuous game: a function on [0, 1] made of polynomial pieces."""
+"""A deck in the continuous game: a function on [0, 1] made of polynomial pieces."""
 
 from fractions import Fraction
 from typing import Any, NamedTuple

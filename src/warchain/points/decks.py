@@ -1,14 +1,15 @@
-"""Reading a points deck, and the sizes and settings of a question."""
+"""Reading and writing a points deck, and the sizes and settings of a question."""
 
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from itertools import groupby
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
-from warchain.points.result import Cards
 from warchain.support.parsing import quote, read_count, read_name
 
+Cards = tuple[int, ...]
 DeckLike = str | Iterable[int]
 
 _FORM = "write values, each with an optional count, such as 1000,0:99"
@@ -39,6 +40,16 @@ def read_deck(deck: object) -> Cards:
     return tuple(cards)
 
 
+def deck_text(deck: Cards) -> str:
+    """The text that `read_deck` reads as this deck.
+
+    >>> deck_text((1000, 0, 0))
+    '1000,0:2'
+    """
+    runs = ((value, len(list(run))) for value, run in groupby(deck))
+    return ",".join(f"{value}:{count}" if count > 1 else str(value) for value, count in runs)
+
+
 def check_lengths(decks: Iterable[Cards]) -> None:
     lengths = list(dict.fromkeys(map(len, decks)))
     if len(lengths) > 1:
@@ -49,9 +60,7 @@ def check_lengths(decks: Iterable[Cards]) -> None:
 
 
 def read_cards(cards: object) -> int:
-    count = read_count(cards, "cards")
-    _check_cards(count)
-    return count
+    return _check_cards(read_count(cards, "cards"))
 
 
 def read_total(total: object) -> int:
@@ -81,6 +90,7 @@ def read_number(value: object, what: str) -> Fraction:
     return Fraction(match[1]) / (100 if match[4] else 1)
 
 
-def _check_cards(count: int) -> None:
+def _check_cards(count: int) -> int:
     if count > limits.POINTS_CARDS:
         raise LimitError(f"{count:,} cards is beyond the limit of {limits.POINTS_CARDS} in a deck")
+    return count

@@ -1,7 +1,8 @@
 """Playing to win when the decks are too many to list.
 
 The game is solved over a pool of decks, a search attacks the answer, and the attacks join the
-pool. The game is symmetric, so one pool serves both players.
+pool. An attack is a deck with a positive edge against the answer. The game is symmetric, so one
+pool serves both players.
 """
 
 from collections.abc import Sequence
@@ -11,17 +12,17 @@ from typing import Any
 import numpy as np
 
 from warchain import limits
+from warchain.points.decks import Cards
 from warchain.points.lotto import best_mixture_for_score
 from warchain.points.matrix_game import optimal_weights, rounded
 from warchain.points.mixtures import Mixture, mix
-from warchain.points.result import Cards
-from warchain.points.search import Found, Search, Target
+from warchain.points.search import Found, Search
 from warchain.support.progress import progress
 from warchain.support.waiting import working_clock
 
-_GAIN = 1e-6  # worth a place in the pool
-_PATIENCE = 20  # iterations without one
-_LAST_BATCHES = 15
+_GAIN = 1e-6  # the least edge for which a deck joins the pool
+_PATIENCE = 20  # stop after so many iterations in which no deck joins
+_LAST_BATCHES = 15  # of search, against each finalist
 
 
 class DoubleOracle:
@@ -50,7 +51,7 @@ class DoubleOracle:
                 if self.iterations == iterations or working_clock() > deadline:
                     break
                 mixture = self._mixture(answer)
-                found = search.batch(self._target(mixture), [*mixture, *new], None)
+                found = search.batch(search.target(mixture), starts=[*mixture, *new], best=None)
                 gaining = (deck for edge, deck in found if edge > _GAIN and deck not in self._pool)
                 new = list(dict.fromkeys(gaining))
                 idle = 0 if new else idle + 1
@@ -61,7 +62,8 @@ class DoubleOracle:
     def best(self, deadline: float) -> tuple[Mixture, Cards]:
         """Of a few strategies, the one that stands up best to a longer search; and its attacker.
 
-        An answer leans on the gaps in its pool. A mean of answers leans less, so it is one of them.
+        One answer is overfitted to the decks in its pool, and a mean of answers is less so. The
+        finalists are the optimum for score, the last answer and the mean of the recent ones.
         """
         recent = self._answers[-(self.iterations // 3 + 1) :]
         mean = sum(np.pad(answer, (0, len(self._pool) - len(answer))) for answer in recent)
@@ -80,7 +82,7 @@ class DoubleOracle:
         weights = np.array([mixture.get(deck, 0) for deck in self._pool], float)
         threats = np.argsort(-self._payoffs @ weights, kind="stable")[:20]
         starts = [self._pool[index] for index in threats] + [found.deck for found in earlier]
-        attacks = self._search.attack(self._target(mixture), starts, _LAST_BATCHES, deadline)
+        attacks = self._search.attack(self._search.target(mixture), starts, _LAST_BATCHES, deadline)
         return max(attacks, default=Found(inf, starts[0]))
 
     def _add(self, deck: Cards) -> None:
@@ -91,6 +93,3 @@ class DoubleOracle:
 
     def _mixture(self, weights: Any) -> Mixture:
         return mix(zip(self._pool, rounded(weights), strict=False))
-
-    def _target(self, mixture: Mixture) -> Target:
-        return self._search.target(list(mixture), list(mixture.values()))

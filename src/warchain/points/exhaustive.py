@@ -1,7 +1,8 @@
 """Listing every deck, and playing them all in whole numbers."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache, partial
 from itertools import islice
 from math import comb, factorial, perm
 from typing import Any
@@ -9,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from warchain import limits
+from warchain.points.decks import Cards
 from warchain.points.margins import pairings, sign
-from warchain.points.mixtures import Mixture, levels, whole_weights
-from warchain.points.result import Cards
+from warchain.points.mixtures import Mixture, useful_values, whole_weights
 from warchain.support.progress import progress
 
 _CHUNK = 20_000  # decks in one call of the kernel, which Ctrl-C cannot stop
@@ -39,13 +40,13 @@ def edge_counts(decks: Any, theirs: Cards) -> Any:
     if cards > limits.POINTS_WORD_CARDS:
         found = (pairings(tuple(deck), theirs) for deck in decks.tolist())
         return np.array([sum(sign(m) * count for m, count in f.items()) for f in found], object)
-    from warchain.points.kernels.counts import count_edges
+    from warchain.points.kernels.counts import Tables, count_edges
 
     edges, marked = np.zeros(len(decks), np.uint64), np.zeros((cards + 1, cards + 1), np.uint64)
-    rising, (choose, falling, signs) = np.array(theirs, np.int64), _tables(cards)
+    rising, tables = np.array(theirs, np.int64), Tables._make(_tables(cards))
     for start in range(0, len(decks), _CHUNK):
         part = slice(start, start + _CHUNK)
-        count_edges(decks[part], rising, choose, falling, signs, marked, edges[part])
+        count_edges(decks[part], rising, tables=tables, marked=marked, edges=edges[part])
     return edges.view(np.int64)
 
 
@@ -55,27 +56,36 @@ def best_of_all(against: Mixture, total: int) -> Cards | None:
     most = min(limits.POINTS_REPLY_DECKS, limits.POINTS_REPLY_PAIRS // len(against))
     if cards > limits.POINTS_WORD_CARDS:
         most = limits.POINTS_LONG_WORK // (cards**2 * len(against))
-    # Lowering a card to a level changes no comparison, and what it saves cannot hurt the top card.
-    decks = every_deck(cards, total, levels(against, total), most)
+    # Lowering a card to the next useful value changes no comparison. What that saves can go to the
+    # highest card, which never hurts.
+    decks = every_deck(cards, total, useful_values(against, total), most)
     if decks is None:
         return None
-    rows, edges = np.array(decks, np.int64), np.zeros(len(decks), object)
+    return best_listed(against, decks, partial(edge_counts, np.array(decks, np.int64)))[0]
+
+
+def best_listed(
+    against: Mixture, decks: Sequence[Cards], counts: Callable[[Cards], Any]
+) -> tuple[Cards, Fraction]:
+    """The best of `decks`, and its exact edge. `counts` gives their `edge_counts` against one."""
+    (weights, scale), edges = whole_weights(against), np.zeros(len(decks), object)
     with progress("decks answered", len(against)) as advance:
-        for theirs, weight in zip(against, whole_weights(against)[0], strict=True):
-            edges += edge_counts(rows, theirs).astype(object) * weight
+        for theirs, weight in zip(against, weights, strict=True):
+            edges += counts(theirs).astype(object) * weight
             advance(1)
-    return decks[int(edges.argmax())]
+    best = int(edges.argmax())
+    return decks[best], Fraction(edges[best], scale * factorial(len(decks[0])))
 
 
 @cache
 def _tables(cards: int) -> list[Any]:
-    """Binomials, falling factorials, and what k marked pairs, so many won, add to the edge."""
+    """The arrays of the kernel's `Tables`, in order."""
     from flint import fmpz_poly
 
     def signs(k: int, won: int) -> int:
         weights = (fmpz_poly([-1, 1]) ** k * fmpz_poly([1, 1]) ** won).coeffs()
-        lead = sum(sign(power - cards) * int(count) for power, count in enumerate(weights))
-        return lead * factorial(cards - k) % 2**64
+        edge = sum(sign(power - cards) * int(count) for power, count in enumerate(weights))
+        return edge * factorial(cards - k) % 2**64
 
     sizes = range(cards + 1)
     return [

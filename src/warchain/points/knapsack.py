@@ -8,15 +8,15 @@ import numpy as np
 
 from warchain import limits
 from warchain.errors import LimitError
-from warchain.points.mixtures import Mixture, levels, whole_weights
-from warchain.points.result import Cards
+from warchain.points.decks import Cards
+from warchain.points.mixtures import Mixture, useful_values, whole_weights
 
 _LONG_INTEGER_COST = 50  # against a machine word
 
 
 def best_for_score(against: Mixture, total: int) -> tuple[Cards, Fraction]:
     """A deck with the highest mean margin, and that margin."""
-    cards, values = len(next(iter(against))), levels(against, total)
+    cards, values = len(next(iter(against))), useful_values(against, total)
     gains, scale = _gains(against, total)
     fits = cards**2 * scale < 2**62
     cost = 1 if fits else _LONG_INTEGER_COST + scale.bit_length() // 20

@@ -3,14 +3,16 @@
 Against cards spread evenly over 0, 2, ..., 2m, or over 1, 3, ..., 2m+1, a card's gain is at most
 linear in its value, so no way of spending the total beats another (Hart's discrete General Lotto
 game). What remains is to lay such spreads side by side as the columns of a table whose rows all
-have the same total. The rows are the decks.
+have the same total. The rows are the decks. An *even* column holds each of 0, 2, ..., 2m once, and
+an *odd* column each of 1, 3, ..., 2m+1.
 """
 
 from warchain.points.mixtures import Mixture, mix
 
 
 def best_mixture_for_score(cards: int, total: int) -> Mixture:
-    """
+    """A mixture against which no deck of this size and total has a positive mean margin.
+
     >>> list(best_mixture_for_score(3, 9))
     [(1, 3, 5)]
     """

@@ -1,5 +1,8 @@
 """The exact distribution of the margin, by rook polynomials.
 
+A pairing matches each of our n cards with one of theirs, and its margin is the pairs that we win
+less those that we lose.
+
 A pairing of the cards has weight z**(n + margin), so a pair has weight z**2 if won, z if tied and
 1 if lost. Write those as 1 + (z-1)(z+1), 1 + (z-1) and 1, and expand the product: each term marks
 k pairs, all won or tied, and leaves the rest to be paired in (n-k)! ways. Taken in rising order,
@@ -12,8 +15,8 @@ from fractions import Fraction
 from math import comb, factorial, perm
 from typing import Any
 
+from warchain.points.decks import Cards
 from warchain.points.mixtures import Mixture
-from warchain.points.result import Cards
 from warchain.support.progress import progress
 
 Margins = dict[int, Fraction]
@@ -66,8 +69,3 @@ def margins(deck: Cards, against: Mixture) -> Margins:
 
 def sign(number: int) -> int:
     return (number > 0) - (number < 0)
-
-
-def edge(chances: Margins) -> Fraction:
-    """The chance of winning less the chance of losing."""
-    return sum((sign(margin) * chance for margin, chance in chances.items()), Fraction(0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,28 +13,29 @@ _GRID = 10**6
 
 
 def optimal_weights(payoffs: Any) -> Any:
-    """A vertex of the strategies that concede least, in floats."""
+    """An optimal mixed strategy in floats. It is a vertex of the set of all such strategies."""
     from scipy.optimize import linprog
 
     size = len(payoffs)
-    programme = {
-        "c": [0] * size + [1],
-        "A_ub": np.hstack([payoffs, -np.ones((size, 1))]),
-        "b_ub": np.zeros(size),
-        "A_eq": [[1] * size + [0]],
-        "b_eq": [1],
-        "bounds": [(0, None)] * size + [(None, None)],
-        "options": {"presolve": False},  # it finds nothing in a dense matrix
-    }
+    solve = partial(
+        linprog,
+        c=[0] * size + [1],  # the last unknown is the most that any row gains
+        A_ub=np.hstack([payoffs, -np.ones((size, 1))]),
+        b_ub=np.zeros(size),
+        A_eq=[[1] * size + [0]],
+        b_eq=[1],
+        bounds=[(0, None)] * size + [(None, None)],
+        options={"presolve": False},  # it finds nothing in a dense matrix
+    )
     for method in ("highs-ds", "highs-ipm"):
-        solution = interruptibly(lambda how: linprog(**programme, method=how), method)
+        solution = interruptibly(lambda how: solve(method=how), method)
         if solution.success:
             return np.maximum(solution.x[:-1], 0)
     raise ArithmeticError(f"HiGHS failed: {solution.message}")
 
 
 def rounded(weights: Any) -> list[int]:
-    """The weights in millionths, with nothing lost."""
+    """The weights in whole millionths, rounded so that they total a million."""
     marks = np.rint(np.cumsum(weights) / weights.sum() * _GRID).astype(int)
     return list(np.diff(marks, prepend=0).tolist())
 

@@ -64,7 +64,7 @@ def _read_weights(weights: Any, decks: int) -> list[Fraction]:
     if not any(shares):
         raise InputError("every weight is 0; at least one must be above it")
     denominator, too_long = 1, 10**limits.POINTS_DIGITS
-    for share in shares:  # one by one, since the whole of it could take hours to find
+    for share in shares:  # checked at each step, since a huge one could take hours to find
         if (denominator := math.lcm(denominator, share.denominator)) >= too_long:
             raise LimitError(
                 "the weights' common denominator is beyond the limit of "
@@ -80,5 +80,5 @@ def _each(read: Callable[[Any], _Read], items: list[Any]) -> list[_Read]:
         try:
             found.append(read(item))
         except InputError as error:
-            raise InputError(f"deck {number}: " * (len(items) > 1) + str(error)) from None
+            raise InputError(f"deck {number}: {error}" if len(items) > 1 else str(error)) from None
     return found

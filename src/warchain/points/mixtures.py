@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from warchain.points.result import Cards, WeightedDeck
+from warchain.points.decks import Cards
+from warchain.points.result import WeightedDeck
 from warchain.support.quantity import exactly
 
 Mixture = dict[Cards, Fraction]  # each deck in rising order; the weights total 1
@@ -28,11 +29,15 @@ def whole_weights(mixture: Mixture) -> tuple[list[int], int]:
 
 
 def listed(mixture: Mixture) -> tuple[WeightedDeck, ...]:
+    """The mixture as a result holds it, likeliest deck first."""
     ranked = sorted(mixture, key=lambda deck: (-mixture[deck], deck))
     return tuple(WeightedDeck(deck, exactly(mixture[deck])) for deck in ranked)
 
 
-def levels(mixture: Mixture, total: int) -> list[int]:
-    """The values worth playing: any other compares with every card as a lower one of these does."""
+def useful_values(mixture: Mixture, total: int) -> list[int]:
+    """The card values worth playing: 0, each opposing value, and one more than each.
+
+    Any other value compares with every opposing card just as a lower one of these does.
+    """
     values = {card + step for deck in mixture for card in deck for step in (0, 1)}
     return sorted(value for value in values | {0} if value <= total)

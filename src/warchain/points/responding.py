@@ -6,13 +6,13 @@ from typing import Any
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.chance import draw_seed
-from warchain.points.decks import read_objective, read_total
+from warchain.points.decks import Cards, read_objective, read_total
 from warchain.points.exhaustive import best_of_all
 from warchain.points.knapsack import best_for_score
 from warchain.points.margins import margins
 from warchain.points.mixture_reading import read_mixture
 from warchain.points.mixtures import Mixture, listed
-from warchain.points.result import Cards, RespondResult
+from warchain.points.result import RespondResult
 from warchain.points.scoring import odds
 from warchain.support.parsing import read_jobs, read_seconds
 from warchain.support.progress import progress
@@ -31,12 +31,38 @@ def respond(
     rng: Any = None,
     jobs: int | str | None = None,
 ) -> RespondResult:
-    """The best deck against a deck, or against a mixture.
+    """The best deck against a deck, or against a mixture of decks.
 
-    A mixture is a list of decks with optional `weights`, a mapping from decks to weights, a
-    `SolveResult`, or the `Path` of one saved as JSON. `total` defaults to the opponent's highest.
+    The reply is proved best, unless the objective is "win" and there are too many decks to try.
+    Then it is the best that a search found. Its odds are exact either way.
 
-    >>> reply = respond("2,2,2", objective="win")
+    Parameters
+    ----------
+    against : str, iterable, mapping, SolveResult or pathlib.Path
+        A deck, as `score` takes it, or a mixture: a list of decks, a mapping from decks to weights,
+        the result of `solve`, or the path of such a result saved as JSON.
+    weights : str or iterable of numbers, optional
+        One for each deck of a list, in any scale. By default they are equal.
+    objective : {"score", "win"}, default "score"
+        What to maximise: the mean margin, or the edge (the chance of winning less that of losing).
+    total : int or str, optional
+        The sum of the reply's cards. By default, the highest total among the opposing decks.
+    seconds : float or str, default 60
+        The time limit, if it comes to a search.
+    rng : int or numpy.random.Generator, optional
+        The seed, or a generator to draw one from. By default it is fresh. The result records it.
+    jobs : int or str, optional
+        How many threads to use. By default, one for each core.
+
+    Returns
+    -------
+    RespondResult
+        The reply, its odds, and whether it is proved best.
+
+    Examples
+    --------
+    >>> from warchain import points
+    >>> reply = points.respond("2,2,2", objective="win")
     >>> reply.deck, reply.proved_best
     ((0, 3, 3), True)
     """
@@ -49,7 +75,7 @@ def respond(
     elif deck := best_of_all(mixture, budget):
         method = "exhaustive"
     else:
-        method, deck = "search", _search(mixture, budget, time, seed, threads)
+        method, deck = "search", _search(mixture, budget, seconds=time, seed=seed, jobs=threads)
     fields = odds(margins(deck, mixture))
     if objective == "score" and fields["mean_margin"].exact != promised:
         raise ArithmeticError("the best reply does not score what its programme says")
@@ -73,8 +99,7 @@ def _search(against: Mixture, total: int, seconds: float, seed: int, jobs: int |
     with suppress(LimitError):
         starts.insert(0, best_for_score(against, total)[0])
     with searching(cards, total, seed, jobs) as search, progress("batches", _BATCHES) as advance:
-        target = search.target(list(against), list(against.values()))
-        for found in search.attack(target, starts, _BATCHES, deadline):
+        for found in search.attack(search.target(against), starts, _BATCHES, deadline):
             deck = found.deck
             advance(1)
     return deck

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
+from warchain.points.decks import Cards, deck_text
 from warchain.result import SCHEMA, Result, counted, plain_fields
 from warchain.support.digits import cells
 from warchain.support.quantity import Quantity
 from warchain.support.report import Prose, Report, Table
 from warchain.version import __version__
-
-Cards = tuple[int, ...]
 
 GOALS = {"score": "mean margin", "win": "edge (win less lose)"}
 _LISTED_DECKS = 12
@@ -24,7 +22,15 @@ _PROOFS = {
 
 @dataclass(frozen=True)
 class WeightedDeck:
-    """A deck, and the chance that a strategy plays it."""
+    """One deck of a mixture.
+
+    Attributes
+    ----------
+    deck : tuple of int
+        Its cards, in rising order.
+    weight : Quantity
+        The exact chance that it is played.
+    """
 
     deck: Cards
     weight: Quantity
@@ -32,18 +38,44 @@ class WeightedDeck:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class PointsResult(Result):
-    """The game has no `Rules` and no `Deck`, so those keys are null. Only a reply has a `deck`."""
+    """A result of the points game, which has no `Rules` and no `Deck`.
+
+    The fields that all results share are listed under `Result`.
+
+    Attributes
+    ----------
+    deck : tuple of int or None
+        None, except in a reply.
+    rules : None
+        Always None.
+    """
 
     deck: Any = None
     rules: Any = None
 
     def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
         return {"schema": SCHEMA, "version": __version__, "flags": None} | plain_fields(self)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Odds(PointsResult):
-    """The margin is one deck's points less its opponent's, and `edge` is `win` less `lose`."""
+    """One deck's exact odds.
+
+    The fields that all results share are listed under `Result`.
+
+    Attributes
+    ----------
+    win, draw, lose : Quantity
+        The exact chances that the margin, the deck's points less its opponent's, is above, at or
+        below 0.
+    edge : Quantity
+        `win` less `lose`.
+    mean_margin : Quantity
+        The expected margin.
+    margins : dict of int to Quantity
+        The chance of each margin that can happen.
+    """
 
     win: Quantity
     draw: Quantity
@@ -65,7 +97,29 @@ class Odds(PointsResult):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ScoreResult(Odds):
-    """The odds are those of the first of `decks`."""
+    """The exact odds of the first of two decks, as `score` returns them.
+
+    The fields that all results share are listed under `Result`. Here `rules` is None, and so is
+    `deck`.
+
+    Attributes
+    ----------
+    decks : tuple of two tuples of int
+        The decks, each in the order given.
+    totals : tuple of two int
+        The sum of each deck's cards.
+    in_order : bool
+        Whether the cards met in the order given, with no shuffle.
+    win, draw, lose : Quantity
+        The exact chances that the margin, the deck's points less its opponent's, is above, at or
+        below 0.
+    edge : Quantity
+        `win` less `lose`.
+    mean_margin : Quantity
+        The expected margin.
+    margins : dict of int to Quantity
+        The chance of each margin that can happen.
+    """
 
     decks: tuple[Cards, Cards]
     totals: tuple[int, int]
@@ -82,7 +136,36 @@ class ScoreResult(Odds):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class RespondResult(Odds):
-    """The odds of `deck` are exact, whether or not it is `proved_best`."""
+    """A reply and its odds, as `respond` returns them.
+
+    The odds are exact, whether or not the reply is proved best.
+
+    The fields that all results share are listed under `Result`. Here `rules` is None.
+
+    Attributes
+    ----------
+    deck : tuple of int
+        The reply's cards, in rising order.
+    against : tuple of WeightedDeck
+        The opposing mixture, likeliest deck first.
+    objective : {"score", "win"}
+        Whether the reply maximises `mean_margin` or `edge`.
+    total : int
+        The sum of the reply's cards.
+    method : {"dynamic-programming", "exhaustive", "search"}
+        How the reply was found. Only a search has a `seed`.
+    proved_best : bool
+        Whether it is proved that no deck does better. It is False after a search.
+    win, draw, lose : Quantity
+        The exact chances that the margin, the deck's points less its opponent's, is above, at or
+        below 0.
+    edge : Quantity
+        `win` less `lose`.
+    mean_margin : Quantity
+        The expected margin.
+    margins : dict of int to Quantity
+        The chance of each margin that can happen.
+    """
 
     deck: Cards
     against: tuple[WeightedDeck, ...]
@@ -105,15 +188,6 @@ class RespondResult(Odds):
         ]
         mixture = mixture_report(self.against) if len(decks) > 1 else []
         return ["\n".join(lines), self._odds("reply"), *mixture]
-
-
-def deck_text(deck: Cards) -> str:
-    """
-    >>> deck_text((1000, 0, 0))
-    '1000,0:2'
-    """
-    runs = ((value, len(list(run))) for value, run in groupby(deck))
-    return ",".join(f"{value}:{count}" if count > 1 else str(value) for value, count in runs)
 
 
 def sized(deck: Cards) -> str:

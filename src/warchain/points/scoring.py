@@ -1,18 +1,35 @@
 """One deck against another."""
 
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import TypedDict
 
 from warchain.points.decks import DeckLike, check_lengths, read_deck
-from warchain.points.margins import Margins, edge, margins, sign
+from warchain.points.margins import Margins, margins, sign
 from warchain.points.result import ScoreResult
-from warchain.support.quantity import exactly
+from warchain.support.quantity import Quantity, exactly
 
 
 def score(a: DeckLike, b: DeckLike, *, in_order: bool = False) -> ScoreResult:
-    """The exact odds of deck `a` against deck `b`, shuffled unless `in_order`.
+    """The exact odds of one deck against another.
 
-    >>> score("0,3,3", "1,1,4").win.exact
+    Parameters
+    ----------
+    a, b : str or iterable of int
+        The two decks, with equally many cards. In text a value may have a count: "1000,0:99" is one
+        1000 and 99 zeros. Their totals may differ.
+    in_order : bool, default False
+        Let the cards meet in the order given, with no shuffle.
+
+    Returns
+    -------
+    ScoreResult
+        The odds of `a`, and the distribution of its margin.
+
+    Examples
+    --------
+    >>> from warchain import points
+    >>> points.score("0,3,3", "1,1,4").win.exact
     Fraction(1, 3)
     """
     ours, theirs = read_deck(a), read_deck(b)
@@ -29,15 +46,26 @@ def score(a: DeckLike, b: DeckLike, *, in_order: bool = False) -> ScoreResult:
     )
 
 
-def odds(chances: Margins) -> dict[str, Any]:
+class OddsFields(TypedDict):
     """The fields of `Odds`."""
-    zero = Fraction(0)
-    sides = {"win": 1, "draw": 0, "lose": -1}
-    numbers = {
-        name: sum((chance for margin, chance in chances.items() if sign(margin) == side), zero)
-        for name, side in sides.items()
-    }
-    numbers["mean_margin"] = sum((margin * chance for margin, chance in chances.items()), zero)
-    numbers["edge"] = edge(chances)
-    each = {margin: exactly(chance) for margin, chance in chances.items()}
-    return {name: exactly(number) for name, number in numbers.items()} | {"margins": each}
+
+    win: Quantity
+    draw: Quantity
+    lose: Quantity
+    edge: Quantity
+    mean_margin: Quantity
+    margins: dict[int, Quantity]
+
+
+def odds(chances: Margins) -> OddsFields:
+    def mean(value: Callable[[int], int]) -> Quantity:
+        return exactly(sum((value(margin) * p for margin, p in chances.items()), Fraction(0)))
+
+    return OddsFields(
+        win=mean(lambda margin: margin > 0),
+        draw=mean(lambda margin: margin == 0),
+        lose=mean(lambda margin: margin < 0),
+        edge=mean(sign),
+        mean_margin=mean(lambda margin: margin),
+        margins={margin: exactly(chance) for margin, chance in chances.items()},
+    )

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from warchain.points.kernels.edge import float_edges
-from warchain.points.kernels.search import LUCK, anneal, climb
-from warchain.points.result import Cards
+from warchain.points.decks import Cards
+from warchain.points.kernels.edge import Workspace, float_edges
+from warchain.points.kernels.search import UNIFORMS_PER_STEP, Target, anneal, climb
+from warchain.points.mixtures import Mixture
 from warchain.support.waiting import working_clock
 from warchain.support.workers import cores
 
 _RUNS = 4  # in a batch
 _ANNEALED_PAIRS, _ANNEALING_STEPS = 300_000, (1_000, 20_000)
-_CLIMBING_WORK = 3 * 10**7
 _CHUNK = 32  # decks in one call of a kernel
 
 
@@ -26,26 +26,20 @@ class Found(NamedTuple):
     deck: Cards
 
 
-class Target(NamedTuple):
-    """A mixture as the kernels take it."""
-
-    decks: Any
-    weights: Any
-    below: Any
-
-
 class Search:
+    """A run anneals one deck and then climbs from it. A batch is a few runs, in parallel."""
+
     def __init__(self, cards: int, total: int, seed: int, threads: ThreadPoolExecutor) -> None:
         self.cards, self.total = cards, total
         self._rng, self._threads = np.random.default_rng(seed), threads
         sizes = range(cards + 1)
         self._choose = np.array([[comb(n, k) for k in sizes] for n in sizes], float)
 
-    def target(self, decks: Sequence[Cards], weights: Sequence[Any]) -> Target:
-        rows, values = np.array(decks, np.int64), np.arange(self.total + 2)
+    def target(self, mixture: Mixture) -> Target:
+        rows, values = np.array(list(mixture), np.int64), np.arange(self.total + 2)
         below = np.array([np.searchsorted(row, values).astype(np.int16) for row in rows])
-        shares = np.array(weights, float)
-        return Target(rows, shares / shares.sum(), below)
+        shares = np.array(list(mixture.values()), float)
+        return Target(decks=rows, weights=shares / shares.sum(), below=below)
 
     def edges(self, deck: Cards, others: Sequence[Cards]) -> Any:
         """The deck's edge against each of the others, in floats."""
@@ -54,7 +48,7 @@ class Search:
 
         def fill(start: int) -> None:
             part = slice(start, start + _CHUNK)
-            float_edges(ours, rows[part], *self._grids(), edges[part])
+            float_edges(ours, rows[part], space=self._workspace(), edges=edges[part])
 
         list(self._threads.map(fill, range(0, len(others), _CHUNK)))
         return edges
@@ -68,7 +62,7 @@ class Search:
         return sorted(found, reverse=True)
 
     def attack(
-        self, target: Target, starts: Sequence[Cards], batches: int, deadline: float = inf
+        self, target: Target, starts: Sequence[Cards], batches: int, deadline: float
     ) -> Iterator[Found]:
         """The best deck after each batch. It is never worse than the first of the starts."""
         best = Found(-inf, starts[0])
@@ -79,30 +73,35 @@ class Search:
                 break
 
     def _start(self, starts: Sequence[Cards]) -> Cards:
-        """A given deck, or a nearly level one: its margin varies little, so a small lean tells."""
-        luck = self._rng.random()
-        if luck < 0.5:
+        """One of `starts`, or a deck of nearly equal cards, perhaps after a few lower ones.
+
+        Such a deck's margin varies little, so even a small mean margin gives it a large edge.
+        """
+        kind = self._rng.random()
+        if kind < 0.5:
             return starts[int(self._rng.integers(len(starts)))]
-        few = 0 if luck < 0.75 else int(self._rng.integers(self.cards))
+        few = 0 if kind < 0.75 else int(self._rng.integers(self.cards))
         low = int(self._rng.integers(self.total // self.cards + 1))
         share, extra = divmod(self.total - few * low, self.cards - few)
         return (low,) * few + (share,) * (self.cards - few - extra) + (share + 1,) * extra
 
     def _run(self, target: Target, run: tuple[Cards, bool], rng: np.random.Generator) -> Found:
-        start, heated = run
+        start, anneals = run
         deck = np.array(start, np.int64)
         steps = int(np.clip(_ANNEALED_PAIRS // len(target.decks), *_ANNEALING_STEPS))
-        shared = deck, target.below, target.weights
-        room = np.zeros_like(deck), np.zeros((self.cards, 2), np.int64)
-        if heated:
-            anneal(*shared, 10 ** rng.uniform(-3, -1), rng.random((steps, LUCK)), *room)
-        luck = rng.random((steps, LUCK))
-        edge = climb(*shared, _CLIMBING_WORK, luck, *room, target.decks, *self._grids())
+        trial, groups = np.zeros_like(deck), np.zeros((self.cards, 2), np.int64)
+        if anneals:
+            temperature = 10 ** rng.uniform(-3, -1)
+            uniforms = rng.random((steps, UNIFORMS_PER_STEP))
+            anneal(deck, target, temperature, uniforms=uniforms, trial=trial, groups=groups)
+        uniforms, space = rng.random((steps, UNIFORMS_PER_STEP)), self._workspace()
+        edge = climb(deck, target, uniforms=uniforms, trial=trial, groups=groups, space=space)
         return Found(edge, tuple(deck.tolist()))
 
-    def _grids(self) -> tuple[Any, Any, Any]:
+    def _workspace(self) -> Workspace:
         rows = self.cards + 1
-        return self._choose, np.zeros((2, rows, 2 * rows)), np.zeros((2, rows, 2), np.int64)
+        grid, bands = np.zeros((2, rows, 2 * rows)), np.zeros((2, rows, 2), np.int64)
+        return Workspace(choose=self._choose, grid=grid, bands=bands)
 
 
 @contextmanager

@@ -4,27 +4,19 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain
 from math import factorial, isqrt
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from warchain import limits
-from warchain.points.exhaustive import edge_counts, every_deck
+from warchain.points.decks import Cards
+from warchain.points.exhaustive import best_listed, edge_counts, every_deck
 from warchain.points.lotto import best_mixture_for_score
 from warchain.points.matrix_game import exact_weights, optimal_weights, rounded
-from warchain.points.mixtures import Mixture, mix, whole_weights
-from warchain.points.result import Cards
+from warchain.points.mixtures import Mixture, mix
 from warchain.support.progress import progress
 
-_ADDED = 40  # decks a round
-
-
-class Attacked(NamedTuple):
-    """A strategy, a deck that attacks it, and that deck's exact gain."""
-
-    strategy: Mixture
-    attack: Cards
-    gain: Fraction
+_ADDED = 40  # the most decks that join the linear programme at once
 
 
 def small_game(cards: int, total: int) -> list[Cards] | None:
@@ -35,8 +27,11 @@ def small_game(cards: int, total: int) -> list[Cards] | None:
     return every_deck(cards, total, range(total + 1), most)
 
 
-def solve_whole(decks: Sequence[Cards]) -> Attacked:
-    """The programme takes in the decks that beat its last answer, until none does."""
+def solve_whole(decks: Sequence[Cards]) -> tuple[Mixture, Cards, Fraction]:
+    """A strategy, the best deck against it, and that deck's exact edge: 0 if it is optimal.
+
+    The game is solved over a pool of decks. Those that beat the answer join it, until none does.
+    """
     rows, orders = np.array(decks, np.int64), factorial(len(decks[0]))
     start = best_mixture_for_score(len(decks[0]), sum(decks[0]))
     columns: dict[Cards, Any] = {}
@@ -59,17 +54,10 @@ def solve_whole(decks: Sequence[Cards]) -> Attacked:
     tried = []
     guesses: Any = chain(exact_weights(counts, payoffs[pool], weights), [rounded(weights)])
     for guess in guesses:
-        tried.append(_best_attack(mix(zip(columns, guess, strict=True)), decks, columns))
-        if not tried[-1].gain:
+        # The check uses no float: every deck plays the guessed strategy in whole numbers.
+        strategy = mix(zip(columns, guess, strict=True))
+        attack, gain = best_listed(strategy, decks, columns.__getitem__)
+        tried.append((strategy, attack, gain))
+        if not gain:
             break
-    return min(tried, key=lambda attacked: attacked.gain)
-
-
-def _best_attack(strategy: Mixture, decks: Sequence[Cards], columns: dict[Cards, Any]) -> Attacked:
-    """The check: every deck against the strategy, with no float."""
-    weights, scale = whole_weights(strategy)
-    gains = np.zeros(len(decks), object)
-    for deck, weight in zip(strategy, weights, strict=True):
-        gains += columns[deck].astype(object) * weight
-    best = int(gains.argmax())
-    return Attacked(strategy, decks[best], Fraction(gains[best], scale * factorial(len(decks[0]))))
+    return min(tried, key=lambda checked: checked[2])

@@ -2,14 +2,8 @@
 
 from dataclasses import dataclass
 
-from warchain.points.result import (
-    GOALS,
-    Cards,
-    PointsResult,
-    WeightedDeck,
-    deck_text,
-    mixture_report,
-)
+from warchain.points.decks import Cards, deck_text
+from warchain.points.result import GOALS, PointsResult, WeightedDeck, mixture_report
 from warchain.result import counted
 from warchain.support.digits import cells
 from warchain.support.quantity import Quantity
@@ -23,10 +17,32 @@ _CHECKS = {
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SolveResult(PointsResult):
-    """`exploitability` is the most that any deck gains against the strategy.
+    """A strategy and how far it can be exploited, as `solve` returns them.
 
-    `attack` is the best deck known against it, and `attack_gain` is exact. After a search, that
-    is only a lower bound: `exploitability` then has it as `value` and `low`, and no `exact`.
+    The fields that all results share are listed under `Result`. Here `rules` is None, and so is
+    `deck`.
+
+    Attributes
+    ----------
+    cards, total : int
+        The number of cards in a deck, and their sum.
+    objective : {"score", "win"}
+        Whether a deck's gain is its mean margin, or its chance of winning less that of losing.
+    method : {"dynamic-programming", "linear-programme", "double-oracle"}
+        The first two check the strategy against every deck. The last is a search.
+    strategy : tuple of WeightedDeck
+        The decks and the chance of playing each, likeliest first.
+    exploitability : Quantity or None
+        The most that any deck gains against the strategy. A search gives only a lower bound, as
+        `value` and `low`, and no `exact`. None if interrupted.
+    proved_optimal : bool
+        Whether the exploitability is proved to be 0.
+    attack : tuple of int or None
+        The best deck known against the strategy. None if interrupted.
+    attack_gain : Quantity or None
+        That deck's exact gain.
+    iterations : int or None
+        How many iterations the search made, if there was one.
     """
 
     cards: int

@@ -1,5 +1,6 @@
 """An optimal strategy, and how far it can be exploited."""
 
+from dataclasses import replace
 from fractions import Fraction
 from math import inf
 from typing import Any
@@ -10,15 +11,16 @@ from warchain.game.chance import draw_seed
 from warchain.points.decks import read_cards, read_objective, read_total
 from warchain.points.knapsack import best_for_score
 from warchain.points.lotto import best_mixture_for_score
-from warchain.points.margins import edge, margins
-from warchain.points.mixtures import listed
-from warchain.points.small_game import Attacked, small_game, solve_whole
+from warchain.points.margins import margins
+from warchain.points.mixtures import Mixture, listed
+from warchain.points.scoring import odds
+from warchain.points.small_game import small_game, solve_whole
 from warchain.points.solve_result import SolveResult
 from warchain.support.parsing import read_count, read_jobs, read_seconds
 from warchain.support.quantity import Quantity, exactly
 from warchain.support.waiting import working_clock
 
-# Of the time limit. The rest is for scoring the attack in fractions.
+# The shares of the time limit by which each stage ends. The rest is for scoring the attack exactly.
 _ITERATING, _ATTACKING = 0.6, 0.85
 
 
@@ -32,65 +34,102 @@ def solve(
     rng: Any = None,
     jobs: int | str | None = None,
 ) -> SolveResult:
-    """A strategy that no deck beats, or the best found if playing to win with too many decks.
+    """A mixture of decks that no deck beats.
 
-    That search takes about `seconds`: 60, or no limit if `iterations` is given.
+    If the objective is "win" and there are too many decks to list, a double oracle searches
+    instead. Its strategy is not proved optimal.
 
-    >>> solve(5, 25).strategy[0].deck
-    (1, 3, 5, 7, 9)
+    Parameters
+    ----------
+    cards : int or str, default 100
+        The number of cards in a deck.
+    total : int or str, default 1000
+        The sum of a deck's cards.
+    objective : {"score", "win"}, default "score"
+        What to maximise: the mean margin, or the edge (the chance of winning less that of losing).
+    seconds : float or str, optional
+        About how long a search takes. By default 60, or no limit if `iterations` is given.
+    iterations : int or str, optional
+        End a search after so many iterations.
+    rng : int or numpy.random.Generator, optional
+        The seed, or a generator to draw one from. By default it is fresh. The result records it.
+    jobs : int or str, optional
+        How many threads to use. By default, one for each core.
+
+    Returns
+    -------
+    SolveResult
+        The strategy, and what is known of how far it can be exploited.
+
+    Raises
+    ------
+    Interrupted
+        On Ctrl-C during a search. Its `partial` has the strategy so far.
+
+    Examples
+    --------
+    >>> from warchain import points
+    >>> result = points.solve(cards=5, total=25)
+    >>> result.strategy[0].deck, result.proved_optimal
+    ((1, 3, 5, 7, 9), True)
     """
     size, budget, objective = read_cards(cards), read_total(total), read_objective(objective)
     steps = None if iterations is None else read_count(iterations, "iterations")
     usual = inf if steps else limits.POINTS_SECONDS
     time = usual if seconds is None else read_seconds(seconds, "seconds")
     seed, threads = draw_seed(rng), read_jobs(jobs)
-    question = {"cards": size, "total": budget, "objective": objective}
     if objective == "score":
         strategy = best_mixture_for_score(size, budget)
         if any((len(deck), sum(deck)) != (size, budget) for deck in strategy):
             raise ArithmeticError("a constructed deck has the wrong size")
-        checked = Attacked(strategy, *best_for_score(strategy, budget))
-        return _proved(question, "dynamic-programming", checked)
-    if decks := small_game(size, budget):
-        return _proved(question, "linear-programme", solve_whole(decks))
-    return _searched(question | {"seed": seed, "method": "double-oracle"}, time, steps, threads)
-
-
-def _proved(question: dict[str, Any], method: str, checked: Attacked) -> SolveResult:
+        attack, gain = best_for_score(strategy, budget)
+        method = "dynamic-programming"
+    elif decks := small_game(size, budget):
+        strategy, attack, gain = solve_whole(decks)
+        method = "linear-programme"
+    else:
+        return _searched(size, budget, seconds=time, iterations=steps, seed=seed, jobs=threads)
     return SolveResult(
-        **question,
+        cards=size,
+        total=budget,
+        objective=objective,
         method=method,
-        strategy=listed(checked.strategy),
-        exploitability=exactly(checked.gain),
-        proved_optimal=checked.gain == 0,
-        attack=checked.attack,
-        attack_gain=exactly(checked.gain),
+        strategy=listed(strategy),
+        exploitability=exactly(gain),
+        proved_optimal=gain == 0,
+        attack=attack,
+        attack_gain=exactly(gain),
     )
 
 
 def _searched(
-    question: dict[str, Any], seconds: float, iterations: int | None, jobs: int | None
+    cards: int, total: int, *, seconds: float, iterations: int | None, seed: int, jobs: int | None
 ) -> SolveResult:
     from warchain.points.double_oracle import DoubleOracle
     from warchain.points.search import searching
 
     began = working_clock()
-    with searching(question["cards"], question["total"], question["seed"], jobs) as search:
+    with searching(cards, total, seed, jobs) as search:
         oracle = DoubleOracle(search)
+
+        def result(strategy: Mixture) -> SolveResult:
+            return SolveResult(
+                cards=cards,
+                total=total,
+                objective="win",
+                method="double-oracle",
+                seed=seed,
+                strategy=listed(strategy),
+                iterations=oracle.iterations,
+            )
+
         try:
             oracle.run(iterations, began + _ITERATING * seconds)
             strategy, attack = oracle.best(began + _ATTACKING * seconds)
-            gain = exactly(edge(margins(attack, strategy)))
+            gain = odds(margins(attack, strategy))["edge"]
         except KeyboardInterrupt:
-            so_far: dict[str, Any] = question | {"iterations": oracle.iterations, "partial": True}
-            raise Interrupted(SolveResult(**so_far, strategy=listed(oracle.latest()))) from None
+            raise Interrupted(replace(result(oracle.latest()), partial=True)) from None
     # A strategy draws with itself, so some deck always gains 0 or more.
     least = exactly(max(gain.exact or Fraction(0), Fraction(0)))
-    return SolveResult(
-        **question,
-        strategy=listed(strategy),
-        exploitability=Quantity(least.value, least.low, 1.0),
-        attack=attack,
-        attack_gain=gain,
-        iterations=oracle.iterations,
-    )
+    bounds = Quantity(value=least.value, low=least.low, high=1.0)
+    return replace(result(strategy), exploitability=bounds, attack=attack, attack_gain=gain)

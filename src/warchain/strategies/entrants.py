@@ -19,8 +19,8 @@ Pair = tuple[str, str]  # P1's entrant and P2's
 
 
 @dataclass(frozen=True)
-class Field:
-    """Entrants are values of one rule option, "strategy" or "pickup"."""
+class Entrants:
+    """The `names` are values of one rule `option`, "strategy" or "pickup". `base` has the rest."""
 
     base: Setup
     option: str
@@ -35,24 +35,24 @@ class Field:
         return set_up(variant.deck, Rules(variant.rules, **{self.option: pair}))
 
 
-def read_field(
+def read_entrants(
     deck: DeckLike | None, rules: RulesLike, strategies: object, pickups: object
-) -> Field:
-    """The field, with every entrant checked against the deck and the rules."""
+) -> Entrants:
+    """The entrants, each checked against the deck and the rules."""
     if strategies is not None and pickups is not None:
         raise InputError("--strategies and --pickups each name the entrants; give one of them")
     base = set_up(deck, rules)
     if pickups is not None:
-        field = Field(base, "pickup", _names("pickup", pickups))
+        entrants = Entrants(base, "pickup", _names("pickup", pickups))
     else:
         named = STRATEGIES[:-1] if strategies is None else _names("strategy", strategies)
         own = filter(is_weighted, base.variant.rules.strategy)  # as from a rules file
-        field = Field(base, "strategy", tuple(dict.fromkeys([*named, *own])))
-    if len(field.names) > limits.ENTRANTS:
-        raise LimitError(f"{len(field.names)} entrants are beyond the limit of {limits.ENTRANTS}")
-    for name in field.names:
-        field.setup((name, name))
-    return field
+        entrants = Entrants(base, "strategy", tuple(dict.fromkeys([*named, *own])))
+    if (count := len(entrants.names)) > limits.ENTRANTS:
+        raise LimitError(f"{count} entrants are beyond the limit of {limits.ENTRANTS}")
+    for name in entrants.names:
+        entrants.setup((name, name))
+    return entrants
 
 
 def _names(option: str, listed: object) -> tuple[str, ...]:

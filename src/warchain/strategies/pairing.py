@@ -1,8 +1,9 @@
 """What is kept of one pairing's sampled games, and the figures that come of it."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -15,7 +16,7 @@ from warchain.game.round import OUTCOMES
 from warchain.game.variant import Variant
 from warchain.sampling.simulate import result_of
 from warchain.sampling.tally import Tally, empty_tally, tally_batch
-from warchain.strategies.entrants import Field, Pair
+from warchain.strategies.entrants import Entrants, Pair
 from warchain.strategies.scores import Edge
 from warchain.strategies.tournament_result import SampledPairing
 from warchain.support import intervals
@@ -25,7 +26,11 @@ from warchain.support.waiting import uninterrupted
 
 
 class Totals(NamedTuple):
-    """`losses` has by seat, over games that ended, the sums that `_mean_value` needs."""
+    """What is kept of some games: their tally, and the face-down cards that each player lost.
+
+    Say that a player lost c such cards in a game, whose ranks total r. That player's row of
+    `losses` has the sums of c, r, c*c, c*r and r*r over the games that ended.
+    """
 
     tally: Tally
     losses: Array
@@ -44,9 +49,8 @@ class Totals(NamedTuple):
             [cards.sum(), ranks.sum(), cards @ cards, cards @ ranks, ranks @ ranks]
             for cards, ranks in lost
         ]
-        return cls(
-            tally_batch(batch, variant), np.array([[*map(int, row)] for row in sums], object)
-        )
+        losses = np.array([[*map(int, row)] for row in sums], object)
+        return cls(tally_batch(batch, variant), losses)
 
     def add(self, other: "Totals") -> None:
         self.tally.add(other.tally)
@@ -58,10 +62,10 @@ class Totals(NamedTuple):
 
 
 class Pairing:
-    """Its games are those of `simulate` with the same rules and seed."""
+    """The games so far of one pair of entrants: those of `simulate` for the same rules and seed."""
 
-    def __init__(self, field: Field, pair: Pair, seed: int) -> None:
-        self.pair, self.setup, self.seed = pair, field.setup(pair), seed
+    def __init__(self, entrants: Entrants, pair: Pair, seed: int) -> None:
+        self.pair, self.setup, self.seed = pair, entrants.setup(pair), seed
         self._totals = Totals.empty(self.setup.variant)
         self._gave_up: list[int] = []  # the budgets at which games were left undecided
 
@@ -71,7 +75,8 @@ class Pairing:
 
     def add(self, totals: Totals, max_rounds: int) -> None:
         with uninterrupted():
-            self._gave_up += [max_rounds] * (totals.counts["undecided"] > 0)
+            if totals.counts["undecided"]:
+                self._gave_up.append(max_rounds)
             self._totals.add(totals)
 
     @property
@@ -86,16 +91,21 @@ class Pairing:
         found = result_of(self.setup, self._totals.tally, self.seed, budget, partial=False)
         hits = found.counts | {"tie": found.counts["draw"] + found.counts["loop"]}
         undecided, ended = hits.pop("undecided"), self._totals.tally.lengths.total()
-        rates: dict[str, Any] = {
-            name: intervals.rate(count, self.games, undecided, looks)
-            for name, count in hits.items()
-        }
-        p1, p2 = (_mean_value(sums, ended, self.setup.variant) for sums in self._totals.losses)
-        return SampledPairing(**vars(found) | rates, strategies=self.pair, face_down_lost=(p1, p2))
+        # A race may stop at any of its looks, so the rates' intervals must hold at all of them.
+        p1, p2, draw, loop, tie = (
+            intervals.rate(hits[name], self.games, undecided=undecided, looks=looks)
+            for name in ("p1", "p2", "draw", "loop", "tie")
+        )
+        found = replace(found, p1=p1, p2=p2, draw=draw, loop=loop, tie=tie)
+        by_p1, by_p2 = (_mean_value(row, ended, self.setup.variant) for row in self._totals.losses)
+        return SampledPairing(**vars(found), strategies=self.pair, face_down_lost=(by_p1, by_p2))
 
 
 def _mean_value(sums: list[int], games: int, variant: Variant) -> Quantity | None:
-    """A ratio of two sums. Cards lost in one game are not independent, so games are the units."""
+    """The mean value of a card lost face down, with a 95% interval by the delta method.
+
+    Cards lost in one game are not independent, so the sample's units are games.
+    """
     cards, ranks, cards_squared, products, ranks_squared = sums
     if not cards:
         return None

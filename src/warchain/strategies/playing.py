@@ -15,7 +15,7 @@ from warchain.support.chunks import run_chunks
 from warchain.support.progress import Advance
 
 
-class Stretch(NamedTuple):
+class GameRange(NamedTuple):
     """Some of a pairing's games, by number."""
 
     pairing: Pairing
@@ -23,7 +23,8 @@ class Stretch(NamedTuple):
     max_rounds: int
 
 
-def patience(setup: Setup) -> int:
+def first_budget(setup: Setup) -> int:
+    """The rounds that a game gets at first, if the user set no limit."""
     least, times = limits.PATIENCE
     return min(max(least, times * (setup.variant.deck.cards // 2) ** 2), limits.DEFAULT_MAX_ROUNDS)
 
@@ -37,47 +38,47 @@ def play_to(
     budget. So with no `max_rounds`, games get fewer rounds, and the default only if few need it.
     """
     first = [
-        Stretch(pairing, range(pairing.games, total), max_rounds or patience(pairing.setup))
+        GameRange(pairing, range(pairing.games, total), max_rounds or first_budget(pairing.setup))
         for pairing, total in games.items()
     ]
     again = []
-    for stretch, totals in _played(first, jobs, advance):
+    for span, totals in _played(first, jobs, advance):
         if not max_rounds and 0 < totals.counts["undecided"] <= limits.STRAGGLERS:
-            again.append(stretch._replace(max_rounds=limits.DEFAULT_MAX_ROUNDS))
+            again.append(span._replace(max_rounds=limits.DEFAULT_MAX_ROUNDS))
         else:
-            stretch.pairing.add(totals, stretch.max_rounds)
-    for stretch, totals in _played(again, jobs, lambda games: None):
-        stretch.pairing.add(totals, stretch.max_rounds)
+            span.pairing.add(totals, span.max_rounds)
+    for span, totals in _played(again, jobs, lambda games: None):
+        span.pairing.add(totals, span.max_rounds)
 
 
 def _played(
-    stretches: list[Stretch], jobs: int | None, advance: Advance
-) -> Iterator[tuple[Stretch, Totals]]:
-    """Each stretch with its totals, in order."""
-    if not stretches:
+    spans: list[GameRange], jobs: int | None, advance: Advance
+) -> Iterator[tuple[GameRange, Totals]]:
+    """Each range of games with its totals, in order."""
+    if not spans:
         return
-    waiting = deque(stretches)
+    waiting = deque(spans)
 
-    def take(size: int) -> Stretch | None:
+    def take(size: int) -> GameRange | None:
         if not waiting:
             return None
-        stretch = waiting.popleft()
-        if rest := stretch.numbers[size:]:
-            waiting.appendleft(stretch._replace(numbers=rest))
-        return stretch._replace(numbers=stretch.numbers[:size])
+        span = waiting.popleft()
+        if rest := span.numbers[size:]:
+            waiting.appendleft(span._replace(numbers=rest))
+        return span._replace(numbers=span.numbers[:size])
 
-    def work(part: Stretch, halt: Array) -> Totals | None:
+    def work(part: GameRange, halt: Array) -> Totals | None:
         setup = part.pairing.setup
         dealt = deal(setup, part.pairing.seed, part.numbers)
         batch = BatchPlayer(setup.variant, part.max_rounds, LOSSES).play(*dealt, halt)
         return None if halt[0] else Totals.of(batch, setup.variant)
 
-    with closing(run_chunks(take, work, jobs, batch_size(stretches[0].pairing.setup))) as parts:
-        for stretch in stretches:
-            totals = Totals.empty(stretch.pairing.setup.variant)
-            while totals.tally.games < len(stretch.numbers):
+    with closing(run_chunks(take, work, jobs, batch_size(spans[0].pairing.setup))) as parts:
+        for span in spans:
+            totals = Totals.empty(span.pairing.setup.variant)
+            while totals.tally.games < len(span.numbers):
                 part = next(parts)
-                assert part is not None  # the halt is raised only when nobody is reading
+                assert part is not None  # `halt` is set only once this loop has been left
                 totals.add(part)
                 advance(part.tally.games)
-            yield stretch, totals
+            yield span, totals

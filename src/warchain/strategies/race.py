@@ -1,4 +1,8 @@
-"""Racing: an entrant leaves once another is known to beat it, and the rest play on."""
+"""Racing: an entrant leaves once another is known to beat it, and the rest play on.
+
+A *look* is a sample size at which the entrants are compared. The *risk* is the chance that any
+interval misses its true value, and is divided among all looks and all pairs of entrants.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,7 +12,7 @@ from warchain.strategies.entrants import Pair
 from warchain.strategies.scores import RISK, Edges, against, by_score, estimate, is_positive
 from warchain.strategies.tournament_result import Standing
 
-_FIRST_SHARE = 16  # the first look comes after this part of a pairing's games
+_FIRST_SHARE = 16  # the first look comes after 1/16 of a pairing's games
 _GROWTH = 1.5
 
 

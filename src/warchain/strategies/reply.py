@@ -12,9 +12,9 @@ from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike
 from warchain.game.weights import read_weights
 from warchain.result import question
-from warchain.strategies.entrants import Field, read_field, seed_for
+from warchain.strategies.entrants import Entrants, read_entrants, seed_for
 from warchain.strategies.pairing import Pairing
-from warchain.strategies.playing import patience, play_to
+from warchain.strategies.playing import first_budget, play_to
 from warchain.strategies.reply_result import ReplyResult
 from warchain.strategies.scores import HALF, RISK, Edges, against, estimate, is_positive
 from warchain.strategies.tournament import StrategyLike
@@ -40,33 +40,67 @@ def reply(
     rng: Any = None,
     jobs: int | str | None = None,
 ) -> ReplyResult:
-    """Search for weights and a threshold that beat `opponent`, within so many `games`.
+    """Search for a shuffle strategy that beats `opponent`, and test it on fresh games.
 
-    The one winner then plays `confirm` fresh games, half in each seat. Only those are reported,
-    since the search's own games flatter it.
+    The search is over weighted strategies, which have a weight for each rank and a threshold. Only
+    the fresh games are reported, since the games that chose the winner would overrate it.
+
+    Parameters
+    ----------
+    opponent : str, int or mapping, default "strong-mean"
+        The strategy to beat: a name, a number from 0 to 8, or a mapping with "weights" and a
+        "threshold".
+    deck : Deck or str, optional
+        The cards, such as "3x2" for three ranks with two cards of each. By default, the full deck
+        of the rules.
+    rules : Rules or str, default "maskset"
+        The rules, or the name of a preset.
+    games : int or str, default 10,000,000
+        The most games to search with. It must be at least 480.
+    confirm : int or str, default 4,000,000
+        The fresh games that the winner plays, half in each seat.
+    max_rounds : int or str, optional
+        A game is undecided after so many rounds. By default that is ten million, or fewer in a
+        pairing where many games drag on.
+    rng : int or numpy.random.Generator, optional
+        The seed, or a generator to draw one from. By default it is fresh. The result records it.
+    jobs : int or str, optional
+        How many threads to use. By default, one for each core.
+
+    Returns
+    -------
+    ReplyResult
+        The strategy found, and its score in the fresh games.
+
+    Examples
+    --------
+    >>> import warchain
+    >>> result = warchain.reply("weak-mean", games=4800, confirm=4000, rng=1)
+    >>> result.games, result.better
+    (4000, True)
     """
-    field = read_field(deck, rules, [opponent], None)
+    entrants = read_entrants(deck, rules, [opponent], None)
     each_seat = read_count(games, "games", least=2 * _TRIED) // (2 * _TRIED)
     fresh = read_count(confirm, "confirm", least=2) // 2
     budget = None if max_rounds is None else read_count(max_rounds, "max-rounds")
-    seed, threads, rival = draw_seed(rng), read_jobs(jobs), field.names[0]
-    if field.base.variant.deck.ranks < 2:
+    seed, threads, rival = draw_seed(rng), read_jobs(jobs), entrants.names[0]
+    if entrants.base.variant.deck.ranks < 2:
         raise InputError(f"deck {quote(deck)} has one rank, so there is nothing to weigh")
 
     with progress("games", 2 * (each_seat * _TRIED + fresh)) as advance:
 
         def scores(names: list[str], generation: int) -> list[float]:
-            # A generation shares its deals, which takes some luck out of the comparison.
-            matches = [_match(field, name, seed_for(seed, generation)) for name in names]
+            # A generation shares its deals, which takes some noise out of the comparison.
+            matches = [_match(entrants, name, seed_for(seed, generation)) for name in names]
             wanted = {pairing: each_seat for match in matches for pairing in match}
-            play_to(wanted, budget or patience(field.base), threads, advance)
+            play_to(wanted, budget or first_budget(entrants.base), threads, advance)
             return [estimate(_SEATS, _edges(match), RISK).value for match in matches]
 
-        best = _search(field.base.variant.deck.ranks, scores, seed)
-        final = _match(field, best, seed_for(seed, "fresh"))
+        best = _search(entrants.base.variant.deck.ranks, scores, seed)
+        final = _match(entrants, best, seed_for(seed, "fresh"))
         play_to(dict.fromkeys(final, fresh), budget, threads, advance)
     return ReplyResult(
-        **question(field.base),
+        **question(entrants.base),
         seed=seed,
         opponent=rival,
         strategy=best,
@@ -79,14 +113,14 @@ def reply(
     )
 
 
-def _match(field: Field, name: str, seed: int) -> list[Pairing]:
-    """A strategy against the field's one entrant, as P1 and then as P2."""
-    pairs = (name, field.names[0]), (field.names[0], name)
-    return [Pairing(field, pair, seed_for(seed, seat)) for seat, pair in enumerate(pairs)]
+def _match(entrants: Entrants, name: str, seed: int) -> list[Pairing]:
+    """A strategy against the opponent, as P1 and then as P2."""
+    pairs = (name, entrants.names[0]), (entrants.names[0], name)
+    return [Pairing(entrants, pair, seed_for(seed, seat)) for seat, pair in enumerate(pairs)]
 
 
 def _edges(match: list[Pairing]) -> Edges:
-    """By role, since the search may end at the opponent itself."""
+    """Keyed by "reply" and "opponent", since the two strategies may have the same name."""
     return dict(zip(_SEATS, (pairing.edge for pairing in match), strict=True))
 
 

@@ -11,7 +11,29 @@ from warchain.support.report import Prose, Report, Table
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ReplyResult(Result):
-    """`games`, `score` and `pairs` are of the fresh games. `better` is a score known to top 1/2."""
+    """The best strategy that `reply` found, and how it did in fresh games.
+
+    The fields that all results share are listed under `Result`.
+
+    Attributes
+    ----------
+    method : str
+        Always "sampled".
+    opponent : str
+        The strategy to beat.
+    strategy : str
+        The weights and threshold found, as text that `Rules` takes for a strategy.
+    candidates, search_games : int
+        How many strategies the search tried, and in how many games.
+    games : int
+        How many fresh games the strategy then played.
+    score : Quantity
+        Its mean score in those, with a 95% interval. A win scores 1 and a tie 1/2.
+    better : bool
+        Whether that whole interval is above 1/2.
+    pairs : tuple of SampledPairing
+        The fresh games, with the strategy as P1 and then as P2.
+    """
 
     method: str = "sampled"
     opponent: str

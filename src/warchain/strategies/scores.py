@@ -15,10 +15,10 @@ from warchain.strategies.entrants import Pair
 from warchain.strategies.tournament_result import Standing
 from warchain.support.quantity import Quantity, between
 
-RISK = 0.05
+RISK = 0.05  # the chance that any of the intervals misses
 HALF = Fraction(1, 2)
 
-Terms = Mapping[Pair, Fraction]
+Terms = Mapping[Pair, Fraction]  # a weighted sum of pairings' edges, as the weight of each
 
 
 class Edge(NamedTuple):
@@ -82,7 +82,10 @@ def by_score(names: Sequence[str], edges: Edges) -> list[str]:
 
 
 def standings(names: Sequence[str], edges: Edges) -> tuple[Standing, ...]:
-    """The data choose the neighbours, so the risk is shared among all scores and all pairs."""
+    """The entrants by score, each with its lead over the next.
+
+    Which of them end up adjacent depends on the games, so the intervals must hold for every pair.
+    """
     risk = RISK / (len(names) + math.comb(len(names), 2))
     ranked, found = by_score(names, edges), []
     for name, below in zip(ranked, [*ranked[1:], None], strict=True):

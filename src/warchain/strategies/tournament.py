@@ -1,6 +1,7 @@
 """Every entrant against every other, in both seats."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from warchain import limits
@@ -11,11 +12,11 @@ from warchain.game.setup import DeckLike
 from warchain.odds.exact import exact as solve
 from warchain.result import question
 from warchain.strategies import race as racing
-from warchain.strategies.entrants import Field, Pair, read_field, seed_for
+from warchain.strategies.entrants import Entrants, Pair, read_entrants, seed_for
 from warchain.strategies.pairing import Pairing
 from warchain.strategies.playing import play_to
 from warchain.strategies.scores import Edge, Edges, standings
-from warchain.strategies.tournament_result import ExactPairing, Standing, TournamentResult
+from warchain.strategies.tournament_result import ExactPairing, Pairings, Standing, TournamentResult
 from warchain.support.parsing import read_count, read_jobs
 from warchain.support.progress import progress, unshown
 
@@ -35,37 +36,78 @@ def tournament(
     rng: Any = None,
     jobs: int | str | None = None,
 ) -> TournamentResult:
-    """Play shuffle `strategies` (all nine unless given) or `pickups` against each other.
+    """Play shuffle strategies, or pick-up orders, against each other, and rank them.
 
-    Each pairing gets `games` games. A `race` spends at most the same total, on the entrants not
-    yet beaten. With `exact`, each pairing of a reduced deck is solved. Ctrl-C raises
-    `Interrupted`, which carries the pairings that were finished.
+    A pairing is one entrant as P1 against one as P2. Every pairing is played, including each
+    entrant against itself.
 
-    >>> tournament(strategies="4,2,3", games="20k", rng=1).ranking
+    Parameters
+    ----------
+    deck : Deck or str, optional
+        The cards, such as "3x2" for three ranks with two cards of each. By default, the full deck
+        of the rules.
+    rules : Rules or str, default "maskset"
+        The rules, or the name of a preset.
+    strategies : str, int, mapping or an iterable of these, optional
+        The shuffle strategies to enter: names, numbers from 0 to 8, or mappings with "weights" and
+        a "threshold". Text may list several, with commas between. By default, all nine.
+    pickups : str or iterable of str, optional
+        Pick-up orders to enter in place of strategies, such as "high,low".
+    games : int or str, optional
+        The games for each pairing, such as 20000 or "20k". By default, 100,000.
+    race : bool, default False
+        Drop each entrant once another is known to beat it, and spend its games on the rest. A race
+        plays at most as many games in all.
+    exact : bool, default False
+        Solve each pairing and play no games. This needs a small `deck`.
+    max_rounds : int or str, optional
+        A game is undecided after so many rounds. By default that is ten million, or fewer in a
+        pairing where many games drag on.
+    rng : int or numpy.random.Generator, optional
+        The seed, or a generator to draw one from. By default it is fresh. The result records it.
+    jobs : int or str, optional
+        How many threads to use. By default, one for each core.
+
+    Returns
+    -------
+    TournamentResult
+        The ranking, and the odds of each pairing.
+
+    Raises
+    ------
+    Interrupted
+        On Ctrl-C. Its `partial` has the pairings that were finished.
+
+    Examples
+    --------
+    >>> import warchain
+    >>> warchain.tournament(strategies="4,2,3", games="20k", rng=1).ranking
     ('strong-mean', 'never', 'weak-mean')
     """
-    field, threads = read_field(deck, rules, strategies, pickups), read_jobs(jobs)
+    entrants, threads = read_entrants(deck, rules, strategies, pickups), read_jobs(jobs)
     if exact:
         for flag, value in (("race", race or None), ("games", games), ("max-rounds", max_rounds)):
             if value is not None:
                 raise InputError(f"--{flag} is for sampling, and --exact plays no games; give one")
-        return _solved(field, threads)
-    if race and len(field.names) < 2:
+        return _solved(entrants, threads)
+    if race and len(entrants.names) < 2:
         raise InputError("a race needs two entrants or more")
     wanted = read_count(limits.DEFAULT_GAMES if games is None else games, "games")
     budget = None if max_rounds is None else read_count(max_rounds, "max-rounds")
-    return _sampled(field, wanted, bool(race), budget, draw_seed(rng), threads)
+    seed = draw_seed(rng)
+    return _sampled(entrants, wanted, race=bool(race), max_rounds=budget, seed=seed, jobs=threads)
 
 
 def _sampled(
-    field: Field, games: int, race: bool, max_rounds: int | None, seed: int, jobs: int | None
+    entrants: Entrants, games: int, race: bool, max_rounds: int | None, seed: int, jobs: int | None
 ) -> TournamentResult:
-    pairings = {pair: Pairing(field, pair, seed_for(seed, *pair)) for pair in field.pairs}
-    looks = len(racing.looks(len(field.names), games)) if race else 1
+    pairings = {pair: Pairing(entrants, pair, seed_for(seed, *pair)) for pair in entrants.pairs}
+    looks = len(racing.looks(len(entrants.names), games)) if race else 1
 
     def result(ranked: tuple[Standing, ...]) -> TournamentResult:
         pairs = tuple(each.result(max_rounds, looks) for each in pairings.values() if each.games)
-        return _result(field, pairs, ranked, method="sampled", seed=seed, games=games, race=race)
+        found = _result(entrants, pairs, ranked, method="sampled")
+        return replace(found, seed=seed, games=games, race=race)
 
     try:
         with progress("games", games * len(pairings)) as advance:
@@ -75,40 +117,42 @@ def _sampled(
                 return {pair: pairings[pair].edge for pair in pairs}
 
             if race:
-                ranked = racing.race(field.names, games, play)
+                ranked = racing.race(entrants.names, games, play)
             else:
-                ranked = standings(field.names, play(field.pairs, games))
+                ranked = standings(entrants.names, play(entrants.pairs, games))
     except KeyboardInterrupt:
         raise Interrupted(result(())) from None
     return result(ranked)
 
 
-def _solved(field: Field, jobs: int | None) -> TournamentResult:
+def _solved(entrants: Entrants, jobs: int | None) -> TournamentResult:
     pairs: list[ExactPairing] = []
 
     def result(ranked: tuple[Standing, ...]) -> TournamentResult:
         rounded = any(pair.method == "certified" for pair in pairs)
-        return _result(field, tuple(pairs), ranked, method="certified" if rounded else "exact")
+        return _result(entrants, tuple(pairs), ranked, method="certified" if rounded else "exact")
 
     try:
-        with progress("pairings", len(field.pairs)) as advance, unshown():
-            for pair in field.pairs:
-                variant = field.setup(pair).variant
+        with progress("pairings", len(entrants.pairs)) as advance, unshown():
+            for pair in entrants.pairs:
+                variant = entrants.setup(pair).variant
                 solved = solve(variant.deck, variant.rules, jobs=jobs)
                 pairs.append(ExactPairing(**vars(solved), strategies=pair))
                 advance(1)
     except KeyboardInterrupt:
         raise Interrupted(result(())) from None
-    return result(standings(field.names, {pair.strategies: Edge.solved(pair) for pair in pairs}))
+    return result(standings(entrants.names, {pair.strategies: Edge.solved(pair) for pair in pairs}))
 
 
-def _result(field: Field, pairs: Any, ranked: tuple[Standing, ...], **how: Any) -> TournamentResult:
+def _result(
+    entrants: Entrants, pairs: Pairings, ranked: tuple[Standing, ...], method: str
+) -> TournamentResult:
     return TournamentResult(
-        **question(field.base),
-        **how,
+        **question(entrants.base),
+        method=method,
         partial=not ranked,
-        option=field.option,
-        entrants=field.names,
+        option=entrants.option,
+        entrants=entrants.names,
         pairs=pairs,
         ranking=tuple(each.name for each in ranked),
         standings=ranked,

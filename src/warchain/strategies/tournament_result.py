@@ -1,7 +1,6 @@
 """The result of a tournament."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from warchain.game.options import STRATEGIES
@@ -16,7 +15,18 @@ from warchain.support.report import Heading, Prose, Report, Table
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SampledPairing(SimulateResult):
-    """`face_down_lost` is the mean value of the cards that P1 and P2 lost face down, if any."""
+    """The sampled games of one entrant against another.
+
+    Its other fields are listed under `SimulateResult` and `Result`.
+
+    Attributes
+    ----------
+    strategies : tuple of two str
+        P1's entrant and P2's.
+    face_down_lost : tuple of two (Quantity or None)
+        The mean value of the cards that P1 and P2 lost face down, in games that ended. It is None
+        for a player who lost none.
+    """
 
     strategies: tuple[str, str]
     face_down_lost: tuple[Quantity | None, Quantity | None]
@@ -26,6 +36,18 @@ class SampledPairing(SimulateResult):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ExactPairing(ExactResult):
+    """The solved odds of one entrant against another.
+
+    Its other fields are listed under `ExactResult` and `Result`.
+
+    Attributes
+    ----------
+    strategies : tuple of two str
+        P1's entrant and P2's.
+    face_down_lost : None
+        Only sampling measures this.
+    """
+
     strategies: tuple[str, str]
     face_down_lost: None = None
 
@@ -34,9 +56,22 @@ class ExactPairing(ExactResult):
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
-    """An entrant's score against the others, and its lead over the next in the ranking.
+    """One entrant's line in a ranking.
 
-    A race has no `score`. There a lead is the score against the next entrant alone, less 1/2.
+    Attributes
+    ----------
+    name : str
+        The entrant.
+    score : Quantity or None
+        Its mean score against the others in both seats, where a win is 1 and a tie 1/2. None in a
+        race, or if there are no others.
+    lead : Quantity or None
+        Its score less that of the next in the ranking. In a race, its score against that entrant
+        alone, less 1/2. None for the last.
+    apart : bool or None
+        Whether the lead is known to be above 0. None for the last.
+    beaten_by : str or None
+        The entrant that put it out of a race, if one did.
     """
 
     name: str
@@ -46,48 +81,68 @@ class Standing:
     beaten_by: str | None = None  # who put it out of a race
 
 
-Pairing = SampledPairing | ExactPairing
-Figure = Callable[[Pairing], Quantity | None]
+Pairings = tuple[SampledPairing | ExactPairing, ...]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class TournamentResult(Result):
-    """`pairs` goes row by row, with P1's entrant as the row. An interrupted run has no ranking."""
+    """The ranking and the pairings that `tournament` returns.
+
+    The fields that all results share are listed under `Result`.
+
+    Attributes
+    ----------
+    method : {"sampled", "exact", "certified"}
+        Whether the figures have 95% intervals, are all fractions, or include proved bounds.
+    option : {"strategy", "pickup"}
+        The rule option that the entrants are values of.
+    entrants : tuple of str
+        Their names, in the order entered.
+    games : int or None
+        The games asked for in each pairing. None if the pairings were solved.
+    race : bool
+        Whether beaten entrants were dropped on the way.
+    pairs : tuple of SampledPairing or of ExactPairing
+        The pairings, row by row, with P1's entrant as the row and P2's as the column.
+    ranking : tuple of str
+        The entrants, best first. It is empty if the run was interrupted.
+    standings : tuple of Standing
+        Their scores and leads, in the order of `ranking`.
+    """
 
     method: str
     option: str  # the rule that the entrants are values of
     entrants: tuple[str, ...]
     games: int | None = None
     race: bool = False
-    pairs: tuple[Pairing, ...]
+    pairs: Pairings
     ranking: tuple[str, ...]
     standings: tuple[Standing, ...]
 
     _IN_REPR = ("deck", "method", "seed", "ranking")
 
     def _report(self) -> Report:
-        head = f"{heading_without(self, self.option)}\n{how_known(self)}"
         own = [f"{short} is {name}" for name, short in labels(self).items() if is_weighted(name)]
-        return [head, *["\n".join(own)] * bool(own), *self._ranking(), *self._matrices()]
+        key = ["\n".join(own)] if own else []
+        return [title(self), *key, *self._ranking(), *self._matrices()]
 
     def _ranking(self) -> Report:
         if len(self.standings) < 2:
             return []
         names, sampled = labels(self), self.method == "sampled"
         known = "95% interval" if sampled else "exactly or within"
+        lead_header = ["lead", known] if sampled else ["lead"]
         rows = []
         for place, each in enumerate(self.standings, 1):
             if self.race:
                 middle = [f"out to {names[each.beaten_by]}" if each.beaten_by else "still in"]
             else:
                 middle = cells(each.score, percent=True)
-            lead = (
-                cells(each.lead, percent=True)[: 1 + sampled] if each.lead else [""] * (1 + sampled)
-            )
+            lead = (cells(each.lead, percent=True) if each.lead else ["", ""])[: len(lead_header)]
             rows.append([str(place), names[each.name], *middle, *lead, _verdict(each)])
-        header = ["", self.option, *(["race"] if self.race else ["score", known]), "lead"]
-        header += [*[known] * sampled, "apart from the next?"]
-        align = "><" + ("<" if self.race else "><") + ">" + "<" * (1 + sampled)
+        header = ["", self.option, *(["race"] if self.race else ["score", known])]
+        header += [*lead_header, "apart from the next?"]
+        align = "><" + ("<" if self.race else "><") + ">" + "<" * len(lead_header)
         if self.race:
             note = (
                 "An entrant is out once another beats it head to head. A lead is the score against "
@@ -96,50 +151,51 @@ class TournamentResult(Result):
             )
         else:
             note = "A score is against the other entrants, in both seats, and a lead is over the "
-            note += "next score." + " These intervals hold together, over every pair." * sampled
+            note += "next score."
+            note += " These intervals hold together, over every pair." if sampled else ""
         return [Heading("Ranking"), Table(header, rows, align), Prose(f"{note} A tie scores half.")]
 
     def _matrices(self) -> Report:
-        report = self._matrix("P1 wins, % (P1 by row, P2 by column)", lambda pair: pair.p1, True)
-        if any(pair.draw and pair.draw.value for pair in self.pairs):
-            report += self._matrix("Draws, %", lambda pair: pair.draw, True)
-        if any(pair.loop and pair.loop.value for pair in self.pairs):
-            report += self._matrix("Loops, %", lambda pair: pair.loop, True)
+        report = self._matrix("P1 wins, % (P1 by row, P2 by column)", "p1", percent=True)
+        for outcome, name in (("draw", "Draws, %"), ("loop", "Loops, %")):
+            if any(rate.value for rate in figures(self, outcome).values()):
+                report += self._matrix(name, outcome, percent=True)
         if self.method != "sampled":
-            return report + self._matrix("Mean rounds", lambda pair: pair.mean_rounds)
+            return report + self._matrix("Mean rounds", "mean_rounds")
         played = [pair for pair in self.pairs if isinstance(pair, SampledPairing)]
         if stuck := [pair for pair in played if pair.counts["undecided"]]:
             counts = {pair.strategies: f"{pair.counts['undecided']:,}" for pair in played}
             report += self._grid("Undecided games", counts)
-            report += [
-                Prose(
-                    f"These had neither ended nor repeated after "
-                    f"{min(pair.max_rounds for pair in stuck):,} rounds. Rates and scores allow "
-                    "for any outcome of them; means leave them out. Raise --max-rounds to play on."
-                )
-            ]
+            rounds = min(pair.max_rounds for pair in stuck)
+            note = (
+                f"These had neither ended nor repeated after {rounds:,} rounds. Rates and scores "
+                "allow for any outcome of them; means leave them out. Raise --max-rounds to "
+                "play on."
+            )
+            report.append(Prose(note))
         if self.race:
             report += self._grid("Games", {pair.strategies: f"{pair.games:,}" for pair in played})
-        lengths = {pair.strategies: pair.mean_comparisons for pair in played}
-        report += self._matrix("Mean comparisons", lambda pair: lengths[pair.strategies])
+        report += self._matrix("Mean comparisons", "mean_comparisons")
         lost = {pair.strategies: pair.face_down_lost[0] for pair in played}
-        if any(lost.values()):
-            title = "Mean value of the face-down cards that P1 lost"
-            report += self._matrix(title, lambda pair: lost[pair.strategies])
+        if texts := {pair: margin_text(mean, percent=False) for pair, mean in lost.items() if mean}:
+            report += self._grid("Mean value of the face-down cards that P1 lost", texts)
         return [*report, "Each ± covers that figure's own 95% interval."]
 
-    def _matrix(self, title: str, figure: Figure, percent: bool = False) -> Report:
+    def _matrix(self, caption: str, figure: str, percent: bool = False) -> Report:
         text = margin_text if self.method == "sampled" else value_text
-        found = {pair.strategies: figure(pair) for pair in self.pairs}
-        return self._grid(
-            title, {key: text(each, percent).rstrip("%") for key, each in found.items() if each}
-        )
+        texts = {pair: text(q, percent).rstrip("%") for pair, q in figures(self, figure).items()}
+        return self._grid(caption, texts)
 
-    def _grid(self, title: str, texts: dict[tuple[str, str], str]) -> Report:
+    def _grid(self, caption: str, texts: dict[tuple[str, str], str]) -> Report:
         names = labels(self)
         rows = [[names[p1], *(texts.get((p1, p2), "-") for p2 in names)] for p1 in names]
         header = ["", *(name.split()[0] for name in names.values())]
-        return [Heading(title), Table(header, rows, "<" + ">" * len(names))]
+        return [Heading(caption), Table(header, rows, "<" + ">" * len(names))]
+
+
+def figures(result: TournamentResult, name: str) -> dict[tuple[str, str], Quantity]:
+    """One figure, such as "p1", of each pairing that has it."""
+    return {pair.strategies: found for pair in result.pairs if (found := getattr(pair, name))}
 
 
 def labels(result: TournamentResult) -> dict[str, str]:
@@ -155,7 +211,8 @@ def heading_without(result: Result, option: str) -> str:
     return re.sub(rf" --{option} \S+", "", heading(result.deck, result.rules))
 
 
-def how_known(result: TournamentResult) -> str:
+def title(result: TournamentResult) -> str:
+    """The deck, the rules, and how the figures are known."""
     pairings = counted(len(result.pairs), "pairing")
     if result.method == "exact":
         how = f"Exact: {pairings}, each solved in fractions"
@@ -166,7 +223,8 @@ def how_known(result: TournamentResult) -> str:
         how = f"Sampled: a race of {counted(games, 'game')} over {pairings}, seed {result.seed}"
     else:
         how = f"Sampled: {pairings} of {counted(result.games or 0, 'game')}, seed {result.seed}"
-    return how + " (PARTIAL: interrupted)" * result.partial
+    partial = " (PARTIAL: interrupted)" if result.partial else ""
+    return f"{heading_without(result, result.option)}\n{how}{partial}"
 
 
 def _verdict(standing: Standing) -> str:

@@ -1,8 +1,19 @@
 """The points game's edge in floats, to guide a search. No number from here is reported.
 
-Values are revealed in rising order. The state is the number of pairs made among the cards
-revealed, and their margin; every other revealed card waits for a higher one.
+The *margin* is the pairs of cards that our deck wins less those that it loses. The *edge* is the
+chance of a positive margin less the chance of a negative one.
+
+The cards of both decks are *revealed* by value, lowest first. A revealed card is either in a *pair*
+with another revealed card, or *waits* for a higher card, to which it will lose. This makes a Markov
+chain whose state is the number of pairs and their margin. For (1, 3) against (1, 2), revealing the
+1s gives one tied pair with chance 1/2, and otherwise no pair and two waiting cards. The first case
+ends with margin 1 and the second with margin 0, so the edge is 1/2.
+
+`seen` and `met` count the cards revealed from our deck and from theirs. *Work* is a rough count of
+arithmetic steps. A search is limited by work and not by time, so that a seed repeats it.
 """
+
+from typing import NamedTuple
 
 from warchain.support.arrays import Array
 from warchain.support.jit import helper, hot, kernel
@@ -10,23 +21,25 @@ from warchain.support.jit import helper, hot, kernel
 _NEGLIGIBLE = 1e-10
 
 
+class Workspace(NamedTuple):
+    """One thread's arrays. `side` is 0 and 1 in turn: a step reads one and writes the other."""
+
+    choose: Array  # [n, k]: the binomial coefficient
+    grid: Array  # [side, pairs, cards + margin]: a state's chance; all zero between calls
+    bands: Array  # [side, pairs]: the start and stop of the part of that row of `grid` in use
+
+
 @kernel
-def float_edges(
-    deck: Array, others: Array, choose: Array, grid: Array, bands: Array, edges: Array
-) -> None:
+def float_edges(deck: Array, others: Array, space: Workspace, edges: Array) -> None:
+    """Fill `edges` with the deck's edge against each of the others."""
     for number in range(len(others)):
-        edges[number] = float_edge(deck, others[number], choose, grid, bands)[0]
+        edges[number] = float_edge(deck, others[number], space)[0]
 
 
 @helper
-def float_edge(
-    ours: Array, theirs: Array, choose: Array, grid: Array, bands: Array
-) -> tuple[float, int]:
-    """The edge of one sorted deck against another, and the steps that it took.
-
-    `grid[side, pairs, cards + margin]` is a chance, and is all zero before and after.
-    `bands[side, pairs]` is the range of margins in use.
-    """
+def float_edge(ours: Array, theirs: Array, space: Workspace) -> tuple[float, int]:
+    """The edge of one sorted deck against another, and the work that it took."""
+    grid, bands = space.grid, space.bands
     cards, side, seen, met, work = len(ours), 0, 0, 0, 0
     for pairs in range(cards + 1):
         for each in range(2):
@@ -42,7 +55,7 @@ def float_edge(
         for pairs in range(max(0, seen + met - cards), min(seen, met) + 1):
             work += 2
             if bands[side, pairs, 0] < bands[side, pairs, 1]:
-                work += _reveal(side, pairs, seen, met, a, b, choose, grid, bands)
+                work += _reveal(side, pairs, seen, met, a, b, space)
         side, seen, met = 1 - side, seen + a, met + b
     edge = 0.0
     for index in range(bands[side, cards, 0], bands[side, cards, 1]):
@@ -52,24 +65,20 @@ def float_edge(
 
 
 @hot
-def _drawn(choose: Array, among: int, good: int, draws: int, hits: int) -> float:
-    """The hypergeometric distribution."""
+def _hypergeometric(choose: Array, among: int, good: int, draws: int, hits: int) -> float:
+    """The chance that so many draws from `among` cards include `hits` of the `good` ones."""
     return choose[good, hits] * choose[among - good, draws - hits] / choose[among, draws]
 
 
 @helper
-def _reveal(
-    side: int,
-    pairs: int,
-    seen: int,
-    met: int,
-    a: int,
-    b: int,
-    choose: Array,
-    grid: Array,
-    bands: Array,
-) -> int:
-    """Move one row of the grid to the other side, past `a` of our cards and `b` equal ones."""
+def _reveal(side: int, pairs: int, seen: int, met: int, a: int, b: int, space: Workspace) -> int:
+    """Reveal `a` of our cards and `b` of theirs, all of one value, and return the work done.
+
+    The states with so many `pairs` move to the other side of the grid. First `won` of our new
+    cards meet their waiting ones. Then `paired` of their new cards meet our unpaired ones, and
+    `tied` of those meet one of equal value.
+    """
+    choose, grid, bands = space
     cards, row = len(choose) - 1, grid[side, pairs]
     start, stop = bands[side, pairs, 0], bands[side, pairs, 1]
     low, high, mass, work = stop, start, 0.0, 3 * (stop - start)
@@ -77,19 +86,19 @@ def _reveal(
         if row[index] > _NEGLIGIBLE:
             low, high, mass = min(low, index), index + 1, mass + row[index]
     for won in range(min(a, met - pairs) + 1):
-        first = _drawn(choose, cards - seen, met - pairs, a, won)
+        first = _hypergeometric(choose, cards - seen, met - pairs, a, won)
         work += 4
         if first * mass <= _NEGLIGIBLE:
             continue
         waiting = seen - pairs + a - won
         for paired in range(min(b, waiting) + 1):
-            second = first * _drawn(choose, cards - met, waiting, b, paired)
+            second = first * _hypergeometric(choose, cards - met, waiting, b, paired)
             work += 4
             if second * mass <= _NEGLIGIBLE:
                 continue
             to = pairs + won + paired
             for tied in range(min(paired, a - won) + 1):
-                chance = second * _drawn(choose, waiting, a - won, paired, tied)
+                chance = second * _hypergeometric(choose, waiting, a - won, paired, tied)
                 if chance * mass > _NEGLIGIBLE:
                     shift, band = won - paired + tied, bands[1 - side, to]
                     source, target = row[low:high], grid[1 - side, to, low + shift : high + shift]

@@ -1,68 +1,79 @@
-"""Local search for a deck with a high edge: annealing on an estimate, then climbing on the edge.
+"""Local search for a deck with a high edge against a mixture of decks, the *target*.
 
-`below[i, v]` is the number of cards under v in opposing deck i. A row of `luck` is one step's
-uniform random numbers.
+The *edge* is the chance of winning less the chance of losing. A deck is kept sorted. A *move*
+lowers some cards and raises others by as much in all: (2, 2, 2) may become (0, 3, 3). The moved
+deck is written to `trial`.
+
+The *estimate* approximates the edge from three moments of the margin, and is far cheaper.
+*Annealing* takes moves by the estimate, and some worse ones while the temperature is high.
+*Climbing* proposed takes only moves that do not lower the edge itself, as `edge.py` computes it.
+
+`groups` is room for a deck as rows of (value, count): (0, 3, 3) is (0, 1), (3, 2). A row of
+`uniforms` is one step's random numbers in [0, 1): six choose the move, and the last whether to take
+it.
 """
 
 import math
+from typing import NamedTuple
 
-from warchain.points.kernels.edge import float_edge
+from warchain.points.kernels.edge import Workspace, float_edge
 from warchain.support.arrays import Array
 from warchain.support.jit import helper, hot, kernel
 
-LUCK = 7
+UNIFORMS_PER_STEP = 7
+_CLIMBING_WORK = 3 * 10**7
+
+
+class Target(NamedTuple):
+    """The opposing mixture."""
+
+    decks: Array  # one sorted deck in each row
+    weights: Array  # they total 1
+    below: Array  # [deck, value]: how many of its cards are lower than the value
 
 
 @kernel
 def anneal(
-    deck: Array, below: Array, weights: Array, heat: float, luck: Array, trial: Array, groups: Array
+    deck: Array, target: Target, temperature: float, uniforms: Array, trial: Array, groups: Array
 ) -> None:
     """Change `deck` in place, cooling a hundredfold."""
-    now, cooling = _estimate(deck, below, weights, groups), 0.01 ** (1 / len(luck))
-    for step in range(len(luck)):
-        heat *= cooling
-        if _move(deck, trial, luck[step]):
-            then = _estimate(trial, below, weights, groups)
-            if then >= now + heat * math.log(1 - luck[step, 6]):
-                now = then
+    current, cooling = _estimate(deck, target, groups), 0.01 ** (1 / len(uniforms))
+    for step in range(len(uniforms)):
+        temperature *= cooling
+        if _move(deck, trial, uniforms[step]):
+            proposed = _estimate(trial, target, groups)
+            if proposed >= current + temperature * math.log(1 - uniforms[step, 6]):
+                current = proposed
                 _copy(trial, deck)
 
 
 @kernel
 def climb(
-    deck: Array,
-    below: Array,
-    weights: Array,
-    budget: int,
-    luck: Array,
-    trial: Array,
-    groups: Array,
-    others: Array,
-    choose: Array,
-    grid: Array,
-    bands: Array,
+    deck: Array, target: Target, uniforms: Array, trial: Array, groups: Array, space: Workspace
 ) -> float:
-    """Improve `deck` in place for so many steps of work, and return its edge."""
-    now, guess = -2.0, -2.0
-    for step in range(len(luck)):
+    """Improve `deck` in place until the steps or the work run out, and return its edge."""
+    current, estimated, budget = -2.0, -2.0, _CLIMBING_WORK  # any edge is above -2
+    for step in range(len(uniforms)):
         if step == 0:
             _copy(deck, trial)
-        elif not _move(deck, trial, luck[step]):
+        elif not _move(deck, trial, uniforms[step]):
             continue
-        estimate = _estimate(trial, below, weights, groups)
-        budget -= 100 * len(others)
-        # The worse the estimate is here, the less it is trusted to rule a neighbour out.
-        if estimate >= guess + (abs(now - guess) + 1e-4) * math.log(1 - luck[step, 6]):
-            then = 0.0
-            for number in range(len(others)):
-                edge, work = float_edge(trial, others[number], choose, grid, bands)
-                then, budget = then + weights[number] * edge, budget - work
-            if then >= now:
-                now, guess = then, estimate
+        estimate = _estimate(trial, target, groups)
+        budget -= 100 * len(target.decks)
+        # The estimate screens out moves, and does so more leniently the further it is from the
+        # edge of the current deck.
+        tolerance = abs(current - estimated) + 1e-4
+        if estimate >= estimated + tolerance * math.log(1 - uniforms[step, 6]):
+            proposed = 0.0
+            for number in range(len(target.decks)):
+                edge, work = float_edge(trial, target.decks[number], space)
+                proposed, budget = proposed + target.weights[number] * edge, budget - work
+            if proposed >= current:
+                current, estimated = proposed, estimate
                 _copy(trial, deck)
         if budget < 0:
             break
-    return now
+    return current
 
 
 @hot
@@ -72,29 +83,31 @@ def _copy(source: Array, target: Array) -> None:
 
 
 @hot
-def _size(most: int, luck: float) -> int:
+def _random_size(most: int, uniform: float) -> int:
     """From 1 to `most`, and mostly small."""
-    return min(most, int((most + 1.0) ** (luck * luck)))
+    return min(most, int((most + 1.0) ** (uniform * uniform)))
 
 
 @hot
-def _place(cards: int, luck: float) -> int:
-    """Any card, but the ends more often: the odd ones out are there."""
-    return min(cards - 1, int(cards * luck * luck * (3 - 2 * luck)))
+def _random_index(cards: int, uniform: float) -> int:
+    """Any card, but more often near the ends, where a sorted deck's unusual cards are."""
+    return min(cards - 1, int(cards * uniform * uniform * (3 - 2 * uniform)))
 
 
 @helper
-def _move(deck: Array, trial: Array, luck: Array) -> bool:
+def _move(deck: Array, trial: Array, uniforms: Array) -> bool:
     """Lower a run of cards, and spend what that saves on another run. Says if the deck changed."""
     cards = len(deck)
     _copy(deck, trial)
-    start, saved = _place(cards, luck[0]), 0
+    start, saved = _random_index(cards, uniforms[0]), 0
     if deck[start] == 0:
         return False
-    cut = _size(deck[start], luck[1])
-    for index in range(start, start + (1 if luck[2] < 0.5 else _size(cards - start, luck[3]))):
+    cut = _random_size(deck[start], uniforms[1])
+    length = 1 if uniforms[2] < 0.5 else _random_size(cards - start, uniforms[3])
+    for index in range(start, start + length):
         trial[index], saved = trial[index] - cut, saved + cut
-    index, rise = _place(cards, luck[4]), _size(saved, min(1.0, 1.3 * luck[5]))
+    index = _random_index(cards, uniforms[4])
+    rise = _random_size(saved, min(1.0, 1.3 * uniforms[5]))
     while saved:
         step = min(rise, saved)
         trial[index], saved, index = trial[index] + step, saved - step, (index - 1) % cards
@@ -110,7 +123,7 @@ def _move(deck: Array, trial: Array, luck: Array) -> bool:
 
 
 @helper
-def _estimate(deck: Array, below: Array, weights: Array, groups: Array) -> float:
+def _estimate(deck: Array, target: Target, groups: Array) -> float:
     """The edge by Edgeworth's series, from three moments of the margin."""
     size = 0
     for index in range(len(deck)):
@@ -118,14 +131,14 @@ def _estimate(deck: Array, below: Array, weights: Array, groups: Array) -> float
             groups[size, 0], groups[size, 1], size = deck[index], 0, size + 1
         groups[size - 1, 1] += 1
     edge = 0.0
-    for number in range(len(weights)):
-        mean, variance, third = _moments(groups[:size], below[number], len(deck))
+    for number in range(len(target.decks)):
+        mean, variance, third = _moments(groups[:size], target.below[number], len(deck))
         spread = math.sqrt(max(variance - 1 / 12, 0.6 * variance, 1e-4))
         skew = max(-2.0, min(2.0, third / spread**3))
         for bound in (-0.5, 0.5):
             z = (mean + bound) / spread
-            lean = skew * (z * z - 1) * math.exp(-z * z / 2) / (6 * math.sqrt(2 * math.pi))
-            edge += weights[number] * (math.erf(z / math.sqrt(2)) / 2 + lean)
+            correction = skew * (z * z - 1) * math.exp(-z * z / 2) / (6 * math.sqrt(2 * math.pi))
+            edge += target.weights[number] * (math.erf(z / math.sqrt(2)) / 2 + correction)
     return edge
 
 
@@ -133,8 +146,9 @@ def _estimate(deck: Array, below: Array, weights: Array, groups: Array) -> float
 def _moments(groups: Array, below: Array, cards: int) -> tuple[float, float, float]:
     """The margin's mean, variance and third central moment, for rows of (value, count).
 
-    They come from the sums of squares and cubes of the table of results c, once its row means r
-    and column means s are taken out. Each sum takes one pass over the values.
+    They come from the sums of squares and cubes of the n by n table of results (1, 0 or -1 for
+    each of our cards against each of theirs), once its row means r and column means s are taken
+    out. Each sum takes one pass over the values.
     """
     n, unit = float(cards), 1 / cards
     mean = squares = cubes = ties = tied_means = cross = lower = 0.0
