@@ -55,7 +55,7 @@ def test_gambler_s_ruin(solver):
     variance = Fraction(10 * 30 * (10**2 + 30**2 - 2), 3)
     truths = Fraction(1, 4), 10 * 30, variance
     for bounds, truth in zip(
-        (solved.overall.exits[0], solved.mean, solved.variance), truths, strict=True
+        (solved.overall.p1, solved.mean, solved.variance), truths, strict=True
     ):
         assert bounds.low <= truth <= bounds.high
         assert bounds.width < 1e-5

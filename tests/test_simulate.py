@@ -112,8 +112,8 @@ def test_undecided_games_widen_the_upper_bounds():
 
 
 def test_an_interrupted_run_is_a_shorter_run_and_spares_the_file(tmp_path, monkeypatch):
-    def interrupted(*arguments):
-        batches = sample(*arguments)
+    def interrupted(*arguments, **keywords):
+        batches = sample(*arguments, **keywords)
         yield from (next(batches) for _ in range(3))
         raise KeyboardInterrupt
 

@@ -12,7 +12,13 @@ class LimitError(RuntimeError):
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a job, and `partial` is the result of the part that was done."""
+    """Ctrl-C stopped a job.
+
+    Attributes
+    ----------
+    partial : result
+        The result of the part that was done, of the class that the job would have returned.
+    """
 
     def __init__(self, partial: Any) -> None:
         super().__init__()

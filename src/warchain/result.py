@@ -11,7 +11,11 @@ from warchain.game.setup import Setup
 from warchain.support.report import Report, as_html, as_text
 from warchain.version import __version__
 
-SCHEMA = 1
+SCHEMA = 1  # the version of the JSON format
+
+# Every game has one of four outcomes. Results also give the rate of ties: draws and loops together.
+DECIDED = ("p1", "p2", "draw", "loop")
+RATES = (*DECIDED, "tie")
 
 OUTCOME_LABELS = {
     "p1": "P1 wins",
@@ -25,6 +29,27 @@ OUTCOME_LABELS = {
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Result(ABC):
+    """What every result has: the question that it answers.
+
+    A result is frozen. `print` shows it as the command would, a notebook shows it as HTML, and
+    `to_dict` gives its JSON.
+
+    Attributes
+    ----------
+    deck : Deck
+        The cards in play.
+    rules : Rules
+        The rules that were played.
+    deal : Deal or None
+        The deal, if the question was about just one.
+    holding : str or None
+        P1's cards, if the question fixed them but not their order.
+    seed : int or None
+        The seed of any random choices. Pass it as `rng` to repeat the run.
+    partial : bool
+        Whether the job was stopped early, so that this covers only the part that was done.
+    """
+
     deck: Deck
     rules: Rules
     deal: Deal | None = None
@@ -32,10 +57,10 @@ class Result(ABC):
     seed: int | None = None
     partial: bool = False
 
-    _IN_REPR: ClassVar[tuple[str, ...]]
+    _IN_REPR: ClassVar[tuple[str, ...]]  # the fields that `repr` shows
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `--json` prints."""
+        """The object that `--json` prints, made of the types that `json.dumps` takes."""
         head = {"schema": SCHEMA, "version": __version__, "flags": self.rules.flags}
         return head | plain_fields(self)
 
@@ -74,12 +99,18 @@ def question(setup: Setup) -> Question:
 
 
 def heading(deck: Deck, rules: Rules, deal: Deal | None = None, holding: str | None = None) -> str:
+    """The lines that open a report, and say what was asked."""
     lines = [f"Deck:  {deck} ({deck.cards} cards)", f"Rules: {rules}"]
     if deal is not None:
         lines.append(f"Deal:  {deal}")
     if holding is not None:
         lines.append(f"Deal:  P1 holds {holding} and P2 the rest, both shuffled")
     return "\n".join(lines)
+
+
+def with_ties(counts: dict[str, int]) -> dict[str, int]:
+    """Counts by outcome, with "tie" added for the draws and loops together."""
+    return counts | {"tie": counts["draw"] + counts["loop"]}
 
 
 def counted(count: int, noun: str) -> str:

@@ -36,6 +36,7 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{message}; see `{self.prog} --help`")
 
     def read(self, words: list[str]) -> argparse.Namespace:
+        """Parse the words, and refuse unknown flags and clashing files before any work is done."""
         arguments, unknown = self.parse_known_args(words)
         for word in unknown:
             flag = word.partition("=")[0]
@@ -89,7 +90,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
-    """The flags among these that were typed, as keyword arguments."""
+    """The flags among these that were typed, as keyword arguments. `--seed` becomes `rng`."""
     values = {name: getattr(arguments, name.replace("-", "_")) for name in names}
     if (seed := values.pop("seed", None)) is not None:
         values["rng"] = _read_seed(seed)
@@ -97,6 +98,7 @@ def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
 
 
 def rules_of(arguments: argparse.Namespace) -> Rules:
+    """The rules of `--rules`, changed by any other rule flags."""
     return Rules(arguments.rules, **given(arguments, *OPTIONS))
 
 

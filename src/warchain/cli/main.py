@@ -13,7 +13,9 @@ from warchain.support.parsing import read_name
 from warchain.support.progress import shown_by
 from warchain.version import __version__
 
-# Each command, and what it takes before its flags.
+# Each command, and what it takes before its flags. A command is the module of that name in this
+# folder, with `add_flags(parser)`, `run(arguments)` and an `EXAMPLE`. Its docstring is its help.
+# It may set `RULES` to its default preset, or `TAKES_RULES = False`.
 COMMANDS = {
     "play": "DEAL ",
     "exact": "",
@@ -33,6 +35,7 @@ DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED = 0, 2, 3, 70, 130
 
 
 def run(words: list[str]) -> int:
+    """Run the command line that follows `warchain`, and return its exit code."""
     log, notices = logging.getLogger("warchain"), _Notices()
     log.setLevel(logging.INFO)
     log.addHandler(notices)
@@ -93,7 +96,7 @@ def _overview() -> str:
 
 
 def _output_failed(error: OSError) -> int:
-    # A reader that has had enough is no error. Windows reports it as an invalid argument.
+    # A closed pipe, as after `| head`, is no error. Windows reports it as an invalid argument.
     if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL):
         return DONE
     return _fail(BAD_INPUT, f"cannot write {error.filename or 'the output'}: {error.strerror}")

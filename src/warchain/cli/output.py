@@ -10,6 +10,7 @@ from warchain.result import Result
 
 
 def show_result(result: Result, arguments: argparse.Namespace, text: str | None = None) -> None:
+    """Print the JSON, or else `text` or the result's own report. Then draw it for `--plot`."""
     show(json.dumps(result.to_dict(), allow_nan=False) if arguments.json else text or str(result))
     draw_result(result, arguments)
 

@@ -11,7 +11,7 @@ from warchain.errors import InputError, LimitError
 from warchain.game.options import SYMBOL
 from warchain.game.rules import Rules
 from warchain.odds import sweep_rows
-from warchain.odds.exact import is_census
+from warchain.odds.exact import choose_method
 from warchain.odds.result import ExactResult
 from warchain.result import SCHEMA
 from warchain.support.parsing import read_name
@@ -33,8 +33,9 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
         return show(json.dumps(head | {"results": [result.to_dict() for result in results]}))
     if arguments.b_file:
         name = read_name(arguments.b_file, sweep_rows.COUNTS, "b-file column")
-        if not is_census(arguments.method, rules):
+        if choose_method(arguments.method, rules) != "census":
             raise InputError("a b-file lists a census's counts, so it needs fixed rules; try --csv")
+        # A b-file's index is whichever varies: the cards of each rank (3x1..4), or the ranks.
         by_copies = ".." in decks and not decks.partition("..")[0].strip().isdigit()
         show(f"# {name} of warchain exact --deck {decks} {rules}")
         lines = (_b_file_line(result, name, by_copies) for result in results)

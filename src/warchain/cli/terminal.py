@@ -11,8 +11,8 @@ from warchain.support.waiting import working_clock
 
 _log = logging.getLogger(__name__)
 
-_ESTIMATE_AFTER = 10  # seconds
-_WORTH_ESTIMATING = 60
+_ESTIMATE_AFTER = 10  # seconds of work
+_WORTH_ESTIMATING = 60  # seconds left
 
 
 def show(text: str) -> None:
@@ -27,6 +27,7 @@ def show(text: str) -> None:
 
 @contextmanager
 def progress_bar(task: str, total: int | None) -> Iterator[Advance]:
+    """Show progress on a terminal, as a bar that vanishes when the job is done."""
     from rich import progress
     from rich.console import Console
 

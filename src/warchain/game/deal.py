@@ -13,17 +13,37 @@ Names = tuple[str, ...]
 
 @dataclass(frozen=True, init=False, repr=False)
 class Deal:
-    """Two hands of card names, top card first.
+    """Two hands of cards, top card first.
 
-    Names stay as typed, because whether `A` is high or low is for the rules to say.
+    Cards are kept as names, because whether `A` is high or low is for the rules to say.
 
+    Parameters
+    ----------
+    p1 : str or sequence of cards
+        P1's hand. If `p2` is left out, the whole deal as text, with a slash between the hands.
+    p2 : str or sequence of cards, optional
+        P2's hand.
+    piles : pair of (str or sequence of cards), optional
+        For a position in mid-game, each player's pile of won cards. In text a pile follows "|".
+    lost : str or sequence of cards, optional
+        Cards that a rule fault has taken out of the game. In text they follow "lost". This and
+        `piles` are read only if `p2` is given.
+
+    Attributes
+    ----------
+    p1, p2 : tuple of str
+        The names of the cards in each hand, top card first.
+    piles : pair of tuples of str
+        The cards in P1's pile and in P2's.
+    lost : tuple of str
+        The cards that are out of the game.
+
+    Examples
+    --------
     >>> Deal("a k 3 / 2, 5, 9")
     Deal('A K 3 / 2 5 9')
     >>> Deal([1, 3, 5], [2, 4]).p2
     ('2', '4')
-
-    A position in mid-game may have piles, and cards that a fault has lost.
-
     >>> Deal("3 | 4 2 / 2 3 lost 1 1").piles
     (('4', '2'), ())
     """
@@ -51,7 +71,7 @@ class Deal:
 
     @classmethod
     def _trusted(cls, p1: Names, p2: Names, piles: tuple[Names, Names], lost: Names) -> Self:
-        """A deal from names already in standard spelling: listings make millions."""
+        """A deal from names in standard spelling, unchecked, since a listing makes millions."""
         deal = object.__new__(cls)
         deal._fill(p1, p2, piles, lost)
         return deal
@@ -79,6 +99,7 @@ def sides(deal: Deal) -> tuple[str, str]:
 
 
 def _split(text: object) -> tuple[str, str, tuple[str, str], str]:
+    """P1's hand, P2's hand, their piles and the lost cards, from the text of a deal."""
     if isinstance(text, str | Deal):
         held, *lost = re.split(r"\blost\b", str(text), maxsplit=1, flags=re.IGNORECASE)
         halves = held.split("/") if "/" in held else list(filter(str.strip, held.splitlines()))

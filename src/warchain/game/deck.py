@@ -17,8 +17,25 @@ _LIST = re.compile(r"\d{1,30}(\s*,\s*\d{1,30})+", re.ASCII)
 
 @dataclass(frozen=True, init=False, repr=False)
 class Deck:
-    """Ranks x cards of each, or the count of each rank from the lowest up.
+    """A deck: how many cards there are of each rank.
 
+    Parameters
+    ----------
+    counts : Deck, str or iterable of int, default "13x4"
+        Ranks x cards of each, such as "3x4". Or the count of each rank from the lowest up, as
+        "4,4,3,1" or [4, 4, 3, 1].
+
+    Attributes
+    ----------
+    counts : tuple of int
+        The number of cards of each rank, lowest rank first.
+    ranks : int
+        The number of ranks.
+    cards : int
+        The number of cards.
+
+    Examples
+    --------
     >>> Deck("3x4").counts
     (4, 4, 4)
     >>> Deck([4, 4, 3, 1])
@@ -38,10 +55,12 @@ class Deck:
 
     @property
     def ranks(self) -> int:
+        """The number of ranks."""
         return len(self.counts)
 
     @property
     def cards(self) -> int:
+        """The number of cards."""
         return sum(self.counts)
 
     def __str__(self) -> str:
@@ -72,7 +91,7 @@ def read_decks(spec: "Deck | str") -> list[Deck]:
 
 
 def orders(counts: Iterable[int]) -> int:
-    """The number of different orders of cards that come in these multiples.
+    """The number of distinguishable orders of cards, given how many there are of each kind.
 
     >>> orders([4, 4, 4])
     34650

@@ -1,6 +1,8 @@
 """Where a chain ends and how long it takes, by any solver.
 
-Every question is x = Qx + b. Exits are states without edges, so there x is just b.
+Every question is a linear system x = Qx + b, where Q holds the chances of one step. Exits have no
+edges, so there x is just b. With b = 1 at one exit and 0 elsewhere, x is the chance of reaching
+that exit. With b = 0 at the exits and 1 elsewhere, x is the expected number of steps.
 """
 
 from collections.abc import Callable, Sequence
@@ -8,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from warchain.markov.chain import Chain
+from warchain.markov.chain import DRAW, Chain
 from warchain.support.waiting import in_background
 
 Vector = TypeVar("Vector")
@@ -20,14 +22,20 @@ class BudgetExceeded(Exception):
 
 
 class Solver(Protocol[Vector]):
-    """Solves a chain from which the trapped states are cut off."""
+    """Solves x = Qx + b in its own kind of number. A `Vector` has a value for each state.
+
+    Its chain has no edges into trapped states, so each system has exactly one solution.
+    """
 
     def constant(self, value: Fraction, /) -> Number: ...
 
     def ones(self) -> Vector: ...
 
     def at_exit(self, values: Sequence[int], odd: bool) -> Vector:
-        """From each state, the expected value of the exit reached. `odd` as in `Chain`."""
+        """From each state, the expected value of the exit reached, given a value for each exit.
+
+        `odd` says that a state's mirror image has the opposite value, and not the same.
+        """
 
     def summed(self, vector: Vector) -> Vector:
         """From each state, the expected sum of the vector over the states visited, exits aside."""
@@ -37,19 +45,26 @@ class Solver(Protocol[Vector]):
 
 
 class Start(NamedTuple):
+    """A state to start from. Its chance is its weight over the sum of all the starts' weights."""
+
     state: int
-    swapped: bool  # it is the state's image that the chain starts from
+    swapped: bool  # in a folded chain: the start is really this state's mirror image
     weight: int
 
 
-@dataclass(frozen=True)
-class Odds:
-    exits: tuple[Number, Number, Number]
+class Odds(NamedTuple):
+    """The chance of reaching each exit, and of reaching none."""
+
+    p1: Number
+    p2: Number
+    draw: Number
     never: Number
 
 
 @dataclass(frozen=True)
 class Absorption:
+    """What `absorb` finds. `groups` has the odds from each group, or None for an empty one."""
+
     traps: bool  # whether some state can reach no exit
     overall: Odds
     groups: list[Odds | None]
@@ -69,20 +84,19 @@ def absorb(
     solver = make_solver(chain.without(trapped) if traps else chain)
     zero, half, one, two = (solver.constant(Fraction(halves, 2)) for halves in (0, 1, 2, 4))
 
-    def exits() -> tuple[Vector | None, Vector]:
-        thirds = solver.at_exit((0, 0, 1), odd=False) if (chain.targets == 2).any() else None
-        return thirds, solver.at_exit((1, -1, 0), odd=chain.folded)
+    def outcomes() -> tuple[Vector | None, Vector]:
+        # The two wins are found from their sum and difference. A folded chain has no equation
+        # for either alone, since its symmetry turns one into the other.
+        draw = solver.at_exit((0, 0, 1), odd=False) if (chain.targets == DRAW).any() else None
+        return draw, solver.at_exit((1, -1, 0), odd=chain.folded)
 
-    def times() -> tuple[Vector, Vector, Vector]:
-        # With T the steps taken, counted as 0 if no exit is reached: E[T] is the sum of `ends`
-        # along the way, and E[T(T + 1) / 2] is the sum of E[T].
-        ends = solver.at_exit((1, 1, 1), odd=False) if traps else solver.ones()
-        steps = solver.summed(ends)
-        return ends, steps, solver.summed(steps)
-
-    pending = in_background(exits) if two_threads else exits
-    ends, steps, triangles = times()
-    thirds, leads = pending()
+    pending = in_background(outcomes) if two_threads else outcomes
+    # Let T be the steps taken, counted as 0 if no exit is reached. Summing the chance of ending
+    # over the states visited gives E[T], and summing E[T] in turn gives E[T(T + 1) / 2].
+    ends = solver.at_exit((1, 1, 1), odd=False) if traps else solver.ones()
+    steps = solver.summed(ends)
+    second_moment_terms = solver.summed(steps)
+    draw, p1_minus_p2 = pending()
 
     def mean(vector: Vector, starts: Sequence[Start], odd: bool = False) -> Number:
         terms = [(at, -weight if odd and swapped else weight) for at, swapped, weight in starts]
@@ -90,21 +104,21 @@ def absorb(
 
     def odds(starts: Sequence[Start]) -> Odds:
         if all(trapped[start.state] for start in starts):
-            return Odds((zero, zero, zero), one)
-        ended, lead = mean(ends, starts), mean(leads, starts, odd=True)
-        third = zero if thirds is None else mean(thirds, starts)
-        first, second = (ended - third + lead) * half, (ended - third - lead) * half
-        exits = first.clipped(0, 1), second.clipped(0, 1), third.clipped(0, 1)
-        return Odds(exits, (one - ended).clipped(0, 1))
+            return Odds(p1=zero, p2=zero, draw=zero, never=one)
+        ended, difference = mean(ends, starts), mean(p1_minus_p2, starts, odd=True)
+        drawn = zero if draw is None else mean(draw, starts)
+        p1, p2 = (ended - drawn + difference) * half, (ended - drawn - difference) * half
+        return Odds._make(chance.clipped(0, 1) for chance in (p1, p2, drawn, one - ended))
 
-    everyone = [start for group in groups for start in group]
-    overall, by_group = odds(everyone), [odds(group) if group else None for group in groups]
+    all_starts = [start for group in groups for start in group]
+    overall, by_group = odds(all_starts), [odds(group) if group else None for group in groups]
     if overall.never == one:
-        return Absorption(traps, overall, by_group, None, None)
+        return Absorption(traps, overall, by_group, mean=None, variance=None)
 
-    ended = mean(ends, everyone)
+    ended = mean(ends, all_starts)
     if ended.may_be_zero:
         raise BudgetExceeded("the chance of ending is too small to bound")
-    average = mean(steps, everyone) / ended
-    square = two * mean(triangles, everyone) / ended - average
-    return Absorption(traps, overall, by_group, average, (square - average * average).clipped(0))
+    average = mean(steps, all_starts) / ended
+    second_moment = two * mean(second_moment_terms, all_starts) / ended - average
+    variance = (second_moment - average * average).clipped(0)
+    return Absorption(traps, overall, by_group, mean=average, variance=variance)

@@ -1,7 +1,9 @@
 """The float solver, with a proof of its error.
 
-Floats only propose a solution. Its error is at most its largest residual times a proved bound on
-the expected number of states visited, and residuals are taken to about 100 bits, rounding counted.
+Floats only propose a solution x of x = Qx + b. Its error is (I - Q)^-1 times its residual,
+b + Qx - x, and a row of (I - Q)^-1 sums to the expected number of states visited. So no error is
+more than the largest residual times a proved bound on those visits. Residuals are computed in
+double-doubles (see `kernels`), and their own rounding is added to the bound.
 """
 
 import math
@@ -18,7 +20,7 @@ from warchain.markov.chain import EXITS, Chain
 from warchain.markov.kernels import add_to, residual, sweep
 from warchain.support.arrays import Array
 
-_REFINEMENTS = 12
+_REFINEMENTS = 12  # the most steps of iterative refinement
 _ROUNDING = Fraction(1, 2**100)  # for each term of a residual, relative to the largest sum
 _UNDERFLOW = Fraction(1, 2**900)
 
@@ -31,17 +33,20 @@ class Proved(NamedTuple):
 
 
 class CertifiedSolver:
+    """A `Solver` whose answers are proved `Bounds`."""
+
     constant = staticmethod(Bounds.around)
 
     def __init__(self, chain: Chain, goal: float) -> None:
-        """Aim for errors under `goal` in a vector that has been summed twice."""
+        """Aim for errors under `goal`, even after `summed` has been applied twice."""
         self._chain = chain
-        self._terms = int(np.diff(chain.rows).max()) + 2
-        # If t leaves a residual r < 1, then (I - Q) t >= 1 - r, so visits <= t / (1 - r).
-        visits, left = self._refine(self.ones().values, False, Fraction(1, 100))
-        if left >= 1:
+        self._terms = int(np.diff(chain.rows).max()) + 2  # the most in one residual
+        # The expected visits solve t = Qt + 1. If a proposed t has no residual above r < 1,
+        # then (I - Q) t >= 1 - r, so the true visits are at most t / (1 - r).
+        visits, largest = self._refine(self.ones().values, odd=False, goal=Fraction(1, 100))
+        if largest >= 1:
             raise BudgetExceeded("its games are too long for floats to bound")
-        self._visits = _largest(visits) / (1 - left)
+        self._visits = _largest(visits) / (1 - largest)
         self._goal = Fraction(goal)
 
     def ones(self) -> Proved:
@@ -58,7 +63,7 @@ class CertifiedSolver:
         b = vector.values.copy()
         b[:EXITS] = 0
         goal = self._goal * max(_largest(b), Fraction(1)) / self._visits
-        return self._solve(Proved(b, vector.error), False, goal)
+        return self._solve(Proved(b, vector.error), odd=False, goal=goal)
 
     def mean(self, vector: Proved, terms: Sequence[tuple[int, int]]) -> Bounds:
         total = sum(
@@ -67,43 +72,46 @@ class CertifiedSolver:
         return Bounds.around(Fraction(total, sum(abs(w) for _, w in terms)), vector.error)
 
     def _solve(self, b: Proved, odd: bool, goal: Fraction) -> Proved:
-        x, left = self._refine(b.values, odd, goal / self._visits)
-        return Proved(x, self._visits * (left + b.error))
+        x, largest = self._refine(b.values, odd, goal / self._visits)
+        return Proved(x, self._visits * (largest + b.error))
 
     def _refine(self, b: Array, odd: bool, goal: Fraction) -> tuple[Array, Fraction]:
-        """A solution, and a proved bound on its residual, under the goal if that can be had."""
+        """A solution, and a proved bound on its residual, under the goal if that can be had.
+
+        This is iterative refinement: solve for the residual in floats, add that to x, and repeat.
+        """
         chain = self._chain
         weights = np.array([_double_double(w) for w in chain.signed_weights(odd)]).reshape(-1, 2)
-        x, left = np.zeros_like(b), b[:, 0].copy()
-        methods = [lgmres, bicgstab]
+        x, rest = np.zeros_like(b), b[:, 0].copy()  # `rest` is the residual of x
+        methods = [lgmres, bicgstab]  # the last is used until it fails
         for _ in range(_REFINEMENTS):
-            size = float(np.abs(left).max())
+            size = float(np.abs(rest).max())
             if size <= goal or not methods:
                 break
             tolerance = max(float(goal) / size / 8, 1e-12)
-            trial, trial_left = x.copy(), np.empty_like(left)
-            guess = self._guess(weights[:, 0].copy(), left / size, tolerance, methods[-1])
+            trial, trial_rest = x.copy(), np.empty_like(rest)
+            guess = self._guess(weights[:, 0].copy(), rest / size, tolerance, methods[-1])
             add_to(trial, size * guess)
-            residual(chain.rows, chain.targets, chain.entries, weights, b, trial, trial_left)
-            if np.abs(trial_left).max() < size / 2:
-                x, left = trial, trial_left
+            residual(chain.rows, chain.targets, chain.entries, weights, b, trial, trial_rest)
+            if np.abs(trial_rest).max() < size / 2:
+                x, rest = trial, trial_rest
             else:  # it stalled or broke down
                 methods.pop()
         rounding = self._terms * (_ROUNDING * (2 * _largest(x) + _largest(b)) + _UNDERFLOW)
-        return x, _largest(left) + rounding
+        return x, _largest(rest) + rounding
 
     def _guess(self, weights: Array, b: Array, tolerance: float, method: Any) -> Array:
-        """A Krylov method's answer for the fixed point of Gauss-Seidel sweeps."""
-        chain, nothing = self._chain, np.zeros_like(b)
+        """Solve roughly, in floats: a Krylov method finds the x that a sweep leaves unchanged."""
+        chain, zeros = self._chain, np.zeros_like(b)
 
         def swept(x: Array, b: Array) -> Array:
             x = np.array(x, dtype=float).ravel()
             sweep(chain.rows, chain.targets, chain.entries, weights, b, x)
             return x
 
-        change = LinearOperator((chain.size,) * 2, lambda x: x - swept(x, nothing), dtype=float)
+        change = LinearOperator((chain.size,) * 2, lambda x: x - swept(x, zeros), dtype=float)
         # From zero, the first residual can lie on the exits alone, and bicgstab breaks down.
-        first = swept(nothing, b)
+        first = swept(zeros, b)
         most = 1000 if method is bicgstab else 100
         with np.errstate(all="ignore"):
             guess: Array = method(change, first, x0=first, rtol=tolerance, maxiter=most)[0]
@@ -115,5 +123,5 @@ def _double_double(number: Fraction) -> tuple[float, float]:
 
 
 def _largest(values: Array) -> Fraction:
-    """At least the largest magnitude among floats or double-doubles, or what they were cut from."""
+    """An upper bound on the magnitudes, which also holds for the values before rounding."""
     return Fraction(math.nextafter(float(np.abs(values).max()), math.inf))

@@ -11,15 +11,21 @@ from scipy.sparse import csgraph
 
 from warchain.support.arrays import Array
 
-EXITS = 3
+EXITS = 3  # states 0, 1 and 2 are absorbing: P1 wins, P2 wins, and a draw
+DRAW = 2
 
 
 @dataclass(frozen=True)
 class Chain:
-    """Transitions in compressed rows. The first three states are exits, and have none.
+    """Transitions in compressed sparse rows. The first three states are exits, and have none.
 
-    A folded chain keeps one state of each pair under a symmetry that swaps exits 0 and 1. An
-    edge's entry is twice the number of its weight, plus one if it leads to the target's image.
+    The edges of state s are numbered from `rows[s]` up to `rows[s + 1]`. Edge e goes to state
+    `targets[e]`. Few chances are distinct, so they are listed once, in `weights`, and edge e has
+    the chance `weights[entries[e] // 2]`.
+
+    A chain may have a symmetry that swaps exits 0 and 1, as swapping the players' seats does. Each
+    state then has a mirror image, and a *folded* chain keeps only one of the two. An odd
+    `entries[e]` says that the edge really goes to the mirror image of its target.
     """
 
     rows: Array
@@ -36,7 +42,11 @@ class Chain:
         return bool((self.entries & 1).any())
 
     def signed_weights(self, odd: bool) -> list[Any]:
-        """The weight of each entry, for a value that the symmetry keeps or (if odd) negates."""
+        """The weight for each value of `entries`.
+
+        An `odd` quantity, such as P1's chance less P2's, changes sign in a mirror image, so the
+        edges to mirror images get negative weights.
+        """
         return [sign * weight for weight in self.weights for sign in (1, -1 if odd else 1)]
 
     def table(self, weights: list[Any]) -> list[dict[int, Any]]:
@@ -57,6 +67,7 @@ class Chain:
         count, classes = csgraph.connected_components(graph, connection="strong")
         sources = np.repeat(classes, np.diff(self.rows))
         closed = np.ones(count, bool)
+        # A component is not closed if an edge leaves it. Exits are left out as well.
         closed[sources[sources != classes[self.targets]]] = closed[classes[:EXITS]] = False
         states = np.flatnonzero(closed[classes])
         states = states[np.argsort(classes[states], kind="stable")]
@@ -64,6 +75,7 @@ class Chain:
         return sorted(filter(len, found), key=lambda members: members[0])
 
     def graph(self) -> Any:
+        """Which states have an edge to which, as a scipy sparse array."""
         present = np.ones(len(self.targets), bool)
         return sparse.csr_array((present, self.targets, self.rows), (self.size,) * 2, copy=True)
 
@@ -81,7 +93,7 @@ class Chain:
 def search(graph: Any, roots: Sequence[int]) -> Array:
     """Breadth first: each state's parent. A root is its own, and one not reached has -1."""
     size = graph.shape[0]
-    # One search does for all the roots, from a new state that leads to each.
+    # scipy searches from one state only, so add a state with an edge to each root.
     rows = np.append(graph.indptr, graph.indptr[-1] + len(roots)).astype(np.int32)
     targets = np.append(graph.indices, roots).astype(np.int32)
     rooted = sparse.csr_array((np.ones(len(targets)), targets, rows), (size + 1,) * 2)

@@ -1,6 +1,9 @@
 """Dixon's p-adic solver for a dense integer system, on flint's matrices.
 
-flint has this whole, but as one call that Ctrl-C cannot stop and that inverts the matrix anew
+The matrix is inverted once, modulo a prime p. Each *lift* then gives one more base-p digit of the
+solution. With enough digits the fractions can be recovered from them, and are checked.
+
+flint has such a solver, but as one call that Ctrl-C cannot stop and that inverts the matrix anew
 for each right-hand side.
 """
 
@@ -22,12 +25,13 @@ class Dixon:
                 break
             except ZeroDivisionError:  # the prime divides the determinant
                 continue
-        # Solutions share most of their denominator, and what is known need not be lifted again.
-        self._known = fmpz(1)
+        # Solutions share most of their denominator. Multiplying the next right-hand side by the
+        # part found so far leaves fewer digits to lift.
+        self._denominator = fmpz(1)
 
     def solve(self, right: list[Any]) -> tuple[list[Any], Any]:
         """Integers y and d such that matrix * y = d * right."""
-        target = fmpz_mat(len(right), 1, right) * self._known
+        target = fmpz_mat(len(right), 1, right) * self._denominator
         scale = max(1, *map(abs, target.entries())) // max(1, abs(self._matrix[0, 0])) + 1
         lifts = _FIRST_LIFTS + int(fmpz(scale).bit_length()) // self._prime.bit_length()
         remainder, lifted, modulus, done = target, target * 0, fmpz(1), 0
@@ -37,8 +41,8 @@ class Dixon:
             modulus *= fmpz(self._prime) ** lifts
             found = _fractions(lifted.entries(), modulus, scale)
             if found and self._matrix * fmpz_mat(len(right), 1, found[0]) == target * found[1]:
-                self._known *= found[1]
-                return found[0], self._known
+                self._denominator *= found[1]
+                return found[0], self._denominator
             done += lifts
             lifts = _FIRST_LIFTS + done // 6
 
@@ -58,7 +62,10 @@ def _primes() -> Iterator[int]:
 
 
 def _fractions(residues: list[Any], modulus: Any, scale: Any) -> tuple[list[Any], Any] | None:
-    """Fractions of about this size with these residues, over one denominator, if there are any."""
+    """Rational reconstruction: numerators and one denominator that have these residues.
+
+    `scale` is about the size of the fractions. None means that more digits are needed.
+    """
     most = fmpz(modulus // (scale << 32)).isqrt()
     largest = most * scale << 16
 

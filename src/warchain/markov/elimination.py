@@ -1,4 +1,9 @@
-"""Solving x = Qx + b in fractions: eliminate the cheap states, and solve the dense core."""
+"""Solving x = Qx + b exactly, by sparse Gaussian elimination.
+
+Eliminating a state puts its equation into those of its sources, the states with an edge to it. That
+costs (sources) x (targets) products, so the cheapest state goes first. The states that are left
+when none is cheap are the *core*. They form a dense system, which `Dixon` solves.
+"""
 
 import heapq
 from collections.abc import Callable
@@ -9,13 +14,14 @@ from flint import fmpq, fmpz, fmpz_mat
 
 from warchain.markov.dixon import Dixon
 
-Row = dict[int, Any]  # target: fmpq
-
-_DEAR = 1  # a state stays in the core once removing it takes this many steps for each state left
+Row = dict[int, Any]  # a weight for each state, as an fmpq or a rational function
 
 
 class _Step(NamedTuple):
-    """x[state] = scale * b[state] + row . x, put into the rows that `column` lists."""
+    """One eliminated state, whose equation was x[state] = scale * b[state] + row . x.
+
+    `column` has the states that then had an edge to it, and the weights of those edges.
+    """
 
     state: int
     scale: Any
@@ -24,8 +30,12 @@ class _Step(NamedTuple):
 
 
 class Elimination:
-    def __init__(self, rows: list[Row], watch: Callable[[Row, Row], None] | None = None) -> None:
-        """With `watch`, which sees each step's row and column, no core is left: any field does."""
+    def __init__(self, rows: list[Row], on_step: Callable[[Row, Row], None] | None = None) -> None:
+        """Eliminate states of Q, which is given by its rows.
+
+        `on_step` is called with each step's row and column. If it is given, every state is
+        eliminated. No core is then left for `Dixon`, so the weights need not be fractions.
+        """
         self._rows = dict(enumerate(map(dict, rows)))
         self._sources: list[set[int]] = [set() for _ in rows]
         for state, row in enumerate(rows):
@@ -38,19 +48,19 @@ class Elimination:
             cost, state = heapq.heappop(queue)
             if state not in self._rows or cost != self._cost(state):
                 continue
-            if cost > _DEAR * len(self._rows) and not watch:
+            if cost > len(self._rows) and not on_step:  # what is left is dense: the core
                 break
             step = self._eliminate(state)
             self._steps.append(step)
-            if watch:
-                watch(step.row, step.column)
+            if on_step:
+                on_step(step.row, step.column)
             for neighbour in step.row.keys() | step.column.keys():
                 heapq.heappush(queue, (self._cost(neighbour), neighbour))
         self._scales = [_common_denominator(row.values()) for row in self._rows.values()]
 
     @property
     def work(self) -> int:
-        """Roughly the bits in a solution, times the numbers that each bit passes through."""
+        """An estimate of the cost of `solve`: a solution's bits, times the operations on each."""
         bits = sum(int(scale.bit_length()) for scale in self._scales)
         return bits * (len(self._rows) ** 2 + len(self._sources))
 
@@ -76,6 +86,7 @@ class Elimination:
 
     @cached_property
     def _core(self) -> Dixon:
+        """I - Q on the core, with each row multiplied up to whole numbers."""
         place = {state: number for number, state in enumerate(self._rows)}
         matrix = fmpz_mat(len(place), len(place))
         for i, (row, scale) in enumerate(zip(self._rows.values(), self._scales, strict=True)):

@@ -1,6 +1,23 @@
-"""Sparse steps for solving x = Qx + b: a sweep in floats, and a residual to about 100 bits.
+"""Compiled loops for solving x = Qx + b in floats.
 
-Q is in compressed rows, and each entry is the number of one of a few distinct weights.
+Q is a sparse matrix of chances, held as in `Chain`. State s has the *edges* from `rows[s]` up to
+`rows[s + 1]`. Edge e goes to state `targets[e]`, with the chance `weights[entries[e]]`.
+
+A *sweep* (Gauss-Seidel) replaces each x[s] in turn by (Qx + b)[s], which moves x toward the
+solution. The *residual* b + Qx - x says how far x is from solving the system. A *double-double* is
+a number held as the sum of two floats, a high part and a low one, which gives about 100 bits.
+
+Here state 0 is absorbing, and state 1 goes to state 0 or stays, each with chance 1/2. With
+b = (1, 0), x is the chance of reaching state 0, so x[1] tends to 1:
+
+>>> rows, targets, entries = np.array([0, 0, 2]), np.int32([0, 1]), np.int32([0, 0])
+>>> weights, b, x = np.array([0.5]), np.array([1.0, 0.0]), np.array([1.0, 0.0])
+>>> for _ in range(3):
+...     sweep(rows, targets, entries, weights, b, x)
+...     print(x[1])
+0.5
+0.75
+0.875
 """
 
 import numpy as np
@@ -11,7 +28,11 @@ from warchain.support.jit import hot, kernel
 
 @kernel
 def sweep(rows: Array, targets: Array, entries: Array, weights: Array, b: Array, x: Array) -> None:
-    """One Gauss-Seidel sweep, last state first, since a state's successors are found after it."""
+    """One sweep over x, in place.
+
+    It takes the last state first. States are numbered as they are found, so most edges go to a
+    later state, whose value is then already new.
+    """
     # With unsigned indices, numba leaves out its test for a negative one: twice the speed.
     for signed in range(len(x) - 1, -1, -1):
         state = np.uint64(signed)
@@ -25,7 +46,7 @@ def sweep(rows: Array, targets: Array, entries: Array, weights: Array, b: Array,
 def residual(
     rows: Array, targets: Array, entries: Array, weights: Array, b: Array, x: Array, out: Array
 ) -> None:
-    """b + Qx - x. The weights, b and x are double-doubles: rows of a float and its remainder."""
+    """Put b + Qx - x in `out`. The weights, b and x are double-doubles, one to a row."""
     for state in range(len(x)):
         high, low = _add(b[state, 0], b[state, 1], -x[state, 0], -x[state, 1])
         for edge in range(np.uint64(rows[state]), np.uint64(rows[state + 1])):
@@ -38,12 +59,14 @@ def residual(
 
 @kernel
 def add_to(x: Array, correction: Array) -> None:
+    """Add floats to the double-doubles x, in place."""
     for state in range(len(x)):
         x[state, 0], x[state, 1] = _add(x[state, 0], x[state, 1], correction[state], 0.0)
 
 
 @hot
 def _add(high: float, low: float, other_high: float, other_low: float) -> tuple[float, float]:
+    """The sum of two double-doubles."""
     total, error = _two_sum(high, other_high)
     return _two_sum(total, error + (low + other_low))
 
@@ -66,6 +89,7 @@ def _two_product(a: float, b: float) -> tuple[float, float]:
 
 @hot
 def _halves(value: float) -> tuple[float, float]:
+    """Veltkamp's split into two floats of 26 bits, whose products with each other are exact."""
     scaled = (2.0**27 + 1) * value
     high = scaled - (scaled - value)
     return high, value - high

@@ -17,10 +17,14 @@ _UNDERFLOW = Fraction(1, 2**900)
 
 
 def steps_in_fractions(chain: Chain, starts: Sequence[Start]) -> Iterator[Bounds]:
+    """The exact chance of reaching an exit at step 1, 2, and so on.
+
+    After n steps, `chances[s]` is in proportion to the chance of taking just n steps from state s.
+    Whole numbers over one denominator are far quicker than fractions.
+    """
     scale = math.lcm(*(weight.denominator for weight in chain.weights))
-    weights = np.array([int(weight * scale) for weight in chain.weights], object)[
-        chain.entries // 2
-    ]
+    whole_weights = np.array([int(weight * scale) for weight in chain.weights], object)
+    weights = whole_weights[chain.entries // 2]
     chances, denominator = np.zeros(chain.size, object), Fraction(sum(s.weight for s in starts))
     chances[:EXITS] = 1
     while True:
@@ -36,7 +40,10 @@ def steps_in_fractions(chain: Chain, starts: Sequence[Start]) -> Iterator[Bounds
 
 
 def steps_in_floats(chain: Chain, starts: Sequence[Start]) -> Iterator[Bounds]:
-    """Nothing is subtracted, so the relative error grows only with the number of operations."""
+    """The same chances, computed in floats, with proved bounds.
+
+    Nothing is subtracted, so the relative error grows only with the number of operations.
+    """
     weights = np.array(chain.signed_weights(odd=False), float)[chain.entries]
     matrix = sparse.csr_array((weights, chain.targets, chain.rows), (chain.size,) * 2)
     total = sum(start.weight for start in starts)

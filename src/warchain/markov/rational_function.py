@@ -7,7 +7,10 @@ from flint import fmpz_poly
 
 
 class RationalFunction:
-    """It mixes with integers and fractions, and stands in for `Bounds` that are exact."""
+    """`top / bottom`. Arithmetic works with integers and fractions too.
+
+    It has `may_be_zero` and `clipped` so that `absorb` can treat it as it does `Bounds`.
+    """
 
     __slots__ = ("bottom", "top")
 

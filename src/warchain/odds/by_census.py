@@ -5,59 +5,59 @@ from collections import Counter
 from fractions import Fraction
 
 from warchain import limits
-from warchain.census.counts import Counted
 from warchain.census.total import whole_census
-from warchain.engine.layout import UNDECIDED
 from warchain.errors import LimitError
 from warchain.game.deal import Deal
-from warchain.game.round import OUTCOMES
 from warchain.game.setup import Setup
 from warchain.game.state import State
 from warchain.markov.bounds import Bounds
 from warchain.odds.lengths import distribution
-from warchain.odds.result import ExactResult, TopCardOdds
+from warchain.odds.result import ExactResult, OutcomeFields, TopCardOdds
 from warchain.playing.play import play_one
-from warchain.result import question
-from warchain.support.arrays import Array
-from warchain.support.quantity import Quantity, exactly
+from warchain.result import DECIDED, question, with_ties
+from warchain.support.quantity import exactly
 from warchain.support.workers import Jobs
-
-_COUNTED = OUTCOMES[:UNDECIDED]
 
 
 def by_census(
-    setup: Setup, jobs: Jobs, last: int | None, checkpoint: str | os.PathLike[str] | None
+    setup: Setup, *, jobs: Jobs, last: int | None, checkpoint: str | os.PathLike[str] | None
 ) -> ExactResult:
+    """Count the outcome of every deal. `last` is the last round whose chance is listed."""
     if setup.deal is not None:
-        return _one_deal(setup, Counted.nothing(setup).counts, last)
+        return _one_deal(setup, last)
     total, cycles = whole_census(setup, jobs, checkpoint)
     longest_deal = setup.variant.deal(State.from_key(total.longest_deal)) if total.lengths else None
-    return _result(setup, total.counts, total.lengths, longest_deal, cycles, last)
+    rows = total.counts[:, : len(DECIDED)].tolist()
+    return _result(setup, rows, total.lengths, longest_deal=longest_deal, cycles=cycles, last=last)
 
 
-def _one_deal(setup: Setup, counts: Array, last: int | None) -> ExactResult:
-    ending = play_one(setup, 0, limits.DEFAULT_MAX_ROUNDS)
+def _one_deal(setup: Setup, last: int | None) -> ExactResult:
+    """A census of one deal is one game."""
+    ending = play_one(setup, seed=0, max_rounds=limits.DEFAULT_MAX_ROUNDS)
     if ending.outcome == "undecided":
         raise LimitError(
             f"the game is undecided after {limits.DEFAULT_MAX_ROUNDS:,} rounds; "
             "use `warchain play` with a larger --max-rounds"
         )
-    counts[setup.top_cards(setup.start), OUTCOMES.index(ending.outcome)] = 1
+    rows = [[0] * len(DECIDED) for _ in range(setup.variant.deck.counts[-1] + 1)]
+    rows[setup.top_cards(setup.start)][DECIDED.index(ending.outcome)] = 1
     if ending.rounds is None:
-        return _result(setup, counts, Counter(), None, 1, last)
-    return _result(setup, counts, Counter([ending.rounds]), setup.deal, 0, last)
+        return _result(setup, rows, Counter(), longest_deal=None, cycles=1, last=last)
+    lengths = Counter([ending.rounds])
+    return _result(setup, rows, lengths, longest_deal=setup.deal, cycles=0, last=last)
 
 
 def _result(
     setup: Setup,
-    counts: Array,
+    rows: list[list[int]],
     lengths: Counter[int],
-    deal: Deal | None,
+    longest_deal: Deal | None,
     cycles: int | None,
     last: int | None,
 ) -> ExactResult:
-    rows: list[list[int]] = counts[:, :UNDECIDED].tolist()
-    totals = dict(zip(_COUNTED, map(sum, zip(*rows, strict=True)), strict=True))
+    """`rows[n]` counts by outcome the deals in which P1 has n cards of the top rank."""
+    totals = [sum(column) for column in zip(*rows, strict=True)]
+    counts = dict(zip(DECIDED, totals, strict=True))
     mean = variance = None
     if ended := lengths.total():
         first, second = (
@@ -65,17 +65,13 @@ def _result(
             for power in (1, 2)
         )
         mean, variance = exactly(first), exactly(second - first**2)
-    odds = _odds(list(totals.values()))
     shares = ((n, Bounds.around(Fraction(lengths[n], setup.deals))) for n in sorted(lengths))
     return ExactResult(
         **question(setup),
+        **_odds(totals),
         **distribution(shares, Bounds.around(Fraction(ended, setup.deals)), last),
         method="census",
-        p1=odds["p1"],
-        p2=odds["p2"],
-        draw=odds["draw"],
-        loop=odds["loop"],
-        tie=exactly(Fraction(totals["draw"] + totals["loop"], setup.deals)),
+        tie=exactly(Fraction(with_ties(counts)["tie"], setup.deals)),
         mean_rounds=mean,
         variance_rounds=variance,
         by_top_cards=tuple(
@@ -85,13 +81,13 @@ def _result(
             for cards, row in enumerate(rows)
         ),
         deals=setup.deals,
-        counts=totals,
+        counts=counts,
         longest=max(lengths, default=None),
-        longest_deal=deal,
+        longest_deal=longest_deal,
         cycles=cycles,
     )
 
 
-def _odds(counts: list[int]) -> dict[str, Quantity]:
-    shares = (exactly(Fraction(count, sum(counts))) for count in counts)
-    return dict(zip(_COUNTED, shares, strict=True))
+def _odds(counts: list[int]) -> OutcomeFields:
+    p1, p2, draw, loop = (exactly(Fraction(count, sum(counts))) for count in counts)
+    return OutcomeFields(p1=p1, p2=p2, draw=draw, loop=loop)

@@ -1,4 +1,4 @@
-"""Exact odds under any rules, from the chain on packet states."""
+"""Exact odds under any rules, by building the Markov chain of the game and solving it."""
 
 import math
 from collections.abc import Callable
@@ -6,36 +6,49 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain as concatenate
 from itertools import islice
-from typing import Any
 
 from warchain import limits
 from warchain.chains.build import PacketChain, build_chain
 from warchain.chains.closed_classes import closed_classes
+from warchain.chains.result import ClosedClass
 from warchain.errors import LimitError
 from warchain.game.setup import Setup
-from warchain.markov.absorption import Absorption, BudgetExceeded, Odds, Start, absorb
+from warchain.markov.absorption import Absorption, BudgetExceeded, Number, Odds, Start, absorb
 from warchain.markov.bounds import Bounds
 from warchain.markov.certified import CertifiedSolver
 from warchain.markov.chain import EXITS, Chain
 from warchain.markov.lengths import steps_in_floats, steps_in_fractions
 from warchain.markov.rational import RationalSolver
-from warchain.odds.lengths import distribution, until_nearly_all
-from warchain.odds.result import ExactResult, TopCardOdds
-from warchain.result import question
+from warchain.odds.lengths import LengthFields, distribution, until_nearly_all
+from warchain.odds.result import ExactResult, OutcomeFields, TopCardOdds
+from warchain.result import Question, question
 from warchain.support.progress import progress
 from warchain.support.quantity import Quantity, between, exactly
 
-_GOALS = (1e-11, 1e-18)  # for the float solver: the usual, and for games that seldom end
+# The errors that the float solver aims for. The second is needed if few games end, since the mean
+# length is divided by the chance of ending.
+_GOALS = (1e-11, 1e-18)
 
 
-def by_chain(
-    setup: Setup, method: str | None, lengths: int | None, jobs: int | None
-) -> ExactResult:
+class ChainFields(Question, OutcomeFields):
+    """The fields of `ExactResult` that every solver of a chain gives."""
+
+    tie: Quantity
+    mean_rounds: Quantity | None
+    variance_rounds: Quantity | None
+    by_top_cards: tuple[TopCardOdds | None, ...]
+    states: int
+    closed_class_count: int | None
+    closed_classes: tuple[ClosedClass, ...]
+
+
+def by_chain(setup: Setup, method: str | None, last: int | None, jobs: int | None) -> ExactResult:
+    """With no `method`, try fractions and then floats. `last` is the last round to list."""
     most_edges = limits.FORCED_RATIONAL_EDGES if method == "rational" else limits.CHAIN_EDGES
     built = build_chain(setup, most_edges, jobs=jobs)
     try:
         with progress("solving", None):
-            method, solved = _solve(built.chain, built.groups, method, jobs != 1)
+            method, solved = _solve(built.chain, built.groups, method, two_threads=jobs != 1)
     except BudgetExceeded as why:
         other = "--method certified" if method == "rational" else "--method rational"
         raise LimitError(
@@ -44,19 +57,19 @@ def by_chain(
         ) from None
     return ExactResult(
         **chain_fields(setup, built, solved, lambda bounds: between(bounds.low, bounds.high)),
-        **_lengths(built, Bounds.around(1) - solved.overall.never, method, lengths),
+        **_lengths(built, Bounds.around(1) - solved.overall.never, method, last),
         method=method,
     )
 
 
 def chain_fields(
-    setup: Setup, built: PacketChain, solved: Absorption, quantity: Callable[[Any], Quantity]
-) -> dict[str, Any]:
-    """The fields of `ExactResult` that every solver gives."""
+    setup: Setup, built: PacketChain, solved: Absorption, quantity: Callable[[Number], Quantity]
+) -> ChainFields:
+    """`quantity` converts a number of the solver's own kind."""
 
-    def quantities(odds: Odds) -> dict[str, Quantity]:
-        found = map(quantity, (*odds.exits, odds.never))
-        return dict(zip(("p1", "p2", "draw", "loop"), found, strict=True))
+    def quantities(odds: Odds) -> OutcomeFields:
+        p1, p2, draw, loop = map(quantity, odds)
+        return OutcomeFields(p1=p1, p2=p2, draw=draw, loop=loop)
 
     weights = [sum(start.weight for start in group) for group in built.groups]
     shares = [exactly(Fraction(weight, sum(weights))) for weight in weights]
@@ -64,7 +77,7 @@ def chain_fields(
     return {
         **question(setup),
         **quantities(solved.overall),
-        "tie": quantity((solved.overall.exits[2] + solved.overall.never).clipped(0, 1)),
+        "tie": quantity((solved.overall.draw + solved.overall.never).clipped(0, 1)),
         "mean_rounds": solved.mean and quantity(solved.mean),
         "variance_rounds": solved.variance and quantity(solved.variance),
         "by_top_cards": tuple(
@@ -77,27 +90,28 @@ def chain_fields(
     }
 
 
-def _lengths(built: PacketChain, ended: Bounds, method: str, last: int | None) -> dict[str, Any]:
-    """Rounds that are asked for come in fractions if the odds did, and all others in floats."""
+def _lengths(built: PacketChain, ended: Bounds, method: str, last: int | None) -> LengthFields:
+    """Rounds up to `last` are in fractions if the method is rational. All others are in floats."""
     edges, asked = len(built.chain.targets), last or 0
     most = limits.FORCED_LENGTH_WORK // edges
     if method == "rational":
         most = math.isqrt(limits.FRACTION_LENGTH_WORK // max(edges, 1000))
     if asked > most:
-        other = ", or more with --method certified" * (method == "rational")
+        other = ", or more with --method certified" if method == "rational" else ""
         raise LimitError(f"--lengths {asked:,} is too many for this chain; try {most:,}{other}")
     chances = steps_in_floats(built.chain, built.starts)
     if method == "rational" and asked:
         fractions = islice(steps_in_fractions(built.chain, built.starts), asked)
         chances = concatenate(fractions, islice(chances, asked, None))
     most = min(limits.LENGTHS, limits.LENGTH_WORK // edges)
-    listed = until_nearly_all(chances, ended, asked, max(most, asked))
+    listed = until_nearly_all(chances, ended, least=asked, most=max(most, asked))
     return distribution(enumerate(listed, 1), ended, last)
 
 
 def _solve(
     chain: Chain, groups: list[list[Start]], method: str | None, two_threads: bool
 ) -> tuple[str, Absorption]:
+    """The method that was used, and what it found."""
     if method == "rational":
         solver = partial(RationalSolver, most_work=limits.FORCED_RATIONAL_WORK)
         return method, absorb(chain, groups, solver)
@@ -106,7 +120,7 @@ def _solve(
         try:
             return "rational", absorb(chain, groups, solver)
         except BudgetExceeded:
-            pass
+            pass  # floats can still bound it
     for goal in _GOALS:
         solved = absorb(chain, groups, partial(CertifiedSolver, goal=goal), two_threads)
         if _widest(solved) < limits.CERTIFIED_WIDTH / 4:  # leaving room to round outward
@@ -115,6 +129,7 @@ def _solve(
 
 
 def _widest(solved: Absorption) -> Fraction:
+    """The greatest distance between the bounds on any one answer."""
     odds = [solved.overall, *filter(None, solved.groups)]
-    bounds = [solved.mean, solved.variance, *(b for o in odds for b in (*o.exits, o.never))]
+    bounds = [solved.mean, solved.variance, *concatenate.from_iterable(odds)]
     return Fraction(max(each.width for each in bounds if each))

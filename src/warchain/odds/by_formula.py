@@ -21,9 +21,14 @@ from warchain.support.progress import progress
 
 
 def by_formula(setup: Setup, unshuffled: Callable[[], ExactResult]) -> SymbolicResult:
-    """The setup's own shuffle chance, which must be between 0 and 1, stands in for the unknown."""
+    """Build the chain for the setup's own shuffle chance, then put the unknown p in its place.
+
+    That chance must lie strictly between 0 and 1, so that every edge is there. `unshuffled` gives
+    the result for p = 0.
+    """
     built, chance = build_chain(setup, limits.SYMBOLIC_EDGES), setup.variant.rules.shuffle_chance
     unknown = RationalFunction([0, 1])
+    # A weight includes no toss for a shuffle, or a toss that came up, or one that did not.
     factors = (1, unknown / chance, (1 - unknown) / (1 - chance))
     weights = tuple(
         RationalFunction.of(weight) * factors[toss]

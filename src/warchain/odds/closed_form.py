@@ -13,8 +13,25 @@ from warchain.support.quantity import Quantity, fraction_text
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ClosedForm(Quantity):
-    """It holds for 0 < p < 1, and has no `value`. Coefficients start with the constant.
+    """A `Quantity` that is a quotient of two polynomials in the shuffle chance p, for 0 < p < 1.
 
+    Attributes
+    ----------
+    numerator, denominator : tuple of int
+        The coefficients of each polynomial, starting with the constant.
+    value, low, high, exact : None
+        A formula has no one value. Use `at`.
+    expression : sympy.Expr
+        The quotient, factored.
+    formula, latex : str
+        The same as plain text, and as LaTeX.
+    leading_term : (Fraction, int)
+        The c and k for which it behaves like c * p**k as p goes to 0.
+    limit : Fraction or None
+        Its limit as p goes to 0, or None if it grows without bound.
+
+    Examples
+    --------
     >>> form = ClosedForm(numerator=(1, 1), denominator=(0, 2))
     >>> form.formula, form.at("1%"), form.leading_term
     ('(p + 1)/(2*p)', Fraction(101, 2), (Fraction(1, 2), -1))
@@ -37,17 +54,19 @@ class ClosedForm(Quantity):
 
     @property
     def formula(self) -> str:
+        """The expression as plain text."""
         return str(self.expression)
 
     @property
     def latex(self) -> str:
+        """The expression as LaTeX."""
         import sympy
 
         return str(sympy.latex(self.expression))
 
     @property
     def leading_term(self) -> tuple[Fraction, int]:
-        """The c and k for which it comes to c * p**k as p goes to 0."""
+        """The c and k for which it behaves like c * p**k as p goes to 0."""
         if not self.numerator:
             return Fraction(0), 0
         (up, top), (down, bottom) = (
@@ -63,6 +82,17 @@ class ClosedForm(Quantity):
         return None if power < 0 else Fraction(0) if power else factor
 
     def at(self, p: Fraction | float | str) -> Fraction:
+        """The exact value at one shuffle chance.
+
+        Parameters
+        ----------
+        p : Fraction, float or str
+            A chance strictly between 0 and 1, such as 0.01, "1/100" or "1%".
+
+        Returns
+        -------
+        Fraction
+        """
         chance = read_chance(p, "p")
         if chance in (0, 1):
             raise InputError(f"a closed form holds for 0 < p < 1; solve --shuffle-chance {chance}")
@@ -73,6 +103,7 @@ class ClosedForm(Quantity):
         return top / bottom
 
     def to_dict(self) -> dict[str, Any]:
+        """The JSON of a `Quantity`, with the formula, its LaTeX, limit and leading term."""
         factor, power = self.leading_term
         return super().to_dict() | {
             "formula": self.formula,

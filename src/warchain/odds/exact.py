@@ -10,7 +10,7 @@ from warchain.game.deal import Deal
 from warchain.game.notation import Cards
 from warchain.game.options import SYMBOL
 from warchain.game.rules import Rules, RulesLike
-from warchain.game.setup import DeckLike, set_up
+from warchain.game.setup import DeckLike, Setup, set_up
 from warchain.odds.result import ExactResult
 from warchain.support.parsing import read_count, read_name
 from warchain.support.workers import Cluster, read_workers
@@ -32,57 +32,94 @@ def exact(
     jobs: int | str | None = None,
     scheduler: str | None = None,
 ) -> ExactResult:
-    """The odds and lengths over all deals of a reduced deck, one `deal`, or all with a `holding`.
+    """Find the exact odds and lengths of War on a small deck.
 
-    Fixed rules get a census. Random rules get a Markov chain, solved in fractions where that is
-    affordable, else in floats with proved bounds. A shuffle chance of "p" gets closed forms.
-    `method` forces the choice, and `lengths` is the last round to list in the distribution.
-    A census can keep a `checkpoint` file, and run on the dask cluster of a `scheduler`.
+    Under fixed rules, where nothing is random after the deal, a census counts the outcome of every
+    deal. Under random rules the game's Markov chain is solved: in fractions where that is
+    affordable, and otherwise in floats with proved bounds. With a shuffle chance of "p", the
+    answers are formulas in p.
 
+    Parameters
+    ----------
+    deck : Deck, str or iterable of int, optional
+        Ranks x cards of each, such as "3x4", or the count of each rank. The default is "13x4", or
+        the cards of `deal`.
+    rules : Rules, str, path or mapping, default "standard"
+        A preset's name, flags such as "--pickup shuffled", or anything else that `Rules` takes.
+    deal : Deal or str, optional
+        Start from just this deal, such as "A K 3 / 2 5 9".
+    holding : str or sequence of cards, optional
+        Give P1 just these cards and P2 the rest, with both hands shuffled. Not with `deal`.
+    method : {"census", "rational", "certified", "symbolic"}, optional
+        Force a method: counting deals, or solving the chain in fractions, floats or formulas.
+    lengths : int or str, optional
+        The last round to list in the result's `lengths`. By default a census lists every round,
+        and a chain goes on until 99.9% of the games that end have ended, within a limit.
+    checkpoint : str or path, optional
+        A file in which a census saves its progress. If it exists, the census goes on from it.
+    jobs : int or str, optional
+        How many threads to use. The default is one for each core. It never changes a result.
+    scheduler : str, optional
+        A dask cluster to run a census on, such as "tcp://HOST:8786". Not with `jobs`.
+
+    Returns
+    -------
+    ExactResult
+        For a shuffle chance of "p", its subclass `SymbolicResult`.
+
+    Raises
+    ------
+    InputError
+        If an argument makes no sense, or the method does not suit the rules.
+    LimitError
+        If the deck is too large. `simulate` takes any deck.
+
+    Examples
+    --------
     >>> exact("3x4").counts
     {'p1': 15305, 'p2': 16021, 'draw': 917, 'loop': 2407}
     >>> exact("3x2", "casual").draw.exact
     Fraction(113, 780)
     """
-    rules, threads = Rules(rules), read_workers(jobs, scheduler)
-    method = check_method(method, rules)
+    rules, workers = Rules(rules), read_workers(jobs, scheduler)
+    method = choose_method(method, rules)
     last = None if lengths is None else read_count(lengths, "lengths")
     if last and last > limits.FORCED_LENGTHS:
         raise LimitError(f"--lengths {last:,} is beyond the limit of {limits.FORCED_LENGTHS:,}")
-    if (checkpoint or scheduler) and (deal is not None or not is_census(method, rules)):
+    if (checkpoint or scheduler) and (deal is not None or method != "census"):
         _log.warning("Only a census uses --checkpoint and --scheduler; this runs here, in one go")
-    if rules.shuffle_chance == SYMBOL:
-        if last:
-            raise InputError("--lengths needs a number for --shuffle-chance, such as 0.01, not p")
-        setup = set_up(deck, Rules(rules, shuffle_chance="1/2"), deal, holding)
-        check_chain(setup)
-        from warchain.odds.by_formula import by_formula
+    if last and method == "symbolic":
+        raise InputError("--lengths needs a number for --shuffle-chance, such as 0.01, not p")
+    setup = set_up(deck, with_numeric_chance(rules), deal, holding)
+    check_size(setup, method)
 
-        still = Rules(rules, shuffle_chance=0)
-        return by_formula(
-            setup, lambda: exact(setup.variant.deck, still, deal=deal, holding=setup.holding)
-        )
-
-    setup = set_up(deck, rules, deal, holding)
-    # Each route imports only its own libraries, and only once the job is known to fit.
-    if is_census(method, rules):
-        check_census(setup)
+    # Each method imports its own libraries, which is slow, only once the job is known to fit.
+    if method == "census":
         from warchain.odds.by_census import by_census
 
-        return by_census(setup, threads, last, checkpoint)
-    check_chain(setup)
+        return by_census(setup, jobs=workers, last=last, checkpoint=checkpoint)
+    if method == "symbolic":
+        from warchain.odds.by_formula import by_formula
+
+        unshuffled = Rules(rules, shuffle_chance=0)
+        return by_formula(
+            setup, lambda: exact(setup.variant.deck, unshuffled, deal=deal, holding=setup.holding)
+        )
     from warchain.odds.by_chain import by_chain
 
-    return by_chain(setup, method, last, None if isinstance(threads, Cluster) else threads)
+    return by_chain(setup, method, last, jobs=None if isinstance(workers, Cluster) else workers)
 
 
-def is_census(method: str | None, rules: Rules) -> bool:
-    return check_method(method, rules) in (None, "census") and not rules.random
+def choose_method(method: str | None, rules: Rules) -> str | None:
+    """The method that was asked for, if it suits the rules, or else the one that they call for.
 
-
-def check_method(method: str | None, rules: Rules) -> str | None:
-    name = None if method is None else read_name(method, METHODS, "method")
-    if name and (name == "symbolic") != (rules.shuffle_chance == SYMBOL):
+    None means a chain, whose size will decide between "rational" and "certified".
+    """
+    symbolic = rules.shuffle_chance == SYMBOL
+    if method is None:
+        return "symbolic" if symbolic else None if rules.random else "census"
+    name = read_name(method, METHODS, "method")
+    if (name == "symbolic") != symbolic:
         wanted = "p" if name == "symbolic" else "to be a number, such as 0.01"
         raise InputError(f"method '{name}' needs --shuffle-chance {wanted}")
     if name == "census" and rules.random:
@@ -91,3 +128,13 @@ def check_method(method: str | None, rules: Rules) -> str | None:
             "use rational or certified"
         )
     return name
+
+
+def with_numeric_chance(rules: Rules) -> Rules:
+    """The rules with 1/2 in place of a shuffle chance of "p", which `by_formula` puts back."""
+    return Rules(rules, shuffle_chance="1/2") if rules.shuffle_chance == SYMBOL else rules
+
+
+def check_size(setup: Setup, method: str | None) -> None:
+    """Refuse a job that is too large for the chosen method."""
+    return check_census(setup) if method == "census" else check_chain(setup)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
-from typing import Any
+from typing import TypedDict
 
 from warchain.markov.bounds import Bounds
 from warchain.support.quantity import QUANTILES, Quantity, between
@@ -12,22 +12,30 @@ _ZERO = Bounds.around(0)
 _ENOUGH = Fraction(999, 1000)
 
 
+class LengthFields(TypedDict):
+    """The fields of `ExactResult` that describe the distribution of length."""
+
+    lengths: dict[int, Quantity]
+    left_over: Quantity
+    quantiles: dict[float, Quantity]
+
+
 def distribution(
     chances: Iterable[tuple[int, Bounds]], ended: Bounds, last: int | None = None
-) -> dict[str, Any]:
-    """The fields of `ExactResult`, from each length's chance and that of ending at all.
+) -> LengthFields:
+    """Summarise the chance of ending in each round, given the chance of having `ended` at all.
 
-    Lengths after `last` count toward the quantiles, but are left over.
+    Rounds after `last` count toward the quantiles, but are not listed: they go into `left_over`.
     """
-    reached: list[tuple[int, Bounds]] = []
+    cumulative: list[tuple[int, Bounds]] = []
     listed, left = {}, ended
     for rounds, chance in chances:
-        reached.append((rounds, chance + (reached[-1][1] if reached else _ZERO)))
+        cumulative.append((rounds, chance + (cumulative[-1][1] if cumulative else _ZERO)))
         if last is None or rounds <= last:
-            left = (ended - reached[-1][1]).clipped(0)
+            left = (ended - cumulative[-1][1]).clipped(0)
             if chance != _ZERO:
                 listed[rounds] = between(chance.low, chance.high)
-    found = {share: _quantile(reached, ended, Fraction(str(share))) for share in QUANTILES}
+    found = {share: _quantile(cumulative, ended, Fraction(str(share))) for share in QUANTILES}
     return {
         "lengths": listed,
         "left_over": between(left.low, left.high),
@@ -38,6 +46,7 @@ def distribution(
 def until_nearly_all(
     chances: Iterator[Bounds], ended: Bounds, least: int, most: int
 ) -> Iterator[Bounds]:
+    """The chances of `least` to `most` rounds, stopping once 99.9% of endings are covered."""
     total = Fraction(0)
     for number, chance in enumerate(islice(chances, most), 1):
         yield chance
@@ -47,10 +56,13 @@ def until_nearly_all(
 
 
 def _quantile(
-    reached: Sequence[tuple[int, Bounds]], ended: Bounds, share: Fraction
+    cumulative: Sequence[tuple[int, Bounds]], ended: Bounds, share: Fraction
 ) -> Quantity | None:
-    """The first round by which this share of the games that end have, if the list gets so far."""
-    perhaps = (rounds for rounds, total in reached if total.high >= share * ended.low)
-    surely = (rounds for rounds, total in reached if total.low >= share * ended.high)
+    """The first round by which this share of the games that end have ended.
+
+    Bounds may leave a range of rounds. None means that the list does not reach so far.
+    """
+    perhaps = (rounds for rounds, total in cumulative if total.high >= share * ended.low)
+    surely = (rounds for rounds, total in cumulative if total.low >= share * ended.high)
     high = next(surely, None)
     return None if high is None else between(Fraction(next(perhaps)), Fraction(high))

@@ -1,21 +1,40 @@
 """The result of a census or of solving a chain."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 from warchain.chains.result import ClosedClass
 from warchain.game.deal import Deal
-from warchain.result import OUTCOME_LABELS, Result, counted, heading
-from warchain.support.digits import cells, known_text, value_text
+from warchain.result import OUTCOME_LABELS, RATES, Result, counted, heading, with_ties
+from warchain.support.digits import cells, value_text
 from warchain.support.quantity import Quantity
 from warchain.support.report import Report, Table
 
 _CLASSES_SHOWN = 8
 
 
+class OutcomeFields(TypedDict):
+    """The fields that `ExactResult` and `TopCardOdds` share."""
+
+    p1: Quantity
+    p2: Quantity
+    draw: Quantity
+    loop: Quantity
+
+
 @dataclass(frozen=True, kw_only=True)
 class TopCardOdds:
-    """The odds when P1 is dealt so many cards of the top rank, and the share of such deals."""
+    """The odds when P1 is dealt a given number of cards of the top rank.
+
+    Attributes
+    ----------
+    cards : int
+        How many cards of the top rank P1 has.
+    share : Quantity
+        The share of all deals in which P1 has so many.
+    p1, p2, draw, loop : Quantity
+        Given such a deal, the chance that P1 wins, that P2 wins, of a draw, and of never ending.
+    """
 
     cards: int
     share: Quantity
@@ -27,9 +46,55 @@ class TopCardOdds:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ExactResult(Result):
-    """The fields from `deals` to `cycles` belong to a census, and those after them to a chain.
+    """The odds and lengths that `exact` finds.
 
-    `lengths` has the chance of ending in each round, and `left_over` that of ending after them.
+    The fields from `deals` to `cycles` are None unless the method is a census. Those from `states`
+    to `closed_classes` are None if it is. `Result` lists the inherited fields, such as `deck`.
+
+    Attributes
+    ----------
+    method : {"census", "rational", "certified", "symbolic"}
+        How the answers were found. "certified" gives proved bounds, and the others are exact.
+    p1, p2 : Quantity
+        The chance that each player wins.
+    draw : Quantity
+        The chance that the game ends with no winner.
+    loop : Quantity
+        The chance that the game never ends.
+    tie : Quantity
+        The chance of a draw or a loop.
+    mean_rounds, variance_rounds : Quantity or None
+        The mean and variance of the length of the games that end. None if no game does.
+    by_top_cards : tuple of (TopCardOdds or None)
+        Item n has the odds when P1 is dealt n cards of the top rank, or None if no deal does that.
+    p1_by_top_cards : tuple of (Quantity or None)
+        Just P1's chance of winning, from each item of `by_top_cards`.
+    lengths : dict of int to Quantity, or None
+        The chance of ending in each round. Rounds where it is known to be 0 are left out. This
+        and the next two are None for the symbolic method.
+    left_over : Quantity or None
+        The chance of ending after the last round in `lengths`.
+    quantiles : dict of float to Quantity, or None
+        For a share such as 0.5, the first round by which that share of the games that end have
+        ended. A share is missing if a chain was not followed so far.
+    deals : int or None
+        How many equally likely deals there are.
+    counts : dict of str to int, or None
+        How many deals have each outcome: "p1", "p2", "draw" and "loop".
+    longest : int or None
+        The rounds in the longest game that ends. None also if no game does.
+    longest_deal : Deal or None
+        A deal whose game is that long.
+    cycles : int or None
+        How many different cycles the looping deals fall into. None also if there are too many
+        cycles or looping deals to tell them apart.
+    states : int or None
+        How many states the chain has, apart from its three endings.
+    closed_class_count : int or None
+        How many closed classes it has: sets of states that a game never leaves. None also if
+        counting them is beyond the limits.
+    closed_classes : tuple of ClosedClass, or None
+        Up to 100 of them, each with a deal that can lead there.
     """
 
     method: str
@@ -57,59 +122,59 @@ class ExactResult(Result):
 
     @property
     def p1_by_top_cards(self) -> tuple[Quantity | None, ...]:
+        """P1's chance of winning, by the number of cards of the top rank that P1 is dealt."""
         return tuple(odds.p1 if odds else None for odds in self.by_top_cards)
 
     def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints, which includes `p1_by_top_cards`."""
         wins = [quantity and quantity.to_dict() for quantity in self.p1_by_top_cards]
         return super().to_dict() | {"p1_by_top_cards": wins}
 
     def _report(self) -> Report:
-        known = "proved bounds" if self.method == "certified" else "exactly"
         return [
             f"{heading(self.deck, self.rules, self.deal, self.holding)}\n{self._how_known()}",
-            self._outcomes(known),
-            self._lengths(known),
+            self._outcomes(),
+            self._lengths(),
             *self._quantiles(),
-            *self._records(),
+            *self._longest_and_cycles(),
             *self._closed_classes(),
             *self._top_cards(),
         ]
 
     def _how_known(self) -> str:
         if self.deals is not None:
-            return f"Exact: a census of {'all ' * (self.deals > 1)}{counted(self.deals, 'deal')}"
+            deals = f"all {self.deals:,} deals" if self.deals > 1 else "1 deal"
+            return f"Exact: a census of {deals}"
         chain = f"a Markov chain of {counted(self.states or 0, 'state')}"
         if self.method == "rational":
             return f"Exact: {chain}, solved in fractions and checked"
         return f"Certified: {chain}, solved in floats with proved bounds"
 
-    def _outcomes(self, known: str) -> Table:
-        counts = self.counts and self.counts | {"tie": self.counts["draw"] + self.counts["loop"]}
-        rows = []
-        for name in ("p1", "p2", "draw", "loop", "tie"):
-            quantity = getattr(self, name)
-            deals = [f"{counts[name]:,}"] if counts else []
-            texts = value_text(quantity, percent=True), known_text(quantity, percent=True)
-            rows.append([OUTCOME_LABELS[name], *deals, *texts])
-        if counts:
-            return Table(["outcome", "deals", "probability", known], rows, "<>><")
-        return Table(["outcome", "probability", known], rows, "<><")
+    @property
+    def _bounds_title(self) -> str:
+        return "proved bounds" if self.method == "certified" else "exactly"
 
-    def _lengths(self, known: str) -> Table | str:
+    def _outcomes(self) -> Table:
+        rows = []
+        for name in RATES:
+            deals = [f"{with_ties(self.counts)[name]:,}"] if self.counts else []
+            rows.append([OUTCOME_LABELS[name], *deals, *cells(getattr(self, name), percent=True)])
+        if self.counts:
+            return Table(["outcome", "deals", "probability", self._bounds_title], rows, "<>><")
+        return Table(["outcome", "probability", self._bounds_title], rows, "<><")
+
+    def _lengths(self) -> Table | str:
         if self.mean_rounds is None or self.variance_rounds is None:
             return "No game ends."
-        rows = [
-            [name, value_text(quantity, percent=False), known_text(quantity, percent=False)]
-            for name, quantity in (("mean", self.mean_rounds), ("variance", self.variance_rounds))
-        ]
-        return Table(["games that end", "rounds", known], rows, "<><")
+        rows = [["mean", *cells(self.mean_rounds)], ["variance", *cells(self.variance_rounds)]]
+        return Table(["games that end", "rounds", self._bounds_title], rows, "<><")
 
     def _quantiles(self) -> Report:
         if not self.quantiles:
             return []
         shares = [f"{share:.0%}" for share in self.quantiles]
         rounds = [
-            f"{each.low:,.0f}" + f" to {each.high:,.0f}" * (each.exact is None)
+            f"{each.low:,.0f} to {each.high:,.0f}" if each.exact is None else f"{each.low:,.0f}"
             for each in self.quantiles.values()
         ]
         align = "<" + ">" * len(shares)
@@ -121,25 +186,20 @@ class ExactResult(Result):
         shown = self.closed_classes[:_CLASSES_SHOWN]
         rows = [[f"{each.states:,}", str(each.state), str(each.witness)] for each in shown]
         count = self.closed_class_count or 0
-        more = f", of which the first {len(shown)}" * (count > len(shown))
+        more = f", of which the first {len(shown)}" if count > len(shown) else ""
         return [
             f"Closed classes, which a game never leaves: {count:,}{more}",
             Table(["states", "one of them", "a deal that can lead there"], rows, "><<"),
         ]
 
-    def _records(self) -> Report:
+    def _longest_and_cycles(self) -> Report:
         if self.deals is None:
             return []
-        cycles = (
-            "too many, or too many loops, to tell apart"
-            if self.cycles is None
-            else f"{self.cycles:,}"
-        )
-        lines = [f"Cycles: {cycles}"]
+        lines = []
         if self.longest is not None:
-            lines.insert(
-                0, f'Longest game: {counted(self.longest, "round")}, "{self.longest_deal}"'
-            )
+            lines.append(f'Longest game: {counted(self.longest, "round")}, "{self.longest_deal}"')
+        unknown = "too many, or too many loops, to tell apart"
+        lines.append(f"Cycles: {unknown}" if self.cycles is None else f"Cycles: {self.cycles:,}")
         return ["\n".join(lines)]
 
     def _top_cards(self) -> Report:
@@ -154,8 +214,9 @@ class ExactResult(Result):
 
 
 def length_table(result: ExactResult) -> Table:
+    """The table that `exact --lengths` adds."""
     assert result.lengths is not None
-    rows = [[f"{rounds:,}", *cells(chance, True)] for rounds, chance in result.lengths.items()]
-    rows += [["later", *cells(result.left_over, True)], ["never", *cells(result.loop, True)]]
-    known = "proved bounds" if result.method == "certified" else "exactly"
-    return Table(["ends in round", "probability", known], rows, ">><")
+    chances = [(f"{rounds:,}", chance) for rounds, chance in result.lengths.items()]
+    rest = [("later", result.left_over), ("never", result.loop)]
+    rows = [[label, *cells(chance, percent=True)] for label, chance in [*chances, *rest]]
+    return Table(["ends in round", "probability", result._bounds_title], rows, ">><")

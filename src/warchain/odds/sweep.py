@@ -2,14 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from typing import Any
 
-from warchain.engine.sizes import check_census, check_chain
-from warchain.game.deck import read_decks
-from warchain.game.options import SYMBOL
+from warchain.game.deck import Deck, read_decks
 from warchain.game.rules import Rules, RulesLike
 from warchain.game.setup import set_up
-from warchain.odds.exact import exact, is_census
+from warchain.odds.exact import check_size, choose_method, exact, with_numeric_chance
 from warchain.odds.result import ExactResult
 from warchain.support.files import check_target
 from warchain.support.parsing import file_path
@@ -24,28 +21,46 @@ def sweep(
     jobs: int | str | None = None,
     scheduler: str | None = None,
 ) -> Iterator[ExactResult]:
-    """`exact` for each deck of a range, such as "2..12x1" or "3x1..4", as each is finished.
+    """Run `exact` on each deck of a range.
 
-    Each deck has a checkpoint of its own: "run.ckpt" stands for "run-2x1.ckpt" and so on.
+    The sizes of all the decks are checked before the first is started.
 
+    Parameters
+    ----------
+    decks : str
+        A range of ranks, such as "2..12x1", or of cards of each rank, such as "3x1..4".
+    rules : Rules, str, path or mapping, default "standard"
+        A preset's name, flags such as "--pickup shuffled", or anything else that `Rules` takes.
+    method : {"census", "rational", "certified", "symbolic"}, optional
+        Force a method, as in `exact`.
+    checkpoint : str or path, optional
+        Where censuses save their progress. Each deck has its own file: "run.ckpt" stands for
+        "run-2x1.ckpt", "run-3x1.ckpt" and so on.
+    jobs : int or str, optional
+        How many threads to use. The default is one for each core. It never changes a result.
+    scheduler : str, optional
+        A dask cluster to run a census on, such as "tcp://HOST:8786". Not with `jobs`.
+
+    Returns
+    -------
+    iterator of ExactResult
+        One for each deck, in order. Each is computed when it is asked for.
+
+    Examples
+    --------
     >>> [result.counts["loop"] for result in sweep("4..7x1", "--pickup winner")]
     [0, 30, 0, 2304]
     """
     rules, listed = Rules(rules), read_decks(decks)
-    check_size = check_census if is_census(method, rules) else check_chain
-    known = Rules(rules, shuffle_chance=1) if rules.shuffle_chance == SYMBOL else rules
+    method = choose_method(method, rules)
     for deck in listed:  # so that the last is not refused after hours
-        check_size(set_up(deck, known))
-    options: dict[str, Any] = {"method": method, "jobs": jobs, "scheduler": scheduler}
+        check_size(set_up(deck, with_numeric_chance(rules)), method)
     path = None if checkpoint is None else file_path(checkpoint)
     if path:
         check_target(path)
-    return (
-        exact(
-            deck,
-            rules,
-            checkpoint=path and path.parent / f"{path.stem}-{deck}{path.suffix}",
-            **options,
-        )
-        for deck in listed
-    )
+
+    def solve(deck: Deck) -> ExactResult:
+        file = path and path.parent / f"{path.stem}-{deck}{path.suffix}"
+        return exact(deck, rules, method=method, checkpoint=file, jobs=jobs, scheduler=scheduler)
+
+    return (solve(deck) for deck in listed)

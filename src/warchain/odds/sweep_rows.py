@@ -1,15 +1,13 @@
 """A row for each deck of a sweep: as a table, as CSV, or one column as an OEIS b-file."""
 
-from fractions import Fraction
-
 from warchain.game.rules import Rules
 from warchain.odds.result import ExactResult
+from warchain.result import DECIDED, RATES, with_ties
 from warchain.support.digits import value_text
-from warchain.support.quantity import Quantity, fraction_text
 
-_OUTCOMES = ("p1", "p2", "draw", "loop", "tie")
-_QUANTITIES = (*_OUTCOMES, "mean_rounds", "variance_rounds")
-COUNTS = ("deals", *_OUTCOMES, "longest", "cycles")  # what a b-file can list
+_QUANTITIES = (*RATES, "mean_rounds", "variance_rounds")
+COUNTS = ("deals", *RATES, "longest", "cycles")  # what a b-file can list
+_PARTS = ("", "_low", "_high", "_exact")  # the columns of a quantity, as in its `to_dict`
 _WIDTHS = (6, 17, 11, 11, 11, 11, 11, 7, 0)
 
 
@@ -24,7 +22,7 @@ def text_row(result: ExactResult) -> str:
         [
             str(result.deck),
             "" if result.deals is None else f"{result.deals:,}",
-            *(value_text(getattr(result, name), percent=True) for name in _OUTCOMES[:-1]),
+            *(value_text(getattr(result, name), percent=True) for name in DECIDED),
             value_text(result.mean_rounds, percent=False) if result.mean_rounds else "",
             "" if result.longest is None else f"{result.longest:,}",
             known,
@@ -33,8 +31,8 @@ def text_row(result: ExactResult) -> str:
 
 
 def csv_header() -> str:
-    counts = (f"{name}_deals" if name in _OUTCOMES else name for name in COUNTS)
-    parts = (name + part for name in _QUANTITIES for part in ("", "_low", "_high", "_exact"))
+    counts = (f"{name}_deals" if name in RATES else name for name in COUNTS)
+    parts = (name + part for name in _QUANTITIES for part in _PARTS)
     return ",".join(["deck", "method", *counts, "longest_deal", "states", *parts])
 
 
@@ -43,28 +41,16 @@ def csv_row(result: ExactResult) -> str:
     cells: list[object] = [deck, result.method, *(count(result, name) for name in COUNTS)]
     cells += [result.longest_deal, result.states]
     for name in _QUANTITIES:
-        cells += _parts(getattr(result, name))
+        quantity = getattr(result, name)
+        cells += quantity.to_dict().values() if quantity else [None] * len(_PARTS)
     return ",".join("" if cell is None else str(cell) for cell in cells)
 
 
 def count(result: ExactResult, name: str) -> int | None:
-    if name not in _OUTCOMES:
+    """One of the `COUNTS`, or None if the result lacks it."""
+    if name not in RATES:
         return getattr(result, name)  # type: ignore[no-any-return]
-    if result.counts is None:
-        return None
-    return sum(result.counts[each] for each in (("draw", "loop") if name == "tie" else (name,)))
-
-
-def _parts(quantity: Quantity | None) -> list[object]:
-    if quantity is None:
-        return [None] * 4
-    exact: Fraction | None = quantity.exact
-    return [
-        quantity.value,
-        quantity.low,
-        quantity.high,
-        None if exact is None else fraction_text(exact),
-    ]
+    return None if result.counts is None else with_ties(result.counts)[name]
 
 
 def _aligned(cells: list[str]) -> str:

@@ -5,21 +5,29 @@ from fractions import Fraction
 
 from warchain.odds.closed_form import ClosedForm
 from warchain.odds.result import ExactResult
-from warchain.result import OUTCOME_LABELS, counted, heading
+from warchain.result import DECIDED, OUTCOME_LABELS, counted, heading
 from warchain.support.digits import value_text
 from warchain.support.quantity import Quantity, exactly, short_fraction
 from warchain.support.report import Prose, Report, Table
 
 _CHANCES = (Fraction(1, 1000), Fraction(1, 100), Fraction(1, 10), Fraction(1, 2))
-_LONGEST_SHOWN = 700
-_LABELS = {name: OUTCOME_LABELS[name] for name in ("p1", "p2", "draw", "loop")} | {
-    "mean_rounds": "mean rounds"
-}
+_LONGEST_SHOWN = 700  # characters of a formula
+_LABELS = {name: OUTCOME_LABELS[name] for name in DECIDED} | {"mean_rounds": "mean rounds"}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SymbolicResult(ExactResult):
-    """Its odds and moments are `ClosedForm`s. `at_zero` is the result with no shuffle at all."""
+    """The odds and mean length as formulas in the shuffle chance p, for 0 < p < 1.
+
+    It has the fields of `ExactResult` and `Result`. Each chance of an outcome, the mean and the
+    variance is a `ClosedForm`.
+
+    Attributes
+    ----------
+    at_zero : ExactResult
+        The result for p = 0. It may differ from the formulas' limit, since a loop that any
+        shuffle would break then goes on for ever.
+    """
 
     at_zero: ExactResult
 
@@ -47,11 +55,11 @@ class SymbolicResult(ExactResult):
             f"{heading(self.deck, self.rules, self.deal, self.holding)}\n{how}",
             *(_formula(_LABELS[name], form) for name, form in forms(self).items()),
             Table(header, rows, "<" + ">" * (len(header) - 1)),
-            Prose(f"{self._loops()} {self._cost()}".strip()),
+            Prose(f"{self._loop_sentences()} {self._length_sentence()}".strip()),
             *self._closed_classes(),
         ]
 
-    def _loops(self) -> str:
+    def _loop_sentences(self) -> str:
         before, after = self.at_zero.loop, forms(self)["loop"]
         share = value_text(before, percent=True) if before.value else "none"
         text = f"With no shuffle chance, {share} of the games go on for ever."
@@ -62,15 +70,16 @@ class SymbolicResult(ExactResult):
             text += " With any p above 0 they all end, since shuffles can lead out of each loop."
         return text
 
-    def _cost(self) -> str:
+    def _length_sentence(self) -> str:
         if (mean := forms(self).get("mean_rounds")) is None:
             return ""
         factor, power = mean.leading_term
         if power >= 0:
             return f"As p goes to 0 the mean number of rounds tends to {short_fraction(factor)}."
+        divisor = "p" if power == -1 else f"p**{-power}"
         return (
             "The cost is the wait for those shuffles: as p goes to 0 the mean length grows like "
-            f"({short_fraction(factor)}) / p{f'**{-power}' * (power < -1)}."
+            f"({short_fraction(factor)}) / {divisor}."
         )
 
 
@@ -85,6 +94,7 @@ def _cell(name: str, quantity: Quantity | None) -> str:
 
 def _formula(label: str, form: ClosedForm) -> str:
     degrees = len(form.numerator) - 1, len(form.denominator) - 1
+    # Test the degrees first, since factoring a long formula is slow.
     if sum(degrees) < _LONGEST_SHOWN / 10 and len(form.formula) <= _LONGEST_SHOWN:
         return Prose(f"{label} = {form.formula}")
     return (

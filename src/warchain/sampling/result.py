@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 
-from warchain.result import OUTCOME_LABELS, Result, counted, heading
+from warchain.result import OUTCOME_LABELS, RATES, Result, counted, heading, with_ties
 from warchain.support.digits import cells
 from warchain.support.quantity import Quantity
 from warchain.support.report import BAR, Report, Table
@@ -18,13 +18,48 @@ Rates = tuple[Quantity | None, ...]
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SimulateResult(Result):
-    """Lengths are over games that ended. A rate by cards dealt is None if no game had so many."""
+    """The estimates that `simulate` makes. Each `Quantity` has a 95% interval.
+
+    Lengths are those of the games that ended, and are None if too few did. `Result` lists the
+    inherited fields, such as `deck` and `seed`.
+
+    Attributes
+    ----------
+    method : str
+        Always "sampled".
+    games : int
+        How many games were played.
+    max_rounds : int
+        The rounds after which a game was left undecided.
+    counts : dict of str to int
+        How many games had each outcome: "p1", "p2", "draw", "loop" and "undecided".
+    p1, p2, draw, loop, tie : Quantity or None
+        The rate of each outcome, where a tie is a draw or a loop. The upper bounds allow for
+        undecided games. None only if Ctrl-C came before the first game.
+    mean_rounds, variance_rounds : Quantity or None
+        The mean and variance of the number of rounds. A round includes its wars.
+    mean_comparisons : Quantity or None
+        The mean number of times that face-up cards were compared.
+    mean_flips : Quantity or None
+        The mean number of cards that P1 laid.
+    longest : int or None
+        The rounds in the longest game that ended.
+    quantiles : dict of float to Quantity, or None
+        For a share such as 0.5, the first round by which that share of the ended games had ended.
+    lengths : dict of int to int
+        How many games ended in each round.
+    periods : dict of int to int
+        How many loops had each period, in rounds.
+    p1_by_top_cards, p1_by_bottom_cards, p1_by_top_three_ranks : tuple of (Quantity or None)
+        Item n is P1's win rate when dealt n cards of the top rank, of the bottom rank, or of the
+        top three ranks. It is None if no game was dealt so.
+    """
 
     method: str = "sampled"
     games: int
     max_rounds: int
     counts: dict[str, int]
-    p1: Quantity | None  # these five are None only if Ctrl-C came before the first game
+    p1: Quantity | None
     p2: Quantity | None
     draw: Quantity | None
     loop: Quantity | None
@@ -53,10 +88,10 @@ class SimulateResult(Result):
         return report
 
     def _outcomes(self) -> Report:
-        counts = self.counts | {"tie": self.counts["draw"] + self.counts["loop"]}
+        counts = with_ties(self.counts)
         rows = [
             [OUTCOME_LABELS[name], f"{counts[name]:,}", *cells(getattr(self, name), percent=True)]
-            for name in ("p1", "p2", "draw", "loop", "tie")
+            for name in RATES
         ]
         rows.append(["undecided", f"{counts['undecided']:,}", "", ""])
         table = Table(["outcome", "games", "rate", "95% interval"], rows, "<>><")
@@ -109,11 +144,11 @@ class SimulateResult(Result):
         return report
 
 
-def _histogram(lengths: dict[int, int], reach: int) -> Table:
-    """Bins of a round width up to `reach`, then one for the tail."""
+def _histogram(lengths: dict[int, int], up_to: int) -> Table:
+    """Bins of width 1, 2, 5, 10, 20 or the like cover lengths `up_to`. One more has the rest."""
     widths = (step * 10**power for power in count() for step in (1, 2, 5))
-    width = next(width for width in widths if width * _BINS >= reach)
-    tail = (reach - 1) // width + 1
+    width = next(width for width in widths if width * _BINS >= up_to)
+    tail = (up_to - 1) // width + 1
     bins: Counter[int] = Counter()
     for rounds, games in lengths.items():
         bins[min((rounds - 1) // width, tail)] += games

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +18,12 @@ from warchain.game.notation import Cards
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, Setup, set_up
-from warchain.result import question
-from warchain.sampling.game_rows import GameRows, separator_for
+from warchain.result import RATES, question, with_ties
+from warchain.sampling.game_rows import game_rows
 from warchain.sampling.result import SimulateResult
-from warchain.sampling.tally import Tally, card_groups, empty_tally, tally_batch
+from warchain.sampling.tally import UNITS, Tally, card_groups, empty_tally, tally_batch
 from warchain.support import intervals
 from warchain.support.checkpoint import Checkpoint
-from warchain.support.files import whole_file
 from warchain.support.parsing import read_count
 from warchain.support.progress import unshown
 from warchain.support.quantity import QUANTILES
@@ -47,11 +47,50 @@ def simulate(
     jobs: int | str | None = None,
     scheduler: str | None = None,
 ) -> SimulateResult:
-    """Play random deals of a deck, 13x4 unless given. `out` names a file for a row a game.
+    """Estimate the odds and lengths of War on any deck, by playing random deals.
 
-    One seed gives one result, whatever `jobs` is. Ctrl-C raises `Interrupted`, which carries
-    the result of the games played so far, and leaves `out` as it was. With a `checkpoint` file
-    the same call goes on from there. `scheduler` is the address of a dask cluster to run on.
+    A game counts as a loop only when it is proved never to end.
+
+    Parameters
+    ----------
+    deck : Deck, str or iterable of int, optional
+        Ranks x cards of each, such as "3x4", or the count of each rank. The default is "13x4", or
+        the cards of `deal`.
+    rules : Rules, str, path or mapping, default "standard"
+        A preset's name, flags such as "--pickup shuffled", or anything else that `Rules` takes.
+    games : int or str, default 100,000
+        How many games to play. Text such as "20k" or "1M" will do.
+    deal : Deal or str, optional
+        Start from just this deal, such as "A K 3 / 2 5 9".
+    holding : str or sequence of cards, optional
+        Give P1 just these cards and P2 the rest, with both hands shuffled. Not with `deal`.
+    max_rounds : int or str, default 10,000,000
+        A game that has neither ended nor been proved to loop by this round is undecided.
+    out : str or path, optional
+        A .csv, .tsv or .jsonl file to write, with a row for each game. Not with `checkpoint`.
+    checkpoint : str or path, optional
+        A file in which to save progress. If it exists, the same call goes on from it.
+    rng : int or numpy.random.Generator, optional
+        The seed, or a generator to draw one from. The default is a fresh seed. Either way,
+        `rng=result.seed` repeats the run.
+    jobs : int or str, optional
+        How many threads to use. The default is one for each core. It never changes a result.
+    scheduler : str, optional
+        A dask cluster to run the games on, such as "tcp://HOST:8786". Not with `jobs`.
+
+    Returns
+    -------
+    SimulateResult
+        Rates and lengths, with 95% intervals.
+
+    Raises
+    ------
+    Interrupted
+        On Ctrl-C. It carries the result of the games played so far, and `out` is left as it was.
+
+    Examples
+    --------
+    The interval holds the exact rate of ties, which `exact("3x4")` gives.
 
     >>> tie = simulate("3x4", games="20k", rng=1).tie
     >>> tie.low < (917 + 2407) / 34650 < tie.high
@@ -59,41 +98,39 @@ def simulate(
     """
     setup = set_up(deck, rules, deal, holding)
     wanted, budget = read_count(games, "games"), read_count(max_rounds, "max-rounds")
-    seed, threads = draw_seed(rng), read_workers(jobs, scheduler)
-    total, kept = empty_tally(setup.variant), None
+    seed, workers = draw_seed(rng), read_workers(jobs, scheduler)
+    total, store = empty_tally(setup.variant), None
     if checkpoint is not None:
         if out is not None:
             raise InputError("a checkpoint keeps counts, not rows; leave out --out or --checkpoint")
         job = {"games": wanted, "max-rounds": budget, "seed": None if rng is None else seed}
-        kept = Checkpoint(checkpoint, job_of("simulate", setup) | job)
-        if kept.saved:
-            with kept.checked():
-                total.add(Tally.from_state(kept.saved))
-                seed = kept.job["seed"]
-        kept.job["seed"] = seed
+        store = Checkpoint(checkpoint, job_of("simulate", setup) | job)
+        if store.saved:
+            with store.checked():
+                total.add(Tally.from_state(store.saved))
+                seed = store.job["seed"]
+        store.job["seed"] = seed
 
     def summarise(batch: Batch) -> tuple[Tally, Batch | None]:
         return tally_batch(batch, setup.variant), None if out is None else batch
 
     try:
         with ExitStack() as stack:
-            rows = None
+            write_rows = None
             if out is not None:
-                separator = separator_for(Path(out))
-                rows = GameRows(
-                    stack.enter_context(whole_file(Path(out))), separator, setup.variant
-                )
+                write_rows = stack.enter_context(game_rows(Path(out), setup.variant))
             save_if_due = None
-            if kept:
+            if store:
                 if left := wanted - total.games:
-                    announce("games", left, wanted, _seconds_a_game(setup, budget), threads)
-                keeping = kept.keeping(total.state, lambda: total.games / wanted)
+                    announce("games", left, wanted, _seconds_a_game(setup, budget), workers)
+                keeping = store.keeping(total.state, lambda: total.games / wanted)
                 save_if_due = stack.enter_context(keeping)
-            detail = ENTRIES if rows else COUNTS
-            batches = sample(setup, wanted, seed, budget, detail, threads, summarise, total.games)
+            detail = ENTRIES if write_rows else COUNTS
+            play = partial(sample, setup, games=wanted, first=total.games, max_rounds=budget)
+            batches = play(seed=seed, detail=detail, jobs=workers, summarise=summarise)
             for tally, batch in stack.enter_context(closing(batches)):
-                if rows and batch:
-                    rows.write(batch)
+                if write_rows and batch:
+                    write_rows(batch)
                 with uninterrupted():
                     total.add(tally)
                 if save_if_due:
@@ -105,7 +142,8 @@ def simulate(
 
 def _seconds_a_game(setup: Setup, budget: int) -> float:
     """On one core, from a short trial. The clock starts after the first game, which may compile."""
-    trial = sample(setup, limits.COUNT, 0, budget, COUNTS, 1, lambda batch: len(batch.deals))
+    play = partial(sample, setup, games=limits.COUNT, seed=0, max_rounds=budget)
+    trial = play(detail=COUNTS, jobs=1, summarise=lambda batch: len(batch.deals))
     with unshown(), closing(trial):
         next(trial)
         began, games = working_clock(), 0
@@ -115,17 +153,13 @@ def _seconds_a_game(setup: Setup, budget: int) -> float:
 
 
 def result_of(setup: Setup, tally: Tally, seed: int, budget: int, partial: bool) -> SimulateResult:
+    """Turn counts into estimates with intervals. `budget` is the `max_rounds` of each game."""
     counts = dict(zip(OUTCOMES, tally.dealt[0].sum(axis=0).tolist(), strict=True))
     games, ended = sum(counts.values()), tally.lengths.total()
-    hits = counts | {"tie": counts["draw"] + counts["loop"]}
-    rates: dict[str, Any] = {
-        name: intervals.rate(hits[name], games, counts["undecided"])
-        for name in ("p1", "p2", "draw", "loop", "tie")
-    }
-    means: dict[str, Any] = {
-        f"mean_{unit}": intervals.mean(ended, tally.sums[unit, 1], tally.sums[unit, 2])
-        for unit in ("rounds", "comparisons", "flips")
-    }
+    hits, undecided = with_ties(counts), counts["undecided"]
+    rates = {name: intervals.rate(hits[name], games, undecided) for name in RATES}
+    sums = tally.sums
+    means = {unit: intervals.mean(ended, sums[unit, 1], sums[unit, 2]) for unit in UNITS}
     top, bottom, top_three = (
         tuple(
             intervals.rate(row[P1], sum(row), row[UNDECIDED])
@@ -135,13 +169,19 @@ def result_of(setup: Setup, tally: Tally, seed: int, budget: int, partial: bool)
     )
     return SimulateResult(
         **question(setup),
-        **rates,
-        **means,
         seed=seed,
         partial=partial,
         games=games,
         max_rounds=budget,
         counts=counts,
+        p1=rates["p1"],
+        p2=rates["p2"],
+        draw=rates["draw"],
+        loop=rates["loop"],
+        tie=rates["tie"],
+        mean_rounds=means["rounds"],
+        mean_comparisons=means["comparisons"],
+        mean_flips=means["flips"],
         variance_rounds=intervals.variance(tally.lengths),
         longest=max(tally.lengths, default=None),
         quantiles=intervals.quantiles(tally.lengths, QUANTILES),

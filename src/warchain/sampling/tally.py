@@ -13,15 +13,22 @@ from warchain.game.round import OUTCOMES
 from warchain.game.variant import Variant
 from warchain.support.arrays import Array
 
+UNITS = ("rounds", "comparisons", "flips")  # in which the length of a game is measured
+
 
 @dataclass(frozen=True)
 class Tally:
-    """Games by outcome and P1's cards in each group, and sums over the games that ended."""
+    """Counts over some games.
 
-    dealt: Array  # [group, cards dealt, outcome]
+    `dealt[g, n, outcome]` counts the games in which P1 was dealt n cards of group g (see
+    `card_groups`). `lengths` counts the games that ended by their rounds, and `periods` the loops
+    by their period. `sums[unit, k]` adds up the k-th powers of the lengths of games that ended.
+    """
+
+    dealt: Array
     lengths: Counter[int] = field(default_factory=Counter)
     periods: Counter[int] = field(default_factory=Counter)
-    sums: Counter[tuple[str, int]] = field(default_factory=Counter)  # by unit and power
+    sums: Counter[tuple[str, int]] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:
         self.dealt[:] += other.dealt
@@ -53,15 +60,17 @@ class Tally:
 
 
 def card_groups(variant: Variant) -> Array:
-    """From which card to below which: the top rank, the bottom rank, the top three ranks."""
+    """The groups of cards by which P1's win rate is given, as (first, end) card numbers.
+
+    They are the top rank, the bottom rank and the top three ranks. `end` is not included.
+    """
     bottom, end = variant.ranks.count(0), len(variant.ranks)
     return np.array([(variant.lowest_of_top(1), end), (0, bottom), (variant.lowest_of_top(3), end)])
 
 
 def empty_tally(variant: Variant) -> Tally:
-    return Tally(
-        np.zeros((len(card_groups(variant)), variant.deck.cards + 1, len(OUTCOMES)), np.int64)
-    )
+    shape = len(card_groups(variant)), variant.deck.cards + 1, len(OUTCOMES)
+    return Tally(np.zeros(shape, np.int64))
 
 
 def tally_batch(batch: Batch, variant: Variant) -> Tally:
@@ -75,15 +84,16 @@ def tally_batch(batch: Batch, variant: Variant) -> Tally:
     ended = outcomes < LOOP
     tally.lengths.update(_counted(batch.endings["rounds"][ended]))
     tally.periods.update(_counted(batch.endings["period"][outcomes == LOOP]))
-    for unit in ("rounds", "comparisons", "flips"):
+    for unit in UNITS:
         lengths = batch.endings[unit][ended]
-        if int(lengths.max(initial=0)) ** 2 * len(lengths) >= 2**63:
+        if int(lengths.max(initial=0)) ** 2 * len(lengths) >= 2**63:  # the squares could overflow
             lengths = lengths.astype(object)
         tally.sums.update({(unit, 1): int(lengths.sum()), (unit, 2): int(lengths @ lengths)})
     return tally
 
 
 def _counted(values: Array) -> dict[int, int]:
+    """How often each value occurs."""
     if values.max(initial=0) < 4 * len(values):  # quicker than sorting
         (distinct,) = np.nonzero(counts := np.bincount(values))
         counts = counts[distinct]

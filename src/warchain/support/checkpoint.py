@@ -31,7 +31,12 @@ _log = logging.getLogger(__name__)
 
 
 class Checkpoint:
-    """`saved` is the state in the file, if there is one. A job with no seed takes the file's."""
+    """The file in which one job saves its progress.
+
+    `job` names the job's arguments, and a file that was saved with others is refused. Only a seed
+    of None matches any, and is replaced by the file's. `saved` is the state in the file, or None if
+    there is no file yet.
+    """
 
     def __init__(self, file: str | os.PathLike[str], job: dict[str, Any]) -> None:
         self._path = file_path(file)
@@ -41,7 +46,7 @@ class Checkpoint:
 
     @contextmanager
     def checked(self) -> Iterator[None]:
-        """For taking the saved state apart."""
+        """A context for reading the saved state, where any error means a damaged file."""
         try:
             yield
         except InputError:
@@ -56,7 +61,11 @@ class Checkpoint:
     def keeping(
         self, state: Callable[[], State], share_done: Callable[[], float] = lambda: 0
     ) -> Iterator[Callable[[], None]]:
-        """Save now, at the end, and when stopped. Call the value whenever a save may be made."""
+        """A context that saves `state()` at its start, at its end, and when the job is stopped.
+
+        Its value is a function to call whenever the state is consistent. That saves too, if the
+        last save was long enough ago. `share_done()` is used to report the time left.
+        """
         began = last = working_clock()
         done_before = share_done()
 
@@ -72,7 +81,7 @@ class Checkpoint:
         self._save(state())
         try:
             yield save_if_due
-        except GeneratorExit:  # the reader has all that it wants
+        except GeneratorExit:  # the caller stopped iterating over the results
             self._save(state())
             raise
         except (KeyboardInterrupt, SystemExit):

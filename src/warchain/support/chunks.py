@@ -17,9 +17,11 @@ Result = TypeVar("Result")
 
 _SECONDS = 0.05  # that a chunk should take at first
 _LATER_SECONDS = 0.25  # and in a long job, or on a cluster
-_WAVE = 12  # chunks a core. joblib never waits for a slow reader, so waves bound the memory
-_GROWTH = 32
-_LARGE_BLOCK = 30_000_000
+# joblib never waits for a slow reader, so results could fill the memory. Chunks are therefore
+# handed to it a few at a time, in a "wave" of so many for each thread.
+_WAVE = 12
+_GROWTH = 32  # the most by which the size of chunks is multiplied from one wave to the next
+_LARGE_BLOCK = 30_000_000  # bytes
 
 
 def run_chunks(
@@ -35,7 +37,8 @@ def run_chunks(
     that is raised, on this machine, when its result is no longer wanted.
     """
     halt, began = np.zeros(1, np.uint8), working_clock()
-    # Freeing one large block makes glibc keep memory between chunks, and not fault it in anew.
+    # Once a large block has been freed, glibc keeps blocks up to that size for reuse. Otherwise
+    # each chunk would get its memory from the system anew, which is slow.
     np.empty(_LARGE_BLOCK, np.uint8)
     timed = partial(_timed, work, halt)
     with ExitStack() as stack:
@@ -45,15 +48,15 @@ def run_chunks(
 
             remote = stack.enter_context(connected(jobs))
         stack.callback(halt.fill, 1)
-        # Single chunks at first, until their size is worth sharing out.
-        size, sharing, first = 1, False, True
+        # Start on one thread, and use the others only once chunks take long enough to gain by it.
+        size, parallel, first = 1, False, True
         settings: dict[str, Any] | None
         while True:
             if remote:
                 threads, settings = remote()
             else:
-                threads = (jobs if isinstance(jobs, int) else cores()) if sharing else 1
-                settings = None if threads == 1 else _on_threads(threads)
+                threads = (jobs if isinstance(jobs, int) else cores()) if parallel else 1
+                settings = None if threads == 1 else {"n_jobs": threads, "prefer": "threads"}
             wave = [take(size) for _ in range(_WAVE * threads if threads > 1 else 1)]
             chunks = [chunk for chunk in wave if chunk is not None]
             if not chunks:
@@ -66,7 +69,7 @@ def run_chunks(
             if not first:  # the first chunk's time is mostly loading or compiling
                 usual, age = max(float(np.median(times)), 1e-9), working_clock() - began
                 goal = _LATER_SECONDS if remote else min(max(age / 100, _SECONDS), _LATER_SECONDS)
-                sharing = sharing or size == largest or usual * 8 > _SECONDS
+                parallel = parallel or size == largest or usual * 8 > _SECONDS
                 size = max(1, min(int(size * goal / usual), size * _GROWTH, largest))
             first = False
 
@@ -80,13 +83,10 @@ def _timed(
     return work(chunk, flag), working_clock() - began
 
 
-def _on_threads(threads: int) -> dict[str, Any]:
-    return {"n_jobs": threads, "prefer": "threads"}
-
-
 def _run_wave(
     work: Callable[[Chunk], Result], chunks: list[Chunk], settings: dict[str, Any] | None
 ) -> Generator[Result, None, None]:
+    """The chunks' results, in order. With no joblib `settings`, there is just one chunk."""
     if settings is None:
         yield interruptibly(work, chunks[0])
         return

@@ -70,7 +70,7 @@ def size_text(count: int) -> str:
 def _places(quantity: Quantity, percent: bool) -> int:
     scale = 100 if percent else 1
     if quantity.exact is not None:
-        # What is not quite 0% or 100% must not look it.
+        # Show enough places that a value near 0% or 100% is not rounded to it.
         size = abs(quantity.exact)
         margin = min(size, 1 - size) if percent else size
         zeros = -math.floor(math.log10(float(margin) * scale)) if float(margin) > 0 else 0
@@ -88,4 +88,4 @@ def _decimal(
     scaled = rounded(number * 10**places * (100 if percent else 1))
     whole, part = divmod(abs(scaled), 10**places)
     text = f"{whole:,}" + (f".{part:0{places}}" if places else "") + ("%" if percent else "")
-    return "-" * (scaled < 0) + text
+    return f"-{text}" if scaled < 0 else text

@@ -25,14 +25,14 @@ def check_target(path: Path, suffixes: Collection[str] = ()) -> str:
 
 @contextmanager
 def whole_file(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
-    """Write beside the file, and take its name only if the block finishes."""
+    """Write to a temporary file beside `path`, which replaces it only if the block finishes."""
     with _explained(path):
         target = _resolved(path)
         draft = target.with_name(f".warchain-{secrets.token_hex(4)}.part")
         try:
             opened = draft.open("xb") if binary else draft.open("x", encoding="utf-8", newline="")
             with opened as file:
-                with suppress(OSError):  # there may be no file yet to take after
+                with suppress(OSError):  # there may be no old file whose permissions to copy
                     shutil.copymode(target, draft)
                 yield file
                 file.flush()
@@ -52,6 +52,7 @@ def _resolved(path: Path) -> Path:
 
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
+    """Turn an error of the operating system into a message that names the file."""
     try:
         yield
     except OSError as error:

@@ -14,9 +14,10 @@ _TAIL = 0.025
 
 
 def rate(hits: int, games: int, undecided: int = 0, looks: int = 1) -> Quantity | None:
-    """Clopper and Pearson's interval. Its upper end supposes that undecided games are all hits.
+    """A rate with Clopper and Pearson's interval, or None if there are no games.
 
-    With several `looks`, it holds at whichever of so many sample sizes the sampling stops.
+    The upper end supposes that undecided games are all hits. If sampling may stop at any of several
+    sizes, give their number as `looks`: the interval is widened to hold at all of them at once.
     """
     if not games:
         return None
@@ -52,7 +53,11 @@ def variance(sample: Mapping[int, int]) -> Quantity | None:
 
 
 def quantiles(sample: Mapping[int, int], shares: tuple[float, ...]) -> dict[float, Quantity] | None:
-    """The least value that so large a share does not exceed, between two order statistics."""
+    """For each share, the least value that at least this share of the sample does not exceed.
+
+    `sample` counts each value. The interval runs between two order statistics, so it assumes
+    nothing about the distribution.
+    """
     values = sorted(sample)
     reached = list(accumulate(sample[value] for value in values))
     if not values:
@@ -63,7 +68,7 @@ def quantiles(sample: Mapping[int, int], shares: tuple[float, ...]) -> dict[floa
         return float(values[bisect.bisect_left(reached, rank)])
 
     def binomial_point(share: float, chance: float) -> int:
-        """The least k for which at most k of the games have this chance of lying in the share."""
+        """The least k with P(X <= k) >= chance, where X is binomial(games, share)."""
         return bisect.bisect_left(
             range(games), chance, key=lambda k: special.betainc(games - k, k + 1, 1 - share)
         )
@@ -80,5 +85,6 @@ def quantiles(sample: Mapping[int, int], shares: tuple[float, ...]) -> dict[floa
 
 
 def _around(value: float, spread: float, games: int) -> Quantity:
+    """Student's interval for a mean of so many games, each with the variance `spread`."""
     half = float(special.stdtrit(games - 1, 1 - _TAIL)) * math.sqrt(spread / games)
     return Quantity(value, max(value - half, 0.0), value + half)

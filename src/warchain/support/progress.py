@@ -18,6 +18,7 @@ def progress(task: str, total: int | None) -> AbstractContextManager[Advance]:
 
 @contextmanager
 def shown_by(display: Display | None) -> Iterator[None]:
+    """A context in which progress goes to this display, or nowhere."""
     token = _display.set(display)
     try:
         yield
@@ -26,7 +27,7 @@ def shown_by(display: Display | None) -> Iterator[None]:
 
 
 def unshown() -> AbstractContextManager[None]:
-    """For the steps of a job that shows its own progress."""
+    """A context that hides progress, for the steps of a job that shows its own."""
     return shown_by(None)
 
 

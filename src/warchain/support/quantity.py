@@ -6,16 +6,22 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)  # of length
+QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)  # the shares at which lengths are reported
 
 
 @dataclass(frozen=True, repr=False)
 class Quantity:
-    """A probability, mean or the like.
+    """A probability, mean or the like, with how well it is known. `float()` gives its value.
 
-    If `exact` is set, `low` and `high` are the nearest floats around it. Otherwise they are
-    proved bounds or a 95% interval, as the result's `method` says, and None where a sample is
-    too small to give one.
+    Attributes
+    ----------
+    value : float
+        The number, or the best estimate of it.
+    low, high : float or None
+        If `exact` is set, the nearest floats around it. Otherwise proved bounds or a 95% interval,
+        as the result's `method` says, and None where a sample is too small to give one.
+    exact : Fraction or None
+        The number itself, if it is known exactly.
     """
 
     value: float
@@ -27,6 +33,7 @@ class Quantity:
         return self.value
 
     def to_dict(self) -> dict[str, Any]:
+        """The four attributes as JSON, with `exact` as text such as "1/3"."""
         exact = None if self.exact is None else fraction_text(self.exact)
         return {"value": self.value, "low": self.low, "high": self.high, "exact": exact}
 

@@ -1,4 +1,4 @@
-"""Choosing when Ctrl-C can strike."""
+"""Letting Ctrl-C through during compiled code, holding it back during updates, and timing work."""
 
 import signal
 import threading
@@ -12,12 +12,15 @@ Result = TypeVar("Result")
 
 STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
-_compiling: list[float] = []
+_compiling: list[float] = []  # the seconds that each compilation took
 _one_at_a_time = threading.Lock()
 
 
 def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
-    """Call a function on another thread, since Python heeds signals only between its own steps."""
+    """Call a function so that Ctrl-C works while it runs.
+
+    Python handles no signal during a call to compiled code, so the call goes to another thread.
+    """
     return in_background(function, *arguments)()
 
 
@@ -64,6 +67,7 @@ def working_clock() -> float:
 
 @contextmanager
 def clock_stopped() -> Iterator[None]:
+    """A context for compiling, whose time `working_clock` leaves out."""
     with _one_at_a_time:
         began = time.perf_counter()
         try:

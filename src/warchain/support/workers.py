@@ -16,6 +16,7 @@ Jobs: TypeAlias = Cluster | int | None  # None stands for a thread on every core
 
 
 def read_workers(jobs: object, scheduler: object) -> Jobs:
+    """Where to run, from the `jobs` and `scheduler` arguments of a public function."""
     if scheduler is None:
         return read_jobs(jobs)
     if jobs is not None:
@@ -26,6 +27,6 @@ def read_workers(jobs: object, scheduler: object) -> Jobs:
 
 
 def cores() -> int:
-    import joblib  # small jobs finish sooner than this import
+    import joblib  # only here, since a small job takes less time than this import
 
     return int(joblib.cpu_count())
