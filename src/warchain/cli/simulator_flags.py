@@ -12,11 +12,12 @@ from warchain.support.parsing import quote
 
 _SHARED = ("deck", "deal", "holding", "seed", "jobs")
 _RATE = "a count, or a percentage such as 46.8%%"
+# By heading in the help, then by flag: its placeholder (None for a switch) and its help.
 _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
     "typed figures": {
         "games": ("N", "how many the simulator played"),
         "p1-wins": ("X", _RATE),
-        "p2-wins": ("X", "likewise"),
+        "p2-wins": ("X", "the same for P2"),
         "draws": ("X", "games that ended without a winner"),
         "loops": ("X", "games that never end"),
         "ties": ("X", "draws and loops together"),
@@ -44,6 +45,7 @@ _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
         "timeout": ("SECONDS", f"stop it if it is silent for so long ({limits.DEFAULT_TIMEOUT})"),
     },
 }
+# Repeatable flags of the form A=B, with the keyword that takes each as a mapping.
 _PAIRS = {"p1-by-top-cards": "p1_by_top_cards", "column": "columns", "label": "labels"}
 
 
@@ -65,6 +67,7 @@ def add_simulator_flags(parser: Parser) -> None:
 
 
 def simulator_inputs(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The flags that were typed, as keywords for `validate` or `diagnose`."""
     plain = [name for flags in _GROUPS.values() for name in flags if name not in _PAIRS]
     inputs = given(arguments, "file", "level", *_SHARED, *plain)
     for name, keyword in _PAIRS.items():
@@ -76,6 +79,7 @@ def simulator_inputs(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _pair(flag: str, word: str) -> tuple[str, str]:
+    """A key and its value. `--column ROLE=NAME` is keyed by the name, which may hold an "="."""
     left, equals, right = word.partition("=") if flag == "column" else word.rpartition("=")
     if not equals:
         form = next(flags[flag][0] for flags in _GROUPS.values() if flag in flags)

@@ -10,7 +10,7 @@ from warchain.cli.simulator_flags import add_simulator_flags, simulator_inputs
 from warchain.validation.disagreement import with_trace
 
 EXAMPLE = "warchain validate --games 1M --ties 46.8% --loops 45%"
-_CODES = {"consistent": 0, "inconsistent": 1, "inconclusive": 4}
+_EXIT_CODES = {"consistent": 0, "inconsistent": 1, "inconclusive": 4}
 
 
 def add_flags(parser: Parser) -> None:
@@ -26,4 +26,4 @@ def run(arguments: argparse.Namespace) -> int:
     flags = given(arguments, "tolerance", "reference-games", "max-rounds")
     result = warchain.validate(**simulator_inputs(arguments), **flags)
     show_result(result, arguments, with_trace(result))
-    return _CODES[result.verdict]
+    return _EXIT_CODES[result.verdict]

@@ -6,7 +6,7 @@ from warchain.game.setup import set_up
 from warchain.result import Question, counted, question
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.runs import Run
-from warchain.validation.gather import Inputs
+from warchain.validation.inputs import Inputs
 
 _CAPPED = {
     "loop": "counted as loops, and so as ties",

@@ -6,15 +6,29 @@ from warchain.result import Result, counted, heading
 from warchain.support.report import Prose, Report, Table
 from warchain.validation.validate_result import Check, check_tables, p_text
 
-_POOR = 5  # times the level
+_POOR = 5  # a fit is called poor if its p-value is under so many times the level
 
 
 @dataclass(frozen=True, kw_only=True)
 class Candidate:
-    """Rules that fit. `flags` gives them whole, and `changes` just their departures.
+    """Rules, and a way of counting, that fit the evidence.
 
-    The data cannot tell apart candidates of one `group`. `told_apart_by` says what would tell
-    this one from the first.
+    Attributes
+    ----------
+    flags : str
+        The flags that give this candidate, including the rule flags that were stated.
+    changes : str
+        Only the flags that differ from those stated. It is empty if the stated rules fit.
+    departures : int
+        In how many ways it differs from what was stated.
+    p_value : float
+        The p-value of all its checks together. It is 1 if every deal was replayed and agrees.
+    group : int
+        A number from 1. The evidence cannot tell apart the candidates of one group.
+    told_apart_by : str or None
+        A figure or a deal that would tell it from the first candidate. It is None for the first.
+    checks : tuple of Check
+        The evidence set against this candidate.
     """
 
     flags: str
@@ -28,7 +42,27 @@ class Candidate:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class DiagnoseResult(Result):
-    """Of those `tried`, the `unjudged` had games too long, and the `unfinished` may yet fit."""
+    """The rules that `diagnose` found to fit a simulator.
+
+    The attributes that every result has, such as `deck` and `seed`, are listed under `Result`.
+
+    Attributes
+    ----------
+    level : float
+        The significance level, as a share of 1.
+    candidates : tuple of Candidate
+        Those that fit, by fewest departures and then by best fit. It is empty if none does.
+    departures : int
+        The number of departures that the search reached.
+    tried : int
+        How many candidates were tried.
+    unjudged : int
+        How many of those had games too long to judge.
+    unfinished : int
+        How many may yet fit, but were not followed up because the search reached its limits.
+    notes : tuple of str
+        How the input was read, and hints if nothing fits.
+    """
 
     level: float
     candidates: tuple[Candidate, ...]
@@ -64,15 +98,15 @@ class DiagnoseResult(Result):
             title = "The data cannot tell apart those of one group. To tell each from the first:"
             report.append("\n".join([title, *lines]))
         first = self.candidates[0]
-        poor = " It only just fits, and among so many tried that may be luck."
+        poor = first.departures > 0 and first.p_value < _POOR * self.level
+        caution = " It only just fits, and among so many tried that may be luck." if poor else ""
         return [
             *report,
             *check_tables(first.checks),
             Prose(
                 f"Best fit: {_name(first)}. That is an inference from the results, not proof of "
                 "what the simulator does: rules or bugs that were not tried may fit as well."
-                + poor
-                * (first.departures > 0 and first.p_value < _POOR * self.level)
+                + caution
             ),
         ]
 

@@ -1,68 +1,36 @@
 """From what the user gives to the evidence: typed figures, a file or a program."""
 
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
 from warchain.errors import InputError
-from warchain.game.deal import Deal
-from warchain.game.notation import Cards
 from warchain.game.options import read_option, split_flags
 from warchain.game.rules import Rules, RulesLike
-from warchain.game.setup import DeckLike, set_up
+from warchain.game.setup import set_up
 from warchain.game.weights import is_weighted
 from warchain.support.parsing import file_path, quote, read_chance
+from warchain.validation.describing import run_title
 from warchain.validation.evidence.counting import read_counting
 from warchain.validation.evidence.evidence import Evidence
+from warchain.validation.evidence.figures import located
 from warchain.validation.evidence.runs import FIGURES, Options, typed_run, with_sums
 from warchain.validation.files.claims import read_claims
 from warchain.validation.files.results_file import read_results
+from warchain.validation.inputs import File, Inputs
 from warchain.validation.programs.examine import examine
-from warchain.validation.programs.program import Command
-
-File = str | os.PathLike[str]
-Typed = int | float | str | None
 
 _FILE_ONLY = ("columns", "decimal", "chosen-deals")
-
-
-class Inputs(TypedDict, total=False):
-    """The keywords that `validate` and `diagnose` share. Each is named as its flag."""
-
-    deck: DeckLike | None
-    deal: Deal | str | None
-    holding: Cards | None
-    games: Typed
-    p1_wins: Typed
-    p2_wins: Typed
-    draws: Typed
-    loops: Typed
-    ties: Typed
-    undecided: Typed
-    mean_rounds: Typed
-    mean_comparisons: Typed
-    mean_flips: Typed
-    longest: Typed
-    p1_by_top_cards: Mapping[Any, str] | None
-    cap: Typed
-    capped_as: str | None
-    capped_in_mean: bool
-    unit: str | None
-    columns: Mapping[str, str] | None  # a role by column name
-    labels: Mapping[str, str] | None  # an outcome by label
-    decimal: str | None
-    chosen_deals: bool
-    command: Command | None
-    timeout: Typed
 
 
 @contextmanager
 def gathered(
     file: File | None, rules: RulesLike, inputs: Inputs, seed: int, in_search: bool
 ) -> Iterator[Evidence]:
+    """The evidence that the arguments give. Its temporary file lasts until the block ends."""
     for name in inputs.keys() - Inputs.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
     given = {
@@ -83,6 +51,7 @@ def gathered(
             examine(evidence, given, seed, in_search)
         else:
             _from_figures(evidence, given)
+        evidence.runs = [replace(run, name=run_title(run, evidence)) for run in evidence.runs]
         yield evidence
     finally:
         if evidence.games:
@@ -134,11 +103,9 @@ def _from_file(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> None
     claims = path.suffix.lower() == ".toml"
     if claims:
         _refuse(given, (*_FILE_ONLY, "labels"), "a claims file")
-    try:
+    with located(f"{'claims file' if claims else 'file'} {str(path)!r}"):
         if claims:
             evidence.rules, evidence.runs = read_claims(path, given, evidence.rules)
         else:
             read_results(evidence, path, given)
         evidence.runs = with_sums(evidence.runs)
-    except InputError as error:
-        raise InputError(f"{'claims ' * claims}file {str(path)!r}: {error}") from None

@@ -18,9 +18,31 @@ _EXACT = {
 
 @dataclass(frozen=True, kw_only=True)
 class Check:
-    """One figure against the rules. Rates are shares of 1; `method` says how `expected` is known.
+    """One claimed figure, set against what the rules give.
 
-    `adjusted_p_value` allows for the number of checks, and decides `passed`.
+    Attributes
+    ----------
+    run : str or None
+        The name of the run that the figure is from, if it has one.
+    name : str
+        Which figure it is, such as "ties" or "mean rounds".
+    claimed : float
+        The simulator's value. A rate is a share of 1.
+    expected : Quantity or None
+        The value under the rules, or None if there is no game to take it from.
+    claimed_text, expected_text : str
+        The two values as the report prints them.
+    p_value : float
+        The chance of so large a difference from a correct simulator. For a replay it is 1 or 0.
+    adjusted_p_value : float
+        `p_value` times the number of statistical checks (Bonferroni's correction), at most 1.
+    passed : bool
+        Whether `adjusted_p_value` is above the level.
+    method : str
+        How `expected` is known: "census" or "exact" (exactly), "certified" (within proved bounds),
+        "sampled" (with a 95% interval) or "replay" (by playing each deal again).
+    reference_games : int or None
+        How many games were sampled, if the method is "sampled".
     """
 
     run: str | None = None
@@ -38,7 +60,23 @@ class Check:
 
 @dataclass(frozen=True, kw_only=True)
 class Disagreement:
-    """A deal that the simulator plays otherwise. `trace` has the right game's first rounds."""
+    """A deal on which the simulator and the rules differ.
+
+    Attributes
+    ----------
+    deal : Deal
+        The two hands.
+    line : int or None
+        Its line in the results file, or None if the simulator was run.
+    claimed : str
+        The simulator's outcome and length, in words.
+    how_found : str
+        Whether it is the first deal that differs, a smallest one, or just the smallest found.
+    game : PlayResult
+        The game under the rules.
+    trace : tuple of TracedRound
+        The first 30 rounds of that game.
+    """
 
     deal: Deal
     line: int | None
@@ -50,7 +88,31 @@ class Disagreement:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ValidateResult(Result):
-    """`notes` say how the input was read, and `reasons` why a verdict is inconclusive."""
+    """What `validate` concludes about a simulator.
+
+    The attributes that every result has, such as `deck` and `seed`, are listed under `Result`.
+
+    Attributes
+    ----------
+    verdict : {"consistent", "inconsistent", "inconclusive"}
+        It is inconclusive if no check failed, but the evidence is too weak for a pass.
+    level, tolerance : float
+        The arguments of those names, as shares of 1.
+    p_value : float
+        The least `adjusted_p_value` of the checks.
+    games : int
+        How many of the simulator's games were checked.
+    games_needed : int or None
+        About how many games a verdict would take, if there were too few.
+    checks : tuple of Check
+        One for each figure that was tested, and one for a replay.
+    disagreement : Disagreement or None
+        A deal that the simulator gets wrong, if one was found.
+    notes : tuple of str
+        How the input was read, and hints about what failed.
+    reasons : tuple of str
+        Why the verdict is inconclusive, if it is.
+    """
 
     verdict: str
     level: float
@@ -82,7 +144,7 @@ class ValidateResult(Result):
             return f"Verdict: inconclusive. Nothing failed, but {'; and '.join(self.reasons)}."
         chances = sum(check.method != "replay" for check in self.checks)
         level = f"at the {100 * self.level:g}% level"
-        level += f", corrected for {chances:,} checks" * (chances > 1)
+        level += f", corrected for {chances:,} checks" if chances > 1 else ""
         if self.verdict == "consistent":
             passed = f"No figure differs from the rules {level}" if chances else "No game differs"
             return f"Verdict: consistent. {passed}. That is evidence, not proof."
@@ -99,19 +161,15 @@ def check_tables(checks: tuple[Check, ...]) -> Report:
     for run, group in groupby(checks, lambda check: check.run):
         these = list(group)
         sources = dict.fromkeys(_source(check) for check in these if check.method != "exact")
-        title = f"Run: {run}\n" * bool(run) + f"Expected: {'; '.join(sources)}"
-        rows = [
-            [
-                c.name,
-                c.claimed_text,
-                c.expected_text,
-                p_text(c.p_value),
-                "" if c.passed else "FAILS",
-            ]
-            for c in these
-        ]
+        title = (f"Run: {run}\n" if run else "") + f"Expected: {'; '.join(sources)}"
+        rows = [_row(check) for check in these]
         report += [title, Table(["check", "claimed", "expected", "p-value", ""], rows, "<><><")]
     return report
+
+
+def _row(check: Check) -> list[str]:
+    mark = "" if check.passed else "FAILS"
+    return [check.name, check.claimed_text, check.expected_text, p_text(check.p_value), mark]
 
 
 def p_text(p_value: float) -> str:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from warchain.game.options import OPTIONS, PRESETS, read_option
 from warchain.game.rules import Rules
-from warchain.validation.evidence.counting import LOOP, TIE, UNITS, Counting
+from warchain.validation.evidence.counting import UNITS, Counting
 from warchain.validation.evidence.evidence import Evidence
+from warchain.validation.evidence.labels import LOOP, TIE
 from warchain.validation.evidence.runs import Options
 
 Change = tuple[str, Any]  # an option and its value; "cap" has a Counting's first three fields

@@ -13,18 +13,10 @@ from warchain.game.rules import Rules
 from warchain.game.variant import Variant
 from warchain.support.progress import unshown
 from warchain.validation.diagnosis.search import Trial
-from warchain.validation.evidence.counting import (
-    DRAW,
-    ENDED,
-    LOOP,
-    P1,
-    P2,
-    TIE,
-    Counting,
-    base_unit,
-)
+from warchain.validation.evidence.counting import Counting, base_unit
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.games import Hands
+from warchain.validation.evidence.labels import DRAW, ENDED, LOOP, P1, P2, TIE
 from warchain.validation.evidence.runs import Run
 from warchain.validation.judging.checks import rate_name
 from warchain.validation.judging.reference import Sampled, spots_loops
@@ -39,28 +31,32 @@ _CLEAR = 4  # standard errors by which two samples must differ
 
 
 class Estimate(NamedTuple):
+    """A figure under one candidate, estimated from a sample of `games` games."""
+
     value: float
-    variance: float  # of one game's part in it
+    variance: float  # per game: divide by `games` for the squared standard error
     games: int
     text: str
 
 
-Profile = dict[tuple[int, str], Estimate]  # by run and figure
+Estimates = dict[tuple[int, str], Estimate]  # by run and figure
 
 
 class Rivals:
-    def __init__(self, evidence: Evidence, level: float, how: Sampling) -> None:
-        self._evidence, self._level, self._how = evidence, level, how
-        self._profiles: dict[Trial, Profile] = {}
+    """Compares candidates that fit, by sampling the figures that each would give."""
+
+    def __init__(self, evidence: Evidence, level: float, sampling: Sampling) -> None:
+        self._evidence, self._level, self._sampling = evidence, level, sampling
+        self._known: dict[Trial, Estimates] = {}
 
     def grouped(self, fits: Sequence[Trial]) -> list[int]:
-        """Numbers from 1. Each joins the first that the figures given cannot tell it from."""
-        leaders: list[Trial] = []
+        """A group number for each fit, from 1. The data cannot tell one from its group's first."""
+        firsts: list[Trial] = []
         groups = []
         for fit in fits:
-            if not any(self._alike(leader, fit) for leader in leaders):
-                leaders.append(fit)
-            groups.append(next(n for n, one in enumerate(leaders, 1) if self._alike(one, fit)))
+            if not any(self._alike(first, fit) for first in firsts):
+                firsts.append(fit)
+            groups.append(next(n for n, one in enumerate(firsts, 1) if self._alike(one, fit)))
         return groups
 
     def advice(self, first: Trial, other: Trial) -> str:
@@ -69,7 +65,7 @@ class Rivals:
         if gaps:
             games, (at, name), one, two = gaps[0]
             run = self._evidence.runs[at]
-            where = f" in {run.name}" * bool(run.name)
+            where = f" in {run.name}" if run.name else ""
             return (
                 f"{name}{where}, over about {round_up(max(games, 30)):,} games: roughly "
                 f"{two.text} against the first's {one.text}"
@@ -89,23 +85,23 @@ class Rivals:
         self, one: Trial, other: Trial
     ) -> Iterator[tuple[float, tuple[int, str], Estimate, Estimate]]:
         """The figures on which two clearly differ, each with the games that would show it."""
-        ones, others = self._profile(one), self._profile(other)
+        ones, others = self._estimates(one), self._estimates(other)
         for key in ones.keys() & others.keys():
             a, b = ones[key], others[key]
             gap = abs(a.value - b.value)
             if gap > _CLEAR * math.sqrt(a.variance / a.games + b.variance / b.games):
                 yield games_to_show(gap, max(a.variance, b.variance), self._level), key, a, b
 
-    def _profile(self, trial: Trial) -> Profile:
-        if trial not in self._profiles:
-            self._profiles[trial] = {}
+    def _estimates(self, trial: Trial) -> Estimates:
+        if trial not in self._known:
+            self._known[trial] = {}
             for at, run in enumerate(self._evidence.runs[:_RUNS_COMPARED]):
                 with unshown():
                     games = int(_GAMES * min(4_000 / trial.rounds[at], 1)) + 100
-                    sample = Sample.play(trial.setups[at], games, self._how)
+                    sample = Sample.play(trial.setups[at], games, self._sampling)
                 for name, estimate in _figures(run, trial.candidate.counting(run.counting), sample):
-                    self._profiles[trial][at, name] = estimate
-        return self._profiles[trial]
+                    self._known[trial][at, name] = estimate
+        return self._known[trial]
 
     def _deal(self, first: Trial, other: Trial) -> str | None:
         """A small deal that the two play differently."""
@@ -116,8 +112,8 @@ class Rivals:
             return "the unit in which the simulator counts a game's length"
         pair, one_round = (first.rules, other.rules), first.rules.random or other.rules.random
         deals = {deal_line(d): d for rules in pair for d in wars(rules, None, random.Random(0))}
-        telling = sorted((d for d in deals.values() if len({*d[0], *d[1]}) > 2), key=_cards)
-        for _, group in groupby(telling, _cards):  # the smallest first, as one is enough
+        varied = sorted((d for d in deals.values() if len({*d[0], *d[1]}) > 2), key=_cards)
+        for _, group in groupby(varied, _cards):  # the smallest first, as one is enough
             batch = [deal for deal in group if all(_playable(deal, rules) for rules in pair)]
             endings = (_endings(batch, rules, one_round) for rules in pair)
             for deal, ones, others in zip(batch, *endings, strict=True):
@@ -131,7 +127,7 @@ def _cards(deal: Hands) -> int:
 
 
 def _endings(deals: list[Hands], rules: Rules, one_round: bool) -> list[str | None]:
-    """In words, or None where luck has a part."""
+    """In words, or None where chance has a part."""
     if one_round:
         outcomes = (after_one_round(deal, rules) for deal in deals)
         return [outcome and _ending(outcome, 1) for outcome in outcomes]
@@ -142,7 +138,7 @@ def _endings(deals: list[Hands], rules: Rules, one_round: bool) -> list[str | No
 def _ending(outcome: str, rounds: int) -> str:
     if outcome == "undecided":
         return f"play beyond round {rounds:,}"
-    return outcome + f" in round {rounds:,}" * (outcome != "loop")
+    return outcome if outcome == "loop" else f"{outcome} in round {rounds:,}"
 
 
 def _playable(deal: Hands, rules: Rules) -> bool:
@@ -161,13 +157,12 @@ def _figures(run: Run, counting: Counting, sample: Sample) -> Iterator[tuple[str
         if share.games and share.low == share.high:
             rate, part = share.low / share.games, share.games / sample.games
             variance = max(rate * (1 - rate), 1 / share.games) / part
-            yield (
-                rate_name(label, top),
-                Estimate(rate, variance, sample.games, f"{100 * rate:.2g}%"),
-            )
+            text = f"{100 * rate:.2g}%"
+            yield rate_name(label, top), Estimate(rate, variance, games=sample.games, text=text)
     stated = run.lengths[0].units[0] if run.lengths else "rounds"
-    spread = reference.distribution(counting.unit or stated, ENDED)
-    if spread.mean and not spread.unknown:
-        mean, variance = spread.mean.value, spread.variance / reference.ended(ENDED)
+    lengths = reference.distribution(counting.unit or stated, ENDED)
+    if lengths.mean and not lengths.unknown:
+        mean, variance = lengths.mean.value, lengths.variance / reference.ended(ENDED)
         text = f"{float(f'{mean:.3g}'):,g}"
-        yield f"mean {base_unit(stated)[0]}", Estimate(mean, variance, sample.games, text)
+        name = f"mean {base_unit(stated)[0]}"
+        yield name, Estimate(mean, variance, games=sample.games, text=text)

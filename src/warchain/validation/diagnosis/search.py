@@ -1,7 +1,12 @@
-"""Sifting candidates: each gets more games only while it still fits."""
+"""Testing candidates in stages: each gets more games only while it still fits.
 
-from collections import defaultdict
+Against recorded deals, a candidate is replayed until a deal differs. Against figures, it is
+screened on samples of growing size, and those that survive get a final test on a large one.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -14,11 +19,13 @@ from warchain.errors import InputError
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup
 from warchain.support.progress import progress, unshown
+from warchain.validation.describing import flag
 from warchain.validation.diagnosis.candidates import Candidate, Changes, Departures, in_effect
 from warchain.validation.evidence.evidence import Evidence
+from warchain.validation.evidence.games import Games
 from warchain.validation.judging.checks import Tested, check_run
 from warchain.validation.judging.choosing import exact_reference, rounds_needed
-from warchain.validation.judging.reference import Reference, Sampled, spots_loops
+from warchain.validation.judging.reference import Sampled, spots_loops
 from warchain.validation.judging.replay import (
     Replayed,
     differences,
@@ -31,16 +38,18 @@ from warchain.validation.judging.sample import Sample, Sampling
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
-_SIEVES = ((120, 10_000), (1_000, limits.SEARCH_ROUNDS), (8_000, limits.SEARCH_ROUNDS))
-_SEMIFINAL = 64_000
+# The games in each screening sample, and the most rounds that each is played for.
+_SCREENS = ((120, 10_000), (1_000, limits.SEARCH_ROUNDS), (8_000, limits.SEARCH_ROUNDS))
+_LAST_SCREEN_GAMES = 64_000  # one more screen, if the final sample is far larger
 _ROUNDS_A_GAME = 4_000  # rules with longer games get fewer of them
-_CAUTION = 100  # a sieve drops at this fraction of the level, so it seldom drops the truth
-_FINALS_A_RUN = 4  # with more runs than this, the last samples share their games
+_SCREEN_MARGIN = 100  # a screen rejects at the level over this, so it seldom loses the true rules
+_FULL_SIZE_RUNS = 4  # with more runs than this, each gets a smaller final sample
+_NEAREST_DEALS = 200  # `nearest` replays at least so many, if there are so many
 
 
 @dataclass(eq=False)
 class Trial:
-    """A candidate, and how it has done so far."""
+    """A candidate, and sampling it has done so far."""
 
     candidate: Candidate
     rules: Rules
@@ -48,31 +57,59 @@ class Trial:
     key: tuple[Any, ...]  # the same for candidates that play the same games
     tests: list[Tested] = field(default_factory=list)
     fit: float = 1  # the corrected p-value, not yet cut off at 1, so that it ranks good fits too
-    rounds: dict[int, float] = field(default_factory=dict)  # played a game, by run
+    rounds: dict[int, float] = field(default_factory=dict)  # mean rounds a game, by run
 
 
 class Search:
-    """`tried` counts candidates. `unjudged` and `unfinished` count those left open."""
+    """Its counts `tried`, `unjudged` and `unfinished` are those of `DiagnoseResult`."""
 
-    def __init__(self, evidence: Evidence, level: float, how: Sampling) -> None:
+    def __init__(self, evidence: Evidence, level: float, sampling: Sampling) -> None:
         self.tried = self.unjudged = self.unfinished = self.depth = 0
-        self._evidence, self._level, self._how = evidence, level, how
+        self._evidence, self._level, self._sampling = evidence, level, sampling
         self._departures = Departures(evidence)
 
     def by_replay(self, depth: int) -> list[Trial]:
         """Fixed rules that give every one of the games."""
-        return self._by_levels(depth, lambda rules: not rules.random, self._replay_all)
+        return self._by_departures(depth, _is_fixed, self._replay_all)
 
     def by_figures(self, depth: int, only_random: bool) -> list[Trial]:
-        return self._by_levels(depth, lambda rules: rules.random or not only_random, self._sift)
+        """Rules under which the figures of every run pass their tests."""
+        return self._by_departures(depth, lambda r: r.random or not only_random, self._test_all)
 
-    def _by_levels(
+    def nearest(self, games: Games) -> str | None:
+        """For when nothing fits: a note on the one departure that agrees with the most deals."""
+        parts, deals, most = [], 0, limits.PROBE_ROUNDS
+        for rows in pieces(games, _NEAREST_DEALS):
+            parts.append(rows)
+            if (deals := deals + len(rows.lines)) >= _NEAREST_DEALS:
+                break
+        scores: Counter[Candidate] = Counter({Candidate(()): 0})
+        for trial in self._trials([(), *self._departures.of_size(1)], set(), _is_fixed):
+            counting = trial.candidate.counting(self._evidence.counting)
+            with suppress(InputError):  # these rules cannot be played with these cards
+                found = [differences(games, rows, trial.rules, counting, most) for rows in parts]
+                agreeing = [[(~(differs | unknown)).sum() for differs, unknown in f] for f in found]
+                scores[trial.candidate] = int(max(map(sum, zip(*agreeing, strict=True))))
+        stated, (best, score) = scores[Candidate(())], scores.most_common(1)[0]
+        # A change that mends under half of the wrong games is more likely chance than a clue.
+        if 2 * (score - stated) <= deals - stated:
+            return None
+        flags = " ".join(flag(*change) for change in best.options({}).items())
+        return (
+            f"The nearest single change is {flags or best.counting(self._evidence.counting)}: it "
+            f"agrees on {score:,} of {deals:,} deals tried, and the stated rules on {stated:,}."
+        )
+
+    def _by_departures(
         self,
         depth: int,
         wanted: Callable[[Rules], bool],
         judge: Callable[[list[Trial], int], list[Trial]],
     ) -> list[Trial]:
-        """Fewest departures first. After a fit with under two, one more level brings its rivals."""
+        """Try candidates with no departure, then one, and so on, until some fit.
+
+        After a fit with 0 or 1, those with one more are tried too, as they may fit equally well.
+        """
         fits: list[Trial] = []
         seen: set[tuple[Any, ...]] = set()
         for size in range(depth + 1):
@@ -96,48 +133,46 @@ class Search:
     def _trials(
         self, changes: Iterable[Changes], seen: set[Any], wanted: Callable[[Rules], bool]
     ) -> Iterator[Trial]:
-        evidence, known = self._evidence, dict[Changes, Any]()
-        for each in changes:
-            candidate = Candidate(each)
-            played = tuple(change for change in each if change not in candidate.counting_changes)
+        """A trial for each candidate that is valid, `wanted`, and not the same as one `seen`."""
+        known: dict[Changes, Trial | None] = {}  # by the changes to the rules alone
+        for candidate in map(Candidate, changes):
+            played = tuple(c for c in candidate.changes if c not in candidate.counting_changes)
             if played not in known:
-                known[played] = self._played(candidate.options(evidence.rules), wanted)
-            if known[played] is None:
-                continue
-            rules, setups, key = known[played]
-            if (key, candidate.counting_changes) not in seen:
-                seen.add((key, candidate.counting_changes))
-                yield Trial(candidate, rules, setups, key)
+                known[played] = self._trial(candidate, wanted)
+            if (like := known[played]) and (like.key, candidate.counting_changes) not in seen:
+                seen.add((like.key, candidate.counting_changes))
+                yield Trial(candidate, rules=like.rules, setups=like.setups, key=like.key)
 
-    def _played(self, options: dict[str, Any], wanted: Callable[[Rules], bool]) -> Any:
+    def _trial(self, candidate: Candidate, wanted: Callable[[Rules], bool]) -> Trial | None:
         try:
-            rules = Rules(options)
+            rules = Rules(options := candidate.options(self._evidence.rules))
             if not wanted(rules):
                 return None
             replayed = self._evidence.games and not rules.random
             setups = [] if replayed else [run.setup(options) for run in self._evidence.runs]
         except InputError:  # options that exclude each other, or the deck
             return None
-        return rules, setups, tuple(in_effect(s.variant.rules) for s in setups) or in_effect(rules)
+        key = tuple(in_effect(setup.variant.rules) for setup in setups) or in_effect(rules)
+        return Trial(candidate, rules=rules, setups=setups, key=key)
 
     def _in_parallel(self, work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
-        parallel = joblib.Parallel(self._how.jobs or -1, require="sharedmem")
+        parallel = joblib.Parallel(self._sampling.jobs or -1, require="sharedmem")
         return list(parallel(map(joblib.delayed(work), items)))
 
-    def _replay_all(self, trials: list[Trial], room: int) -> list[Trial]:
+    def _replay_all(self, trials: list[Trial], most_fits: int) -> list[Trial]:
         kept = self._in_parallel(self._replays, trials)
         fits = [trial for trial, keep in zip(trials, kept, strict=True) if keep]
         self.unjudged += kept.count(None)
-        self.unfinished += len(fits[room:])
-        return fits[:room]
+        self.unfinished += len(fits[most_fits:])
+        return fits[:most_fits]
 
     def _replays(self, trial: Trial) -> bool | None:
-        """None if nothing differs but some games are too long to judge."""
+        """Whether every deal agrees. None if none differs but some are too long to judge."""
         games = self._evidence.games
         assert games is not None
         counting = trial.candidate.counting(self._evidence.counting)
         choices = unit_choices(games, counting)
-        alive, unknown, bites = set(range(len(choices))), False, False
+        left, unknown, cap_matters = set(range(len(choices))), False, False
         for rows in pieces(games, 1024):
             # No game that ended can have had more rounds than its length in any unit.
             most = max(int(rows.lengths.max(initial=0)), limits.SEARCH_ROUNDS)
@@ -145,51 +180,52 @@ class Search:
                 found = differences(games, rows, trial.rules, counting, most)
             except InputError:  # these rules cannot be played with these cards
                 return False
-            alive -= {at for at, (differs, _) in enumerate(found) if differs.any()}
-            if not alive:
+            left -= {at for at, (differs, _) in enumerate(found) if differs.any()}
+            if not left:
                 return False
-            unknown |= bool(found[min(alive)][1].any())
-            if trial.candidate.adds_cap and not bites:
+            unknown |= bool(found[min(left)][1].any())
+            if trial.candidate.adds_cap and not cap_matters:
                 uncapped = Candidate(tuple(c for c in trial.candidate.changes if c[0] != "cap"))
                 plain = uncapped.counting(self._evidence.counting)
-                differs, _ = differences(games, rows, trial.rules, plain, most)[min(alive)]
-                bites = bool(differs.any())
-        if trial.candidate.adds_cap and not bites:
+                differs, _ = differences(games, rows, trial.rules, plain, most)[min(left)]
+                cap_matters = bool(differs.any())
+        if trial.candidate.adds_cap and not cap_matters:
             return False
-        trial.tests = [replay_check(Replayed(choices[min(alive)], 0, 0), games.count)]
+        trial.tests = [replay_check(Replayed(choices[min(left)]), games.count)]
         return None if unknown else True
 
-    def _sift(self, trials: list[Trial], room: int) -> list[Trial]:
+    def _test_all(self, trials: list[Trial], most_fits: int) -> list[Trial]:
+        """Screen them all, then give final samples of `last` games to the best, in turn."""
         runs = self._evidence.runs
         last = min(max(4 * max(run.games for run in runs), 20_000), limits.SEARCH_GAMES)
-        last = max(last * _FINALS_A_RUN // max(len(runs), _FINALS_A_RUN), 20_000)
-        for games, rounds in _SIEVES:
-            how = self._how._replace(max_rounds=rounds, jobs=1)
-            sieve = partial(self._judge, games=games, how=how, final=False)
-            self._in_parallel(sieve, _by_games(trials))
-            trials = [trial for trial in trials if trial.fit > self._level / _CAUTION]
+        last = max(last * _FULL_SIZE_RUNS // max(len(runs), _FULL_SIZE_RUNS), 20_000)
+        for games, rounds in _SCREENS:
+            sampling = self._sampling._replace(max_rounds=rounds, jobs=1)
+            screen = partial(self._judge, games=games, sampling=sampling, final=False)
+            self._in_parallel(screen, _by_rules(trials))
+            trials = [trial for trial in trials if trial.fit > self._level / _SCREEN_MARGIN]
             if rounds == limits.SEARCH_ROUNDS:
                 trials = self._judgeable(trials)
-        how = self._how
-        waiting = iter(_by_games(sorted(trials, key=lambda trial: -trial.fit)))
+        sampling = self._sampling
+        waiting = iter(_by_rules(sorted(trials, key=lambda trial: -trial.fit)))
         fits: list[Trial] = []
         finals = 0
         for group in islice(waiting, 10 * limits.SEARCH_FINALS):
-            if last > 2 * _SEMIFINAL:
-                self._judge(group, _SEMIFINAL, how, False)
-                group = [trial for trial in group if trial.fit > self._level / _CAUTION]
+            if last > 2 * _LAST_SCREEN_GAMES:
+                self._judge(group, _LAST_SCREEN_GAMES, sampling, final=False)
+                group = [trial for trial in group if trial.fit > self._level / _SCREEN_MARGIN]
             if group:
                 finals += 1
-                self._judge(group, last, how, True)
+                self._judge(group, last, sampling, final=True)
                 # A near miss may be the sample's own error, which a larger one cuts down.
-                near = [t for t in group if self._level / _CAUTION < t.fit <= self._level]
+                near = [t for t in group if self._level / _SCREEN_MARGIN < t.fit <= self._level]
                 if near and last == limits.SEARCH_GAMES:
-                    self._judge(near, limits.REFERENCE_GAMES[1], how, True)
+                    self._judge(near, limits.REFERENCE_GAMES[1], sampling, final=True)
                 fits += self._judgeable([trial for trial in group if trial.fit > self._level])
-            if len(fits) >= room or finals == limits.SEARCH_FINALS:
+            if len(fits) >= most_fits or finals == limits.SEARCH_FINALS:
                 break
-        self.unfinished += sum(map(len, waiting)) + len(fits[room:])
-        return sorted(fits, key=lambda trial: -trial.fit)[:room]
+        self.unfinished += sum(map(len, waiting)) + len(fits[most_fits:])
+        return sorted(fits, key=lambda trial: -trial.fit)[:most_fits]
 
     def _judgeable(self, trials: list[Trial]) -> list[Trial]:
         """Without those whose games are so long that the search cannot settle their figures."""
@@ -197,40 +233,42 @@ class Search:
         self.unjudged += len(trials) - len(kept)
         return kept
 
-    def _judge(self, group: Sequence[Trial], games: int, how: Sampling, final: bool) -> None:
-        """Test candidates that differ only in how they count, on one sample for each run."""
-        runs, alive = self._evidence.runs, list(group)
-        bites = dict.fromkeys(group, False)
+    def _judge(self, group: Sequence[Trial], games: int, sampling: Sampling, final: bool) -> None:
+        """Test candidates that differ only in sampling they count, on one sample for each run."""
+        runs, left = self._evidence.runs, list(group)
+        cap_matters = dict.fromkeys(group, False)
         for trial in group:
             trial.tests = []
         for at, run in enumerate(runs):
-            countings = [trial.candidate.counting(run.counting) for trial in alive]
-            rounds = max(rounds_needed(run, counting, how.max_rounds) for counting in countings)
-            pace, setup = max(t.rounds.get(at, 1) for t in alive), group[0].setups[at]
-            size = max(int(games * min(_ROUNDS_A_GAME / pace, 1)), _SIEVES[0][0])
-            sample = Sample.play(setup, size, how._replace(max_rounds=rounds))
-            for trial, counting in zip(alive, countings, strict=True):
+            countings = [trial.candidate.counting(run.counting) for trial in left]
+            rounds = max(rounds_needed(run, each, sampling.max_rounds) for each in countings)
+            cost, setup = max(t.rounds.get(at, 1) for t in left), group[0].setups[at]
+            size = max(int(games * min(_ROUNDS_A_GAME / cost, 1)), _SCREENS[0][0])
+            sample = Sample.play(setup, size, sampling._replace(max_rounds=rounds))
+            for trial, counting in zip(left, countings, strict=True):
                 sampled = Sampled(sample, counting, spots_loops(run))
-                bites[trial] |= sampled.changed
-                reference: Reference | None = None
-                if final:
-                    reference = exact_reference(
-                        run, setup, counting, how.jobs, limits.QUICK_CHAIN_DEALS
-                    )
-                trial.tests += check_run(run, counting, reference or sampled, self._level)
-                trial.fit = min(
-                    (t.check.p_value * len(trial.tests) for t in trial.tests), default=1
-                )
-            if not (alive := [t for t in alive if t.fit > self._level / _CAUTION / len(runs)]):
+                cap_matters[trial] |= sampled.changed
+                most = limits.QUICK_CHAIN_DEALS
+                exact = final and exact_reference(run, setup, counting, sampling.jobs, most)
+                trial.tests += check_run(run, counting, exact or sampled, self._level)
+                p_values = [test.check.p_value for test in trial.tests]
+                trial.fit = min(p_values, default=1) * max(len(p_values), 1)
+            if not (left := [t for t in left if t.fit > self._level / _SCREEN_MARGIN / len(runs)]):
                 return
-            for trial in alive:
+            for trial in left:
                 trial.rounds[at] = sample.mean_rounds
-        if games >= _SIEVES[-1][0]:  # a cap that changes no game is no departure
-            for trial in alive:
-                trial.fit *= bites[trial] or not trial.candidate.adds_cap
+        if games >= _SCREENS[-1][0]:  # a cap that changes no game is no departure
+            for trial in left:
+                if trial.candidate.adds_cap and not cap_matters[trial]:
+                    trial.fit = 0
 
 
-def _by_games(trials: Iterable[Trial]) -> list[list[Trial]]:
+def _is_fixed(rules: Rules) -> bool:
+    return not rules.random
+
+
+def _by_rules(trials: Iterable[Trial]) -> list[list[Trial]]:
+    """Groups that play the same games, and differ only in sampling they count them."""
     groups = defaultdict(list)
     for trial in trials:
         groups[trial.key].append(trial)

@@ -10,9 +10,10 @@ from warchain.validation.evidence.runs import Options, Run
 
 @dataclass
 class Evidence:
-    """Runs are judged by their figures, and `games` by playing them again.
+    """`runs` are judged by statistical tests, and `games` by playing them again.
 
-    If `same_games`, the one run sums up `games`, so under fixed rules it has nothing to add.
+    `rules` has the options that were stated. `same_games` means that the only run is a summary of
+    `games`, so that under fixed rules the replay makes testing it needless.
     """
 
     rules: Options

@@ -1,7 +1,8 @@
 """Numbers as people report them. A rounded figure stands for all that would round to it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from warchain.support.parsing import quote
 
 _SPACES = re.compile(r"(?<=\d)[\s_'\u2019](?=\d{3}(?!\d))")
 _PLAIN = re.compile(r"\+?(\d{1,30}\.?\d{0,40}|\.\d{1,40})(e[+-]?\d{1,2})?", re.ASCII | re.I)
-_EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)  # a thousand, or three decimals
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)  # is 1.234 about 1, or over 1,000?
 _GROUPS = {
     mark: re.compile(rf"[1-9]\d{{0,2}}([{other}]\d{{3}})+([{mark}]\d*)?", re.ASCII)
     for mark, other in (".,", ",.")
@@ -20,11 +21,22 @@ _GROUPS = {
 
 
 class Figure(NamedTuple):
+    """A reported number. "46.8" has the value 46.8 and the margin 0.05."""
+
     value: Fraction
     margin: Fraction  # half a unit of the last digit given
 
     def times(self, factor: Fraction | int) -> "Figure":
         return Figure(self.value * factor, self.margin * factor)
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Put `where`, such as "line 3", before the message of any `InputError` raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
 
 
 def read_figure(value: object, mark: str | None = ".") -> Figure:
@@ -37,7 +49,7 @@ def read_figure(value: object, mark: str | None = ".") -> Figure:
     """
     text = _SPACES.sub("", str(value).strip())
     mark = _shown_mark(text) or mark
-    if mark is None and _EITHER.fullmatch(text):
+    if mark is None and _AMBIGUOUS.fullmatch(text):
         raise InputError(
             f"{quote(value)} could have a decimal mark or a thousands mark; "
             "add --decimal point or --decimal comma"
@@ -55,12 +67,10 @@ def read_figure(value: object, mark: str | None = ".") -> Figure:
 def read_whole(value: object, mark: str | None = ".") -> int:
     number = read_figure(value, mark).value
     if number.denominator != 1:
-        hint = "; if that mark groups thousands, add --decimal " + (
-            "comma" if "." in str(value) else "point"
-        )
-        raise InputError(
-            f"{quote(value)} is not a whole number" + hint * bool(_EITHER.fullmatch(str(value)))
-        )
+        other = "comma" if "." in str(value) else "point"
+        ambiguous = _AMBIGUOUS.fullmatch(str(value))
+        hint = f"; if that mark groups thousands, add --decimal {other}" if ambiguous else ""
+        raise InputError(f"{quote(value)} is not a whole number{hint}")
     return int(number)
 
 
@@ -80,14 +90,14 @@ def decimal_mark(cells: Iterable[str], whole_cells: Iterable[str]) -> str | None
     """The decimal mark that a file's cells show, if they show just one."""
     marks = {_shown_mark(cell.strip().removesuffix("%").strip()) for cell in cells}
     for cell in map(str.strip, whole_cells):
-        if _EITHER.fullmatch(cell) and not cell.endswith("000"):
+        if _AMBIGUOUS.fullmatch(cell) and not cell.endswith("000"):
             marks.add("," if "." in cell else ".")
     marks.discard(None)
     return marks.pop() if len(marks) == 1 else None
 
 
 def _shown_mark(text: str) -> str | None:
-    if _EITHER.fullmatch(text):
+    if _AMBIGUOUS.fullmatch(text):
         return None
     for mark in ".,":
         if _GROUPS[mark].fullmatch(text) or (

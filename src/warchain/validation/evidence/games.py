@@ -21,17 +21,17 @@ Hands = tuple[Sequence[str], Sequence[str]]
 NO_LENGTH = -1
 
 _CARDS_IN_MEMORY = 1 << 20
-_SPELLINGS = 50_000
+_MOST_CACHED = 50_000
 
 
 class Codes(dict[str, int]):
-    """Reads each different cell once."""
+    """A cache from the text of a cell to its number, so that each distinct text is read once."""
 
     def __init__(self, read: Callable[[str], int]) -> None:
         self._read = read
 
     def __missing__(self, cell: str) -> int:
-        if len(self) > _SPELLINGS:
+        if len(self) > _MOST_CACHED:
             self.clear()
         self[cell] = code = self._read(cell)
         return code
@@ -40,9 +40,9 @@ class Codes(dict[str, int]):
         try:
             return np.fromiter(map(self.__getitem__, cells), np.int64, len(cells))
         except InputError as error:
-            raise InputError(f"line {self.fault(cells, lines)}, {name}: {error}") from None
+            raise InputError(f"line {self.first_bad_line(cells, lines)}, {name}: {error}") from None
 
-    def fault(self, cells: Sequence[str], lines: Sequence[int]) -> int | None:
+    def first_bad_line(self, cells: Sequence[str], lines: Sequence[int]) -> int | None:
         """The line of the first cell that cannot be read."""
         for cell, line in zip(cells, lines, strict=True):
             try:
@@ -53,12 +53,12 @@ class Codes(dict[str, int]):
 
 
 class Rows(NamedTuple):
-    """Games with the same cards. A card is its place in `Games.names`, and P1's come first."""
+    """Games dealt from the same cards, one game to a row of each array."""
 
-    lines: Array
-    cards: Array
+    lines: Array  # where each game is in its file
+    cards: Array  # indices into `Games.names`, with P1's hand first
     split: Array  # how many are P1's
-    labels: Array  # places in `Games.meanings`
+    labels: Array  # indices into `Games.meanings`
     lengths: Array  # a column for each of `Games.units`
 
     def part(self, which: slice | Array) -> "Rows":
@@ -66,7 +66,11 @@ class Rows(NamedTuple):
 
 
 class Games:
-    """Rows beyond the first few thousand wait in a temporary file, until `close`."""
+    """The deals that a simulator played, with the outcome and length that it gave for each.
+
+    `units` has, for each column of lengths, the units that it may be in. Rows beyond the first
+    few thousand are kept in a temporary file until `close`.
+    """
 
     def __init__(self, units: Sequence[tuple[str, ...]]) -> None:
         self.units, self.count = units, 0
@@ -90,7 +94,7 @@ class Games:
             cards = np.fromiter(map(self._codes.__getitem__, words), KEY, int(totals.sum()))
         except InputError as error:
             every = [word for p1, p2 in hands for word in (*p1, *p2)]
-            line = self._codes.fault(every, np.repeat(numbers, totals).tolist())
+            line = self._codes.first_bad_line(every, np.repeat(numbers, totals).tolist())
             raise InputError(f"line {line}: {error}") from None
         groups = []
         for total in np.unique(totals):
@@ -130,7 +134,7 @@ class Games:
             self._file.close()
 
     def numbered(self, rows: Rows, rules: Rules) -> tuple[Variant, Array]:
-        """The rows' variant under some rules, and their cards by its numbers."""
+        """The variant that these cards and rules make, and the deals in its card numbers."""
         codes = rows.cards[0].tolist()
         names = [self.names[code] for code in codes]
         variant = Variant.of_cards(names, rules)
@@ -138,9 +142,10 @@ class Games:
         numbers[codes] = variant.read(names)
         return variant, numbers[rows.cards]
 
-    def deal(self, rows: Rows, at: int = 0) -> Deal:
-        names = [self.names[code] for code in rows.cards[at].tolist()]
-        return Deal(names[: rows.split[at]], names[rows.split[at] :])
+    def deal(self, rows: Rows) -> Deal:
+        """The deal of the first row."""
+        names = [self.names[code] for code in rows.cards[0].tolist()]
+        return Deal(names[: rows.split[0]], names[rows.split[0] :])
 
     def _code(self, word: str) -> int:
         (name,) = read_cards([word])

@@ -1,4 +1,8 @@
-"""What a simulator's words for outcomes mean."""
+"""Labels, and the words that simulators use for them.
+
+A label is the set of outcomes that a reported result may stand for, held as bits. For example,
+"tie" is `DRAW | LOOP`, and a game agrees with its label if `label & outcome` is not 0.
+"""
 
 import re
 import unicodedata
@@ -7,7 +11,14 @@ from fractions import Fraction
 
 from warchain.errors import InputError
 from warchain.support.parsing import quote, read_name
-from warchain.validation.evidence.counting import DRAW, LABELS, LOOP, P1, P2, TIE, UNDECIDED
+
+# One bit for each outcome, in the order of `game.round.OUTCOMES`.
+P1, P2, DRAW, LOOP, UNDECIDED = 1, 2, 4, 8, 16
+TIE, ENDED = DRAW | LOOP, P1 | P2 | DRAW
+ANY = ENDED | LOOP | UNDECIDED
+
+LABELS = {"p1": P1, "p2": P2, "draw": DRAW, "loop": LOOP, "tie": TIE, "undecided": UNDECIDED}
+LABEL_NAMES = {label: name for name, label in LABELS.items()}
 
 _WORDS = {
     P1: r"(?:(?:p|player)(?:1|a|one)|a|first)(?:wins?|won)?",
@@ -25,6 +36,10 @@ _SWITCH = dict.fromkeys(("true", "t", "yes", "y", "1"), True)
 _SWITCH |= dict.fromkeys(("false", "f", "no", "n", "0", ""), False)
 
 
+def label_text(label: int) -> str:
+    return "tie (draw or loop)" if label == TIE else LABEL_NAMES[label]
+
+
 def plain(name: str) -> str:
     """A name without its case, spaces and punctuation."""
     folded = unicodedata.normalize("NFKD", name).casefold().replace("%", "percent")
@@ -40,7 +55,7 @@ def spelling(word: str) -> str:
 
 
 def read_labels(labels: Mapping[str, str] | None) -> dict[str, int]:
-    """From the user's outcomes by label."""
+    """Read `--label`: from {"Alice": "p1"} to {"alice": P1}."""
     return {
         spelling(str(word)): LABELS[read_name(outcome, LABELS, "outcome")]
         for word, outcome in (labels or {}).items()
@@ -48,12 +63,16 @@ def read_labels(labels: Mapping[str, str] | None) -> dict[str, int]:
 
 
 def meaning(word: str, chosen: Mapping[str, int], others: Collection[str]) -> int | None:
-    """A label's outcome if there is no doubt of it, given the others in use. All are spelled."""
+    """The label that a word stands for, or None if that is in doubt.
+
+    `chosen` has the meanings that the user gave, and `others` the words used beside this one.
+    All have been through `spelling`.
+    """
     if word in chosen:
         return chosen[word]
     free = {other for other in others if other not in chosen}
     if word in _NUMBERED:
-        # With a 0 about, players may be numbered from it; with no 2, a 1 may mean yes.
+        # If 0 is used too, players may be numbered from 0. If 2 is not used, 1 may mean yes.
         from_one = not any(chosen.get(other, 0) & (P1 | P2) for other in ("0", "-1"))
         return _NUMBERED[word] if from_one and "0" not in free and "2" in others else None
     if word in _WON or word in _LOST[1:] or (word == "l" and free & set(_WON)):

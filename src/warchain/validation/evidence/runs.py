@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from warchain.errors import InputError
 from warchain.game.deck import Deck
@@ -15,18 +15,9 @@ from warchain.game.setup import Setup, set_up
 from warchain.result import counted
 from warchain.support.arrays import Array
 from warchain.support.parsing import quote, read_count
-from warchain.validation.evidence.counting import (
-    BASE_UNITS,
-    DRAW,
-    LOOP,
-    P1,
-    P2,
-    TIE,
-    UNDECIDED,
-    Counting,
-    read_counting,
-)
-from warchain.validation.evidence.figures import Figure, read_figure, read_percentage
+from warchain.validation.evidence.counting import BASE_UNITS, Counting, read_counting
+from warchain.validation.evidence.figures import Figure, located, read_figure, read_percentage
+from warchain.validation.evidence.labels import DRAW, LOOP, P1, P2, TIE, UNDECIDED
 
 RATES = {"p1-wins": P1, "p2-wins": P2, "draws": DRAW, "loops": LOOP, "ties": TIE}
 RATES |= {"undecided": UNDECIDED}
@@ -36,7 +27,11 @@ Options = dict[str, Any]  # rule options by flag name
 
 
 class Rate(NamedTuple):
-    """From `low` to `high` of the games had this label; of those with so many top cards, if set."""
+    """A claim that between `low` and `high` of `games` games had this label.
+
+    A count has `low == high`; a rounded percentage gives a range. If `top` is set, the claim
+    covers only the games in which P1 was dealt that many cards of the top rank.
+    """
 
     label: int
     low: int
@@ -47,7 +42,8 @@ class Rate(NamedTuple):
 
     @classmethod
     def counted(cls, label: int, hits: int, games: int, top: int | None = None) -> "Rate":
-        return cls(label, hits, hits, games, f"{hits:,} ({100 * hits / games:.4g}%)", top)
+        text = f"{hits:,} ({100 * hits / games:.4g}%)"
+        return cls(label, low=hits, high=hits, games=games, text=text, top=top)
 
     @classmethod
     def rounded(cls, label: int, share: Figure, games: int, top: int | None = None) -> "Rate":
@@ -56,11 +52,15 @@ class Rate(NamedTuple):
         least, most = sorted((math.ceil(low), math.floor(high)))
         places = len(str((share.margin * 200).denominator)) - 1
         text = f"{float(share.value * 100):.{places}f}%"
-        return cls(label, max(least, 0), min(most, games), games, text, top)
+        return cls(label, low=max(least, 0), high=min(most, games), games=games, text=text, top=top)
 
 
 class Lengths(NamedTuple):
-    """Lengths in one of `units`, the likeliest first: as figures, or every one by label."""
+    """What is claimed of game lengths, in one unit. `units` lists what it may be, likeliest first.
+
+    Typed figures give `mean` or `longest`. A file with a row a game gives `seen`: for each label,
+    how many games had each length.
+    """
 
     units: tuple[str, ...]
     mean: Figure | None = None
@@ -70,7 +70,10 @@ class Lengths(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """`own` are the rule options that set this run apart from the simulator's other runs."""
+    """The figures claimed for some games that were all played under the same rules.
+
+    `own` has the rule options that set this run apart from the simulator's other runs.
+    """
 
     games: int
     rates: tuple[Rate, ...]
@@ -88,8 +91,16 @@ class Run:
         return set_up(self.deck, Rules(shared | self.own), self.deal, self.holding)
 
 
-def how_dealt(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """A run's `deck`, `deal` and `holding`, from values by flag name."""
+class Dealt(TypedDict):
+    """The fields of `Run` that say how its games were dealt."""
+
+    deck: Deck | None
+    deal: str | None
+    holding: str | None
+
+
+def how_dealt(settings: Mapping[str, Any]) -> Dealt:
+    """Read them from settings keyed by flag name."""
     deck, deal, holding = map(settings.get, ("deck", "deal", "holding"))
     return {
         "deck": None if deck is None else Deck(deck),
@@ -98,26 +109,25 @@ def how_dealt(settings: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def typed_run(figures: Mapping[str, Any], shared: Options, **fields: Any) -> Run:
+def typed_run(figures: Mapping[str, Any], shared: Options, own: Options | None = None) -> Run:
     """A run from figures as typed, by flag name."""
     if not figures.keys() & set(FIGURES):
         raise InputError(f"there is no figure to check; give one of {', '.join(FIGURES)}")
     if "games" not in figures:
         raise InputError("the figures need games: how many the simulator played")
     games = read_count(figures["games"], "games")
-    fields |= how_dealt(figures) | {"counting": read_counting(figures)}
+    run = Run(games, rates=(), own=own or {}, **how_dealt(figures), counting=read_counting(figures))
     rates = [_rate(name, figures[name], games) for name in RATES if name in figures]
     if "p1-by-top-cards" in figures:
-        setup = Run(games, (), **fields).setup(shared)
-        rates += _by_top_cards(figures["p1-by-top-cards"], games, setup)
-    lengths = [
-        Lengths((unit,), _mean(f"mean-{unit}", figures[f"mean-{unit}"]))
-        for unit in BASE_UNITS
-        if f"mean-{unit}" in figures
-    ]
+        rates += _by_top_cards(figures["p1-by-top-cards"], games, run.setup(shared))
+    lengths = []
+    for unit in BASE_UNITS:
+        if (name := f"mean-{unit}") in figures:
+            with located(name):
+                lengths.append(Lengths((unit,), mean=read_figure(figures[name])))
     if "longest" in figures:
         lengths = with_longest(lengths, read_count(figures["longest"], "longest"))
-    return checked(Run(games, tuple(rates), tuple(lengths), **fields))
+    return checked(replace(run, rates=tuple(rates), lengths=tuple(lengths)))
 
 
 def with_longest(lengths: Sequence[Lengths], longest: int) -> list[Lengths]:
@@ -163,7 +173,7 @@ def checked(run: Run) -> Run:
 
 
 def with_sums(runs: list[Run]) -> list[Run]:
-    """Runs of the same game and figures are batches of one, so their sum is tested too."""
+    """Add a run for the sum of any that share their rules and report the same rates."""
     groups = defaultdict(list)
     for run in runs:
         figures = tuple((rate.label, rate.top) for rate in run.rates)
@@ -191,10 +201,8 @@ def _summed(rates: Sequence[Rate]) -> Rate:
 
 def _rate(name: str, value: object, games: int) -> Rate:
     if str(value).strip().endswith("%"):
-        try:
+        with located(name):
             return Rate.rounded(RATES[name], read_percentage(value), games)
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
     try:
         hits = read_count(value, name, least=0)
     except InputError:
@@ -204,15 +212,8 @@ def _rate(name: str, value: object, games: int) -> Rate:
     return counted_rate(name, hits, games)
 
 
-def _mean(name: str, value: object) -> Figure:
-    try:
-        return read_figure(value)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-
-
 def _by_top_cards(given: object, games: int, setup: Setup) -> list[Rate]:
-    """How many games had so many top cards is not reported, so take the number expected."""
+    """P1's win rates by top cards. The games behind each are taken as the number expected."""
     if isinstance(given, list | tuple):
         given = dict(enumerate(given))
     if not isinstance(given, Mapping) or not given or setup.shuffled != "deck":

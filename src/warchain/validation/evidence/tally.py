@@ -2,19 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from warchain.game.variant import Variant
 from warchain.support.arrays import Array
-from warchain.validation.evidence.counting import DRAW, LOOP, P1, P2, TIE, UNDECIDED
 from warchain.validation.evidence.games import NO_LENGTH, Rows
+from warchain.validation.evidence.labels import DRAW, LOOP, P1, P2, TIE, UNDECIDED
 from warchain.validation.evidence.runs import Lengths, Rate, Run
 
 
 class Tally:
-    """Counts are kept by label as written, since what one means can depend on the rest."""
+    """Counts are kept by the outcome word used, since its meaning may depend on the other words."""
 
     def __init__(self, units: Sequence[tuple[str, ...]]) -> None:
         self.units = units
@@ -30,7 +29,7 @@ class Tally:
             counts.update(zip(written, column, strict=True))
 
     def add_deals(self, rows: Rows, variant: Variant, cards: Array) -> None:
-        """For deals that are meant to be random ones of a whole deck."""
+        """Count top cards and where each card fell, for deals meant to be fairly shuffled."""
         tops = (cards[:, : rows.split[0]] >= variant.lowest_of_top(1)).sum(axis=1)
         self.tops.update(zip(rows.labels.tolist(), tops.tolist(), strict=True))
         shape = variant.deck.cards, len(variant.names)
@@ -38,7 +37,8 @@ class Tally:
         counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
         self.places = counts if self.places is None else self.places + counts
 
-    def run(self, meanings: Mapping[int, int] | Array, **fields: Any) -> Run:
+    def run(self, meanings: Mapping[int, int] | Array, places: Array | None = None) -> Run:
+        """The counts as a run. `meanings` gives the label for each word, by its number."""
         counts: Counter[int] = Counter()
         for written, count in self.labels.items():
             counts[int(meanings[written])] += count
@@ -46,7 +46,7 @@ class Tally:
         if counts[TIE]:
             counts[TIE] += counts[DRAW] + counts[LOOP]
         labels = [P1, P2, *([TIE] if counts[TIE] else [DRAW, LOOP])]
-        labels += [UNDECIDED] * bool(counts[UNDECIDED])
+        labels += [UNDECIDED] if counts[UNDECIDED] else []
         rates = [Rate.counted(label, counts[label], games) for label in labels]
         for top in sorted({top for _, top in self.tops}):
             dealt = [(meanings[w], n) for (w, cards), n in self.tops.items() if cards == top]
@@ -59,4 +59,4 @@ class Tally:
                 seen[int(meanings[written])].update({} if length == NO_LENGTH else {length: count})
             if any(seen.values()):
                 lengths.append(Lengths(units, seen=dict(seen)))
-        return Run(games, tuple(rates), tuple(lengths), **fields)
+        return Run(games, rates=tuple(rates), lengths=tuple(lengths), places=places)

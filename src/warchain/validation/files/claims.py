@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -96,14 +97,9 @@ def options_in(text: str) -> Options:
 
 
 def _run(entry: dict[str, Any], apart: Options, shared: Options, number: int, runs: int) -> Run:
-    run = typed_run(
-        entry,
-        shared,
-        name=str(entry.get("name", f"run {number}" if runs > 1 else "")),
-        own={key: value for key, value in apart.items() if key in OPTIONS},
-    )
-    run.setup(shared)
-    return run
+    run = typed_run(entry, shared, own={k: v for k, v in apart.items() if k in OPTIONS})
+    run.setup(shared)  # refuses rules that do not go with the deck
+    return replace(run, name=str(entry.get("name", f"run {number}" if runs > 1 else "")))
 
 
 def _line_of(key: str, lines: list[str], start: int) -> int:

@@ -15,12 +15,12 @@ _COUNT = "(?:n|nb|no|num|number|numberof|count|counts)?"
 _ROUNDS, _VAGUE = "(?:rounds|tricks?)", "(?:length|len|turns|plays|moves|steps|battles|hands)"
 _UNITS = {"rounds": _ROUNDS, "comparisons": "comparisons", "flips": "flips", "length": _VAGUE}
 LENGTHS = tuple(_UNITS)  # the roles that hold a length
-_SEATS = {"p1": "(?:p|player)(?:1|a|one)", "p2": "(?:p|player)(?:2|b|two)"}
+_PLAYERS = {"p1": "(?:p|player)(?:1|a|one)", "p2": "(?:p|player)(?:2|b|two)"}
 _SHARE = "(?:pct|percent|percentage|rate|share|fraction)"
 _RATES = {
     **{
         f"{p}-wins": f"(?:wins?)?(?:{s}|{'ab'[p == 'p2']}(?=win))(?:wins?|won)?"
-        for p, s in _SEATS.items()
+        for p, s in _PLAYERS.items()
     },
     "draws": "draws?",
     "loops": "(?:loops?|cycles|infinite|endless)(?:games)?",
@@ -37,7 +37,7 @@ GAME_ROLES = {
     **{
         f"{p}-hand": f"(?:base|initial|start|starting)?(?:(?:hand|deck|cards)(?:{s}|[{own}])"
         f"|{s}(?:initial|start|starting)?(?:hand|deck|cards))"
-        for (p, s), own in zip(_SEATS.items(), ("1a", "2b"), strict=True)
+        for (p, s), own in zip(_PLAYERS.items(), ("1a", "2b"), strict=True)
     },
     "deal": "deal|handsdealt",
 }
@@ -55,8 +55,8 @@ TOTAL_ROLES = {
     },
     **{role: f"{_COUNT}{unit}(?:played)?" for role, unit in _UNITS.items()},
     "longest": "longest(?:game)?",
-    "p1-strategy": f"s1|strategy(?:1|{_SEATS['p1']})|{_SEATS['p1']}strategy",
-    "p2-strategy": f"s2|strategy(?:2|{_SEATS['p2']})|{_SEATS['p2']}strategy",
+    "p1-strategy": f"s1|strategy(?:1|{_PLAYERS['p1']})|{_PLAYERS['p1']}strategy",
+    "p2-strategy": f"s2|strategy(?:2|{_PLAYERS['p2']})|{_PLAYERS['p2']}strategy",
     **{role: role for role in ("deck", "deal", "holding")},
     "rules": "rules|flags",
     **{option: option.replace("-", "") for option in OPTIONS},
@@ -141,8 +141,8 @@ def units_of(role: str, name: str) -> tuple[str, ...]:
 def describe(header: list[str], found: Mapping[str, int]) -> str:
     used = ", ".join(f"{quote(header[at])} as {role}" for role, at in found.items())
     unused = [quote(name) for at, name in enumerate(header) if name and at not in found.values()]
-    rest = ", ".join(unused[:8]) + f" and {len(unused) - 8} more" * (len(unused) > 8)
-    return f"Columns: {used}." + f" Not used: {rest}." * bool(unused)
+    rest = ", ".join(unused[:8]) + (f" and {len(unused) - 8} more" if len(unused) > 8 else "")
+    return f"Columns: {used}." + (f" Not used: {rest}." if unused else "")
 
 
 def _is_length(role: str) -> bool:

@@ -12,6 +12,7 @@ from warchain.game.setup import set_up
 from warchain.game.variant import Variant
 from warchain.support.arrays import Array
 from warchain.support.parsing import quote
+from warchain.validation.evidence.figures import located
 from warchain.validation.evidence.games import Games, Rows
 from warchain.validation.evidence.tally import Tally
 
@@ -43,10 +44,8 @@ class Dealing:
             self._games.keep(rows)
 
     def _numbered(self, rows: Rows) -> tuple[Variant, Array]:
-        try:
+        with located(f"line {rows.lines[0]}"):
             return self._games.numbered(rows, self._rules)
-        except InputError as error:
-            raise InputError(f"line {rows.lines[0]}: {error}") from None
 
     def _settle(self, groups: list[Rows], decks: list[Deck]) -> None:
         self._settled = True

@@ -14,7 +14,11 @@ from warchain.game.rules import Rules
 from warchain.support.arrays import Array
 from warchain.support.parsing import quote, read_count
 from warchain.support.progress import progress
-from warchain.validation.evidence.counting import (
+from warchain.validation.evidence.counting import Counting, read_counting
+from warchain.validation.evidence.evidence import Evidence
+from warchain.validation.evidence.figures import read_whole
+from warchain.validation.evidence.games import NO_LENGTH, Codes, Games, Hands
+from warchain.validation.evidence.labels import (
     DRAW,
     ENDED,
     LABEL_NAMES,
@@ -23,15 +27,8 @@ from warchain.validation.evidence.counting import (
     P2,
     TIE,
     UNDECIDED,
-    Counting,
-    label_text,
-    read_counting,
-)
-from warchain.validation.evidence.evidence import Evidence
-from warchain.validation.evidence.figures import read_whole
-from warchain.validation.evidence.games import NO_LENGTH, Codes, Games, Hands
-from warchain.validation.evidence.labels import (
     is_missing,
+    label_text,
     meaning,
     read_labels,
     read_switch,
@@ -52,7 +49,7 @@ class GameFile:
     def __init__(self, table: Table, columns: Mapping[str, int], mark: str | None) -> None:
         self._table, self._columns = table, columns
         self._words: dict[str, tuple[str, int]] = {}  # as first written, and where, by spelling
-        self._bare: dict[int, tuple[int, str]] = {}  # by label, the first row with no length
+        self._no_length: dict[int, tuple[int, str]] = {}  # by label, the first such row
         self._labels, self._switches = Codes(self._label), Codes(read_switch)
         self._lengths = Codes(
             lambda cell: NO_LENGTH if is_missing(cell) else read_whole(cell, mark)
@@ -63,18 +60,18 @@ class GameFile:
         units = [units_of(role, self._name(role)) for role in self._roles]
         tally, dealing = Tally(units), None
         start = how_dealt(given)
-        deck = start.pop("deck")
+        deck, held = start["deck"], start["holding"] is not None
+        fixed_start = bool(start["deal"] or start["holding"])
         if self._has_deals():
             evidence.games, evidence.same_games = Games(units), True
-            chosen = bool(given.get("chosen-deals") or any(start.values()))
-            held = start["holding"] is not None
-            dealing = Dealing(evidence.games, Rules(evidence.rules), deck, chosen, held)
+            chosen = bool(given.get("chosen-deals") or fixed_start)
+            dealing = Dealing(evidence.games, Rules(evidence.rules), deck, chosen=chosen, held=held)
         with progress("rows", None) as advance:
             while chunk := list(islice(self._table.rows, _CHUNK)):
                 lines, rows = zip(*chunk, strict=True)
                 cells = {role: [row[at] for row in rows] for role, at in self._columns.items()}
                 labels, lengths = self._outcomes(cells, lines), self._length_columns(cells, lines)
-                self._note_bare(labels, lengths, lines)
+                self._note_no_length(labels, lengths, lines)
                 tally.add(labels, lengths)
                 if dealing and evidence.games:
                     hands = _hands(cells, lines)
@@ -83,13 +80,14 @@ class GameFile:
         if not tally.labels:
             raise InputError("it has a header but no games")
         meanings = self._meanings(tally, read_labels(given.get("labels")), evidence.notes)
-        run = tally.run(meanings, deck=dealing.deck if dealing else deck, **start)
+        start["deck"] = dealing.deck if dealing else deck
+        run = replace(tally.run(meanings, places=tally.places), **start)
         check_games(run.games, given)
         evidence.counting = _counting(run, given, evidence.notes)
-        evidence.runs = [checked(replace(run, counting=evidence.counting, places=tally.places))]
+        evidence.runs = [checked(replace(run, counting=evidence.counting))]
         if dealing and evidence.games:
             evidence.games.meanings = meanings
-            if dealing.chosen and not any(start.values()):
+            if dealing.chosen and not fixed_start:
                 evidence.runs = []
                 evidence.notes.append("The deals are taken as chosen, so they are only replayed.")
 
@@ -126,11 +124,11 @@ class GameFile:
         read = [self._lengths.column(cells[r], lines, quote(self._name(r))) for r in self._roles]
         return np.array(read, np.int64).reshape(len(read), len(lines)).T
 
-    def _note_bare(self, labels: Array, lengths: Array, lines: Sequence[int]) -> None:
+    def _note_no_length(self, labels: Array, lengths: Array, lines: Sequence[int]) -> None:
         rows, columns = np.nonzero(lengths == NO_LENGTH)
         for at in np.unique(labels[rows], return_index=True)[1]:
             where = lines[rows[at]], self._name(self._roles[columns[at]])
-            self._bare.setdefault(int(labels[rows[at]]), where)
+            self._no_length.setdefault(int(labels[rows[at]]), where)
 
     def _meanings(self, tally: Tally, chosen: Mapping[str, int], notes: list[str]) -> Array:
         used = {key: at for at, key in enumerate(self._words, 2) if tally.labels[at]}
@@ -142,7 +140,7 @@ class GameFile:
             )
             raise InputError(
                 f"cannot tell what {listed} in column {quote(self._name('outcome'))} "
-                f"mean{'s' * (len(unclear) == 1)}; say so with --label LABEL=OUTCOME, "
+                f"{'means' if len(unclear) == 1 else 'mean'}; say so with --label LABEL=OUTCOME, "
                 f"where OUTCOME is one of {', '.join(LABEL_NAMES.values())}"
             )
         meanings = np.zeros(2 + len(self._words), np.int64)
@@ -156,8 +154,8 @@ class GameFile:
             )
             word = quote(self._words[key][0])
             read.append(f"{word} as {label_text(label)} ({tally.labels[at]:,})")
-            if not label & ~ENDED and at in self._bare and (label != DRAW or has_loops):
-                line, column = self._bare[at]
+            if not label & ~ENDED and at in self._no_length and (label != DRAW or has_loops):
+                line, column = self._no_length[at]
                 raise InputError(f"line {line}: a game that ended has no length in {quote(column)}")
         for role, at in (("endless", _ENDLESS), ("cut-off", _CUT_OFF)):
             if tally.labels[at]:
@@ -183,16 +181,15 @@ def _hands(cells: Mapping[str, list[str]], lines: Sequence[int]) -> list[Hands]:
 
 
 def _words(cells: Sequence[str]) -> list[list[str]]:
-    joined = (
-        "\0".join(cells).translate(SEPARATORS_AS_SPACES).split("\0")
-    )  # far quicker than cell by cell
+    # One translation of all the cells is far quicker than one for each.
+    joined = "\0".join(cells).translate(SEPARATORS_AS_SPACES).split("\0")
     if len(joined) != len(cells):
         raise InputError("not plain text; save it as CSV in UTF-8")
     return list(map(str.split, joined))
 
 
 def _counting(run: Run, given: Mapping[str, Any], notes: list[str]) -> Counting:
-    """A cap is taken from games labelled undecided. Any other is for the user to admit."""
+    """Games labelled undecided reveal the cap. Any other sign of one only gets a note."""
     cap = read_count(given["cap"], "cap") if "cap" in given else None
     capped_as = given.get("capped-as")
     seen = next((each.seen for each in run.lengths if "rounds" in each.units), None) or {}

@@ -32,13 +32,14 @@ def read_results(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> No
         else:
             mark = _likely_mark(head, found, table.marks)
         kind = "a row a game" if "outcome" in found else "a row of totals a run"
+        kind += ", decimal commas" if mark == "," else ""
         evidence.notes.append(
-            f"Read {quote(path.name)}: {table.form}, {kind}{', decimal commas' * (mark == ',')}. "
+            f"Read {quote(path.name)}: {table.form}, {kind}. "
             + columns.describe(table.header, found)
         )
         (GameFile if "outcome" in found else TotalsFile)(table, found, mark).read(evidence, given)
         if table.skipped:
-            lines = ", ".join(map(str, table.skipped[:5])) + ", ..." * (len(table.skipped) > 5)
+            lines = ", ".join(map(str, table.skipped[:5])) + (", ..." if table.skipped[5:] else "")
             evidence.notes.append(f"Left out as a sum or mean of other rows: line {lines}.")
 
 

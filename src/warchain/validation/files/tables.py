@@ -83,7 +83,7 @@ def _text_table(lines: Iterator[str], known: Callable[[str], bool]) -> Table:
     split = _split(chain(head[at + 1 :], lines), separator, at + 1)
     rows = _rows(split, header, skipped, trimmed=separator not in "| ")
     form = "one column" if len(header) == 1 else f"columns between {_SEPARATORS[separator]}"
-    form += f", header on line {at + 1}" * bool(at)
+    form += f", header on line {at + 1}" if at else ""
     return Table(header, rows, form, {";": ".,", "\t": ".,"}.get(separator, "."), skipped)
 
 

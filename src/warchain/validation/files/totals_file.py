@@ -1,7 +1,6 @@
 """A results file with a row of totals for each run."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
@@ -12,9 +11,16 @@ from warchain.errors import InputError
 from warchain.game.deck import Deck
 from warchain.game.options import OPTIONS, read_option
 from warchain.support.parsing import quote, read_count
-from warchain.validation.evidence.counting import DRAW, LOOP, P1, P2, TIE, UNDECIDED, read_counting
+from warchain.validation.evidence.counting import read_counting
 from warchain.validation.evidence.evidence import Evidence
-from warchain.validation.evidence.figures import Figure, read_figure, read_percentage, read_whole
+from warchain.validation.evidence.figures import (
+    Figure,
+    located,
+    read_figure,
+    read_percentage,
+    read_whole,
+)
+from warchain.validation.evidence.labels import DRAW, LOOP, P1, P2, TIE, UNDECIDED
 from warchain.validation.evidence.runs import (
     RATES,
     Lengths,
@@ -51,19 +57,20 @@ class TotalsFile:
                 "if each row is a game, add --column outcome=NAME"
             )
         for line, cells in rows:
-            with _on_line(line):
+            with located(f"line {line}"):
                 self._note_scales(cells)
         runs = []
         for line, cells in rows:
-            with _on_line(line):
+            with located(f"line {line}"):
                 runs.append(self._run(cells, given))
         # As in a claims file, flags override the rules that all the runs have in common.
         alike = {k: v for k, v in runs[0].own.items() if all(r.own.get(k) == v for r in runs)}
         evidence.rules = alike | evidence.rules
         for (line, _), run in zip(rows, runs, strict=True):
             own = {name: value for name, value in run.own.items() if name not in alike}
-            evidence.runs.append(replace(run, own=own, name=f"line {line}" * (len(runs) > 1)))
-            with _on_line(line):
+            name = f"line {line}" if len(runs) > 1 else ""
+            evidence.runs.append(replace(run, own=own, name=name))
+            with located(f"line {line}"):
                 evidence.runs[-1].setup(evidence.rules)
         evidence.notes += self._notes
 
@@ -97,23 +104,19 @@ class TotalsFile:
         dealt = how_dealt({**given, **cells})
         if "deck" in given and Deck(given["deck"]) != dealt["deck"]:
             raise InputError(f"it has deck {dealt['deck']}, not --deck {given['deck']}")
-        figures = games, tuple(found.values()), tuple(lengths)
-        return checked(Run(*figures, counting, own=_options(cells), **dealt))
+        run = Run(games, rates=tuple(found.values()), lengths=tuple(lengths), **dealt)
+        return checked(replace(run, counting=counting, own=_options(cells)))
 
     def _name(self, role: str) -> str:
         return self._table.header[self._columns[role]]
 
     def _whole(self, role: str, cells: Mapping[str, str]) -> int:
-        try:
+        with located(f"column {quote(self._name(role))}"):
             return read_whole(cells[role], self._mark)
-        except InputError as error:
-            raise InputError(f"column {quote(self._name(role))}: {error}") from None
 
     def _percentage(self, role: str, cells: Mapping[str, str]) -> Figure:
-        try:
+        with located(f"column {quote(self._name(role))}"):
             return read_percentage(cells[role])
-        except InputError as error:
-            raise InputError(f"column {quote(self._name(role))}: {error}") from None
 
     def _games(self, cells: Mapping[str, str], given: Mapping[str, Any]) -> int:
         if "games" in cells:
@@ -169,10 +172,8 @@ class TotalsFile:
             if role is None:
                 continue
             name = quote(self._name(role))
-            try:
+            with located(f"column {name}"):
                 mean = read_figure(cells[role], self._mark)
-            except InputError as error:
-                raise InputError(f"column {name}: {error}") from None
             if role.startswith("total-") or (role == unit and _is_total(mean, games, unit, name)):
                 if any(rates[label].high for label in (TIE, LOOP, UNDECIDED) if label in rates):
                     self._notes[
@@ -186,14 +187,6 @@ class TotalsFile:
         if "longest" in cells:
             return with_longest(lengths, self._whole("longest", cells))
         return lengths
-
-
-@contextmanager
-def _on_line(line: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"line {line}: {error}") from None
 
 
 def _is_total(figure: Figure, games: int, unit: str, name: str) -> bool:

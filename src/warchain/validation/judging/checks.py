@@ -8,53 +8,49 @@ from typing import NamedTuple
 
 import numpy as np
 
+from warchain.result import counted
 from warchain.support import intervals
 from warchain.support.digits import known_text, value_text
 from warchain.support.quantity import Quantity
-from warchain.validation.evidence.counting import (
-    DRAW,
-    ENDED,
-    LOOP,
-    P1,
-    P2,
-    TIE,
-    UNDECIDED,
-    Counting,
-)
+from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.figures import Figure
+from warchain.validation.evidence.labels import DRAW, ENDED, LOOP, P1, P2, TIE, UNDECIDED
 from warchain.validation.evidence.runs import Lengths, Rate, Run
 from warchain.validation.judging import significance
 from warchain.validation.judging.reference import Reference, measured, spots_loops
-from warchain.validation.judging.significance import Distribution
 from warchain.validation.validate_result import Check
 
 _NAMES = {P1: "P1 wins", P2: "P2 wins", DRAW: "draws", LOOP: "loops", UNDECIDED: "undecided"}
-_FEWEST_ENDED = 10  # below these, the curve that a mean is tested on cannot be trusted
+_FEWEST_ENDED = 10  # with fewer games than these two, `mean_test` cannot be trusted
 _FEWEST_IN_REFERENCE = 50
 
 
 class Tested(NamedTuple):
-    """A check, and what limits it. Its `adjusted_p_value` and `passed` are not yet set."""
+    """A check before the correction for multiple tests, with what limits its power."""
 
     check: Check
     slack: float = 0  # how far the figure could be off unseen, however many games there were
     doubt: str | None = None  # why the reference cannot settle it
-    undecided: bool = False  # the doubt is that some of its games were too long
+    undecided: bool = False  # whether the doubt is that reference games were too long
 
 
 def rate_name(label: int, top: int | None = None) -> str:
     if top is not None:
-        return f"P1 wins with {top} top card{'s' * (top != 1)}"
+        return f"P1 wins with {counted(top, 'top card')}"
     parts = [name for bit, name in _NAMES.items() if label & bit]
     return "ties" if label == TIE else " + ".join(parts)
 
 
 def check_run(run: Run, counting: Counting, reference: Reference, level: float) -> list[Tested]:
-    """A unit that was not stated is taken as the first that passes at this level."""
+    """Test every figure of a run.
+
+    Where the unit of length is not stated, the first possible unit that passes at `level` is
+    taken, or else the one that comes closest.
+    """
     tests = [_rate(rate, reference) for rate in _rates(run, counting)]
     for lengths in run.lengths:
         units = [counting.unit] if counting.unit else lengths.units
-        tried = [list(_lengths(run, counting, lengths, unit, reference)) for unit in units]
+        tried = [list(_LengthChecks(run, counting, reference, u).of(lengths)) for u in units]
         least = [min((test.check.p_value for test in each), default=1) for each in tried]
         passing = (
             at for at, p_value in enumerate(least) if p_value > level or p_value == max(least)
@@ -78,7 +74,7 @@ def check_shuffle(run: Run) -> list[Tested]:
         name="shuffle (chi-square)",
         claimed=statistic,
         claimed_text=f"{statistic:,.0f}",
-        expected=Quantity(freedom, freedom, freedom, Fraction(freedom)),
+        expected=Quantity(freedom, low=freedom, high=freedom, exact=Fraction(freedom)),
         expected_text=f"{freedom:,} on average",
         p_value=p_value,
         method="exact",
@@ -92,6 +88,7 @@ def overall_p_value(tests: Sequence[Tested]) -> float:
 
 
 def corrected(tests: Sequence[Tested], level: float) -> tuple[Check, ...]:
+    """The checks with Bonferroni's correction. A replay has no false alarms, so is not counted."""
     chances = sum(test.check.method != "replay" for test in tests)
     adjusted = (min(test.check.p_value * max(chances, 1), 1) for test in tests)
     return tuple(
@@ -101,134 +98,125 @@ def corrected(tests: Sequence[Tested], level: float) -> tuple[Check, ...]:
 
 
 def _rates(run: Run, counting: Counting) -> list[Rate]:
-    """Outcomes that a cap blurs can each only be bounded, so their sum is tested as well."""
-    blurred = counting.capped | LOOP * spots_loops(run) if counting.cap else 0
-    parts = [rate for rate in run.rates if rate.top is None and rate.label & blurred]
-    complete = len(parts) > 1 and sum(rate.label for rate in parts) == blurred
-    # If every outcome is blurred, the sum is all the games and could not fail.
+    """The rates to test.
+
+    If a cap leaves it open which of some outcomes a game is counted as, each of their rates can
+    only be bounded. Their sum is known, so it is tested as well.
+    """
+    ambiguous = counting.endless(spots_loops(run)) if counting.cap else 0
+    parts = [rate for rate in run.rates if rate.top is None and rate.label & ambiguous]
+    complete = len(parts) > 1 and sum(rate.label for rate in parts) == ambiguous
+    # If every outcome is ambiguous, the sum is all the games and could not fail.
     if counting.spots_every_loop or not complete or counting.capped == ENDED:
         return list(run.rates)
     low, high = sum(rate.low for rate in parts), sum(rate.high for rate in parts)
     text = " + ".join(rate.text for rate in parts)
-    merged = Rate(blurred, low, min(high, run.games), run.games, text)
+    merged = Rate(ambiguous, low=low, high=min(high, run.games), games=run.games, text=text)
     if low == high:
-        merged = Rate.counted(blurred, low, run.games)
+        merged = Rate.counted(ambiguous, low, run.games)
     return [*run.rates, merged]
 
 
 def _rate(rate: Rate, reference: Reference) -> Tested:
     share = reference.share(rate.label, rate.top)
     open_share = (share.high - share.low) / (share.games or 1)
-    check = _check(
-        rate_name(rate.label, rate.top),
-        (rate.low + rate.high) / 2 / rate.games,
-        rate.text,
-        share.quantity,
-        significance.rate_test(rate.low, rate.high, rate.games, share),
-        reference,
-        percent=True,
-    )
+    name, claimed = rate_name(rate.label, rate.top), (rate.low + rate.high) / 2 / rate.games
+    p_value = significance.rate_test(rate.low, rate.high, rate.games, share)
+    check = _check(name, claimed, reference, expected=share.quantity, p_value=p_value, percent=True)
     if share.quantity and open_share > 1e-6:
-        check = replace(check, expected_text=_range(share.quantity))
+        check = replace(check, expected_text=f"from {known_text(share.quantity, percent=True)}")
     doubt = _undecided(reference) if reference.unknown > (reference.games or 0) / 100 else None
-    return Tested(check, open_share + (rate.high - rate.low) / rate.games / 2, doubt)
+    slack = open_share + (rate.high - rate.low) / rate.games / 2
+    return Tested(replace(check, claimed_text=rate.text), slack=slack, doubt=doubt)
 
 
-def _lengths(
-    run: Run, counting: Counting, lengths: Lengths, unit: str, reference: Reference
-) -> Iterator[Tested]:
-    over = measured(run, counting)
-    spread = reference.distribution(unit, over)
-    mean, longest, games = lengths.mean, lengths.longest, run.games * reference.ended(over)
-    doubt = _undecided(reference) if spread.unknown else None
-    if lengths.seen is not None:
-        seen = sum((c for label, c in lengths.seen.items() if not label & ~over), Counter[int]())
-        if not seen or not len(spread.values):  # the rates tell if just one side has none
-            return
-        yield Tested(_distribution(seen, unit, spread, reference), doubt=doubt)
-        longest, games = max(seen), seen.total()
-        if games >= 3 * _FEWEST_ENDED:
-            total = sum(length * count for length, count in seen.items())
-            mean = Figure(Fraction(total, seen.total()), Fraction(0))
-    if mean is not None:
-        yield _mean(mean, games, unit, spread, reference, doubt)
-    # A longest game that is as long as the cap may well be one that was cut off.
-    if longest is not None and (lengths.seen or longest != counting.cap):
-        yield _longest(longest, games, unit, spread, reference, doubt)
+class _LengthChecks:
+    """The checks of a run's lengths, if they are in this unit."""
 
+    def __init__(self, run: Run, counting: Counting, reference: Reference, unit: str) -> None:
+        self._cap, self._reference, self._unit = counting.cap, reference, unit
+        self._included = measured(run, counting)
+        self._expected = reference.distribution(unit, self._included)
+        self._ended = run.games * reference.ended(self._included)
+        self._doubt = _undecided(reference) if self._expected.unknown else None
 
-def _mean(
-    mean: Figure,
-    games: float,
-    unit: str,
-    spread: Distribution,
-    reference: Reference,
-    doubt: str | None,
-) -> Tested:
-    if spread.mean is None and not spread.sampled:
-        p_value = 0.0
-    elif games < _FEWEST_ENDED or (spread.sampled and spread.weights.sum() < _FEWEST_IN_REFERENCE):
-        p_value, doubt = 1, doubt or "too few games end for their mean length to be tested"
-    else:
-        low, high = float(mean.value - mean.margin), float(mean.value + mean.margin)
-        p_value = significance.mean_test(low, high, games, spread)
-    places = len(str((mean.margin * 2).denominator)) - 1 if mean.margin else 2
-    text = f"{float(mean.value):,.{min(places, 4)}f}"
-    check = _check(f"mean {unit}", float(mean.value), text, spread.mean, p_value, reference)
-    return Tested(check, float(mean.margin) / max(float(mean.value), 1), doubt)
+    def of(self, lengths: Lengths) -> Iterator[Tested]:
+        mean, longest, games = lengths.mean, lengths.longest, self._ended
+        if lengths.seen is not None:
+            parts = (each for label, each in lengths.seen.items() if not label & ~self._included)
+            seen = sum(parts, Counter[int]())
+            if not seen or not len(self._expected.values):
+                return  # if games end on one side only, the checks of the rates will show it
+            yield self._distribution(seen)
+            longest, games = max(seen), seen.total()
+            if games >= 3 * _FEWEST_ENDED:
+                total = sum(length * count for length, count in seen.items())
+                mean = Figure(Fraction(total, seen.total()), Fraction(0))
+        if mean is not None:
+            yield self._mean(mean, games)
+        # A longest game that is as long as the cap may well be one that was cut off.
+        if longest is not None and (lengths.seen or longest != self._cap):
+            yield self._longest(longest, games)
 
+    def _mean(self, mean: Figure, games: float) -> Tested:
+        expected, doubt, value = self._expected, self._doubt, float(mean.value)
+        small_sample = expected.sampled and expected.weights.sum() < _FEWEST_IN_REFERENCE
+        if expected.mean is None and not expected.sampled:
+            p_value = 0.0
+        elif games < _FEWEST_ENDED or small_sample:
+            p_value, doubt = 1, doubt or "too few games end for their mean length to be tested"
+        else:
+            low, high = float(mean.value - mean.margin), float(mean.value + mean.margin)
+            p_value = significance.mean_test(low, high, games, expected)
+        places = len(str((mean.margin * 2).denominator)) - 1 if mean.margin else 2
+        name, text = f"mean {self._unit}", f"{value:,.{min(places, 4)}f}"
+        check = _check(name, value, self._reference, expected=expected.mean, p_value=p_value)
+        return Tested(replace(check, claimed_text=text), float(mean.margin) / max(value, 1), doubt)
 
-def _longest(
-    longest: int,
-    games: float,
-    unit: str,
-    spread: Distribution,
-    reference: Reference,
-    doubt: str | None,
-) -> Tested:
-    name, text = f"longest, in {unit}", f"{longest:,}"
-    if not len(spread.values):
-        check = _check(name, longest, text, None, float(spread.sampled), reference)
-        return Tested(check, doubt=doubt or "no game of the reference ended")
-    # The longest of so many games: its median, and where it falls 95 times in 100.
-    below = (spread.weights.cumsum() / spread.weights.sum()).clip(0, 1) ** max(games, 1)
-    places = [min(int((below < share).sum()), len(below) - 1) for share in (0.5, 0.025, 0.975)]
-    last = len(below) - 1
-    open_ended = spread.sampled or spread.values[last] > 10**18
-    median, low, high = (None if open_ended and at == last else spread.values[at] for at in places)
-    if median is None:
-        reach = int(spread.values[last if spread.sampled else last - 1])
-        usual, expected = f"about {reach:,} or more", Quantity(reach, None, None)
-    else:
-        usual = f"usually {low:,}" + (f" to {high:,}" if high else " or more") * bool(low != high)
-        expected = Quantity(float(median), low and float(low), high and float(high))
-    p_value = significance.longest_test(longest, games, spread)
-    check = _check(name, longest, text, expected, p_value, reference)
-    return Tested(replace(check, expected_text=usual), doubt=doubt)
+    def _longest(self, longest: int, games: float) -> Tested:
+        name, expected = f"longest, in {self._unit}", self._expected
+        values, weights, sampled = expected.values, expected.weights, expected.sampled
+        if not len(values):
+            check = _check(name, longest, self._reference, expected=None, p_value=float(sampled))
+            return Tested(check, doubt=self._doubt or "no game of the reference ended")
+        # The longest of so many games: its median, and where it falls 95 times in 100.
+        below = (weights.cumsum() / weights.sum()).clip(0, 1) ** max(games, 1)
+        last = len(values) - 1
+        places = [min(int((below < share).sum()), last) for share in (0.5, 0.025, 0.975)]
+        open_ended = sampled or values[last] > 10**18
+        median, low, high = (None if open_ended and at == last else values[at] for at in places)
+        if median is None:
+            reach = int(values[last if sampled else last - 1])
+            text, usual = f"about {reach:,} or more", Quantity(reach, None, None)
+        else:
+            upto = "" if low == high else f" to {high:,}" if high else " or more"
+            text = f"usually {low:,}{upto}"
+            usual = Quantity(float(median), low and float(low), high and float(high))
+        p_value = significance.longest_test(longest, games, expected)
+        check = _check(name, longest, self._reference, expected=usual, p_value=p_value)
+        return Tested(replace(check, expected_text=text), doubt=self._doubt)
 
-
-def _distribution(
-    seen: Counter[int], unit: str, spread: Distribution, reference: Reference
-) -> Check:
-    values, counts = np.array(sorted(seen.items()), np.int64).T
-    p_value, point, reached = significance.distribution_test(values, counts, spread)
-    share = float(counts[values <= point].sum() / counts.sum())
-    expected: Quantity | None = Quantity(reached, max(reached - 1e-8, 0), min(reached + 1e-8, 1))
-    if spread.sampled:
-        expected = intervals.rate(round(reached), int(spread.weights.sum()))
-    name = f"distribution of {unit}"
-    check = _check(name, share, f"{100 * share:.4g}%", expected, p_value, reference, percent=True)
-    shown = check.expected_text if spread.sampled else f"{100 * reached:.4g}%"
-    return replace(check, claimed_text=f"{check.claimed_text} by {point:,}", expected_text=shown)
+    def _distribution(self, seen: Counter[int]) -> Tested:
+        """The figure shown is the share of games ended by the length where the two differ most."""
+        name, expected = f"distribution of {self._unit}", self._expected
+        values, counts = np.array(sorted(seen.items()), np.int64).T
+        p_value, point, reached = significance.distribution_test(values, counts, expected)
+        share = float(counts[values <= point].sum() / counts.sum())
+        right: Quantity | None = Quantity(reached, max(reached - 1e-8, 0), min(reached + 1e-8, 1))
+        if expected.sampled:
+            right = intervals.rate(round(reached), int(expected.weights.sum()))
+        check = _check(name, share, self._reference, expected=right, p_value=p_value, percent=True)
+        shown = check.expected_text if expected.sampled else f"{100 * reached:.4g}%"
+        check = replace(check, claimed_text=f"{100 * share:.4g}% by {point:,}", expected_text=shown)
+        return Tested(check, doubt=self._doubt)
 
 
 def _check(
     name: str,
     claimed: float,
-    text: str,
+    reference: Reference,
     expected: Quantity | None,
     p_value: float,
-    reference: Reference,
     percent: bool = False,
 ) -> Check:
     shown = "no such game" if expected is None else value_text(expected, percent)
@@ -237,17 +225,13 @@ def _check(
     return Check(
         name=name,
         claimed=claimed,
-        claimed_text=text,
+        claimed_text=f"{claimed:,}",
         expected=expected,
         expected_text=shown,
         p_value=p_value,
         method=reference.method,
         reference_games=reference.games,
     )
-
-
-def _range(share: Quantity) -> str:
-    return f"from {known_text(share, percent=True)}"
 
 
 def _undecided(reference: Reference) -> str:

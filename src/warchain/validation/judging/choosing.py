@@ -14,7 +14,8 @@ from warchain.game.setup import Setup
 from warchain.odds.exact import exact
 from warchain.odds.result import ExactResult
 from warchain.support.progress import unshown
-from warchain.validation.evidence.counting import ENDED, LOOP, Counting, base_unit
+from warchain.validation.evidence.counting import Counting, base_unit
+from warchain.validation.evidence.labels import ENDED, LOOP
 from warchain.validation.evidence.runs import Options, Run
 from warchain.validation.judging.reference import Exact, Reference, Sampled, measured, spots_loops
 from warchain.validation.judging.sample import Sample, Sampling
@@ -48,7 +49,7 @@ def exact_reference(
             return None
         last = min(max(longest + 1, counting.cap or 0, 500), limits.LENGTHS)
     result = _solved(setup, last, jobs)
-    if result and _settles(result, counting, measured(run, counting) if units else ENDED):
+    if result and _is_enough(result, counting, measured(run, counting) if units else ENDED):
         return Exact(result, counting, spots_loops(run))
     return None
 
@@ -58,7 +59,8 @@ def _solved(setup: Setup, last: int | None, jobs: int | None) -> ExactResult | N
     rules = setup.variant.rules
     try:
         return exact(
-            *(setup.variant.deck, rules),
+            deck=setup.variant.deck,
+            rules=rules,
             deal=setup.deal,
             holding=setup.holding,
             method="certified" if rules.random else None,
@@ -69,38 +71,42 @@ def _solved(setup: Setup, last: int | None, jobs: int | None) -> ExactResult | N
         return None
 
 
-def _settles(result: ExactResult, counting: Counting, over: int) -> bool:
-    """`exact` does not split lengths by outcome, which a cap or a file may call for."""
+def _is_enough(result: ExactResult, counting: Counting, included: int) -> bool:
+    """Whether the result can judge the run, though it does not split lengths by outcome.
+
+    It can if the cap cuts off next to nothing, and every game that ends is `included`.
+    """
     assert result.lengths is not None
     assert result.left_over is not None
     late = [each for n, each in result.lengths.items() if n > (counting.cap or math.inf)]
     if counting.cap and sum(map(float, [*late, result.left_over])) > _NEGLIGIBLE:
         return False
-    return not any(getattr(result, OUTCOMES[kind]).high for kind in range(3) if ~over >> kind & 1)
+    left_out = [name for bit, name in enumerate(OUTCOMES[:3]) if not included & 1 << bit]
+    return not any(getattr(result, name).high for name in left_out)
 
 
 def references(
-    runs: Sequence[Run], rules: Options, how: Sampling, games: int | None
+    runs: Sequence[Run], rules: Options, sampling: Sampling, games: int | None
 ) -> Iterator[tuple[Run, Reference]]:
-    """Runs of the same games come together, and share a sample."""
-    groups = defaultdict(list)
+    """Each run with its reference. Runs with the same deals and rules share one sample."""
+    groups, most = defaultdict(list), limits.QUICK_CENSUS_DEALS
     for run in runs:
-        groups[run.setup(rules), rounds_needed(run, run.counting, how.max_rounds)].append(run)
+        groups[run.setup(rules), rounds_needed(run, run.counting, sampling.max_rounds)].append(run)
     for (setup, rounds), group in groups.items():
-        sample, sampling = None, how._replace(max_rounds=rounds)
+        sample, limited = None, sampling._replace(max_rounds=rounds)
         for run in group:
-            solved = exact_reference(run, setup, run.counting, how.jobs, limits.QUICK_CENSUS_DEALS)
+            solved = exact_reference(run, setup, run.counting, sampling.jobs, census_deals=most)
             if solved is None and sample is None:
                 claimed = max(each.games for each in group)
-                size = games or _sample_size(setup, claimed, len(groups), sampling)
-                sample = Sample.play(setup, size, sampling)
+                size = games or _sample_size(setup, claimed, len(groups), limited)
+                sample = Sample.play(setup, size, limited)
             yield run, solved or Sampled(cast(Sample, sample), run.counting, spots_loops(run))
 
 
-def _sample_size(setup: Setup, claimed: int, samples: int, how: Sampling) -> int:
+def _sample_size(setup: Setup, claimed: int, samples: int, sampling: Sampling) -> int:
     """Four times the games claimed, so that the reference adds an eighth to the error."""
     least, most = limits.REFERENCE_GAMES
     with unshown():
-        pilot = Sample.play(setup, _PILOT_GAMES, how)
+        pilot = Sample.play(setup, _PILOT_GAMES, sampling)
     affordable = max(int(limits.REFERENCE_ROUNDS / pilot.mean_rounds), _PILOT_GAMES)
     return min(max(min(4 * claimed, 2 * most // samples), least), most, affordable)

@@ -1,4 +1,9 @@
-"""What the rules really give, counted as the simulator counts."""
+"""References: what the rules really give, counted as the simulator counts.
+
+`Sampled` and `Exact` answer the same three questions: the `share` of games with a label, the
+share that `ended`, and the `distribution` of length. The last two cover only games whose outcome
+is in the label `included`.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,12 +16,14 @@ from warchain.odds.result import ExactResult
 from warchain.support import intervals
 from warchain.support.arrays import Array
 from warchain.support.quantity import Quantity, between
-from warchain.validation.evidence.counting import ANY, DRAW, ENDED, LOOP, Counting, base_unit
+from warchain.validation.evidence.counting import Counting, base_unit
+from warchain.validation.evidence.labels import ANY, DRAW, ENDED, LOOP
 from warchain.validation.evidence.runs import Run
 from warchain.validation.judging.sample import Sample
 from warchain.validation.judging.significance import Distribution, Share
 
-# A reference sorts games into kinds: the five outcomes, and those that end only after the cap.
+# A reference sorts games into six kinds: 0 to 4 are the outcomes (p1, p2, draw, loop, undecided),
+# and 5 is a game that ends, but only after the simulator's cap.
 _LOOPS, _UNDECIDED, _LATE = 3, 4, 5
 
 
@@ -49,26 +56,25 @@ class Sampled:
         low, high, games = map(int, _sums(counts, self._labels, label))
         return Share(low, high, games, intervals.rate(low, games, high - low))
 
-    def ended(self, over: int) -> float:
+    def ended(self, included: int) -> float:
         """The share of games that have a length."""
         games = _sums(self._counts, self._labels, ANY)[2]
-        return float(self._measured(over).sum() / games) if games else 0
+        return float(self._measured(included).sum() / games) if games else 0
 
-    def distribution(self, unit: str, over: int) -> Distribution:
+    def distribution(self, unit: str, included: int) -> Distribution:
         base, offset = base_unit(unit)
-        chosen = self._measured(over)
+        chosen = self._measured(included)
         lengths = self._sample.lengths[base][chosen].astype(np.int64)
         if self._counting.capped_in_mean and self._counting.cap:
             lengths[self._kinds[chosen] >= _LOOPS] = self._counting.cap
         values, counts = np.unique(lengths + offset, return_counts=True)
         exactly = values.astype(object)
         mean = intervals.mean(len(lengths), exactly @ counts.tolist(), exactly**2 @ counts.tolist())
-        moments = _moments(values, counts, mean)
-        return Distribution(values, counts.astype(np.float64), True, mean, *moments, self.unknown)
+        return _distribution(values, counts.astype(np.float64), mean)._replace(unknown=self.unknown)
 
-    def _measured(self, over: int) -> Array:
+    def _measured(self, included: int) -> Array:
         cut = [self._counting.capped_in_mean and label != ANY for label in self._labels[_LOOPS:]]
-        return np.array([over >> kind & 1 for kind in range(_LOOPS)] + cut, bool)[self._kinds]
+        return np.array([included >> kind & 1 for kind in range(_LOOPS)] + cut, bool)[self._kinds]
 
 
 class Exact:
@@ -91,21 +97,21 @@ class Exact:
         low, high = low / most, min(high / least, Fraction(1))
         return Share(float(low), float(high), None, between(low, high))
 
-    def ended(self, over: int) -> float:
+    def ended(self, included: int) -> float:
         return self.share(ENDED).low if self._labels[_LOOPS] == 0 else 1 - self._result.loop.value
 
-    def distribution(self, unit: str, over: int) -> Distribution:
+    def distribution(self, unit: str, included: int) -> Distribution:
         result, offset = self._result, base_unit(unit)[1]
         if not (result.lengths and result.left_over and result.mean_rounds):
-            return Distribution(np.zeros(0, np.int64), np.zeros(0), False, None, 0, 0)
+            return _distribution(np.zeros(0, np.int64), np.zeros(0), None)._replace(sampled=False)
         values = np.array(list(result.lengths)) + offset
         weights = np.array([chance.value for chance in result.lengths.values()])
         mean = between(*(bound + offset for bound in _bounds(result.mean_rounds)))
-        third = _moments(values, weights, mean)[1]
-        if result.left_over.high:  # a chain's list runs past every length claimed
+        listed = _distribution(values, weights, mean)
+        if result.left_over.high:  # lump the unlisted lengths, which all exceed any claimed
             values, weights = np.r_[values, 2 * limits.COUNT], np.r_[weights, result.left_over.high]
-        variance = float(result.variance_rounds or 0)
-        return Distribution(values, weights / weights.sum(), False, mean, variance, third)
+        weights, variance = weights / weights.sum(), float(result.variance_rounds or 0)
+        return listed._replace(values=values, weights=weights, sampled=False, variance=variance)
 
 
 Reference = Sampled | Exact
@@ -117,7 +123,10 @@ def spots_loops(run: Run) -> bool:
 
 
 def measured(run: Run, counting: Counting) -> int:
-    """The outcomes whose lengths are compared: in a file, those that no unfinished game shares."""
+    """The label of the games whose lengths are compared.
+
+    These are the games that ended, less any outcome that a file also uses for unfinished games.
+    """
     seen = {label for each in run.lengths for label in each.seen or ()}
     if not seen:
         return ENDED
@@ -130,7 +139,7 @@ def _labels(counting: Counting, spots_loops: bool, max_rounds: int) -> list[int]
     ended = [1 << kind for kind in range(_LOOPS)]
     if not counting.cap:
         return [*ended, LOOP, ANY, 0]
-    endless = counting.capped | LOOP * spots_loops  # whether it is spotted in time is unknown
+    endless = counting.endless(spots_loops)
     loop = LOOP if spots_loops and counting.spots_every_loop else endless
     known = counting.cap <= max_rounds and loop == endless
     return [*ended, loop, endless if known else ANY, counting.capped]
@@ -155,8 +164,10 @@ def _bounds(quantity: Quantity) -> tuple[Fraction, Fraction]:
     return Fraction(quantity.low or 0), Fraction(quantity.high or 0)
 
 
-def _moments(values: Array, weights: Array, mean: Quantity | None) -> tuple[float, float]:
-    if mean is None:
-        return 0, 0
-    second, third = (np.average((values - mean.value) ** n, weights=weights) for n in (2, 3))
-    return float(second), float(third)
+def _distribution(values: Array, weights: Array, mean: Quantity | None) -> Distribution:
+    """These lengths as a sample, with their second and third moments about the mean."""
+    var, third = (
+        float(np.average((values - mean.value) ** n, weights=weights)) if mean else 0
+        for n in (2, 3)
+    )
+    return Distribution(values, weights, sampled=True, mean=mean, variance=var, third_moment=third)

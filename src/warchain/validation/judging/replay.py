@@ -1,6 +1,6 @@
 """Playing a simulator's deals again, and finding those that end otherwise."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from contextlib import closing
 from fractions import Fraction
 from itertools import islice
@@ -15,37 +15,28 @@ from warchain.engine.endings import COUNTS
 from warchain.engine.layout import KEY_HEAD
 from warchain.game.rules import Rules
 from warchain.game.variant import Variant
-from warchain.playing.play import play
 from warchain.result import counted
 from warchain.support.arrays import Array
 from warchain.support.progress import progress
 from warchain.support.quantity import exactly
 from warchain.support.waiting import interruptibly
-from warchain.validation.evidence.counting import (
-    ANY,
-    ENDED,
-    LOOP,
-    UNDECIDED,
-    Counting,
-    base_unit,
-    label_text,
-)
+from warchain.validation.evidence.counting import Counting, base_unit
 from warchain.validation.evidence.games import NO_LENGTH, Games, Rows
+from warchain.validation.evidence.labels import ANY, ENDED, LOOP, UNDECIDED
 from warchain.validation.judging.checks import Tested
-from warchain.validation.validate_result import Check, Disagreement
-
-TRACED_ROUNDS = 30
+from warchain.validation.judging.sample import Sampling
+from warchain.validation.validate_result import Check
 
 
 class Replayed(NamedTuple):
-    """Lengths were taken in `units`.
+    """How many games differ from the rules or stay undecided, with lengths read in `units`.
 
-    Of the games that differ, `first` is on the earliest line, and `shortest` is claimed shortest.
+    Of those that differ, `first` is on the earliest line, and `shortest` is claimed shortest.
     """
 
     units: tuple[str, ...]
-    differing: int
-    undecided: int
+    differing: int = 0
+    undecided: int = 0
     first: Rows | None = None
     shortest: Rows | None = None
 
@@ -53,6 +44,7 @@ class Replayed(NamedTuple):
 def endings_of(
     variant: Variant, cards: Array, split: Array, max_rounds: int, detail: int = COUNTS
 ) -> Array:
+    """Play deals: each row of `cards` is one, and its first `split` cards are P1's."""
     keys = blank_keys(len(cards), variant)
     keys[:, :2], keys[:, 2], keys[:, 3] = 0, split, cards.shape[1] - split
     keys[:, KEY_HEAD:] = cards
@@ -74,70 +66,54 @@ def unit_choices(games: Games, counting: Counting) -> list[tuple[str, ...]]:
     ]
 
 
-def compare(
-    labels: Array,
-    lengths: Array,
-    endings: Array,
-    counting: Counting,
-    units: Sequence[str],
-    most: int,
-) -> tuple[Array, Array]:
-    """Which games differ, and which cannot be judged within `most` rounds."""
-    given, rounds = 1 << endings["outcome"], endings["rounds"]
-    ended, undecided = (given & ENDED) > 0, given == UNDECIDED
-    cut = np.zeros(len(given), bool)
-    if counting.cap:
-        cut = np.where(ended, rounds > counting.cap, ~undecided | (counting.cap <= most))
-        given = np.where(cut, counting.capped | np.where(ended, 0, LOOP), given)
-        # A game that ends on the cap's last round may be counted either way.
-        cut |= (last := ended & (rounds == counting.cap))
-        given = np.where(last, given | counting.capped, given)
-    unknown = undecided & ~cut
-    differs = (labels & np.where(unknown, ANY, given)) == 0
-    for claimed, unit in zip(lengths.T, units, strict=True):
-        base, offset = base_unit(unit)
-        known = claimed != NO_LENGTH
-        differs |= known & ended & ~cut & (claimed != endings[base] + offset)
-        # No unit is smaller than the rounds.
-        differs |= known & unknown & ((labels & ~ENDED) == 0) & (claimed - offset <= most)
-    return differs, unknown & ~differs
-
-
 def differences(
     games: Games, rows: Rows, rules: Rules, counting: Counting, max_rounds: int
 ) -> list[tuple[Array, Array]]:
-    """What `compare` says of some rows, for each of `unit_choices`."""
+    """Replay rows. For each of `unit_choices`: which differ, and which are too long to judge."""
     variant, cards = games.numbered(rows, rules)
     labels, most = games.meanings[rows.labels], min(counting.cap or max_rounds, max_rounds)
-    if rows.lengths.size and rows.lengths.min() != NO_LENGTH and not (labels & ~ENDED).any():
+    claims_end = (labels & ~ENDED) == 0
+    if rows.lengths.size and rows.lengths.min() != NO_LENGTH and claims_end.all():
         most = min(most, int(rows.lengths.max()) + 1)  # a game that outlasts its claim differs
     endings = endings_of(variant, cards, rows.split, most)
-    return [
-        compare(labels, rows.lengths, endings, counting, units, most)
-        for units in unit_choices(games, counting)
-    ]
+    allowed, rounds = 1 << endings["outcome"], endings["rounds"]
+    ended, unknown = (allowed & ENDED) > 0, allowed == UNDECIDED
+    if counting.cap:
+        cut = np.where(ended, rounds > counting.cap, ~unknown | (counting.cap <= most))
+        allowed = np.where(cut, counting.capped | np.where(ended, 0, LOOP), allowed)
+        # A game that ends on the cap's last round may be counted either way.
+        allowed = np.where(ended & (rounds == counting.cap), allowed | counting.capped, allowed)
+        ended, unknown = ended & (rounds < counting.cap), unknown & ~cut
+    found = []
+    for units in unit_choices(games, counting):
+        differs = (labels & np.where(unknown, ANY, allowed)) == 0
+        for claimed, (base, offset) in zip(rows.lengths.T, map(base_unit, units), strict=True):
+            known = claimed != NO_LENGTH
+            differs |= known & ended & (claimed != endings[base] + offset)
+            # A game still going after `most` rounds is longer than that in every unit.
+            differs |= known & unknown & claims_end & (claimed - offset <= most)
+        found.append((differs, unknown & ~differs))
+    return found
 
 
-def replay(
-    games: Games, rules: Rules, counting: Counting, max_rounds: int, jobs: int | None
-) -> Replayed:
+def replay(games: Games, rules: Rules, counting: Counting, sampling: Sampling) -> Replayed:
     """Every game, with lengths in whichever of their possible units agrees best."""
 
     def work(rows: Rows) -> tuple[Rows, list[tuple[Array, Array]]]:
-        return rows, differences(games, rows, rules, counting, max_rounds)
+        return rows, differences(games, rows, rules, counting, sampling.max_rounds)
 
-    totals = [Replayed(units, 0, 0) for units in unit_choices(games, counting)]
-    parallel = joblib.Parallel(jobs or -1, require="sharedmem")
+    totals = [Replayed(units) for units in unit_choices(games, counting)]
+    parallel = joblib.Parallel(sampling.jobs or -1, require="sharedmem")
     with progress("deals", games.count) as advance, parallel, closing(pieces(games, 1024)) as parts:
-        while wave := list(islice(parts, 64)):  # joblib would read ahead without bound
-            for rows, found in parallel(map(joblib.delayed(work), wave)):
+        while batch := list(islice(parts, 64)):  # joblib would read ahead without bound
+            for rows, found in parallel(map(joblib.delayed(work), batch)):
                 totals = [_added(t, rows, *each) for t, each in zip(totals, found, strict=True)]
                 advance(len(rows.lines))
     return min(totals, key=lambda total: total.differing)
 
 
 def pieces(games: Games, largest: int) -> Generator[Rows, None, None]:
-    """Small at first, so that rules which differ are found out cheaply."""
+    """The games in batches that start small, so that wrong rules are rejected cheaply."""
     size = 8
     for rows in games:
         start = 0
@@ -155,12 +131,12 @@ def _added(total: Replayed, rows: Rows, differs: Array, unknown: Array) -> Repla
         if shortest is None or rows.lengths[at[0], 0] < shortest.lengths[0, 0]:
             shortest = rows.part(at)
     differing, undecided = total.differing + differs.sum(), total.undecided + unknown.sum()
-    return Replayed(total.units, int(differing), int(undecided), first, shortest)
+    return Replayed(total.units, int(differing), int(undecided), first=first, shortest=shortest)
 
 
 def replay_check(found: Replayed, games: int) -> Tested:
     check = Check(
-        name="deals that agree" + f" in {', '.join(found.units)}" * bool(found.units),
+        name=f"deals that agree in {', '.join(found.units)}" if found.units else "deals that agree",
         claimed=(agree := games - found.differing - found.undecided),
         claimed_text=f"{agree:,}",
         expected=exactly(Fraction(games - found.undecided)),
@@ -170,23 +146,3 @@ def replay_check(found: Replayed, games: int) -> Tested:
     )
     doubt = f"{counted(found.undecided, 'deal')} could not be decided; raise --max-rounds"
     return Tested(check, doubt=doubt if found.undecided else None)
-
-
-def disagreement(
-    games: Games,
-    row: Rows,
-    units: Sequence[str],
-    rules: Rules,
-    max_rounds: int,
-    how_found: str,
-    line: int | None,
-) -> Disagreement:
-    claimed = label_text(int(games.meanings[row.labels[0]]))
-    for length, unit in zip(row.lengths[0].tolist(), units, strict=True):
-        claimed += f", {unit} {length:,}" * (length != NO_LENGTH)
-    deal = games.deal(row)
-    game = play(deal, rules, max_rounds=max_rounds, rng=0)
-    trace = tuple(islice(game.trace(), TRACED_ROUNDS))
-    return Disagreement(
-        deal=deal, line=line, claimed=claimed, how_found=how_found, game=game, trace=trace
-    )

@@ -13,17 +13,20 @@ from warchain.game.setup import Setup
 from warchain.support.arrays import Array
 from warchain.validation.evidence.counting import BASE_UNITS
 
-_APART = 0x5EED << 48  # keeps a reference apart from the games that `simulate` has for that seed
+# Without it, checking the output of `simulate` under its own seed would sample the same games.
+_SEED_OFFSET = 0x5EED << 48
 
 
 class Sampling(NamedTuple):
+    """The settings with which reference games are played."""
+
     seed: int
     max_rounds: int
     jobs: int | None
 
 
 class Sample(NamedTuple):
-    """An entry a game in each array."""
+    """Each array has one entry for each game. `tops` counts P1's cards of the top rank."""
 
     outcomes: Array
     tops: Array
@@ -31,9 +34,9 @@ class Sample(NamedTuple):
     max_rounds: int
 
     @classmethod
-    def play(cls, setup: Setup, games: int, how: Sampling) -> "Sample":
+    def play(cls, setup: Setup, games: int, sampling: Sampling) -> "Sample":
         lowest, hand = setup.variant.lowest_of_top(1), len(setup.start.hands[0])
-        # Piles come first in a key, but only one given deal can have any.
+        # P1's hand starts the cards of a key (a packed state), since shuffled deals have no piles.
         dealt = slice(KEY_HEAD, KEY_HEAD + hand)
 
         def keep(batch: Batch) -> list[Array]:
@@ -41,10 +44,13 @@ class Sample(NamedTuple):
             columns = [batch.endings["outcome"], tops, *(batch.endings[u] for u in BASE_UNITS)]
             return [each.astype(np.min_scalar_type(int(each.max()))) for each in columns]
 
-        seed = (how.seed + _APART) % WORD
-        with closing(sample(setup, games, seed, how.max_rounds, COUNTS, how.jobs, keep)) as parts:
+        seed = (sampling.seed + _SEED_OFFSET) % WORD
+        rounds, jobs = sampling.max_rounds, sampling.jobs
+        parts = sample(setup, games, seed, rounds, detail=COUNTS, jobs=jobs, summarise=keep)
+        with closing(parts):
             outcomes, tops, *lengths = map(np.concatenate, zip(*parts, strict=True))
-        return cls(outcomes, tops, dict(zip(BASE_UNITS, lengths, strict=True)), how.max_rounds)
+        by_unit = dict(zip(BASE_UNITS, lengths, strict=True))
+        return cls(outcomes, tops, lengths=by_unit, max_rounds=sampling.max_rounds)
 
     @property
     def games(self) -> int:
@@ -52,5 +58,5 @@ class Sample(NamedTuple):
 
     @property
     def mean_rounds(self) -> float:
-        """What a game cost to play, whether or not it ended."""
+        """The cost of playing one game, in rounds, whether or not it ended."""
         return float(self.lengths["rounds"].mean()) + 1

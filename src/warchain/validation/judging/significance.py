@@ -1,4 +1,4 @@
-"""The tests themselves. Each gives a p-value that allows for the reference's own error."""
+"""The statistical tests. Each p-value allows for error in the reference."""
 
 import math
 from typing import NamedTuple
@@ -15,7 +15,10 @@ _TAIL_GAMES = 50
 
 
 class Share(NamedTuple):
-    """From `low` to `high` of so many sampled games, or a probability if `games` is None."""
+    """How often the reference has a label: from `low` to `high` of `games` sampled games.
+
+    If `games` is None, the two are bounds on a probability.
+    """
 
     low: float
     high: float
@@ -31,7 +34,7 @@ class Distribution(NamedTuple):
     sampled: bool
     mean: Quantity | None
     variance: float
-    third: float  # central moment
+    third_moment: float  # about the mean
     unknown: float = 0
 
     @property
@@ -40,7 +43,10 @@ class Distribution(NamedTuple):
 
 
 def rate_test(low: int, high: int, games: int, expected: Share) -> float:
-    """The binomial test, or against a sample Fisher's, at the ends of both ranges that meet."""
+    """The binomial test against exact odds, or Fisher's exact test against a sample.
+
+    Both the claim and the reference are ranges, so each tail uses the ends nearest each other.
+    """
     if expected.games is None:
         if (low and not expected.high) or (high < games and expected.low == 1):
             return 0
@@ -72,7 +78,11 @@ def fisher_tail(hits: int, games: int, other_hits: int, other_games: int) -> flo
 
 
 def mean_test(low: float, high: float, games: float, expected: Distribution) -> float:
-    """A gamma curve with the first three moments of the difference: lengths are skewed."""
+    """Test a mean that is claimed to lie from `low` to `high`.
+
+    Lengths are skewed, so the difference of the two means is modelled by a gamma distribution
+    with the same first three moments.
+    """
     assert expected.mean is not None
     inverse = expected.inverse_size
     variance = expected.variance + inverse  # a sample with no spread does not prove there is none
@@ -80,13 +90,13 @@ def mean_test(low: float, high: float, games: float, expected: Distribution) -> 
     low, high = low - 0.5 / games - expected.mean.value, high + 0.5 / games - expected.mean.value
     if not error:
         return float(low <= 0 <= high)
-    skew = expected.third * (1 / games**2 - inverse**2) / error**3
+    skew = expected.third_moment * (1 / games**2 - inverse**2) / error**3
     above = 1 if expected.unknown else _skewed_tail(low / error, skew)
     return _two_sided(above, _skewed_tail(-high / error, -skew))
 
 
 def _skewed_tail(score: float, skew: float) -> float:
-    """On its short side a gamma curve ends too soon, so the normal one serves there."""
+    """The upper tail beyond a z-score. A gamma's short tail is too thin, so there use a normal."""
     if skew < 1e-3:
         return float(special.ndtr(-score))
     shape = 4 / skew**2
@@ -94,6 +104,7 @@ def _skewed_tail(score: float, skew: float) -> float:
 
 
 def longest_test(longest: int, games: float, expected: Distribution) -> float:
+    """Test a claimed maximum against the distribution of the longest of `games` games."""
     values, weights = expected.values, expected.weights
     over, from_here = (
         float(weights[values > longest].sum()),
@@ -141,6 +152,7 @@ def distribution_test(
 
 
 def _reached(values: Array, weights: Array, points: Array) -> Array:
+    """The cumulative weight at each of `points`."""
     return np.concatenate(([0], np.cumsum(weights)))[np.searchsorted(values, points, "right")]
 
 

@@ -1,7 +1,8 @@
-"""Putting a user's simulator through its paces."""
+"""Choosing deals for a user's simulator, and recording its answers as evidence."""
 
 import random
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from warchain import limits
@@ -23,7 +24,11 @@ _SMALL_GAMES, _FULL_GAMES = 20_000, 3_000
 
 
 def examine(evidence: Evidence, given: Mapping[str, Any], seed: int, in_search: bool) -> None:
-    """A search needs both kinds of evidence, since the rules may not be of the kind stated."""
+    """Add replayable games to the evidence and, under random rules, runs of random deals.
+
+    `in_search` is set by `diagnose`, which cannot trust the stated rules to be fixed or random. It
+    always asks for replayable games, and also for runs if the answers vary.
+    """
     rules, rng = Rules(evidence.rules), random.Random(seed)
     deck = how_dealt(given)["deck"]
     if evidence.counting.capped_as == "dropped":
@@ -36,14 +41,14 @@ def examine(evidence: Evidence, given: Mapping[str, Any], seed: int, in_search: 
     timeout = read_seconds(given.get("timeout", limits.DEFAULT_TIMEOUT), "timeout")
     simulator = Simulator(given["command"], timeout, read_labels(given.get("labels")))
     evidence.ask = None if deck else simulator.ask
-    deals = probes(Rules(_without_luck(rules)) if in_search else rules, deck, rng)
+    deals = probes(Rules(_without_chance(rules)) if in_search else rules, deck, rng)
     if deals:
         evidence.games = simulator.ask(deals)
     if deals and not in_search:
         reached = ", ".join(f"{name} in {n:,}" for name, n in coverage(deals, rules).items())
-        luck = " that end before luck plays a part" * rules.random
-        evidence.notes.append(f"Tried {counted(len(deals), 'chosen deal')}{luck}: {reached}.")
-    if rules.random or (in_search and _is_erratic(simulator, evidence, deals)):
+        which = " that end before luck plays a part" if rules.random else ""
+        evidence.notes.append(f"Tried {counted(len(deals), 'chosen deal')}{which}: {reached}.")
+    if rules.random or (in_search and _answers_vary(simulator, evidence, deals)):
         sizes = {deck or _small_deck(rules): _SMALL_GAMES}
         sizes |= {} if deck else {Deck(): _FULL_GAMES}
         for each, usual in sizes.items():
@@ -58,14 +63,14 @@ def _small_deck(rules: Rules) -> Deck:
     return Deck("3x4" if rules.pickup == ("shuffled", "shuffled") else "3x3")
 
 
-def _without_luck(rules: Rules) -> dict[str, Any]:
+def _without_chance(rules: Rules) -> dict[str, Any]:
     if not rules.random:
         return rules.to_dict()
     fixed = {"pickup": "winner", "shuffle-chance": 0, "discard": "none", "strategy": "none"}
     return rules.to_dict() | fixed
 
 
-def _is_erratic(simulator: Simulator, evidence: Evidence, deals: list[Hands]) -> bool:
+def _answers_vary(simulator: Simulator, evidence: Evidence, deals: list[Hands]) -> bool:
     """Whether it answers the same deals differently a second time."""
     assert evidence.games is not None
     again = simulator.ask(deals)
@@ -83,4 +88,5 @@ def _sampled(simulator: Simulator, evidence: Evidence, deals: list[Hands], deck:
         tally.add_deals(rows, *games.numbered(rows, Rules(evidence.rules)))
     games.close()
     name = f"{len(deals):,} random deals of deck {deck}"
-    return checked(tally.run(games.meanings, name=name, deck=deck, counting=evidence.counting))
+    run = tally.run(games.meanings)
+    return checked(replace(run, name=name, deck=deck, counting=evidence.counting))

@@ -1,4 +1,4 @@
-"""Deals that lead a simulator into every rule."""
+"""Probes: deals chosen so that, between them, a simulator has to apply every rule."""
 
 import random
 from collections import Counter, defaultdict
@@ -28,9 +28,9 @@ from warchain.validation.judging.replay import endings_of
 _DECKS = ("3x4", "3x2", "5x1", "7x1", "2x4", "5x4", "3x8", "13x4")
 _EACH = 60  # deals of a deck
 _SEARCHED = 75  # deals, for each card of a deck, in which to look for rare endings
-_RAREST = 4
-_DEEPEST = 3
-_ROUNDS_READ = 12
+_RAREST = 4  # deals kept for each outcome
+_DEEPEST = 3  # ties in a row, in the deepest war that is built on purpose
+_ROUNDS_READ = 12  # of each game, when counting the rules that it reaches
 
 
 def card_names(counts: Sequence[int], rules: Rules, spread: bool = True) -> list[str]:
@@ -68,7 +68,7 @@ def random_deals(setup: Setup, games: int, rng: random.Random, spread: bool) -> 
 
 
 def probes(rules: Rules, deck: Deck | None, rng: random.Random) -> list[Hands]:
-    """If a deck is given, all are whole deals of it. Under random rules, none depends on luck."""
+    """If a deck is given, all are whole deals of it. Under random rules, none depends on chance."""
     deals = wars(rules, deck, rng)
     for setup in [] if rules.random else _setups(rules, deck):
         deals += random_deals(setup, _EACH * (5 if deck else 1) // 2, rng, spread=not deck)
@@ -100,7 +100,7 @@ def decided(deals: Sequence[Hands], rules: Rules) -> list[Hands]:
 
 
 def after_one_round(deal: Hands, rules: Rules) -> str | None:
-    """The outcome by then, or None if luck may have had a part, as when a strategy shuffles."""
+    """The outcome after one round, or None if that round drew a random number."""
     stream = Stream(0)
     played = next(rounds_of(*_start(deal, _fixed_pickup(rules)), stream))
     return None if stream.events else played.outcome or "undecided"
@@ -159,7 +159,7 @@ def _start(deal: Hands, rules: Rules) -> tuple[State, Variant]:
 
 @lru_cache(maxsize=8)
 def _fixed_pickup(rules: Rules) -> Rules:
-    """For a first round, whose pick-up comes too late to matter."""
+    """The rules with a fixed pick-up, which cannot change how the first round ends."""
     return Rules(rules, pickup="p1", shuffle_chance=0)
 
 
@@ -200,7 +200,7 @@ def _short_wars(rules: Rules, rng: random.Random) -> Iterator[tuple[list[int], l
 
 
 def _rare(deals: list[Hands], rules: Rules) -> Iterator[Hands]:
-    """The longest games of each outcome: they reach a cap, and show draws and loops if any do."""
+    """The longest games of each outcome, to test a cap; for loops, the soonest to repeat."""
     first = play_deals(deals[:100], rules, limits.PROBE_ROUNDS)
     deals = deals[: max(int(len(deals) * 3_000 / first["rounds"].mean()), 100)]
     endings = play_deals(deals, rules, limits.PROBE_ROUNDS)

@@ -15,17 +15,16 @@ import numpy as np
 
 from warchain.errors import InputError
 from warchain.support.parsing import quote
-from warchain.validation.evidence.counting import LABELS
 from warchain.validation.evidence.figures import read_whole
 from warchain.validation.evidence.games import NO_LENGTH, Games, Hands
-from warchain.validation.evidence.labels import is_missing, meaning, spelling
+from warchain.validation.evidence.labels import LABELS, is_missing, meaning, spelling
+from warchain.validation.inputs import Command
 
-Command = str | Sequence[str] | Callable[[list[Any], list[Any]], Any]
 Answer = tuple[int, int]  # a label and a length
 
 _LINE_BYTES = 1_000
-_LAST_WORDS = 2_000
-_GRACE = 2  # seconds that a program gets to leave after its last answer
+_ERROR_BYTES = 2_000  # kept from the end of its standard error
+_EXIT_SECONDS = 2  # how long a program gets to exit after its last answer
 
 
 class Simulator:
@@ -59,7 +58,7 @@ class Simulator:
         words = text.replace(",", " ").replace(";", " ").split()
         for cut in (len(words), len(words) - 1):
             word = spelling(" ".join(words[:cut]))
-            # A program is asked for p1 or p2, so it need not be seen to use both 1 and 2.
+            # Unlike in a file, "1" is P1 and "L" is P2 even if no "2" or "W" has been seen.
             if cut > 0 and (label := meaning(word, self._labels, ("2", "w"))):
                 if cut == len(words) or is_missing(words[-1]):
                     return label, NO_LENGTH
@@ -74,18 +73,18 @@ class Simulator:
     def _run(self, command: str | Sequence[str], deals: Sequence[Hands]) -> list[Answer]:
         answers: list[Answer] = []
         lines: queue.Queue[bytes] = queue.Queue()
-        complaints = bytearray()
+        errors = bytearray()
         with _started(command) as process:
             text = "".join(deal_line(deal) + "\n" for deal in deals).encode()
-            _in_background(_feed, process.stdin, text)
-            _in_background(_listen, process.stdout, lines, len(deals) + 1)
-            listener = _in_background(_keep_end, process.stderr, complaints)
+            _in_background(_write_input, process.stdin, text)
+            _in_background(_read_answers, process.stdout, lines, len(deals) + 1)
+            error_reader = _in_background(_read_errors, process.stderr, errors)
 
             def failure(what: str, advice: str = "") -> InputError:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.2)
-                listener.join(0.2)
-                said = complaints.decode(errors="replace").strip().splitlines()[-1:]
+                error_reader.join(0.2)
+                said = errors.decode(errors="replace").strip().splitlines()[-1:]
                 if len(answers) < len(deals):
                     what += (
                         f" after {len(answers):,} of {len(deals):,} answers; "
@@ -105,7 +104,7 @@ class Simulator:
                 if not line:
                     raise failure(_ending(process))
                 answers.append(self._answer(line.decode("utf-8-sig", "replace"), deal))
-            if extra := _next_line(lines, process, _GRACE):
+            if extra := _next_line(lines, process, _EXIT_SECONDS):
                 shown = quote(extra.decode(errors="replace").strip())
                 raise failure(f"printed more lines than there were deals, starting with {shown}")
             if extra is not None and _ending(process) and process.returncode:
@@ -155,7 +154,7 @@ def _started(command: str | Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
 def _next_line(
     lines: queue.Queue[bytes], process: subprocess.Popen[bytes], seconds: float
 ) -> bytes | None:
-    """Nothing at the end of the output, and None if the time runs out."""
+    """The next line: empty at the end of the output, and None if the time runs out."""
     deadline, gone = time.monotonic() + seconds, False
     while True:
         with suppress(queue.Empty):
@@ -169,7 +168,7 @@ def _next_line(
 
 def _ending(process: subprocess.Popen[bytes]) -> str:
     try:
-        code = process.wait(_GRACE)
+        code = process.wait(_EXIT_SECONDS)
     except subprocess.TimeoutExpired:
         return "closed its output"
     return f"was killed by signal {-code}" if code < 0 else f"ended with exit code {code}"
@@ -181,12 +180,12 @@ def _in_background(work: Callable[..., None], *arguments: Any) -> threading.Thre
     return thread
 
 
-def _feed(pipe: IO[bytes], text: bytes) -> None:
+def _write_input(pipe: IO[bytes], text: bytes) -> None:
     with suppress(OSError), pipe:  # a program that stops reading is reported by its answers
         pipe.write(text)
 
 
-def _listen(pipe: IO[bytes], lines: queue.Queue[bytes], most: int) -> None:
+def _read_answers(pipe: IO[bytes], lines: queue.Queue[bytes], most: int) -> None:
     with pipe:
         while most and (line := pipe.readline(_LINE_BYTES)):
             if line.strip():
@@ -195,7 +194,7 @@ def _listen(pipe: IO[bytes], lines: queue.Queue[bytes], most: int) -> None:
     lines.put(b"")
 
 
-def _keep_end(pipe: IO[bytes], kept: bytearray) -> None:
+def _read_errors(pipe: IO[bytes], kept: bytearray) -> None:
     with pipe:
-        while line := pipe.readline(_LAST_WORDS):
-            kept[:] = (kept + line)[-_LAST_WORDS:]
+        while line := pipe.readline(_ERROR_BYTES):
+            kept[:] = (kept + line)[-_ERROR_BYTES:]

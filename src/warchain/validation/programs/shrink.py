@@ -15,7 +15,7 @@ from warchain.validation.evidence.games import Games, Hands, Rows
 from warchain.validation.judging.replay import differences
 from warchain.validation.programs.probes import decided, named
 
-_TRIED_IN_FULL = 5  # cards
+_TRIED_IN_FULL = 5  # every deal of up to so many cards is tried
 _BATCH = 150
 
 Wrong = tuple[Games, Rows]  # one row, and the games that it is from
@@ -40,7 +40,7 @@ def shrink(
         playable = decided(list(filter(None, deals)), rules)
         return smallest_wrong(ask(playable), rules, counting) if playable else None
 
-    # A program that fails on some smaller deal has already shown a wrong one.
+    # If the program crashes on a smaller deal, report the wrong one that is already known.
     with suppress(InputError):
         for size in range(2, min(_size(wrong), _TRIED_IN_FULL + 1)):
             if found := tried([named(*hands, rules) for hands in _every_deal(size)]):
