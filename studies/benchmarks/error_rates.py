@@ -18,8 +18,9 @@ from warchain.engine.layout import KEY_HEAD
 from warchain.game.options import OPTIONS
 from warchain.game.setup import set_up
 from warchain.support import intervals
-from warchain.validation.evidence.counting import LOOP, Counting
+from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.games import NO_LENGTH, Rows
+from warchain.validation.evidence.labels import LOOP
 from warchain.validation.evidence.runs import typed_run
 from warchain.validation.evidence.tally import Tally
 from warchain.validation.judging.checks import check_run, check_shuffle, overall_p_value
