@@ -71,6 +71,17 @@ def test_chains(setup):
     check_all_agree(answer)
 
 
+@examples(40)
+@given(drawn.setups(True, 5))
+def test_chains_on_ordered_states(setup):
+    def answer():
+        return list(warchain.export(**drawn.arguments(setup)).graph().edges(data=True))
+
+    with only_shortcuts():
+        plain = answer()
+    assert answer() == plain
+
+
 def test_switching_off_reaches_the_kernels():
     def state(rules):
         setup = set_up("3x2", rules)

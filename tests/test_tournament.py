@@ -167,7 +167,7 @@ def test_games_that_drag_on_are_undecided_and_scores_allow_for_them():
 def test_a_few_long_games_are_played_out(monkeypatch):
     asked = {"deck": "4x4", "strategies": [3], "games": 200, "rng": 1}
     whole = warchain.tournament(**asked).pairs[0]
-    monkeypatch.setattr(limits, "PATIENCE", (whole.longest - 1, 0))
+    monkeypatch.setattr(limits, "FIRST_BUDGET", (whole.longest - 1, 0))
     assert warchain.tournament(**asked).pairs[0] == whole
     assert warchain.tournament(**asked, max_rounds=whole.longest - 1).pairs[0].counts["undecided"]
 

@@ -115,7 +115,7 @@ POINTS_POLYNOMIAL_CHARACTERS = 1_000
 # Strategies and tournaments.
 WEIGHT = 10**12  # over a common denominator, so that comparing hand and pile fits 64 bits
 ENTRANTS = 40
-PATIENCE = 2_000, 50  # rounds that a tournament's game gets at first: least, and per (cards/2)**2
-STRAGGLERS = 20  # if no more of a pairing's games outlast that, they get the default budget
+FIRST_BUDGET = 2_000, 50  # rounds for a tournament's game: at least, and for each (cards / 2) ** 2
+LONG_GAMES = 20  # if no more of a pairing's games outlast that, they get the default budget
 REPLY_GAMES = 10_000_000
 CONFIRMING_GAMES = 4_000_000

@@ -87,6 +87,9 @@ SIMD_CENSUS = Shortcut(
     "the SIMD census", _FIXED | {"discard": "none", "low-beats-high": "False", "on-tie": "war"}
 )
 
+# graphs/ordered.py: rounds that differ only before the pick-up have the same successors.
+SHARED_SUCCESSORS = Shortcut("shared successors", _RANDOM | {"discard": "none", "strategy": "none"})
+
 # cycles/construction/: rounds played backward, and rounds played with unknown cards.
 BACKWARD_PLAY = Shortcut("backward play", _FIXED)
 PATTERN_SEARCH = Shortcut("the search for patterns", _FIXED | {"on-tie": "war discard"})

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from warchain import limits
+from warchain.engine.shortcuts import SHARED_SUCCESSORS
 from warchain.engine.sizes import described
 from warchain.errors import LimitError
 from warchain.game.deck import orders
@@ -81,7 +82,7 @@ class _Search:
         self.rows: list[Row] = [((node, _CERTAIN),) for node in range(len(ENDINGS))]
         self.transitions = 0
         self._numbers = {target: node for node, target in enumerate(self.nodes)}
-        self._piles = has_piles(setup.variant.rules)
+        self._shares_rows = SHARED_SUCCESSORS.plays(setup.variant.rules)
         self._rows_by_signature: dict[Hashable, Row] = {}
         self._ways = 0  # rounds played so far: one for each way that each round can go
         self._positions = _positions(setup)
@@ -102,7 +103,7 @@ class _Search:
         ways = every_way(state, self._setup.variant)
         played, chance = next(ways)
         self._count_way()
-        if chance.next_script() is None or (played.outcome and not self._piles):
+        if chance.next_script() is None or (played.outcome and self._shares_rows):
             return ((self._number(played.outcome or played.after), _CERTAIN),)
         # Without piles, only the pick-up is left to chance. So rounds that leave the same hands,
         # with the same cards to pick up in the same groups, have the same row.
@@ -115,7 +116,7 @@ class _Search:
             node, probability = self._number(played.outcome or played.after), chance.probability
             found[node] = found[node] + probability if node in found else probability
         row = tuple(sorted(found.items()))
-        if not self._piles:
+        if self._shares_rows:
             self._rows_by_signature[signature] = row
         return row
 
@@ -134,8 +135,8 @@ class _Search:
         if self._likely_too_large:
             most = f"{size_text(self._positions)} states"
             raise self.refusal(f"it may have {most}, and the limit is {self._limit.states:,}")
-        # With piles no rows are shared, so the states still waiting will cost as much each.
-        expected = self._ways * len(self.nodes) // len(self.rows) if self._piles else self._ways
+        # If no rows are shared, the states still waiting will cost as much each.
+        expected = self._ways * (1 if self._shares_rows else len(self.nodes) / len(self.rows))
         if expected > limits.ORDERED_WAYS:
             raise self.refusal(f"its rounds can go about {limits.ORDERED_WAYS:,} ways or more")
 

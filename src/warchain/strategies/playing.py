@@ -25,7 +25,7 @@ class GameRange(NamedTuple):
 
 def first_budget(setup: Setup) -> int:
     """The rounds that a game gets at first, if the user set no limit."""
-    least, times = limits.PATIENCE
+    least, times = limits.FIRST_BUDGET
     return min(max(least, times * (setup.variant.deck.cards // 2) ** 2), limits.DEFAULT_MAX_ROUNDS)
 
 
@@ -43,7 +43,7 @@ def play_to(
     ]
     again = []
     for span, totals in _played(first, jobs, advance):
-        if not max_rounds and 0 < totals.counts["undecided"] <= limits.STRAGGLERS:
+        if not max_rounds and 0 < totals.counts["undecided"] <= limits.LONG_GAMES:
             again.append(span._replace(max_rounds=limits.DEFAULT_MAX_ROUNDS))
         else:
             span.pairing.add(totals, span.max_rounds)

@@ -120,7 +120,8 @@ def _caps(evidence: Evidence) -> Iterator[tuple[int, str, bool]]:
         caps.add(longest - longest % 50)
     labels = {rate.label for run in evidence.runs for rate in run.rates}
     ways = ["tie"] if TIE in labels and LOOP not in labels else ["loop", "draw"]
-    in_mean = [False] + [True] * any(e.mean and e.units == ("rounds",) for e in lengths)
+    has_mean = any(e.mean and e.units == ("rounds",) for e in lengths)
+    in_mean = [False, True] if has_mean else [False]
     for cap in sorted(caps):
         yield from product([cap], [*ways, "p1", "p2"], in_mean)
         if not evidence.games:
