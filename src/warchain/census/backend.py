@@ -64,7 +64,7 @@ class Backend:
     def count(self, firsts: Array, listing: Listing, part: Counted) -> Iterator[Classes]:
         """Add to `part` what can be settled under these prefixes, and yield the other classes.
 
-        A loop that is counted but wanted for the listing is yielded too, with its TOPS at -1.
+        A loop that is counted but wanted for the listing is yielded too, as a COUNTED_LOOP.
         """
         variant, firsts = self._setup.variant, firsts.copy()
         keys = blank_keys(_LISTED_CARDS // (KEY_HEAD + variant.deck.cards) + SPAN, variant)

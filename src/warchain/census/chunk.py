@@ -8,7 +8,7 @@ from warchain import limits
 from warchain.census.backend import Backend, Classes, Listing
 from warchain.census.counts import Counted
 from warchain.census.cycle_memo import CycleMemo
-from warchain.census.kernels.merging import IMAGES, MEMBERS, NUMBER, TOPS
+from warchain.census.kernels.merging import COUNTED_LOOP, IMAGES, MEMBERS, NUMBER, TOPS
 from warchain.census.simd_backend import SimdBackend
 from warchain.engine import shortcuts
 from warchain.engine.batches import Batch, BatchPlayer
@@ -37,7 +37,7 @@ def count_part(setup: Setup, prefix: int, listing: Listing, firsts: Array, halt:
     ):
         if halt[0]:
             return part
-        looping = facts[:, TOPS] < 0
+        looping = facts[:, TOPS] == COUNTED_LOOP
         if not looping.all():
             (unsettled,) = np.nonzero(~looping)
             endings = _play(setup, keys[unsettled], COUNTS, halt).endings

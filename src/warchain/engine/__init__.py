@@ -1,8 +1,8 @@
-"""The compiled twin of `game`, on which every method plays its games.
+"""The compiled twin of `game`, on which the methods play their games.
 
 A *kernel* is a function that numba compiles. `layout` describes the memory that kernels share,
 and `encode` fills it. `round` plays any round under any rules, and is called the *general round*;
 `fast/` holds shortcuts for most rounds, and `shortcuts` says which rules each may be used for.
-A loop is proved in `whole_game`, by meeting a state again, or in `pattern_proof`. Other folders
-come in through `batches`.
+A loop is proved in `whole_game`, by meeting a state again, or in `pattern_proof`. `batches` plays
+many games for a caller in Python; other folders' kernels call `round` and `states` directly.
 """

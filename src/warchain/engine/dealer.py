@@ -1,7 +1,8 @@
 """Dealing sampled games. Each depends only on the sample's seed and the game's own number.
 
-A deal is a key (see `layout`), made by shuffling *runs* of a sorted one. Six cards start at place
-4, so the run (4, 6) shuffles the whole deck, and the runs (4, 3) and (7, 3) shuffle each hand.
+A deal is a key (see `layout`), made by shuffling runs of a sorted one. Each run is given as (start,
+count). A key's cards start at place 4, so with six cards (4, 6) shuffles the whole deck, and (4, 3)
+with (7, 3) shuffles each hand.
 """
 
 import numpy as np

@@ -32,7 +32,8 @@ def _encoded(variant: Variant, counts_losses: bool, settings: tuple[object, ...]
     shuffles = all("shuffled" in order for order in rules.pickup)
     never_repeats = bool(shuffles or rules.shuffle_chance) and shortcuts.NO_REPEATS.plays(rules)
     if never_repeats and shuffles and rules.strategy == ("never", "never"):
-        # Such a pile only ever goes under the hand. It could tell states apart, but none recurs.
+        # Such a pile only ever goes under the hand, and the game is quicker without it. Where the
+        # hand ends would matter only in telling whether a state has recurred.
         rules = Rules(rules, strategy="none")
     # The windows take a while to fill, and are the same for all strategies that they play.
     alike = rules.strategy[0] != "none" and shortcuts.WINDOWS.plays(rules)

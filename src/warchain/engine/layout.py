@@ -5,7 +5,7 @@ another, so that each passes between kernels as a single pointer.
 
 A player's cards lie in a *ring*: an array whose indices wrap round (`index & MASK`). The hand runs
 from `head` to `split`, and the pile on to `tail`. Drawing moves `head` on, and won cards are
-written at `tail`, so no card is ever shifted. The hand `5 2` with the pile `4` might be:
+written at `tail`, so a round shifts no cards. The hand `5 2` with the pile `4` might be:
 
     ring     . . . 5 2 4 . .        head = 3, split = 5, tail = 6
 

@@ -6,9 +6,12 @@ that a game enters a cycle of period 6 after 3 rounds, and is saved after rounds
 The state of round 4 would recur in round 10, but is replaced first. That of round 8 recurs in 14.
 
 Comparing whole states is slow, so a game *watches* for the saved state's hash, and only a match is
-compared card for card. `INTERLEAVED` games are played at once; `slots` lists which records hold
-those under way, and then the free ones. `halt` is a flag that another thread raises to abandon
-the work, after which the results mean nothing.
+compared card for card. Under random rules a repeat proves a loop only if the game's count of random
+`events` has not changed in between.
+
+`INTERLEAVED` games are played at once; `slots` lists which records hold those under way, and then
+the free ones. `halt` is a flag that another thread raises to abandon the work, after which the
+results mean nothing.
 """
 
 import numpy as np

@@ -2,7 +2,7 @@
 
 A *place* is a position in a hand or pile. A *pattern* is a run of rounds after which every hand and
 pile has its old size again, so it only moves cards from place to place. If the pattern is played
-over and over, each card goes round a ring of places, called its *orbit*. The pattern repeats for
+over and over, each card goes round a circuit of places, called its *orbit*. The pattern repeats for
 ever if and only if each of its comparisons keeps its result, whichever cards the orbits bring.
 
 Under `--pickup winner`, two rounds turn `5 2 / 1 4 3` into `5 1 / 3 4 2`. The 5 and the 4 are back

@@ -1,9 +1,9 @@
-"""Merging deals: this is where the census finds one deal to play for each class.
+"""Merging deals: finding one deal for the census to play in each class.
 
 The *first pass* lasts until the dealt cards are used up. During it nobody plays a card that they
 won, so each player's winnings depend only on the order of their own wins. Deals that differ only
 in how P1's wins are interleaved with P2's thus reach the same state in the same round, and form a
-*class*. If P1 wins a rounds and P2 wins b, the class has C(a + b, a) *members*. For example
+*class*. With `a` wins for P1 and `b` for P2, it has C(a + b, a) *members*. For example
 
     4 1 / 2 3   and   1 4 / 3 2   both become   4 2 / 1 3   after two rounds.
 
@@ -11,6 +11,13 @@ An *order* lists the deck two by two, as the cards meet. It is *oriented* if the
 wins every round decided in the first pass, as in (4 2) (3 1). Swapping the cards of its last 0, 1,
 2, ... rounds gives one deal of each of its classes: `4 3 / 2 1`, `4 1 / 2 3` and `2 1 / 4 3`.
 A *prefix* is the first few cards of an order; the census is cut into chunks by prefix.
+
+If the rules treat both players alike, a class stands for its *mirror image* too, and only those in
+which P1 wins at most half the rounds are listed. Above, `2 1 / 4 3` also stands for `4 3 / 2 1`.
+A class with as many wins each stands alone: its image, here `2 3 / 4 1`, comes from another order.
+
+The general back end lists classes with `list_classes`. The SIMD back end makes the same classes
+from tables of half-orders, in `simd.py`.
 """
 
 from typing import NamedTuple
@@ -23,6 +30,7 @@ from warchain.support.jit import helper, kernel
 # The *facts* of a class: its members, 2 if it stands for its mirror image too or else 1, its place
 # in the census, and how many cards of the top rank it deals to P1.
 MEMBERS, IMAGES, NUMBER, TOPS = range(4)
+COUNTED_LOOP = -1  # in place of TOPS: a back end has counted this class, and found that it loops
 
 
 class Merging(NamedTuple):
@@ -130,7 +138,6 @@ def list_classes(
             _swap_flips(deal, ends[p1_wins], ends[rounds])
             for place in range(KEY_HEAD, KEY_HEAD + deal[2]):
                 tops += deal[place] >= merging.top
-            # With as many wins each, the mirror image is another order's class.
             facts[count, IMAGES] = 1 + merging.mirrored * (2 * p1_wins < rounds)
             facts[count, MEMBERS], facts[count, TOPS] = members, tops
             members, count = members * (rounds - p1_wins) // (p1_wins + 1), count + 1

@@ -15,7 +15,7 @@ import math
 import numpy as np
 
 from warchain.census.kernels import simd_buffers as ops
-from warchain.census.kernels.merging import IMAGES, MEMBERS, NUMBER, TOPS
+from warchain.census.kernels.merging import COUNTED_LOOP, IMAGES, MEMBERS, NUMBER, TOPS
 from warchain.census.kernels.simd_buffers import (
     APART,
     BATCH,
@@ -94,8 +94,8 @@ def count_classes(
 ) -> None:
     """Count the classes of each prefix with its span of the suffixes.
 
-    Those handed back go in `keys` and `classes`, with TOPS at -1 for a loop that is counted
-    already. When these are nearly full the kernel returns; called again, it goes on.
+    Those handed back go in `keys` and `classes`. When these are nearly full the kernel returns;
+    called again, it goes on.
     """
     rules, work = rule_records[0], works[0]
     work.handed_back = 0
@@ -152,7 +152,6 @@ def _deal(
             work.cursors[count * u64(4) + u64(ROUNDS)] = 0
             facts = work.classes[count]
             facts[MEMBERS] = _CHOOSE[u64(rounds * (HAND + 1) + p1_wins)]
-            # With as many wins each, the mirror image is another order's class.
             facts[IMAGES] = 1 + (mirrored & (2 * p1_wins < rounds))
             facts[TOPS] = ops.count_ones(tops & (swaps << HAND | swaps ^ (2**HAND - 1)))
             facts[NUMBER] = dealt + np.int64(count)
@@ -264,7 +263,7 @@ def _hand_back(
     for fact in range(4):
         classes[work.handed_back, fact] = work.classes[_cursor(work, cursor)[0], fact]
     if counted:
-        classes[work.handed_back, TOPS] = -1
+        classes[work.handed_back, TOPS] = COUNTED_LOOP
     work.handed_back += 1
 
 
