@@ -17,7 +17,6 @@ from warchain import InputError, Rules
 from warchain.cli.main import run
 from warchain.cycles.construction.backward_round import states_before
 from warchain.cycles.construction.construct import Construction
-from warchain.cycles.loops import plan_search
 from warchain.game.chance import Stream
 from warchain.game.pattern import find_pattern
 from warchain.game.round import play_round
@@ -90,12 +89,12 @@ def test_a_sorted_pot_of_a_full_deck_is_put_back_or_refused():
 
 
 def test_single_wars_are_searched_further(monkeypatch, no_sample):
-    moments = count()
-    monkeypatch.setattr(Construction, "_is_late", lambda self: next(moments) > 300)
-    search = plan_search("6x4", "--face-down 0 --pickup high", construct=True, limit=100, jobs=1)
-    list(search.batches())
-    whole, single = map(int, re.findall(r"up to (\d+)", search.extent()))
-    assert search.searched == whole < single
+    steps = count()
+    monkeypatch.setattr(Construction, "_is_late", lambda self: next(steps) > 300)
+    search = warchain.loops("6x4", "--face-down 0 --pickup high", construct=True, limit=100, jobs=1)
+    list(search)
+    whole, single = map(int, re.findall(r"up to (\d+)", search._search.extent()))
+    assert search.searched_flips == whole < single
 
 
 def test_the_last_row_comes_with_the_checkpoint_saved(tmp_path):

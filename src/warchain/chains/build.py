@@ -42,6 +42,7 @@ class PacketChain(NamedTuple):
 def build_chain(
     setup: Setup, most_edges: int, fold: bool = True, jobs: int | None = 1
 ) -> PacketChain:
+    """With `fold`, a state and its mirror image are one, if the rules treat the seats alike."""
     variant = setup.variant
     folded = fold and treats_seats_alike(variant.rules)
     states = KeyTable(KEY_HEAD + variant.deck.cards, KEY)
@@ -57,8 +58,9 @@ def build_chain(
     swaps = [folded and mirror < key for key, mirror in images]
     lesser = np.array([pair[swap] for pair, swap in zip(images, swaps, strict=True)], KEY)
     groups: list[list[Start]] = [[] for _ in range(variant.deck.counts[-1] + 1)]
-    for start, *facts in zip(starts, states.number(lesser).tolist(), swaps, weights, strict=True):
-        groups[setup.top_cards(start)].append(Start(*facts))
+    numbers = states.number(lesser).tolist()
+    for start, number, swap, ways in zip(starts, numbers, swaps, weights, strict=True):
+        groups[setup.top_cards(start)].append(Start(number, swap, ways))
     chain, tosses = _explore(setup, states, folded, most_edges, jobs)
     return PacketChain(chain, groups, states.keys, tosses)
 
@@ -99,9 +101,9 @@ class _Explored(NamedTuple):
 
     keys: Array
     weights: Array  # rows of numerator, denominator and toss
-    degrees: Array
+    degrees: Array  # how many edges leave each state
     targets: Array
-    entries: Array
+    entries: Array  # for each edge: twice its weight's number, plus 1 if it is swapped
     ways: int
     status: int
 
@@ -109,6 +111,7 @@ class _Explored(NamedTuple):
 def _explore(
     setup: Setup, states: KeyTable, folded: bool, most_edges: int, jobs: int | None
 ) -> tuple[Chain, list[int]]:
+    """Search breadth first: the states that are numbered but not yet taken are the queue."""
     weights = KeyTable(3, np.int64)
     degrees: list[Array] = [np.zeros(1 + EXITS, np.int64)]
     targets: list[Array] = []
@@ -163,8 +166,16 @@ def _explore_run(
         if len(places) < kernels.KINDS * len(table[0]):
             places = np.zeros(kernels.KINDS * len(table[0]), np.int32)
         reached, count, more, status = kernels.explore(
-            *(rules, blank_games(1), folded, sources, table, source),
-            *(most_ways - ways, keys, places, edges),
+            rule_records=rules,
+            games=blank_games(1),
+            folded=folded,
+            sources=sources,
+            table=table,
+            source=source,
+            most_ways=most_ways - ways,
+            keys=keys,
+            places=places,
+            edges=edges,
         )
         found.append(edges[:count].copy())
         if reached == source:  # this one state has more edges than there is room for
@@ -182,12 +193,12 @@ def _too_large(status: int, states: int, edges: int, most_edges: int, most_ways:
         return f"its chain has over {limits.CHAIN_STATES:,} states"
     if edges > most_edges:
         method = "a closed form" if most_edges == limits.SYMBOLIC_EDGES else "--method rational"
-        forced = f", the most for {method}" * (most_edges < limits.CHAIN_EDGES)
+        forced = f", the most for {method}" if most_edges < limits.CHAIN_EDGES else ""
         return f"its chain has over {most_edges:,} transitions{forced}"
     if status == kernels.TOO_MANY_WAYS:
         return (
             f"its chain was far from complete after {most_ways:,} ways to play a round were tried"
         )
-    if status == kernels.TOO_FINE:
+    if status == kernels.DENOMINATOR_TOO_LARGE:
         return "a round's probabilities have denominators over 2**52"
     return None

@@ -62,7 +62,11 @@ def _witness(path: Array, rules: Array) -> State:
 
 
 def _in_order(hand: Hand, drawn: list[int]) -> Hand:
-    """A card that was not dealt shows that the hand was used up or shuffled: order ends there."""
+    """The hand, with the cards that were drawn from it first.
+
+    Once a card is drawn that is not left in the hand, the hand was used up or shuffled, so later
+    draws say nothing of its order.
+    """
     left, order = Counter(hand), []
     for card in drawn:
         if not left[card]:

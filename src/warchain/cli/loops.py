@@ -9,7 +9,7 @@ from warchain import limits
 from warchain.cli.flags import Parser, given, rules_of
 from warchain.cli.terminal import one_estimate, show
 from warchain.cycles import loop_rows
-from warchain.cycles.loops import plan_search
+from warchain.cycles.loops import loops
 from warchain.support.progress import shown_by
 
 EXAMPLE = "warchain loops --deck 3x4 --cycles"
@@ -41,7 +41,7 @@ def add_flags(parser: Parser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     flags = given(arguments, *_SHARED, "games", "limit", "cycles")
     flags |= given(arguments, "construct", "time-limit", "max-flips")
-    search = plan_search(rules=rules_of(arguments), **flags)
+    search = loops(rules=rules_of(arguments), **flags)._search  # to print a batch at a time
     if arguments.json:
         write = loop_rows.json_row
     elif arguments.csv:

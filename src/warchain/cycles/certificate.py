@@ -49,8 +49,20 @@ def certify(setup: Setup, entry: int, pattern: Pattern) -> dict[str, Any]:
 
 
 def check(certificate: Mapping[str, Any] | str | os.PathLike[str]) -> CheckResult:
-    """Whether a certificate, or the one in a JSON file, proves its deal's entry and period.
+    """Check that a certificate proves its deal's loop, with the entry and period that it claims.
 
+    Parameters
+    ----------
+    certificate : mapping, str or path
+        The `certificate` that `explain` gives for a looping deal, or a JSON file that holds one.
+
+    Returns
+    -------
+    CheckResult
+        The verdict. A false claim is not an error: `valid` is False, and `fault` says why.
+
+    Examples
+    --------
     >>> import warchain
     >>> certificate = warchain.explain("1 3 5 / 2 4", "--pickup winner").certificate
     >>> check(certificate).valid, check(certificate | {"period": 3}).fault

@@ -8,7 +8,19 @@ from warchain.support.report import Report
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CheckResult(Result):
-    """`entry` and `period` are what the certificate claims; `fault` says why it is not valid."""
+    """Whether a certificate proves what it claims.
+
+    It also has the attributes of `Result`.
+
+    Attributes
+    ----------
+    valid : bool
+        Whether the deal loops with exactly this entry and period.
+    fault : str or None
+        If it is not valid, the first thing found wrong.
+    entry, period : int
+        As claimed: the rounds before the cycle, and the rounds in it.
+    """
 
     valid: bool
     fault: str | None

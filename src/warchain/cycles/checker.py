@@ -17,6 +17,8 @@ from warchain.game.variant import Variant
 
 
 class _Card(int):
+    """A card that remembers its place. It repeats `game.marked` on purpose, to stay independent."""
+
     place: int
 
 
@@ -34,7 +36,7 @@ def first_fault(claim: dict[str, Any], setup: Setup) -> str | None:
         return f"the state after {claim['entry']:,} rounds is {variant.deal(state)}"
 
     cards, start, shapes = _cards(state), state, []
-    tests: list[tuple[int, int, bool]] = []
+    comparisons: list[tuple[int, int, bool]] = []
     state = _marked(state)
     for number, claimed in enumerate(claim["pattern"], 1):
         played = play_round(state, variant, Stream(0))
@@ -42,7 +44,7 @@ def first_fault(claim: dict[str, Any], setup: Setup) -> str | None:
         if played.outcome or claimed != {"winner": played.winner_name, "laid": laid}:
             return f"round {number:,} of the pattern is not played as claimed"
         shapes.append(_shape(state, played, variant))
-        tests += _tests(played, variant)
+        comparisons += _comparisons(played, variant)
         state = played.after
     if not shapes or state.key()[:4] != start.key()[:4]:
         return "the pattern does not restore the sizes of the hands and piles"
@@ -54,7 +56,7 @@ def first_fault(claim: dict[str, Any], setup: Setup) -> str | None:
         a, b = cards[first], cards[second]
         return a == b, a > b if sorting else variant.beats(a, b)
 
-    for first, second, sorting in tests:
+    for first, second, sorting in comparisons:
         a, b = source[first], source[second]
         while (a, b) != (first, second):
             if verdict(a, b, sorting) != verdict(first, second, sorting):
@@ -67,7 +69,7 @@ def first_fault(claim: dict[str, Any], setup: Setup) -> str | None:
         return "a shorter pattern repeats"
     if round_before == shapes[-1]:
         return "the pattern sets in earlier"
-    period = length * math.lcm(*_turns(cards, source))
+    period = length * math.lcm(*_orbit_periods(cards, source))
     return None if claim["period"] == period else f"the period is {period:,}"
 
 
@@ -98,7 +100,7 @@ def _shape(state: State, played: Round, variant: Variant) -> tuple[object, ...]:
     return state.key()[:4], p1.up == p2.up, played.winner, laid, order
 
 
-def _tests(played: Round, variant: Variant) -> Iterator[tuple[int, int, bool]]:
+def _comparisons(played: Round, variant: Variant) -> Iterator[tuple[int, int, bool]]:
     """Pairs of places whose cards were compared, and whether it was only to sort them."""
     up: list[Any] = [None, None]
     for stage in played.stages:
@@ -108,7 +110,7 @@ def _tests(played: Round, variant: Variant) -> Iterator[tuple[int, int, bool]]:
     yield from ((a.place, b.place, True) for a, b in pairwise(won))
 
 
-def _turns(cards: list[int], source: list[int]) -> Iterator[int]:
+def _orbit_periods(cards: list[int], source: list[int]) -> Iterator[int]:
     """For each orbit, the fewest repeats after which its places hold the same ranks again."""
     left = set(range(len(cards)))
     while left:

@@ -17,48 +17,119 @@ _PATTERN_SHOWN = 260
 
 @dataclass(frozen=True)
 class PatternRound:
+    """One round of a loop's pattern.
+
+    Attributes
+    ----------
+    winner : str
+        "p1", "p2" or "none".
+    war_stages : int
+        How many stages its war had, or 0 if there was no war.
+    p1_cards : int
+        How many cards P1 holds after it.
+    """
+
     winner: str
     war_stages: int
-    p1_cards: int  # after the round
+    p1_cards: int
 
 
 @dataclass(frozen=True)
 class Orbit:
-    """Each repeat moves a card to the place listed before its own; the first goes to the last."""
+    """Places through which the same cards go round, as the pattern repeats.
+
+    Attributes
+    ----------
+    places : tuple of int
+        Numbered from 0, P1's top card first. Each repeat moves a card to the place listed before
+        its own, and the first card to the last place.
+    cards : tuple of str
+        The cards in those places when the pattern sets in.
+    repeats : int
+        The fewest repeats after which the same ranks are in these places again.
+    """
 
     places: tuple[int, ...]
     cards: Names
-    repeats: int  # the fewest after which the same ranks are in these places
+    repeats: int
 
 
 @dataclass(frozen=True)
 class FixedComparison:
-    """In this round of every repeat, the card from one place beats, equals or is above another."""
+    """A comparison that has the same result in every repeat of the pattern.
+
+    Attributes
+    ----------
+    round : int
+        Its round in the pattern, counted from 1.
+    first, second : int
+        The places that its two cards come from.
+    relation : str
+        The first card "beats" or "equals" the second or, in a sorted pot, is "above" it.
+    meetings : tuple of (str, str)
+        Every pair of cards that ever meets here, closest in rank first.
+    """
 
     round: int
     first: int
     relation: str
     second: int
-    meetings: tuple[tuple[str, str], ...]  # every pair of cards that comes to it, closest first
+    meetings: tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
 class Course:
-    """How a game went. Pairs are for P1 and P2."""
+    """How a game went. Pairs are for P1 and P2.
+
+    Attributes
+    ----------
+    top_cards : (int, int)
+        The cards of the top rank that each was dealt.
+    rounds_won, most_cards : (int, int)
+        The rounds that each won, and the most cards that each ever held.
+    wars, deepest_war : int
+        How many rounds had a war, and the most ties in one of them.
+    longest_alternation : int
+        The longest run of rounds that the players won in turn.
+    last_level : int or None
+        The last round after which the loser was not behind, with 0 for the deal. It is None if
+        there was no such round, or no loser.
+    last_round : str
+        How the game stopped, in words.
+    """
 
     top_cards: tuple[int, int]
     rounds_won: tuple[int, int]
     most_cards: tuple[int, int]
     wars: int
-    deepest_war: int  # in ties
+    deepest_war: int
     longest_alternation: int
-    last_level: int | None  # the last round after which the loser was not behind
+    last_level: int | None
     last_round: str
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class DealExplanation(PlayResult):
-    """A loop under fixed rules has the fields up to `certificate`; any other game has `course`."""
+    """Why one deal loops, or how it ends.
+
+    A loop under fixed rules has all but `course`, and any other game has only `course`. The rest
+    are None. It also has the attributes of `PlayResult` and `Result`.
+
+    Attributes
+    ----------
+    pattern_rounds : int or None
+        The length of the pattern: the shortest run of rounds whose results repeat for ever.
+    pattern : tuple of PatternRound, or None
+        Those rounds.
+    orbits : tuple of Orbit, or None
+        How the pattern moves the cards, longest orbit first.
+    fixed_comparisons : tuple of FixedComparison, or None
+        Every comparison that the pattern depends on.
+    certificate : dict or None
+        The proof, for `check`.
+    course : Course or None
+        A summary of the game.
+    """
 
     pattern_rounds: int | None = None
     pattern: tuple[PatternRound, ...] | None = None
@@ -70,14 +141,8 @@ class DealExplanation(PlayResult):
     _IN_REPR = ("outcome", "rounds", "entry", "pattern_rounds", "period", "seed")
 
     def _report(self) -> Report:
-        if self.course:
-            return [
-                opening(self),
-                verdict(self),
-                Heading("How it went"),
-                *self._course(self.course),
-            ]
-        return [opening(self), verdict(self), *lock_report(self)]
+        details = self._course(self.course) if self.course else lock_report(self)
+        return [opening(self), verdict(self), *details]
 
     def _course(self, course: Course) -> Report:
         rows = [
@@ -87,10 +152,8 @@ class DealExplanation(PlayResult):
         ]
         wars = "There was no war."
         if course.wars:
-            wars = (
-                f"{counted(course.wars, 'round')} had a war, and the longest had "
-                f"{counted(course.deepest_war, 'tie')}."
-            )
+            longest = counted(course.deepest_war, "tie")
+            wars = f"{counted(course.wars, 'round')} had a war, and the longest had {longest}."
         text = [wars]
         if course.longest_alternation > 1:
             text.append(f"The longest run of wins in turn was {course.longest_alternation:,}.")
@@ -101,15 +164,20 @@ class DealExplanation(PlayResult):
             else:
                 when = f"after round {course.last_level:,}" if course.last_level else "at the deal"
                 text.append(f"{loser} last had at least as many cards as the winner {when}.")
-        return [Table(["", "P1", "P2"], rows, "<>>"), Prose(" ".join([*text, course.last_round]))]
+        table = Table(["", "P1", "P2"], rows, "<>>")
+        return [Heading("How it went"), table, Prose(" ".join([*text, course.last_round]))]
 
 
 def lock_report(loop: DealExplanation) -> Report:
+    """The proof in words. The *lock* is the pattern that the game can never leave."""
     assert loop.pattern and loop.orbits and loop.fixed_comparisons and loop.certificate  # noqa: PT018
     when = f"after round {loop.entry:,}" if loop.entry else "at the deal"
     repeats = sorted({orbit.repeats for orbit in loop.orbits})
     turn = (loop.period or 0) // len(loop.pattern)
     cards = sum(len(orbit.places) for orbit in loop.orbits)
+    rows = [
+        [str(len(o.places)), str(o.repeats), _some(o.places), _some(o.cards)] for o in loop.orbits
+    ]
     return [
         Heading("The lock"),
         f"It sets in {when}, with the hands\n{loop.certificate['state']}",
@@ -121,17 +189,7 @@ def lock_report(loop: DealExplanation) -> Report:
             f"{counted(len(loop.orbits), 'orbit')}. Each repeat moves a card one step left along "
             "its orbit, and from the left end to the right."
         ),
-        *_shortened(
-            Table(
-                ["length", "ranks recur after", "places", "cards"],
-                [
-                    [str(len(o.places)), str(o.repeats), _some(o.places), _some(o.cards)]
-                    for o in loop.orbits
-                ],
-                ">><<",
-            ),
-            "orbits",
-        ),
+        *_shortened(["length", "ranks recur after", "places", "cards"], rows, ">><<", "orbits"),
         Heading("Why no comparison can change"),
         *_comparisons(loop.fixed_comparisons),
         Heading("The period"),
@@ -149,11 +207,9 @@ def _pattern(pattern: Sequence[PatternRound]) -> Report:
     wars = sum(played.war_stages > 0 for played in pattern)
     held = [played.p1_cards for played in pattern]
     in_turn = all(played.winner != pattern[n - 1].winner for n, played in enumerate(pattern))
-    who = (
-        "The players win in turn"
-        if in_turn and not wins["none"]
-        else f"P1 wins {wins['p1']:,} of them and P2 {wins['p2']:,}"
-    )
+    who = f"P1 wins {wins['p1']:,} of them and P2 {wins['p2']:,}"
+    if in_turn and not wins["none"]:
+        who = "The players win in turn"
     marks = [_MARKS[played.winner] + "w" * played.war_stages for played in pattern]
     key = ", with a w for each war stage" if wars else ""
     key += ", with = for a round that nobody wins" if wins["none"] else ""
@@ -186,7 +242,7 @@ def _comparisons(comparisons: Sequence[FixedComparison]) -> Report:
             "the next."
         ),
         *_shortened(
-            Table(["round", "places", "all the pairs, closest first"], rows, "><<"), "comparisons"
+            ["round", "places", "all the pairs, closest first"], rows, "><<", "comparisons"
         ),
     ]
 
@@ -195,8 +251,7 @@ def _some(items: Sequence[object], most: int = _ITEMS) -> str:
     return " ".join(map(str, items[:most])) + (" ..." if len(items) > most else "")
 
 
-def _shortened(table: Table, what: str) -> Report:
-    if len(table.rows) <= _ROWS:
-        return [table]
-    more = f"... and {len(table.rows) - _ROWS:,} more {what}; --json has them all."
-    return [table._replace(rows=table.rows[:_ROWS]), more]
+def _shortened(header: list[str], rows: list[list[str]], align: str, what: str) -> Report:
+    table = Table(header, rows[:_ROWS], align)
+    more = f"... and {len(rows) - _ROWS:,} more {what}; --json has them all."
+    return [table, more] if len(rows) > _ROWS else [table]

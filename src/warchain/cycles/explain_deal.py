@@ -1,8 +1,7 @@
 """Explaining one deal: the pattern that locks it, or the course of its game."""
 
-from dataclasses import fields
+from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 from warchain import limits
 from warchain.cycles.certificate import certify
@@ -31,14 +30,13 @@ from warchain.result import counted
 
 def explain_game(game: PlayResult) -> DealExplanation:
     setup = set_up(None, game.rules, game.deal)
-    played = {field.name: getattr(game, field.name) for field in fields(game)}
     entry, period = game.entry or 0, game.period or 0
     locked = period and not game.rules.random
     length = entry if locked else game.rounds or entry + period
     if length > limits.EXPLAINED_ROUNDS:
         raise _too_long(f"this game needs {length:,}")
     if not locked:
-        return DealExplanation(**played, course=_course(setup, game, length))
+        return DealExplanation(**vars(game), course=_course(setup, game, length))
 
     PATTERN_PROOF.require(game.rules)
     state = setup.start
@@ -49,8 +47,17 @@ def explain_game(game: PlayResult) -> DealExplanation:
         raise _too_long("this loop's pattern ends later")
     if pattern is None or pattern.period != period:
         raise ArithmeticError("the pattern does not give the period that was found")
-    certificate = certify(setup, entry, pattern)
-    return DealExplanation(**played, **_lock(pattern, setup.variant), certificate=certificate)
+    return DealExplanation(
+        **vars(game),
+        pattern_rounds=len(pattern.rounds),
+        pattern=tuple(
+            PatternRound(this.winner_name, this.war_stages, p1_cards=_held(this.after)[0])
+            for this in pattern.rounds
+        ),
+        orbits=tuple(_orbits(pattern, setup.variant)),
+        fixed_comparisons=tuple(_fixed_comparisons(pattern, setup.variant)),
+        certificate=certify(setup, entry, pattern),
+    )
 
 
 def _too_long(why: str) -> LimitError:
@@ -64,40 +71,25 @@ def _held(state: State) -> tuple[int, int]:
     return len(state.hands[0] + state.piles[0]), len(state.hands[1] + state.piles[1])
 
 
-def _lock(pattern: Pattern, variant: Variant) -> dict[str, Any]:
+def _orbits(pattern: Pattern, variant: Variant) -> Iterator[Orbit]:
     cards = by_place(pattern.start)
-    return {
-        "pattern_rounds": len(pattern.rounds),
-        "pattern": tuple(
-            PatternRound(this.winner_name, this.war_stages, _held(this.after)[0])
-            for this in pattern.rounds
-        ),
-        "orbits": tuple(
-            Orbit(
-                tuple(places),
-                variant.write([cards[p] for p in places]),
-                len(pattern.arrivals[places[0]]),
-            )
-            for places in sorted(pattern.orbits, key=len, reverse=True)
-        ),
-        "fixed_comparisons": tuple(
-            FixedComparison(
-                number,
-                *comparison,
-                tuple(
-                    (variant.names[a], variant.names[b])
-                    for a, b in sorted(pattern.meetings(comparison), key=lambda m: (m[0] - m[1], m))
-                ),
-            )
-            for number, in_round in enumerate(pattern.compared, 1)
-            for comparison in in_round
-        ),
-    }
+    for places in sorted(pattern.orbits, key=len, reverse=True):
+        names = variant.write([cards[place] for place in places])
+        yield Orbit(tuple(places), names, repeats=len(pattern.arrivals[places[0]]))
+
+
+def _fixed_comparisons(pattern: Pattern, variant: Variant) -> Iterator[FixedComparison]:
+    for number, in_round in enumerate(pattern.compared, 1):
+        for each in in_round:
+            pairs = sorted(pattern.meetings(each), key=lambda pair: (pair[0] - pair[1], pair))
+            meetings = tuple((variant.names[a], variant.names[b]) for a, b in pairs)
+            yield FixedComparison(number, each.first, each.relation, each.second, meetings)
 
 
 def _course(setup: Setup, game: PlayResult, length: int) -> Course:
+    """Replay so many rounds of a game, and summarise them."""
     won, most, wars, deepest = [0, 0], list(_held(setup.start)), 0, 0
-    level = [0 if most[seat] >= most[1 - seat] else None for seat in (0, 1)]
+    not_behind = [0 if most[seat] >= most[1 - seat] else None for seat in (0, 1)]
     run = longest_run = 0
     last = None
     rounds = islice(rounds_of(setup.start, setup.variant, Stream(game.seed or 0)), length)
@@ -111,7 +103,7 @@ def _course(setup: Setup, game: PlayResult, length: int) -> Course:
             held = _held(this.after)
             for seat in (0, 1):
                 most[seat] = max(most[seat], held[seat])
-                level[seat] = number if held[seat] >= held[1 - seat] else level[seat]
+                not_behind[seat] = number if held[seat] >= held[1 - seat] else not_behind[seat]
         last = this
     assert last is not None
     tops = [setup.top_cards(state) for state in (setup.start, setup.start.mirrored())]
@@ -122,7 +114,7 @@ def _course(setup: Setup, game: PlayResult, length: int) -> Course:
         wars=wars,
         deepest_war=deepest,
         longest_alternation=longest_run,
-        last_level={"p1": level[1], "p2": level[0]}.get(game.outcome),
+        last_level={"p1": not_behind[1], "p2": not_behind[0]}.get(game.outcome),
         last_round=_last_round(last, setup.variant, game),
     )
 

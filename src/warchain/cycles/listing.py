@@ -29,25 +29,26 @@ Rows = Generator[Iterator[Loop], None, None]
 
 
 class DealSearch(Search):
-    """It plays deals, where a construction tries patterns."""
+    """A search that plays deals: all of them in a census, or a sample."""
 
     def _rows(self) -> Rows:
         return _list_cycles(self) if self.cycles else list_deals(self)
 
 
 def list_deals(search: Search) -> Rows:
+    as_deal = search.setup.variant.deal
     name = lru_cache(1 << 16)(lambda key: cycle_id(State.from_key(key)))
     with closing(_sampled(search) if search.games else _census_members(search)) as batches:
         for batch in batches:
             columns = (batch.deals, batch.endings["entry"], batch.endings["period"], batch.cycles)
             yield (
-                _row(search, State.from_key(deal), entry, period, cycle=name(tuple(least)))
+                search.row(as_deal(State.from_key(deal)), entry, period, cycle=name(tuple(least)))
                 for deal, entry, period, least in zip(*(c.tolist() for c in columns), strict=True)
             )
 
 
 def _list_cycles(search: Search) -> Rows:
-    table = CycleTable(search.setup.variant)
+    table, as_deal = CycleTable(search.setup.variant), search.setup.variant.deal
     with closing(_basins(search)) as basins:
         for found in basins:
             table.add(*found)
@@ -60,26 +61,9 @@ def _list_cycles(search: Search) -> Rows:
     for start in range(0, len(table), _ROWS):
         keys, deals, periods = (column[start : start + _ROWS].tolist() for column in columns)
         yield (
-            _row(search, least, entry=0, period=period, cycle=cycle_id(least), deals=count)
+            search.row(as_deal(least), entry=0, period=period, cycle=cycle_id(least), deals=count)
             for least, count, period in zip(map(State.from_key, keys), deals, periods, strict=True)
         )
-
-
-def _row(
-    search: Search, state: State, entry: int, period: int, cycle: str, deals: int | None = None
-) -> Loop:
-    variant = search.setup.variant
-    return Loop(
-        deck=variant.deck,
-        rules=variant.rules,
-        holding=search.setup.holding,
-        seed=search.seed,
-        deal=variant.deal(state),
-        entry=entry,
-        period=period,
-        cycle=cycle,
-        deals=deals,
-    )
 
 
 def _basins(search: Search) -> Generator[tuple[Array, Array, Array], None, None]:

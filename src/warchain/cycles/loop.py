@@ -10,7 +10,25 @@ from warchain.support.report import Report, Table
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Loop(Result):
-    """A deal that never ends, or, with `deals` set, a cycle: `deal` is then a state on it."""
+    """A deal that never ends or, in a listing of cycles, one cycle.
+
+    It also has the attributes of `Result`.
+
+    Attributes
+    ----------
+    deal : Deal
+        The deal or, for a cycle, the state on it that sorts first.
+    entry : int
+        The number of rounds before the game first reaches its cycle.
+    period : int
+        The length of the cycle, in rounds.
+    cycle : str
+        The cycle's name, which is the same for all deals that fall into it.
+    deals : int or None
+        For a cycle, how many of the deals tried fall into it.
+    p1_hand, p2_hand : str
+        The two sides of `deal`, as text.
+    """
 
     deal: Deal
     entry: int

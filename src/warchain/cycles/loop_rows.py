@@ -48,8 +48,10 @@ def text_footer(search: Search, rows: int) -> str:
     if rows == search.limit:
         return f"Stopped at the limit of {found}."
     if extent := search.extent():
-        advice = "\nWithout --construct, a census of this deck settles it." * is_small(search.setup)
-        return f"{found if rows else 'None'} found. {extent}{advice}"
+        advice = "\nWithout --construct, a census of this deck settles it."
+        return (
+            f"{found if rows else 'None'} found. {extent}{advice if is_small(search.setup) else ''}"
+        )
     if search.games:
         return f"{found} in this sample." if rows else "None in this sample; other deals may loop."
     return f"{found}; there are no others." if rows else "No deal loops: the census proves it."

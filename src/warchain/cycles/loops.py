@@ -19,6 +19,22 @@ from warchain.support.parsing import read_count, read_jobs, read_seconds
 _CONSTRUCT_GAMES = 20_000  # sampled first
 
 
+class Loops(Iterator[Loop]):
+    """Rows as they are found."""
+
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self._rows = (row for batch in search.batches() for row in batch)
+
+    def __next__(self) -> Loop:
+        return next(self._rows)
+
+    @property
+    def searched_flips(self) -> int | None:
+        """In a construction, the length up to which every pattern has been searched so far."""
+        return self._search.searched
+
+
 def loops(
     deck: DeckLike | None = None,
     rules: RulesLike = "standard",
@@ -34,60 +50,51 @@ def loops(
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
     jobs: int | str | None = None,
-) -> "Loops":
-    """Every looping deal of a reduced deck, or those among so many sampled `games`.
+) -> Loops:
+    """List deals that never end: all those of a small deck, or those in a sample.
 
-    With `cycles`, each cycle once, with the number of deals that fall into it, most first.
-    A deck too large for a census is sampled if a `limit` is given. With `construct`, deals are
-    built from patterns of up to `max_flips`, for `time_limit` seconds; `limit` defaults to 1.
+    Parameters
+    ----------
+    deck : Deck or str, optional
+        Such as ``"3x4"``, for three ranks of four cards. The default is the usual 52 cards.
+    rules : Rules or str, default "standard"
+        A preset's name, flags such as ``"--pickup winner"``, or a `Rules`. They must not be random.
+    games : int or str, optional
+        Sample so many deals instead of trying them all.
+    holding : str or sequence, optional
+        Use only the deals in which P1 holds these cards.
+    limit : int or str, optional
+        Stop after so many rows. With a limit, a deck too large to try whole is sampled.
+    cycles : bool, default False
+        List each cycle once, with the number of deals that fall into it, most first.
+    construct : bool, default False
+        Build deals from repeating patterns, one for each cycle. `limit` then defaults to 1.
+    time_limit : float or str, optional
+        With `construct`, how long to search: seconds, or such as ``"10min"``.
+    max_flips : int or str, optional
+        With `construct`, the longest pattern to try. In a flip, each player lays one card.
+    checkpoint : str or path, optional
+        With `construct`, a file in which to save the search, and from which to resume it.
+    max_rounds : int or str, optional
+        A game that has neither ended nor been proved to loop after so many rounds is undecided.
+    rng : int or numpy.random.Generator, optional
+        The seed, or a generator to draw it from. By default it is fresh.
+    jobs : int or str, optional
+        How many threads to use. It does not change what a census or a sample finds.
 
+    Returns
+    -------
+    iterator of Loop
+        The rows, as they are found. With `construct`, its `searched_flips` is the length up to
+        which every pattern has been searched so far.
+
+    Examples
+    --------
     >>> sum(1 for _ in loops("3x4"))
     2407
     >>> [cycle.deals for cycle in loops("5x1", "--pickup winner", cycles=True)]
     [8, 8, 7, 7]
     """
-    search = plan_search(
-        *(deck, rules, games, holding, limit, cycles, max_rounds, rng, jobs),
-        *(construct, time_limit, max_flips, checkpoint),
-    )
-    return Loops(search)
-
-
-class Loops(Iterator[Loop]):
-    """Rows as they are found."""
-
-    def __init__(self, search: Search) -> None:
-        self._search, self._rows = search, _rows(search)
-
-    def __next__(self) -> Loop:
-        return next(self._rows)
-
-    @property
-    def searched_flips(self) -> int | None:
-        """In a construction, the length up to which every pattern has been searched so far."""
-        return self._search.searched
-
-
-def _rows(search: Search) -> Iterator[Loop]:
-    for batch in search.batches():
-        yield from batch
-
-
-def plan_search(
-    deck: DeckLike | None = None,
-    rules: RulesLike = "standard",
-    games: int | str | None = None,
-    holding: Cards | None = None,
-    limit: int | str | None = None,
-    cycles: bool = False,
-    max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
-    rng: Any = None,
-    jobs: int | str | None = None,
-    construct: bool = False,
-    time_limit: float | str | None = None,
-    max_flips: int | str | None = None,
-    checkpoint: str | os.PathLike[str] | None = None,
-) -> Search:
     setup = set_up(deck, rules, None, holding)
     if setup.variant.rules.random:
         raise InputError(
@@ -111,12 +118,18 @@ def plan_search(
         seconds = usual if time_limit is None else read_seconds(time_limit, "time-limit")
         from warchain.cycles.construction.construct import Construction
 
-        return Construction(
-            *(setup, sampled or _CONSTRUCT_GAMES, seed, budget, threads, False, most or 1),
+        construction = Construction(
+            setup,
+            games=sampled or _CONSTRUCT_GAMES,
+            seed=seed,
+            max_rounds=budget,
+            jobs=threads,
+            limit=most or 1,
             seconds=seconds,
             most_flips=flips,
             checkpoint=checkpoint,
         )
+        return Loops(construction)
     if (time_limit, max_flips, checkpoint) != (None, None, None):
         raise InputError("--time-limit, --max-flips and --checkpoint need --construct")
     if sampled is None and most is not None and not fits_census(setup):
@@ -125,4 +138,7 @@ def plan_search(
         check_census(setup, instead="`warchain loops --games 100k`")
     from warchain.cycles.listing import DealSearch  # kernels load once the job is known to fit
 
-    return DealSearch(setup, sampled, seed if sampled else None, budget, threads, cycles, most)
+    used = seed if sampled else None
+    return Loops(
+        DealSearch(setup, sampled, used, max_rounds=budget, jobs=threads, cycles=cycles, limit=most)
+    )

@@ -4,10 +4,11 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 
 from warchain.cycles.loop import Loop
+from warchain.game.deal import Deal
 from warchain.game.setup import Setup
 
 _log = logging.getLogger(__name__)
@@ -20,12 +21,13 @@ class Search(ABC):
     setup: Setup
     games: int | None
     seed: int | None
+    _: KW_ONLY
     max_rounds: int
     jobs: int | None
-    cycles: bool
-    limit: int | None
+    cycles: bool = False
+    limit: int | None = None
     undecided: int = 0  # sampled games so far that could be neither listed nor ruled out
-    searched: int | None = None  # in a construction: flips, up to which no pattern is left
+    searched: int | None = None  # in a construction: all patterns of up to so many flips are done
 
     def batches(self) -> Generator[list[Loop], None, None]:
         """The rows, as they are found."""
@@ -45,6 +47,21 @@ class Search(ABC):
             )
         if last:  # only now, so that a reader who stops here leaves no thread or checkpoint open
             yield last
+
+    def row(
+        self, deal: Deal, entry: int, period: int, cycle: str, deals: int | None = None
+    ) -> Loop:
+        return Loop(
+            deck=self.setup.variant.deck,
+            rules=self.setup.variant.rules,
+            holding=self.setup.holding,
+            seed=self.seed,
+            deal=deal,
+            entry=entry,
+            period=period,
+            cycle=cycle,
+            deals=deals,
+        )
 
     def extent(self) -> str | None:
         """How far a construction looked, in words."""

@@ -32,7 +32,7 @@ def passes(
 
     def summarise(batch: Batch) -> tuple[Array, Array]:
         turns = np.full((len(batch.deals), _PASSES[-1]), -1)
-        count_turns(rules, blank_games(), batch.deals, batch.seeds, length, turns)
+        count_turns(rules, blank_games(), batch.deals, batch.seeds, length=length, turns=turns)
         return turns, batch.endings["outcome"]
 
     parts = sample(setup, games, seed, max_rounds, COUNTS, jobs, summarise)
@@ -53,7 +53,9 @@ def _share(counts: Array, chances: int) -> Quantity | None:
     if len(counts) < _FEWEST_GAMES or mean is None or mean.low is None or mean.high is None:
         return None
     low, high = mean.low, mean.high
-    if low == high:  # all alike: only so many games could be otherwise, and by the most possible
+    if low == high:
+        # Every game had the same count. Bound the share of games that could differ unseen, and let
+        # them differ as much as possible.
         unseen = 1 - _RISK ** (1 / len(counts))
         low, high = low * (1 - unseen), high + unseen * (chances - high)
     return Quantity(mean.value / chances, low / chances, min(high / chances, 1.0))

@@ -1,6 +1,6 @@
 """Explaining a deal or a rule set."""
 
-from typing import Any, overload
+from typing import Any, TypedDict, Unpack, overload
 
 from warchain import limits
 from warchain.cycles.deal_explanation import DealExplanation
@@ -15,11 +15,24 @@ from warchain.playing.play import play
 from warchain.support.parsing import read_count, read_jobs
 
 
+class _Keys(TypedDict, total=False):
+    """The keyword arguments of `explain`, for its overloads."""
+
+    deck: DeckLike | None
+    games: int | str | None
+    cap: int | str | None
+    max_rounds: int | str
+    rng: Any
+    jobs: int | str | None
+
+
 @overload
-def explain(deal: Deal | str, rules: RulesLike = ..., **options: Any) -> DealExplanation: ...
+def explain(deal: Deal | str, rules: RulesLike = ..., **keys: Unpack[_Keys]) -> DealExplanation: ...
 @overload
-def explain(deal: None = ..., rules: RulesLike = ..., **options: Any) -> RulesExplanation: ...
-def explain(  # type: ignore[misc]
+def explain(
+    deal: None = ..., rules: RulesLike = ..., **keys: Unpack[_Keys]
+) -> RulesExplanation: ...
+def explain(
     deal: Deal | str | None = None,
     rules: RulesLike = "standard",
     *,
@@ -32,8 +45,33 @@ def explain(  # type: ignore[misc]
 ) -> DealExplanation | RulesExplanation:
     """Why a deal loops or how it ends; without a deal, why the rules tie as often as they do.
 
-    `games` is the size of the rules' sample, and `cap` a round after which some simulator gives up.
+    Parameters
+    ----------
+    deal : Deal or str, optional
+        The two hands, top card first. Leave it out to explain the rules.
+    rules : Rules or str, default "standard"
+        A preset's name, flags such as ``"--pickup winner"``, or a `Rules`.
+    deck : Deck or str, optional
+        The deck that the cards come from. By default it is worked out from the deal, or is the
+        usual 52 cards.
+    games : int or str, optional
+        Without a deal, how many games to sample. By default, fewer are sampled if they are long.
+    cap : int or str, optional
+        Without a deal, also count the games that a simulator would cut off after so many rounds.
+    max_rounds : int or str, optional
+        A game that has neither ended nor been proved to loop after so many rounds is undecided.
+    rng : int or numpy.random.Generator, optional
+        The seed, or a generator to draw it from. By default it is fresh.
+    jobs : int or str, optional
+        How many threads to use. It does not change what a census or a sample finds.
 
+    Returns
+    -------
+    DealExplanation or RulesExplanation
+        The first if a deal is given. Print either to read the explanation.
+
+    Examples
+    --------
     >>> explain("1 3 5 / 2 4", "--pickup winner")
     DealExplanation(outcome='loop', entry=3, pattern_rounds=2, period=6)
     """
@@ -53,4 +91,4 @@ def explain(  # type: ignore[misc]
     seed = draw_seed(rng)
     from warchain.explanations.rules import explain_rules
 
-    return explain_rules(setup, wanted, last, budget, seed, threads)
+    return explain_rules(setup, games=wanted, cap=last, max_rounds=budget, seed=seed, jobs=threads)

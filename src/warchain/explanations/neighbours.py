@@ -47,25 +47,26 @@ def tie_rate(
     if setup.deals <= _QUICK["chain" if rules.random else "census"]:
         with suppress(LimitError):
             return _exact_rate(label, setup, jobs)
-    patience = min(max_rounds, _patience(setup))
-    games = affordable(setup, games, patience, _ROUNDS_A_CHANGE, seed, jobs)
-    found = simulate(deck, rules, games=games, max_rounds=patience, rng=seed, jobs=jobs)
+    enough = min(max_rounds, _enough_rounds(setup))
+    games = affordable_games(setup, games, enough, _ROUNDS_A_CHANGE, seed, jobs)
+    found = simulate(deck, rules, games=games, max_rounds=enough, rng=seed, jobs=jobs)
     assert found.tie and found.loop  # noqa: PT018
     return TieRate(label, found.method, found.tie, found.loop, games, found.counts["undecided"])
 
 
-def affordable(
+def affordable_games(
     setup: Setup, games: int, max_rounds: int, rounds: int, seed: int, jobs: int | None
 ) -> int:
     """So many games, or fewer if a trial on other deals shows they would take over these rounds."""
-    deck, rules, brief = setup.variant.deck, setup.variant.rules, min(max_rounds, _patience(setup))
+    deck, rules = setup.variant.deck, setup.variant.rules
+    brief = min(max_rounds, _enough_rounds(setup))
     trial = simulate(deck, rules, games=_TRIAL, max_rounds=brief, rng=seed ^ 1, jobs=jobs)
     played = sum(length * count for length, count in trial.lengths.items())
     played += trial.counts["undecided"] * max_rounds + trial.counts["loop"] * deck.cards**2
     return min(games, max(_TRIAL, rounds * _TRIAL // played))
 
 
-def _patience(setup: Setup) -> int:
+def _enough_rounds(setup: Setup) -> int:
     """Rounds within which nearly all games of nearly all rules are decided."""
     return max(10_000, 40 * setup.variant.deck.cards**2)
 

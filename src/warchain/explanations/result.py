@@ -23,7 +23,20 @@ class Hint(str):
 
 @dataclass(frozen=True)
 class LoopKind:
-    """Loops alike in pattern and period. A pattern too long to look for is None."""
+    """Loops that are alike in pattern and period.
+
+    Attributes
+    ----------
+    pattern_rounds, wars : int or None
+        The rounds in the pattern that repeats, and how many of them have a war. They are None if
+        the pattern was too long to look for, or the rules do not allow looking.
+    alternating : bool
+        Whether the players are known to win strictly in turn, with no war.
+    period : int
+        The length of the cycle, in rounds.
+    loops : int
+        How many of the loops examined are of this kind.
+    """
 
     pattern_rounds: int | None
     wars: int | None
@@ -34,7 +47,16 @@ class LoopKind:
 
 @dataclass(frozen=True)
 class Pass:
-    """The share of a pass's rounds won by whoever lost the round before, by the game's fate."""
+    """How often the players win in turn during one pass through their hands.
+
+    Attributes
+    ----------
+    number : int
+        Which pass it is, counted from 1.
+    looping, ending : Quantity or None
+        The share of its rounds won by whoever lost the round before, in games that loop and in
+        games that end. It is None if too few such games outlast the pass.
+    """
 
     number: int
     looping: Quantity | None
@@ -43,19 +65,66 @@ class Pass:
 
 @dataclass(frozen=True)
 class TieRate:
-    """The ties of another deck, or with a flag changed."""
+    """The ties of another deck, or with one rule changed.
+
+    Attributes
+    ----------
+    label : str
+        The deck, or the flag that was changed.
+    method : str
+        How the rates are known, such as "sampled".
+    tie, loop : Quantity
+        The chance of a draw or a loop, and of a loop alone.
+    games : int or None
+        The size of the sample, if there was one.
+    undecided : int
+        How many sampled games were stopped with no result.
+    """
 
     label: str
     method: str
     tie: Quantity
     loop: Quantity
-    games: int | None  # if sampled
+    games: int | None
     undecided: int
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class RulesExplanation(Result):
-    """`cut_off` is the games that end after `cap` rounds, and `capped_tie` those plus the ties."""
+    """Why a rule set ties as often as it does.
+
+    It also has the attributes of `Result`.
+
+    Attributes
+    ----------
+    method : str
+        Always "sampled".
+    games, max_rounds : int
+        The size of the sample, and the most rounds that a game was allowed.
+    counts : dict of str to int
+        How many games had each outcome.
+    draw, loop, tie : Quantity
+        The chance of a draw, of a loop, and of either.
+    cap : int or None
+        The round after which a simulator gives up, if one was given.
+    cut_off, capped_tie : Quantity or None
+        With a cap, the chance that a game ends only after it, and the tie rate that such a
+        simulator would report.
+    periods : dict of int to int
+        How many loops had each period.
+    kinds : tuple of LoopKind
+        The loops examined, commonest kind first.
+    stacking : (str, str)
+        In words, the order in which P1 and P2 play the two cards of a won battle.
+    pass_rounds : int
+        The rounds in a pass: half the deck, and at least 2.
+    passes : tuple of Pass
+        How winning in turn builds up.
+    changes, decks : tuple of TieRate
+        The ties with one rule changed at a time, and of smaller decks.
+    example : DealExplanation or None
+        A loop of the commonest kind.
+    """
 
     method: str = "sampled"
     games: int
@@ -91,7 +160,7 @@ class RulesExplanation(Result):
 
     @property
     def _at_least(self) -> str:
-        return "at least " * bool(self.counts["undecided"])
+        return "at least " if self.counts["undecided"] else ""
 
     def _ties(self) -> Report:
         draws, loops = self.counts["draw"], self.counts["loop"]
@@ -147,11 +216,8 @@ class RulesExplanation(Result):
         ]
         if rest := self.kinds[_KINDS_SHOWN:]:
             rows.append([counted(len(rest), "other kind"), "", f"{sum(k.loops for k in rest):,}"])
-        report: Report = [
-            Heading(KINDS),
-            Prose(text),
-            Table(["pattern", "period", "loops"], rows, "<>>"),
-        ]
+        table = Table(["pattern", "period", "loops"], rows, "<>>")
+        report: Report = [Heading(KINDS), Prose(text), table]
         if self.example:
             report.append(Hint(f'`warchain explain` takes one apart:\n"{self.example.deal}"'))
         return report
@@ -184,14 +250,10 @@ class RulesExplanation(Result):
             text += f" A share of {self.rules.shuffle_chance} of pick-ups is shuffled instead."
         if len(self.passes) < 2:  # so no won pair is seen to be played again
             return text
-        if {p1, p2} == {"high card first", "low card first"}:
-            step = (
-                "in step" if self.deck.cards % 2 == 0 else "out of step, as an odd deck leaves them"
-            )
-        elif p1 == p2 and "random" not in p1:
-            step = "out of step, as an odd deck leaves them" if self.deck.cards % 2 else "in step"
-        else:
+        opposite = {p1, p2} == {"high card first", "low card first"}
+        if not (opposite or (p1 == p2 and "random" not in p1)):
             return text
+        step = "out of step, as an odd deck leaves them" if self.deck.cards % 2 else "in step"
         if (p1 != p2) == (self.deck.cards % 2 == 0):
             meets = "high cards meet low ones on the next pass"
             first, second = (each.looping or each.ending for each in self.passes[:2])
@@ -199,7 +261,7 @@ class RulesExplanation(Result):
                 meets += ", so the players tend to win in turn"
         else:
             meets = "like meets like on the next pass"
-        unshuffled = " and pairs are left unshuffled" * bool(self.rules.shuffle_chance)
+        unshuffled = " and pairs are left unshuffled" if self.rules.shuffle_chance else ""
         return f"{text} While the hands are {step}{unshuffled}, {meets}."
 
     def _trend(self) -> str:
@@ -209,16 +271,11 @@ class RulesExplanation(Result):
             if len(shares) < 2:
                 continue
             (start, first), (number, peak) = shares[0], max(shares[1:], key=lambda s: s[1].low or 0)
+            trend = f"never clearly rises above the {first.value:.0%} of pass {start}"
             if _above(peak, first):
-                sentences.append(
-                    f"In {games}, winning in turn rises from {first.value:.0%} of rounds in pass "
-                    f"{start} to {peak.value:.0%} in pass {number}."
-                )
-            else:
-                sentences.append(
-                    f"In {games}, winning in turn never clearly rises above the {first.value:.0%} "
-                    f"of pass {start}."
-                )
+                trend = f"rises from {first.value:.0%} of rounds in pass {start}"
+                trend += f" to {peak.value:.0%} in pass {number}"
+            sentences.append(f"In {games}, winning in turn {trend}.")
         return " ".join(sentences) or "Too few games last two passes to show a trend."
 
     def _changes(self) -> Report:
@@ -244,7 +301,7 @@ class RulesExplanation(Result):
         span = f"{min(rates):.1%}" + (f" to {max(rates):.1%}" if len(rates) > 1 else "")
         text = (
             f"Under the same rules, {counted(len(rates), 'deck')} small enough to solve "
-            f"tie{'s' * (len(rates) == 1)} {span} of the time, beside the sampled "
+            f"{'ties' if len(rates) == 1 else 'tie'} {span} of the time, beside the sampled "
             f"rate of {self._at_least}{_percent(self.tie)} for {self.deck}."
         )
         return [Heading(DECKS), Prose(text), _rates("deck", [*self.decks, own_rate(self)])]
@@ -263,7 +320,7 @@ def _rates(what: str, rates: list[TieRate]) -> Table:
         if rate.games:
             known += f" ({counted(rate.games, 'game')}"
             known += f", {rate.undecided:,} undecided)" if rate.undecided else ")"
-        at_least = ">= " * (rate.undecided * 1000 > (rate.games or 0))
+        at_least = ">= " if rate.undecided * 1000 > (rate.games or 0) else ""
         rows.append([rate.label, *(at_least + _percent(q) for q in (rate.tie, rate.loop)), known])
     return Table([what, "ties", "loops", "how the ties are known"], rows, "<>><")
 

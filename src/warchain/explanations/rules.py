@@ -2,6 +2,8 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 from warchain import limits
 from warchain.cycles.deal_explanation import DealExplanation
@@ -33,7 +35,7 @@ def explain_rules(
 ) -> RulesExplanation:
     deck, rules = setup.variant.deck, setup.variant.rules
     wanted = games or limits.DEFAULT_GAMES
-    games = games or neighbours.affordable(setup, wanted, max_rounds, _ROUNDS, seed, jobs)
+    games = games or neighbours.affordable_games(setup, wanted, max_rounds, _ROUNDS, seed, jobs)
     sampled = simulate(deck, rules, games=games, max_rounds=max_rounds, rng=seed, jobs=jobs)
     assert sampled.draw and sampled.loop and sampled.tie  # noqa: PT018
     changed, changes = list(neighbours.changed_rules(setup)), []
@@ -80,30 +82,31 @@ def explain_rules(
 def _kinds(
     sampled: SimulateResult, jobs: int | None
 ) -> tuple[tuple[LoopKind, ...], DealExplanation | None]:
-    """The loops among the first games by kind, commonest first, and the earliest to lock."""
+    """The loops among the first games by kind, commonest first, and an early one of that kind."""
     deck, rules, looping = sampled.deck, sampled.rules, sampled.counts["loop"]
     if not (looping and PATTERN_PROOF.plays(rules)):
         periods = Counter(sampled.periods).most_common()
-        return tuple(LoopKind(None, None, False, *period) for period in periods), None
+        return tuple(LoopKind(None, None, False, period, n) for period, n in periods), None
     games = min(sampled.games, sampled.games * _LOOPS_EXAMINED // looping)
-    shared = {"games": games, "max_rounds": sampled.max_rounds, "rng": sampled.seed, "jobs": jobs}
-    kinds: Counter[tuple[int | None, int | None, bool, int]] = Counter()
+    find = partial(loops, games=games, max_rounds=sampled.max_rounds, rng=sampled.seed, jobs=jobs)
+    kinds: Counter[LoopKind] = Counter()  # each has `loops` at 0 until all are counted
     kind_of, rounds_left = {}, _PATTERN_ROUNDS
-    for cycle in loops(deck, rules, cycles=True, **shared):  # type: ignore[arg-type]
+    for cycle in find(deck, rules, cycles=True):
         on_cycle = set_up(None, rules, cycle.deal)
         most = min(cycle.period, _LONGEST_PATTERN, max(rounds_left, deck.cards))
         pattern = find_pattern(on_cycle.start, on_cycle.variant, most)
         rounds_left -= len(pattern.rounds) if pattern else most
-        kind: tuple[int | None, int | None, bool, int] = None, None, False, cycle.period
+        kind = LoopKind(None, None, alternating=False, period=cycle.period, loops=0)
         if pattern:
             winners = [played.winner for played in pattern.rounds]
             in_turn = all({winner, winners[n - 1]} == {0, 1} for n, winner in enumerate(winners))
-            kind = len(winners), pattern.wars, in_turn and not pattern.wars, cycle.period
+            wars = pattern.wars
+            kind = LoopKind(len(winners), wars, in_turn and not wars, cycle.period, loops=0)
         kinds[kind] += cycle.deals or 0
         kind_of[cycle.cycle] = kind
     commonest, example = kinds.most_common(), None
-    typical = [row for row in loops(deck, rules, **shared) if kind_of[row.cycle] == commonest[0][0]]  # type: ignore[arg-type]
+    typical = [row for row in find(deck, rules) if kind_of[row.cycle] == commonest[0][0]]
     with suppress(LimitError):
         early = sorted(typical, key=lambda row: row.entry)[len(typical) // 20]
         example = explain_game(play(early.deal, rules, max_rounds=sampled.max_rounds))
-    return tuple(LoopKind(*kind, count) for kind, count in commonest), example
+    return tuple(replace(kind, loops=count) for kind, count in commonest), example

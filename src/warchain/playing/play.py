@@ -28,6 +28,26 @@ def play(
 ) -> PlayResult:
     """Play one deal until it ends, is proved to loop, or has had `max_rounds` rounds.
 
+    Parameters
+    ----------
+    deal : Deal or str
+        The two hands, top card first, such as ``"A K Q / 2 5 9"``.
+    rules : Rules or str, default "standard"
+        A preset's name, flags such as ``"--pickup winner"``, or a `Rules`.
+    deck : Deck or str, optional
+        The deck that the cards come from. By default it is worked out from the deal.
+    max_rounds : int or str, optional
+        A game that has neither ended nor been proved to loop after so many rounds is undecided.
+    rng : int or numpy.random.Generator, optional
+        The seed, or a generator to draw it from. By default it is fresh. Only random rules use it.
+
+    Returns
+    -------
+    PlayResult
+        How the game ended. Its `trace` method gives the rounds.
+
+    Examples
+    --------
     >>> play("A K Q / 2 5 9")
     PlayResult(outcome='p1', rounds=3)
     >>> play("1 3 5 / 2 4", "--pickup winner")
@@ -68,10 +88,9 @@ def play_compiled(setup: Setup, seed: int, max_rounds: int) -> Ending:
 
     deals = encode_state(setup.start, setup.variant)[np.newaxis]
     seeds, halt = np.array([seed], np.uint64), np.zeros(1, np.uint8)
+    player = BatchPlayer(setup.variant, max_rounds, CYCLES)
     try:
-        batch = interruptibly(
-            BatchPlayer(setup.variant, max_rounds, CYCLES).play, deals, seeds, halt
-        )
+        batch = interruptibly(player.play, deals, seeds, halt)
     finally:
         halt[0] = 1
     outcome, rounds, comparisons, flips, entry, period, _ = batch.endings[0].tolist()

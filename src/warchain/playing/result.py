@@ -16,18 +16,49 @@ Names = tuple[str, ...]
 
 @dataclass(frozen=True)
 class TracedRound:
-    """One round. A stage is what P1 and P2 laid in it, each with the face-up card last."""
+    """One round of a game.
+
+    Attributes
+    ----------
+    round : int
+        Its number, counted from 1.
+    stages : tuple of pairs of tuples of str
+        What P1 and P2 laid at first, and then in each stage of a war, with the face-up card last.
+    winner : str or None
+        "p1" or "p2"; "none" if nobody won it; None if the game ended in mid-war.
+    won : tuple of str
+        The cards won, in the order picked up.
+    after : str
+        The hands after it, written as a deal is.
+    """
 
     round: int
     stages: tuple[tuple[Names, Names], ...]
-    winner: str | None  # "none" if nobody won it, and None if the game ended in mid-war
+    winner: str | None
     won: Names
-    after: str  # the hands, written as a deal is
+    after: str
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class PlayResult(Result):
-    """Lengths are None for a loop; `entry`, `period` and `cycle` are None for anything else."""
+    """How one game went.
+
+    It also has the attributes of `Result`.
+
+    Attributes
+    ----------
+    outcome : str
+        "p1", "p2", "draw", "loop" or "undecided".
+    rounds, comparisons, flips : int or None
+        The game's length in rounds, in comparisons of face-up cards, and in flips, where a flip
+        lays one card from each hand. They are None for a loop.
+    entry, period : int or None
+        For a loop, the rounds before its cycle, and the rounds in it.
+    cycle : str or None
+        For a loop, the name of its cycle.
+    max_rounds : int
+        The most rounds that the game was allowed.
+    """
 
     outcome: str
     rounds: int | None
@@ -48,11 +79,11 @@ class PlayResult(Result):
         length = self.rounds or (self.entry or 0) + (self.period or 0)
         for number, this in enumerate(islice(played, length), 1):
             yield TracedRound(
-                number,
-                tuple((write(p1.down + p1.up), write(p2.down + p2.up)) for p1, p2 in this.stages),
-                None if this.unfinished else this.winner_name,
-                write(this.won),
-                str(setup.variant.deal(this.after)).strip(),
+                round=number,
+                stages=tuple((write(a.down + a.up), write(b.down + b.up)) for a, b in this.stages),
+                winner=None if this.unfinished else this.winner_name,
+                won=write(this.won),
+                after=str(setup.variant.deal(this.after)).strip(),
             )
 
     def _report(self) -> Report:

@@ -1,1 +1,1 @@
-"""The compiled code that finds the transitions."""
+"""The compiled code: `packets` gives each state one key, and `explore` finds the transitions."""

@@ -1,4 +1,14 @@
-"""Exploring the chain on packet states: every way that a round can go from each."""
+"""Exploring the chain on packet states: every way that a round can go from each.
+
+A *way* is one choice at each point of a round where chance has a say (see `engine.branching`). An
+*edge* adds up the ways from one state, its *source*, to one *target*. If P1 draws from the packet
+{1, 1, 3} and P2 lays a 2, there are two ways, with probabilities 2/3 and 1/3.
+
+A state's *mirror image* has the seats exchanged. A *folded* chain keeps only the one of the two
+with the lesser key, and an edge is *swapped* if it leads to the other. The *toss* records whether
+`--shuffle-chance` shuffled the pick-up. That chance is left out of an edge's fraction, so that a
+closed form can keep it as a variable.
+"""
 
 import math
 
@@ -18,8 +28,8 @@ EDGE = np.dtype(
     align=True,
 )
 
-# The first states stand for the outcomes, so a finished game's target is its outcome.
-EXPLORED, OUT_OF_ROOM, TOO_MANY_WAYS, TOO_FINE = range(4)
+# Why exploring stopped.
+EXPLORED, OUT_OF_ROOM, TOO_MANY_WAYS, DENOMINATOR_TOO_LARGE = range(4)
 KINDS = 4  # of edge to one target: swapped or not, and shuffled by the toss or not
 
 
@@ -36,10 +46,11 @@ def explore(
     places: Array,
     edges: Array,
 ) -> tuple[int, int, int, int]:
-    """List the edges of `sources` from `source` on, for a moment or until `edges` is full.
+    """List the edges of `sources` from `source` on, trying about as many ways as `edges` has rows.
 
     Returns the next source, the numbers of edges and of ways, and why it stopped. The table numbers
-    the targets, and needs room for one on every edge. `keys` and `places` are working room.
+    the targets, and needs room for one on every edge. The rest is working room: `keys` for a state
+    and its mirror image, and `places` for the row of the latest edge of each kind to each target.
     """
     rules, game, start = rule_records[0], games[0], games[1]
     game.exploring = True
@@ -52,6 +63,7 @@ def explore(
                 return source, first, ways_before, OUT_OF_ROOM
             edge = edges[count]
             edge.source, edge.target, edge.swapped = source, _play_way(start, game, rules), False
+            # The first states stand for the outcomes, so a finished game has its target already.
             if edge.target == PLAYING:
                 edge.swapped = _store_lesser(game, folded, keys)
                 edge.target = number_key(table, keys[edge.swapped])
@@ -59,11 +71,11 @@ def explore(
 
             # Ways that lead to the same place share an edge.
             kind = KINDS * edge.target + 2 * edge.swapped + (edge.toss & 1)
-            if not (first <= places[kind] < count and _same_way(edges[places[kind]], edge)):
+            if not (first <= places[kind] < count and _same_kind(edges[places[kind]], edge)):
                 places[kind] = count
                 count += 1
             if not _add(edges[places[kind]], game.numerator, game.denominator):
-                return source, first, ways, TOO_FINE
+                return source, first, ways, DENOMINATOR_TOO_LARGE
             ways += 1
             if ways > most_ways:
                 return source, first, ways, TOO_MANY_WAYS
@@ -116,7 +128,7 @@ def _store_lesser(game: Record, folded: bool, keys: Array) -> bool:
 
 
 @helper
-def _same_way(edge: Record, other: Record) -> bool:
+def _same_kind(edge: Record, other: Record) -> bool:
     return bool(
         edge.target == other.target and edge.swapped == other.swapped and edge.toss == other.toss
     )

@@ -1,4 +1,13 @@
-"""Keys of packet states: hands and piles as queues of multisets, ordered only when drawn."""
+"""Keys of packet states: hands and piles as queues of multisets, ordered only when drawn.
+
+A *packet* is a run of cards that were shuffled together, and of which none has been seen since. A
+*key* is a state as one row: four sizes, then the cards. In a key, a packet's cards are sorted, and
+all but the last carry the bit JOINED. In a game's record they share a *tag* instead: a number, not
+0, that is stored above the card's own bits.
+
+The hand 5 {3, 1} is a 5 and then a packet. It stands for both 5 1 3 and 5 3 1, and its key has the
+cards 5, 1 | JOINED, 3.
+"""
 
 import numpy as np
 
@@ -12,6 +21,7 @@ from warchain.support.jit import helper
 
 @helper
 def load_packets(game: Record, key: Array) -> None:
+    """Set up a game from a key, with a new tag for each packet."""
     load_key(game, key, np.uint64(0))
     game.tags = 0
     for seat in range(2):

@@ -22,6 +22,20 @@ from warchain.playing.play import play_one
 def predecessors(state: Deal | str, rules: RulesLike = "standard") -> list[Deal]:
     """Every state from which one round of fixed rules leads to this one.
 
+    Parameters
+    ----------
+    state : Deal or str
+        The hands after the round, written as a deal is.
+    rules : Rules or str, default "standard"
+        A preset's name, flags such as ``"--pickup winner"``, or a `Rules`. They must not be random.
+
+    Returns
+    -------
+    list of Deal
+        The states before the round. There may be none.
+
+    Examples
+    --------
     >>> predecessors("5 2 / 1 4 3", "--pickup winner")
     [Deal('3 5 2 / 4 1'), Deal('5 / 2 1 4 3')]
     """
@@ -30,8 +44,24 @@ def predecessors(state: Deal | str, rules: RulesLike = "standard") -> list[Deal]
 
 
 def basin(state: Deal | str, rules: RulesLike = "standard") -> Iterator[Deal]:
-    """Every fair deal that falls into the same cycle as this looping state, as it is found.
+    """Every fair deal that falls into the same cycle as this looping state.
 
+    A deal is fair if each player has half the deck, and P1 has the odd card if there is one.
+
+    Parameters
+    ----------
+    state : Deal or str
+        Any state that loops, written as a deal is.
+    rules : Rules or str, default "standard"
+        A preset's name, flags such as ``"--pickup winner"``, or a `Rules`. They must not be random.
+
+    Returns
+    -------
+    iterator of Deal
+        The deals, as playing backward from the cycle finds them.
+
+    Examples
+    --------
     >>> len(list(basin("5 2 / 1 4 3", "--pickup winner")))
     8
     """
@@ -44,7 +74,7 @@ def basin(state: Deal | str, rules: RulesLike = "standard") -> Iterator[Deal]:
         for seen, each in enumerate(states_into(start, setup.variant), 1):
             if seen > limits.BASIN_SEARCH:
                 raise LimitError(f"this basin has over {limits.BASIN_SEARCH:,} states")
-            if is_fair(each, setup.variant):
+            if not _unfairness(each, setup.variant):
                 yield setup.variant.deal(each)
 
     return deals(ending.least)
@@ -52,19 +82,12 @@ def basin(state: Deal | str, rules: RulesLike = "standard") -> Iterator[Deal]:
 
 def fair_deal_into(start: State, variant: Variant) -> State | None:
     """A fair deal that leads into the cycle of a state on it, or None if there is none."""
-    try:
-        for seen, state in enumerate(states_into(start, variant)):
-            if is_fair(state, variant):
-                return state
-            if seen > limits.BACKWARD_STATES:
-                raise Unsettled
-    except LimitError:
-        raise Unsettled from None
+    for seen, state in enumerate(states_into(start, variant)):
+        if not _unfairness(state, variant):
+            return state
+        if seen > limits.BACKWARD_STATES:
+            raise Unsettled
     return None
-
-
-def is_fair(state: State, variant: Variant) -> bool:
-    return _unfairness(state, variant) == 0
 
 
 def states_into(start: State, variant: Variant) -> Iterator[State]:
@@ -83,6 +106,7 @@ def states_into(start: State, variant: Variant) -> Iterator[State]:
 
 
 def _unfairness(state: State, variant: Variant) -> int:
+    """By how many cards the hands' sizes differ from those of a fair deal."""
     cards = variant.deck.cards
     return abs(len(state.hands[0]) - (cards + 1) // 2) + abs(len(state.hands[1]) - cards // 2)
 

@@ -1,6 +1,6 @@
 """Playing backward: the states from which one round of fixed rules leads to a given state.
 
-Candidates are made generously, and each is then played forward.
+It lists every state that might do so, and keeps those that do when they are played forward.
 """
 
 from collections import Counter
@@ -32,13 +32,14 @@ def states_before(state: State, variant: Variant) -> set[State]:
 
 
 def _won_by(winner: int, state: State, variant: Variant) -> Iterator[State]:
+    """Candidates for the state before a round that this player won."""
     rules = variant.rules
     sorts = rules.pickup[winner] in ("high", "low")
     lost = Counter(variant.cards) - Counter(chain(*state.hands, *state.piles))
     for holdings in product(*(_before_refill(*each, rules) for each in zip(*state, strict=True))):
         hand, pile = holdings[winner]
         end = pile if has_piles(rules) else hand
-        for stages in _shapes(winner, len(end) + lost.total(), rules):
+        for stages in _ways_to_lay(winner, len(end) + lost.total(), rules):
             order = pick_up(stages, winner, rules, Stream(0))
             if len(order) > len(end):
                 continue
@@ -68,30 +69,31 @@ def _won_by_nobody(state: State, variant: Variant) -> Iterator[State]:
 
 
 def _before_refill(hand: Hand, pile: Hand, rules: Rules) -> list[Holding]:
+    """A hand with no pile may be a pile that was just turned over."""
     return [(hand, pile), ((), hand[::-1])] if has_piles(rules) and not pile else [(hand, pile)]
 
 
 def _before_laying(holding: Holding, laid: Hand, rules: Rules) -> Iterator[Holding]:
     hand, pile = holding
     yield laid + hand, pile
-    if has_piles(rules) and not pile:  # the hand may have run out in mid-war
+    if has_piles(rules) and not pile:  # the hand may have run ran_out in mid-war
         yield from ((laid[:last], (laid[last:] + hand)[::-1]) for last in range(1, len(laid)))
 
 
-def _shapes(winner: int, most: int, rules: Rules) -> Iterator[Stages]:
+def _ways_to_lay(winner: int, most: int, rules: Rules) -> Iterator[Stages]:
     """Each way to lay at most so many cards. Only the winner can have run short, or it is over."""
     need = rules.face_down + 1
 
-    def after(sizes: list[tuple[int, int]], out: bool) -> Iterator[list[tuple[int, int]]]:
+    def after(sizes: list[tuple[int, int]], ran_out: bool) -> Iterator[list[tuple[int, int]]]:
         if sum(map(sum, sizes)) > most:
             return
         yield sizes
         if rules.on_tie != "war":
             return
-        if not out:
+        if not ran_out:
             yield from after([*sizes, (need, need)], False)
         for own in () if needs_full_stage(rules) else range(min(need, most)):
-            if (own and not out) or (not own and rules.short == "reuse"):
+            if (own and not ran_out) or (not own and rules.short == "reuse"):
                 yield from after([*sizes, (own, own if rules.short == "shrink" else need)], True)
 
     for sizes in after([(1, 1)], False):

@@ -1,4 +1,4 @@
-"""The searches that make up all patterns of a length, and running one for a moment."""
+"""Splitting the patterns of one length by shape, and searching a shape step by step."""
 
 import math
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ import numpy as np
 
 from warchain.cycles.construction.kernels import pattern_search as kernels
 from warchain.cycles.construction.kernels.orderings import UNKNOWNS
-from warchain.cycles.construction.kernels.pattern_check import DEMANDS
-from warchain.cycles.construction.ranks import Demands
+from warchain.cycles.construction.kernels.pattern_check import CONSTRAINTS
+from warchain.cycles.construction.ranks import Constraints
 from warchain.engine.layout import bits
 from warchain.engine.pot_orders import pot_orders
 from warchain.engine.shortcuts import treats_seats_alike
@@ -20,26 +20,27 @@ from warchain.game.state import State
 from warchain.game.variant import Variant
 from warchain.support.arrays import Array
 
-_TRIES = 500_000
-_FOUND = 64
+_TRIES_A_STEP = 500_000
+_FOUND_A_STEP = 64
 
 
 class Shape(NamedTuple):
     """Patterns of so many flips from these sizes: P1's hand and pile, then P2's."""
 
     flips: int
-    swapped: bool
+    swapped: bool  # whether each repeat exchanges the players' parts
     sizes: tuple[int, int, int, int]
     block: bool  # it has fewer cards than the deck, and equal hands after every pass
 
 
 def shapes(variant: Variant, flips: int) -> Iterator[Shape]:
-    """Each pattern starts where P1 holds fewest or, if the seats are alike, where either does."""
-    cards, alike, piles = (
-        variant.deck.cards,
-        treats_seats_alike(variant.rules),
-        has_piles(variant.rules),
-    )
+    """Every shape that a pattern of so many flips can have.
+
+    A pattern can be read from any of its rounds. To find it less often, it is taken to start where
+    P1 holds the fewest cards or, if the rules treat the seats alike, where either player does.
+    """
+    cards, alike = variant.deck.cards, treats_seats_alike(variant.rules)
+    piles = has_piles(variant.rules)
     for swapped in (False, True)[: 1 + alike]:
         for held in range(cards // 2 if alike else cards - 1, 0, -1):
             change = (cards - 2 * held) * swapped
@@ -50,12 +51,11 @@ def shapes(variant: Variant, flips: int) -> Iterator[Shape]:
                 range(1, min(own, flips) + 1) if piles else [own] for own in (held, cards - held)
             ]
             for hand1, hand2 in product(*hands):
-                yield Shape(
-                    flips, swapped, (hand1, held - hand1, hand2, cards - held - hand2), False
-                )
+                sizes = hand1, held - hand1, hand2, cards - held - hand2
+                yield Shape(flips, swapped, sizes, block=False)
         for half in range(2, cards // 2 - 1) if cards % 2 == 0 and not piles else ():
             if math.gcd(half, flips) % 2 == 0:
-                yield Shape(flips, swapped, (half, 0, half, 0), True)
+                yield Shape(flips, swapped, (half, 0, half, 0), block=True)
 
 
 def deepest_war(variant: Variant) -> int:
@@ -64,19 +64,17 @@ def deepest_war(variant: Variant) -> int:
 
 
 class PatternSearch:
-    """Of the patterns of one shape in which no war has more than so many stages."""
+    """The search for the patterns of one shape in which no war has more than so many stages."""
 
     def __init__(self, variant: Variant, shape: Shape, stages: int) -> None:
         self.shape = shape
-        self._record, self._levels = (
-            _rules(variant).copy(),
-            np.zeros(shape.flips + 1, kernels.LEVEL),
-        )
+        self._record = _rules(variant).copy()
+        self._frames = np.zeros(shape.flips + 1, kernels.FRAME)
         record, held = self._record[0], sum(shape.sizes[:2])
         record["flips"], record["swapped"] = shape.flips, shape.swapped
         record["deepest"] = min(record["deepest"], stages)
         record["sizes"], record["depth"] = np.reshape(shape.sizes, (2, 2)), kernels.UNSTARTED
-        record["beat"] = math.gcd(held, shape.flips) if shape.block else shape.flips
+        record["pass_flips"] = math.gcd(held, shape.flips) if shape.block else shape.flips
         fewest = held, held if treats_seats_alike(variant.rules) else 1
         record["fewest"] = (1, 1) if shape.block else fewest
 
@@ -84,12 +82,12 @@ class PatternSearch:
     def over(self) -> bool:
         return bool(self._record["depth"][0] == kernels.OVER)
 
-    def go_on(self) -> list[Demands]:
-        found = np.empty(_FOUND, DEMANDS)
-        count = kernels.search_patterns(self._record, self._levels, _TRIES, found)
-        return [self._demands(row) for row in found[:count]]
+    def step(self) -> list[Constraints]:
+        found = np.empty(_FOUND_A_STEP, CONSTRAINTS)
+        count = kernels.search_patterns(self._record, self._frames, _TRIES_A_STEP, found)
+        return [self._constraints(row) for row in found[:count]]
 
-    def _demands(self, row: Array) -> Demands:
+    def _constraints(self, row: Array) -> Constraints:
         places = range(sum(self.shape.sizes))
         parts = np.split(row["parent"][: len(places)], np.cumsum(self.shape.sizes[:3]))
         hand1, pile1, hand2, pile2 = (tuple(part.tolist()) for part in parts)
@@ -97,11 +95,12 @@ class PatternSearch:
         above = frozenset(
             (high, low) for high in places for low in places if lower[high] >> low & 1
         )
-        return Demands(State((hand1, hand2), (pile1, pile2)), above)
+        return Constraints(State((hand1, hand2), (pile1, pile2)), above)
 
 
 @lru_cache(1)
 def _rules(variant: Variant) -> Array:
+    """A blank search, with the rules filled in."""
     array, rules = np.zeros(1, kernels.PATTERN_SEARCH), variant.rules
     record, need = array[0], min(rules.face_down, UNKNOWNS) + 1
     record["need"], record["piles"] = need, has_piles(rules)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from warchain.errors import InputError
+from warchain.errors import InputError, LimitError
 from warchain.game.state import State
 from warchain.game.variant import Variant
 from warchain.support.waiting import interruptibly
@@ -16,14 +16,18 @@ _WORK = 5.0  # for one solution, in CP-SAT's own units of about a second, which 
 Pairs = frozenset[tuple[int, int]]
 
 
-class Demands(NamedTuple):
-    """A state of unknown cards, in which equal cards share a number, and pairs of higher, lower."""
+class Constraints(NamedTuple):
+    """What a pattern requires of its cards.
+
+    In `state`, each number is an unknown card, and places that must hold equal cards share one.
+    A pair (a, b) in `above` says that card a must beat card b.
+    """
 
     state: State
     above: Pairs
 
 
-def stacked(blocks: Sequence[Demands]) -> Demands:
+def stacked(blocks: Sequence[Constraints]) -> Constraints:
     """Blocks with equal hands, one under the other."""
     hands: list[list[int]] = [[], []]
     above: set[tuple[int, int]] = set()
@@ -32,20 +36,19 @@ def stacked(blocks: Sequence[Demands]) -> Demands:
         for hand, cards in zip(hands, block.state.hands, strict=True):
             hand += (card + shift for card in cards)
         above |= {(high + shift, low + shift) for high, low in block.above}
-    return Demands(State((tuple(hands[0]), tuple(hands[1]))), frozenset(above))
+    return Constraints(State((tuple(hands[0]), tuple(hands[1]))), frozenset(above))
 
 
-class Unsettled(Exception):
+class Unsettled(LimitError):
     """A pattern could not be followed to the end, so its length is not searched completely."""
 
 
-def assignments(demands: Demands, variant: Variant) -> Iterator[State]:
-    """Every state of the variant's cards that meets the demands."""
-    hands, piles = demands.state
+def assignments(constraints: Constraints, variant: Variant) -> Iterator[State]:
+    """Every state of the variant's cards that meets the constraints."""
+    hands, piles = constraints.state
     sizes = Counter(card for part in hands + piles for card in part)
-    for cards in (_by_solver if needs_solver(variant) else _by_sorting)(
-        sizes, demands.above, variant
-    ):
+    solve = _by_solver if needs_solver(variant) else _by_sorting
+    for cards in solve(sizes, constraints.above, variant):
         p1, p2, pile1, pile2 = (tuple(cards[each] for each in part) for part in hands + piles)
         yield State((p1, p2), (pile1, pile2))
 
@@ -66,6 +69,7 @@ def solver() -> Any:
 
 
 def _by_sorting(sizes: Counter[int], above: Pairs, variant: Variant) -> Iterator[dict[int, int]]:
+    """If all cards differ, the solutions are the topological orders of the constraints."""
     graph = nx.DiGraph((low, high) for high, low in sorted(above))
     graph.add_nodes_from(sizes)
     for order in nx.all_topological_sorts(graph):
@@ -73,6 +77,7 @@ def _by_sorting(sizes: Counter[int], above: Pairs, variant: Variant) -> Iterator
 
 
 def _by_solver(sizes: Counter[int], above: Pairs, variant: Variant) -> Iterator[dict[int, int]]:
+    """With equal cards, each rank must also be used exactly as often as the deck has it."""
     cp_model = solver()
     model, kinds = cp_model.CpModel(), range(len(variant.copies))
     cards = {each: model.new_int_var(0, kinds[-1], "") for each in sizes}

@@ -1,4 +1,11 @@
-"""What is known of the order of up to 64 unknown cards: which are equal, and which above which."""
+"""What is known of the order of up to 64 unknown cards: which are equal, and which above which.
+
+Cards known to be equal form a tree, as in union-find, and its *root* stands for them all. Each root
+has a *mask*, with a bit for every root known to be lower, directly or through others.
+
+After learning that card 0 is above card 1, and that 1 equals 2, card 2's root is 1, and bit 1 is
+set in card 0's mask. So "2 is above 0" is no longer allowed.
+"""
 
 from typing import Any
 
@@ -14,7 +21,7 @@ from warchain.support.jit import hot
 UNKNOWNS = 64
 ABOVE, BELOW, EQUAL = range(3)
 
-# Equal cards form a tree. Its root has a bit for each root that is below it, however far.
+# Fields for a record: each card's mask, and its parent in its tree.
 ORDERING = [("below", "i8", UNKNOWNS), ("parent", "u1", UNKNOWNS)]
 
 _MASKS = ir.VectorType(WORD, UNKNOWNS)
@@ -30,6 +37,7 @@ def root(known: Record, card: int) -> int:
 
 @hot
 def allows(known: Record, card: int, relation: int, other: int) -> bool:
+    """Whether `card` may yet be ABOVE, BELOW or EQUAL to the other."""
     first, second = root(known, card), root(known, other)
     over = known.below[np.uint64(first)] >> second & 1
     under = known.below[np.uint64(second)] >> first & 1
@@ -53,7 +61,7 @@ def learn(known: Record, card: int, relation: int, other: int) -> bool:
     if merged:
         known.parent[np.uint64(low)] = high
     lower = known.below[np.uint64(high)] | 1 << high
-    _spread(known.below, 0, 1 << high | int(merged) << low, lower)
+    _set_bits_where(known.below, 0, 1 << high | int(merged) << low, lower)
     return True
 
 
@@ -63,7 +71,7 @@ def copy_ordering(known: Record, copy: Record) -> None:
 
 
 @intrinsic
-def _spread(typing: Any, masks: Any, start: Any, test: Any, bits: Any) -> Any:
+def _set_bits_where(typing: Any, masks: Any, start: Any, test: Any, bits: Any) -> Any:
     """Set these bits in each mask that has any of those tested."""
 
     def write(call: Call) -> None:
@@ -78,7 +86,7 @@ def _spread(typing: Any, masks: Any, start: Any, test: Any, bits: Any) -> Any:
 
 @intrinsic
 def _copy(typing: Any, source: Any, start: Any, target: Any, at: Any) -> Any:
-    """The masks, and the parents after them."""
+    """Copy a whole ordering in one move: the masks, and the parents that follow them."""
 
     def write(call: Call) -> None:
         whole = ir.VectorType(BYTE, np.dtype(ORDERING).itemsize)

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from warchain.cycles.construction.blocks import Blocks
 from warchain.cycles.construction.patterns import PatternSearch, Shape, deepest_war, shapes
-from warchain.cycles.construction.ranks import Demands
+from warchain.cycles.construction.ranks import Constraints
 from warchain.game.state import State
 from warchain.game.variant import Variant
 from warchain.support import checkpoint
@@ -14,23 +14,18 @@ from warchain.support.arrays import Array
 from warchain.support.chunks import run_chunks
 
 
-class Front:
+class ShapeQueue:
     """The patterns in which no war has more than so many stages, shortest first."""
 
     def __init__(self, variant: Variant, stages: int, most_flips: int, blocks: Blocks) -> None:
-        self._variant, self._stages, self._most_flips, self._blocks = (
-            variant,
-            stages,
-            most_flips,
-            blocks,
-        )
+        self._variant, self._stages = variant, stages
+        self._most_flips, self._blocks = most_flips, blocks
         self._done: set[Shape] = set()  # of those longer than `searched`
         self._begun: deque[PatternSearch] = deque()
-        self._fresh = (
-            shape for flips in range(1, most_flips + 1) for shape in shapes(variant, flips)
-        )
+        lengths = range(1, most_flips + 1)
+        self._fresh = (shape for flips in lengths for shape in shapes(variant, flips))
         self.searched = 0  # flips, up to which every shape is done
-        self.turns = 0  # used in full, so that the fronts share the time alike in every run
+        self.turns = 0  # full steps taken: a measure of time that is the same in every run
 
     def take(self) -> PatternSearch | None:
         if self._begun:
@@ -47,6 +42,7 @@ class Front:
             self.turns += 1
 
     def catch_up(self) -> None:
+        """Raise `searched` past every length whose shapes are all done."""
         while self.searched < self._most_flips:
             if not all(map(self._is_done, shapes(self._variant, self.searched + 1))):
                 break
@@ -65,40 +61,44 @@ class Front:
         self._done = {Shape(a, b, tuple(sizes), c) for a, b, sizes, c in state["done"]}
 
 
-class Frontier:
-    """Two fronts that share the time: all patterns, and those whose wars have a single stage.
+Turn = tuple[ShapeQueue, PatternSearch]
 
-    Longer wars are most of the work, so the second front runs ahead and often finds a loop first.
+
+class Schedule:
+    """Two queues that share the time: all patterns, and those whose wars have a single stage.
+
+    Longer wars are most of the work, so the second queue runs ahead and often finds a loop first.
     """
 
     def __init__(self, variant: Variant, most_flips: int) -> None:
         self._blocks, deepest = Blocks(variant.deck.cards), deepest_war(variant)
-        self.whole = Front(variant, deepest, most_flips, self._blocks)
-        self.single = Front(variant, 1, most_flips, self._blocks) if deepest > 1 else self.whole
+        self.whole = ShapeQueue(variant, deepest, most_flips, self._blocks)
+        self.single = (
+            ShapeQueue(variant, 1, most_flips, self._blocks) if deepest > 1 else self.whole
+        )
 
-    def demands(self, jobs: int | None) -> Generator[tuple[int, list[Demands]], None, None]:
-        """For each moment of the search, its flips and what it finds: most often nothing."""
-        fronts = self.single, self.whole
+    def constraints(self, jobs: int | None) -> Generator[tuple[int, list[Constraints]], None, None]:
+        """For each step of the search, its patterns' length and what it found, if anything."""
+        queues = self.single, self.whole
 
-        def take(size: int) -> tuple[Front, PatternSearch] | None:
-            for front in sorted(fronts, key=lambda front: front.turns):
-                if search := front.take():
-                    return front, search
+        def take(size: int) -> Turn | None:
+            """An unfinished search, or else a new one. Give it back after one step."""
+            for queue in sorted(queues, key=lambda queue: queue.turns):
+                if search := queue.take():
+                    return queue, search
             return None
 
-        def work(
-            turn: tuple[Front, PatternSearch], halt: Array
-        ) -> tuple[Front, PatternSearch, list[Demands]]:
-            return *turn, [] if halt[0] else turn[1].go_on()
+        def work(turn: Turn, halt: Array) -> tuple[Turn, list[Constraints]]:
+            return turn, [] if halt[0] else turn[1].step()
 
-        with closing(run_chunks(take, work, jobs, 1)) as moments:
-            for front, search, found in moments:
+        with closing(run_chunks(take, work, jobs, 1)) as steps:
+            for (queue, search), found in steps:
                 if search.shape.block:
                     found = [stack for block in found for stack in self._blocks.add(block)]
                 yield search.shape.flips, found
-                front.give_back(search)
-        for front in fronts:
-            front.catch_up()
+                queue.give_back(search)
+        for queue in queues:
+            queue.catch_up()
 
     def state(self) -> checkpoint.State:
         blocks = [(block.state.hands, sorted(block.above)) for block in self._blocks]
@@ -108,4 +108,5 @@ class Frontier:
         self.single.restore(state.get("single", state))
         self.whole.restore(state)
         for (p1, p2), above in state["blocks"]:
-            self._blocks.add(Demands(State((tuple(p1), tuple(p2))), frozenset(map(tuple, above))))
+            hands = tuple(p1), tuple(p2)
+            self._blocks.add(Constraints(State(hands), frozenset(map(tuple, above))))
