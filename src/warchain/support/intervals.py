@@ -11,6 +11,7 @@ from scipy import special
 from warchain.support.quantity import Quantity
 
 _TAIL = 0.025
+_TOLERANCE = 1e-6  # the relative error allowed in the chance beyond an end of an interval
 
 
 def rate(hits: int, games: int, undecided: int = 0, looks: int = 1) -> Quantity | None:
@@ -22,8 +23,8 @@ def rate(hits: int, games: int, undecided: int = 0, looks: int = 1) -> Quantity 
     if not games:
         return None
     most, tail = hits + undecided, _TAIL / looks
-    low = special.betaincinv(hits, games - hits + 1, tail) if hits else 0
-    high = special.betaincinv(most + 1, games - most, 1 - tail) if most < games else 1
+    low = _beta_point(hits, games - hits + 1, tail) if hits else 0
+    high = _beta_point(most + 1, games - most, 1 - tail) if most < games else 1
     return Quantity(hits / games, float(low), float(high))
 
 
@@ -82,6 +83,25 @@ def quantiles(sample: Mapping[int, int], shares: tuple[float, ...]) -> dict[floa
             ranked(high) if high <= games else None,
         )
     return found
+
+
+def _beta_point(a: int, b: int, chance: float) -> float:
+    """The x at which the Beta(a, b) distribution function reaches this chance.
+
+    scipy's inverse is checked, since in 1.17 it is far off if one shape is 1000 and the other huge.
+    """
+
+    def excess(x: float) -> float:
+        # With few hits in 10^9 games, betainc keeps three digits fewer than its complement.
+        return 1 - chance - float(special.betaincc(a, b, x))
+
+    x = float(special.betaincinv(a, b, chance))
+    allowed, rounding = _TOLERANCE * min(chance, 1 - chance), 4 * math.ulp(x)
+    if excess(max(x - rounding, 0)) <= allowed and excess(min(x + rounding, 1)) >= -allowed:
+        return x
+    from scipy.optimize import brentq  # only now, as it is slow to load
+
+    return float(brentq(excess, 0, 1, xtol=1e-300, maxiter=1000))
 
 
 def _around(value: float, spread: float, games: int) -> Quantity:
