@@ -8,7 +8,7 @@ import numpy as np
 
 from warchain.engine.layout import FALSE, KEY_HEAD, LANES, MASK, SPAN
 from warchain.engine.player import held, in_hand
-from warchain.engine.stream import mix
+from warchain.engine.stream import COINS_OF_SEED_0, mix
 from warchain.support.arrays import Array, Record
 from warchain.support.jit import helper, hot
 
@@ -82,7 +82,8 @@ def load_key(game: Record, key: Array, seed: np.uint64) -> None:
         game.tail[seat] = key[2 + seat] + key[seat]
     game.rounds = game.comparisons = game.flips = game.events = game.pot = 0
     game.coins = game.coins_left = game.coin_halves = 0
-    game.stream = game.coin_stream = mix(seed)
+    game.stream = mix(seed)
+    game.coin_stream = game.stream if seed else COINS_OF_SEED_0
 
 
 @hot

@@ -15,6 +15,7 @@ from warchain.support.jit import hot
 # numba turns uint64 mixed with a signed integer into a float, so these all carry their type.
 u64 = np.uint64
 GAMMA, MIX_1, MIX_2 = u64(chance.GAMMA), u64(chance.MIX_1), u64(chance.MIX_2)
+COINS_OF_SEED_0 = u64(chance.COINS_OF_SEED_0)
 _LOW_HALF = u64(2**32 - 1)
 
 

@@ -17,6 +17,9 @@ GAMMA = 0x9E3779B97F4A7C15
 MIX_1 = 0xBF58476D1CE4E5B9
 MIX_2 = 0x94D049BB133111EB
 
+# The mixer takes 0 to 0, which would give seed 0 a first word of 64 equal coins. It skips the word.
+COINS_OF_SEED_0 = WORD - GAMMA
+
 
 class Chance(Protocol):
     def shuffle(self, cards: list[int]) -> None:
@@ -30,7 +33,8 @@ class Stream:
     """Seeded chance. The kernels draw the same numbers, so a seed names one game everywhere."""
 
     def __init__(self, seed: int) -> None:
-        self._state = self._coin_state = _mix(seed)
+        self._state = _mix(seed)
+        self._coin_state = self._state if seed else COINS_OF_SEED_0
         self._coins = 0
         self.events = 0  # how often something could have gone another way
 
