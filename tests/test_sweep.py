@@ -1,5 +1,7 @@
 import csv
+import io
 import json
+import sys
 
 import pytest
 
@@ -21,6 +23,30 @@ def test_a_b_file_of_a_published_sequence(capsys):
 def test_a_b_file_by_cards_of_each_rank(capsys):
     assert printed("--deck 2x1..3 --b-file deals", capsys).out.endswith("1 2\n2 6\n3 20\n")
     assert printed("--deck 3..3x2 --b-file deals", capsys).out.endswith("\n3 90\n")
+
+
+@pytest.mark.parametrize(
+    ("decks", "rows"),
+    [
+        ("2,1..3", ["1 3", "2 6", "3 10"]),
+        ("1..3,2", ["1 3", "2 6", "3 10"]),
+        ("1,1..2,1", ["1 6", "2 12"]),
+        ("2x1+0..2", ["0 2", "1 6", "2 12"]),
+        ("2..3x1+1", ["2 6", "3 24"]),
+    ],
+)
+def test_a_b_file_is_indexed_by_the_number_that_varies(decks, rows, capsys):
+    assert printed(f"--deck {decks} --b-file deals", capsys).out.splitlines()[1:] == rows
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_b_file_is_ascii_with_line_feeds(encoding, monkeypatch):
+    written = io.BytesIO()
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written, encoding, newline="\r\n"))
+    assert run(["exact", "--deck", "2..3\n\N{MULTIPLICATION SIGN}1", "--b-file", "deals"]) == 0
+    comment, *rows = written.getvalue().decode("ascii").split("\n")
+    assert comment.startswith("# deals of warchain exact --deck 2..3x1 --")
+    assert rows == ["2 2", "3 6", ""]
 
 
 @pytest.mark.parametrize("rules", ["standard", "casual"])

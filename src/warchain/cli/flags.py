@@ -17,7 +17,10 @@ from warchain.support.parsing import decode, file_path, quote, read_count
 
 _FILE_FLAGS = ("plot", "out", "checkpoint", "html", "certificate")
 _SHARED = {
-    "deck": ("DECK", "ranks x cards of each, such as 3x4, or counts such as 4,4,3,1 (13x4)"),
+    "deck": (
+        "DECK",
+        "ranks x cards of each, as in 3x4, or counts, as in 4,4,3,1; +2 adds jokers (13x4)",
+    ),
     "deal": ("DEAL", 'just this deal, such as "A K 3 / 2 5 9"'),
     "holding": ("CARDS", "P1 has just these cards and P2 the rest, both shuffled"),
     "max-rounds": ("N", f"call a game undecided after this many ({limits.DEFAULT_MAX_ROUNDS:,})"),

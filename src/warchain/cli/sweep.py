@@ -1,6 +1,7 @@
 """`exact` over a range of decks."""
 
 import argparse
+import io
 import json
 import sys
 
@@ -8,6 +9,7 @@ import warchain
 from warchain.cli.flags import given
 from warchain.cli.terminal import show
 from warchain.errors import InputError, LimitError
+from warchain.game.deck import range_text, read_decks
 from warchain.game.options import SYMBOL
 from warchain.game.rules import Rules
 from warchain.odds import sweep_rows
@@ -35,10 +37,11 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
         name = read_name(arguments.b_file, sweep_rows.COUNTS, "b-file column")
         if choose_method(arguments.method, rules) != "census":
             raise InputError("a b-file lists a census's counts, so it needs fixed rules; try --csv")
-        # A b-file's index is whichever varies: the cards of each rank (3x1..4), or the ranks.
-        by_copies = ".." in decks and not decks.partition("..")[0].strip().isdigit()
-        show(f"# {name} of warchain exact --deck {decks} {rules}")
-        lines = (_b_file_line(result, name, by_copies) for result in results)
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a b-file has LF and no BOM, on Windows too
+            sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+        show(f"# {name} of warchain exact --deck {range_text(decks)} {rules}")
+        indexed = zip(read_decks(decks), results, strict=True)
+        lines = (_b_file_line(index, result, name) for index, result in indexed)
     elif arguments.csv:
         show(sweep_rows.csv_header())
         lines = (sweep_rows.csv_row(result) for result in results)
@@ -50,9 +53,9 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
         sys.stdout.flush()
 
 
-def _b_file_line(result: ExactResult, name: str, by_copies: bool) -> str:
+def _b_file_line(index: int, result: ExactResult, name: str) -> str:
     if (value := sweep_rows.count(result, name)) is None:
         raise LimitError(
             f"deck {result.deck} has no value for {name}, so the b-file ends before it"
         )
-    return f"{result.deck.counts[0] if by_copies else result.deck.ranks} {value}"
+    return f"{index} {value}"

@@ -3,7 +3,7 @@
 import math
 import numbers
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from warchain import limits
@@ -11,7 +11,8 @@ from warchain.errors import InputError, LimitError
 from warchain.support.parsing import quote
 
 _GRID = re.compile(r"(\d{1,30})\s*[x\N{MULTIPLICATION SIGN}]\s*(\d{1,30})", re.ASCII)
-_RANGE = re.compile(r"(\d+\D)?(\d{1,9})\.\.(\d{1,9})(\D\d+)?", re.ASCII)
+_JOKERS = re.compile(r"([^+]+)\+\s*(\d{1,30})\s*", re.ASCII)
+_RANGE = re.compile(r"((?:\d+\D)*)(\d{1,9})\.\.(\d{1,9})((?:\D\d+)*)", re.ASCII)
 _LIST = re.compile(r"\d{1,30}(\s*,\s*\d{1,30})+", re.ASCII)
 
 
@@ -23,14 +24,16 @@ class Deck:
     ----------
     counts : Deck, str or iterable of int, default "13x4"
         Ranks x cards of each, such as "3x4". Or the count of each rank from the lowest up, as
-        "4,4,3,1" or [4, 4, 3, 1].
+        "4,4,3,1" or [4, 4, 3, 1]. Text may end in a number of jokers, as "13x4+2" does.
 
     Attributes
     ----------
     counts : tuple of int
-        The number of cards of each rank, lowest rank first.
+        The number of cards of each rank, lowest rank first. Jokers are the last rank.
+    jokers : int
+        The number of jokers.
     ranks : int
-        The number of ranks.
+        The number of ranks, of which jokers are one.
     cards : int
         The number of cards.
 
@@ -40,18 +43,22 @@ class Deck:
     (4, 4, 4)
     >>> Deck([4, 4, 3, 1])
     Deck('4,4,3,1')
+    >>> Deck("3x4+2").counts
+    (4, 4, 4, 2)
     """
 
     counts: tuple[int, ...]
+    jokers: int
 
     def __init__(self, counts: "Deck | str | Iterable[int]" = "13x4") -> None:
-        read = counts.counts if isinstance(counts, Deck) else _read_counts(counts)
+        read, jokers = _read_deck(counts)
         if not all(count > 0 for count in read):
             raise InputError(f"deck {quote(counts)} has an empty rank; each needs a card or more")
         if sum(read) < 2:
             raise InputError(f"deck {quote(counts)} is too small; a game needs two cards or more")
         _check_size(sum(read))
         object.__setattr__(self, "counts", read)
+        object.__setattr__(self, "jokers", jokers)
 
     @property
     def ranks(self) -> int:
@@ -64,30 +71,45 @@ class Deck:
         return sum(self.counts)
 
     def __str__(self) -> str:
-        if len(set(self.counts)) == 1:
-            return f"{self.ranks}x{self.counts[0]}"
-        return ",".join(map(str, self.counts))
+        return deck_text(plain_counts(self), self.jokers)
 
     def __repr__(self) -> str:
         return f"Deck('{self}')"
 
 
-def read_decks(spec: "Deck | str") -> list[Deck]:
-    """The decks of a range, in which the ranks or the cards of each vary; or the one deck.
+def plain_counts(deck: Deck) -> tuple[int, ...]:
+    """The counts of the ranks below the jokers."""
+    return deck.counts[:-1] if deck.jokers else deck.counts
 
-    >>> read_decks("2..4x1"), read_decks("3x1..2")
-    ([Deck('2x1'), Deck('3x1'), Deck('4x1')], [Deck('3x1'), Deck('3x2')])
+
+def deck_text(counts: Sequence[int], jokers: int) -> str:
+    """How to type the deck that has these counts, and these jokers besides."""
+    plain = f"{len(counts)}x{counts[0]}" if len(set(counts)) == 1 else ",".join(map(str, counts))
+    return f"{plain}+{jokers}" if jokers else plain
+
+
+def range_text(spec: "Deck | str") -> str:
+    """A deck or a range of decks as typed, but in lower case, with a plain x and no spaces."""
+    return "".join(str(spec).lower().split()).replace("\N{MULTIPLICATION SIGN}", "x")
+
+
+def read_decks(spec: "Deck | str") -> dict[int, Deck]:
+    """The decks of a range, by the number that varies; or the one deck, by its plain ranks.
+
+    >>> read_decks("2..3x1"), read_decks("3x2+0..1")
+    ({2: Deck('2x1'), 3: Deck('3x1')}, {0: Deck('3x2'), 1: Deck('3x2+1')})
     """
-    text = "".join(str(spec).lower().split())
+    text = range_text(spec)
     if ".." not in text:
-        return [Deck(spec)]
+        deck = Deck(spec)
+        return {len(plain_counts(deck)): deck}
     found = _RANGE.fullmatch(text)
     if not found or text.count("..") > 1 or int(found[2]) > int(found[3]):
         raise InputError(f"cannot read decks {quote(spec)}; write one range, such as 2..12x1")
     steps = range(int(found[2]), int(found[3]) + 1)
     if steps[limits.SWEEP_DECKS :]:
         raise LimitError(f"decks {quote(spec)} are more than the limit of {limits.SWEEP_DECKS}")
-    return [Deck(f"{found[1] or ''}{step}{found[4] or ''}") for step in steps]
+    return {step: Deck(f"{found[1]}{step}{found[4]}") for step in steps}
 
 
 def orders(counts: Iterable[int]) -> int:
@@ -103,7 +125,19 @@ def orders(counts: Iterable[int]) -> int:
     return total
 
 
-def _read_counts(spec: object) -> tuple[int, ...]:
+def _read_deck(spec: object) -> tuple[tuple[int, ...], int]:
+    """The count of every rank, and the number of jokers."""
+    if isinstance(spec, Deck):
+        return spec.counts, spec.jokers
+    found = _JOKERS.fullmatch(spec) if isinstance(spec, str) else None
+    jokers = int(found[2]) if found else 0
+    counts = _read_counts(found[1] if found else spec, typed=spec)
+    if not counts:
+        return (), 0
+    return (*counts, jokers) if jokers else counts, jokers
+
+
+def _read_counts(spec: object, typed: object) -> tuple[int, ...]:
     if isinstance(spec, str):
         text = spec.strip().lower()
         if grid := _GRID.fullmatch(text):
@@ -112,7 +146,7 @@ def _read_counts(spec: object) -> tuple[int, ...]:
             return (each,) * ranks if each else (0,)
         if ".." in text:
             raise InputError(
-                f"deck {quote(spec)} is a range, which only `exact` and `sweep()` take"
+                f"deck {quote(typed)} is a range, which only `exact` and `sweep()` take"
             )
         if _LIST.fullmatch(text):
             return tuple(map(int, text.split(",")))
@@ -121,8 +155,8 @@ def _read_counts(spec: object) -> tuple[int, ...]:
         if all(isinstance(count, numbers.Integral) for count in counts):
             return tuple(map(int, counts))
     raise InputError(
-        f"cannot read deck {quote(spec)}; write ranks x cards of each, such as 13x4, "
-        "or the count of each rank, such as 4,4,3,1"
+        f"cannot read deck {quote(typed)}; write ranks x cards of each, such as 13x4 or with "
+        "jokers 13x4+2, or the count of each rank, such as 4,4,3,1"
     )
 
 

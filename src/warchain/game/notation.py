@@ -8,9 +8,11 @@ from warchain.errors import InputError
 from warchain.support.parsing import quote
 
 SUITS = "CDHS"
-_LETTERS = {"T": 10, "J": 11, "Q": 12, "K": 13, "A": 14}
+JOKER = "*"
+LETTERS = {"T": 10, "J": 11, "Q": 12, "K": 13, "A": 14}
+_VALUES = LETTERS | {JOKER: 10**18}  # above every number that a card may have
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # drops emoji selectors
-_CARD = re.compile(r"(\d{1,18}|[TJQKA])([CDHS]?)", re.ASCII)
+_CARD = re.compile(r"(\d{1,18}|[TJQKA*])([CDHS]?)", re.ASCII)
 SEPARATORS_AS_SPACES = str.maketrans(dict.fromkeys(",;()[]{}'\"", " "))
 
 Cards = str | Iterable[int | str]
@@ -24,25 +26,25 @@ class Face(NamedTuple):
 
     @classmethod
     def read(cls, word: object) -> "Face":
-        match = _CARD.fullmatch(str(word).upper().translate(_SYMBOLS))
+        match = _CARD.fullmatch(str(word).upper().replace("JOKER", JOKER).translate(_SYMBOLS))
         if not match:
             raise InputError(
                 f"cannot read card {quote(word)}; write a whole number or T, J, Q, K or A, "
-                "with or without a suit, such as QH"
+                "with or without a suit, such as QH; or * for a joker"
             )
         return cls(str(int(match[1])) if match[1].isdigit() else match[1], match[2])
 
     def value(self, ace_low: bool) -> int:
         if self.rank == "A" and ace_low:
             return 1
-        return _LETTERS.get(self.rank) or int(self.rank)
+        return _VALUES.get(self.rank) or int(self.rank)
 
 
 def read_cards(cards: Cards) -> tuple[str, ...]:
     """The names of some cards, in standard spelling.
 
-    >>> read_cards("[a, 10; q♥]")
-    ('A', '10', 'QH')
+    >>> read_cards("[a, 10; q♥ joker]")
+    ('A', '10', 'QH', '*')
     """
     if not isinstance(cards, Iterable) or isinstance(cards, Mapping | bytes):
         raise InputError(f"cannot read cards {quote(cards)}; give text or a list")
@@ -51,7 +53,7 @@ def read_cards(cards: Cards) -> tuple[str, ...]:
 
 
 def rank_names(ranks: int, ace_low: bool) -> list[str]:
-    """What a deck's ranks are called, lowest first."""
+    """What a deck's ranks below its jokers are called, lowest first."""
     if ranks == 13:
         return list("A23456789TJQK" if ace_low else "23456789TJQKA")
     return [str(rank) for rank in range(1, ranks + 1)]

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Literal, TypeAlias
 
 from warchain.errors import InputError
 from warchain.game.deal import Deal
-from warchain.game.deck import Deck, orders
-from warchain.game.notation import Cards, read_cards
+from warchain.game.deck import Deck, orders, plain_counts
+from warchain.game.notation import LETTERS, Cards, read_cards
 from warchain.game.options import SYMBOL
 from warchain.game.rules import Rules, RulesLike, has_piles
 from warchain.game.state import State
@@ -68,8 +68,10 @@ def set_up(
 
 def _one_deal(deal: Deal, deck: Deck | None, rules: Rules) -> Setup:
     variant = Variant.of_cards(chain(deal.p1, deal.p2, *deal.piles, deal.lost), rules)
-    if deck is not None and deck != variant.deck:
+    # The deal names its own cards, so the jokers of a deck may be typed as 15, say.
+    if deck is not None and deck.counts != variant.deck.counts:
         raise InputError(f"the deal's cards make deck {variant.deck}, not {deck}; leave out --deck")
+    variant = replace(variant, deck=deck or variant.deck)
     if any(deal.piles) and not has_piles(rules):
         raise InputError("the deal has a pile after '|'; that needs --discard or --strategy")
     hands = variant.read(deal.p1), variant.read(deal.p2)
@@ -78,6 +80,12 @@ def _one_deal(deal: Deal, deck: Deck | None, rules: Rules) -> Setup:
 
 
 def _holding(variant: Variant, names: tuple[str, ...]) -> Setup:
+    ranks, lettered = len(plain_counts(variant.deck)), [n for n in names if n[0] in LETTERS]
+    if ranks > 13 and lettered:  # A stands for 14, which here is not the ace
+        raise InputError(
+            f"deck {variant.deck} has no card '{lettered[0]}'; its ranks are numbered 1 to "
+            f"{ranks}. For the usual cards and two jokers, write the deck as 13x4+2"
+        )
     held = Counter(variant.read(names))
     for card, count in held.items():
         if count > variant.copies[card]:

@@ -10,8 +10,8 @@ from itertools import chain
 
 from warchain.errors import InputError
 from warchain.game.deal import Deal
-from warchain.game.deck import Deck
-from warchain.game.notation import SUITS, Face, rank_names
+from warchain.game.deck import Deck, deck_text, plain_counts
+from warchain.game.notation import JOKER, SUITS, Face, rank_names
 from warchain.game.rules import Rules
 from warchain.game.state import Hand, State
 from warchain.game.weights import is_weighted, weights_of
@@ -35,7 +35,7 @@ class Variant:
                 f"deck {deck} has {max(deck.counts)} cards of a rank; "
                 "--suits-ranked allows at most four"
             )
-        ranks = rank_names(deck.ranks, rules.ace_low)
+        ranks = rank_names(len(plain_counts(deck)), rules.ace_low) + [JOKER] * bool(deck.jokers)
         return cls.of_cards(
             (
                 rank + (SUITS[copy] if rules.suits_ranked else "")
@@ -59,7 +59,9 @@ class Variant:
         kinds = sorted(copies)
         counts = Counter(value for value, _ in sorted(copies.elements()))
         rank_of = {value: rank for rank, value in enumerate(counts)}
-        deck = Deck(list(counts.values()))
+        plain = list(counts.values())
+        has_jokers = len(plain) > 1 and names[kinds[-1]].startswith(JOKER)
+        deck = Deck(deck_text(plain[:-1], plain[-1]) if has_jokers else plain)
         if rules.low_beats_high and deck.ranks < 3:
             raise InputError(f"--low-beats-high needs three ranks or more; deck {deck} has fewer")
         for strategy in filter(is_weighted, rules.strategy):
@@ -97,12 +99,17 @@ class Variant:
         for name in cards:
             card = numbers.get(_strength(name, self.rules))
             if card is None:
-                raise InputError(
-                    f"deck {self.deck} has no card '{name}'; "
-                    f"its cards run from {self.names[0]} to {self.names[-1]}"
-                )
+                raise InputError(f"deck {self.deck} has no card '{name}'; {self._advice(name)}")
             hand.append(card)
         return tuple(hand)
+
+    def _advice(self, missing: str) -> str:
+        """What to tell someone who named a card that the deck lacks."""
+        if missing.startswith(JOKER) and not self.deck.jokers:
+            return "write a deck with jokers as in 13x4+2"
+        plain = [name for name in self.names if not name.startswith(JOKER)] or self.names
+        jokers = " ".join(self.names[len(plain) :])
+        return f"its cards run from {plain[0]} to {plain[-1]}" + (jokers and f", and then {jokers}")
 
     def write(self, cards: Sequence[int]) -> tuple[str, ...]:
         return tuple(map(self.names.__getitem__, cards))

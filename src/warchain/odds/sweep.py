@@ -28,7 +28,7 @@ def sweep(
     Parameters
     ----------
     decks : str
-        A range of ranks, such as "2..12x1", or of cards of each rank, such as "3x1..4".
+        A deck with a range in place of one number, such as "2..12x1", "3x1..4" or "3x2+0..2".
     rules : Rules, str, path or mapping, default "standard"
         A preset's name, flags such as "--pickup shuffled", or anything else that `Rules` takes.
     method : {"census", "rational", "certified", "symbolic"}, optional
@@ -51,7 +51,7 @@ def sweep(
     >>> [result.counts["loop"] for result in sweep("4..7x1", "--pickup winner")]
     [0, 30, 0, 2304]
     """
-    rules, listed = Rules(rules), read_decks(decks)
+    rules, listed = Rules(rules), read_decks(decks).values()
     method = choose_method(method, rules)
     for deck in listed:  # so that the last is not refused after hours
         check_size(set_up(deck, with_numeric_chance(rules)), method)

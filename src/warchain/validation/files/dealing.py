@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from warchain.errors import InputError
-from warchain.game.deck import Deck
+from warchain.game.deck import Deck, plain_counts
 from warchain.game.notation import SUITS, Face
 from warchain.game.rules import Rules
 from warchain.game.setup import set_up
@@ -60,7 +60,8 @@ class Dealing:
         if self.deck is None:
             # What is nearly the full deck is more likely a bug than a choice.
             full = sum(n for deck, n in counts.items() if abs(deck.cards - _FULL.cards) <= 2)
-            regular = most > half and (len(set(usual.counts)) == 1 or usual.ranks > _FULL.ranks)
+            even = len(set(plain_counts(usual))) == 1
+            regular = most > half and (even or usual.ranks > _FULL.ranks)
             self.deck = _FULL if full > half and not regular else usual if most > half else None
         if self.deck is not None:
             self._p1_cards = len(set_up(self.deck, self._rules).start.hands[0])
@@ -69,7 +70,7 @@ class Dealing:
     def _check_cards(self, rows: Rows, variant: Variant) -> None:
         assert self.deck is not None
         where = f"line {rows.lines[0]}: the deal is impossible with deck {self.deck}"
-        if variant.deck != self.deck:
+        if variant.deck.counts != self.deck.counts:
             what = f"{variant.deck.cards} cards of {variant.deck.ranks} ranks"
             if variant.deck.ranks == self.deck.ranks:
                 pairs = enumerate(zip(variant.deck.counts, self.deck.counts, strict=True))

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress, islice, product
 
@@ -13,7 +13,7 @@ from warchain.engine.endings import ENTRIES
 from warchain.engine.layout import ENDING
 from warchain.errors import InputError
 from warchain.game.chance import Stream
-from warchain.game.deck import Deck
+from warchain.game.deck import Deck, plain_counts
 from warchain.game.notation import SUITS
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import Rules
@@ -33,19 +33,21 @@ _DEEPEST = 3  # ties in a row, in the deepest war that is built on purpose
 _ROUNDS_READ = 12  # of each game, when counting the rules that it reaches
 
 
-def card_names(counts: Sequence[int], rules: Rules, spread: bool = True) -> list[str]:
+def card_names(deck: Deck, rules: Rules, spread: bool = True) -> list[str]:
     """A deck's cards, lowest first, as integers.
 
     Few ranks are spread over 2 to 14, so that a program finds its lowest rank and its ace where it
-    expects them, and meets ranks of one digit and of two.
+    expects them, and meets ranks of one digit and of two. Jokers are the next number up.
     """
-    ranks: Iterable[int] = range(1, len(counts) + 1)
+    counts = plain_counts(deck)
+    ranks = list(range(1, len(counts) + 1))
     if len(counts) == 13 or (spread and len(counts) < 13):
         steps = max(len(counts) - 1, 1)
-        ranks = (2 - rules.ace_low + rank * 12 // steps for rank in range(len(counts)))
+        ranks = [2 - rules.ace_low + rank * 12 // steps for rank in range(len(counts))]
+    ranks += [ranks[-1] + 1] if deck.jokers else []
     return [
         f"{rank}{SUITS[copy] if rules.suits_ranked else ''}"
-        for rank, count in zip(ranks, counts, strict=True)
+        for rank, count in zip(ranks, deck.counts, strict=True)
         for copy in range(count)
     ]
 
@@ -57,12 +59,12 @@ def named(p1: Sequence[int], p2: Sequence[int], rules: Rules) -> Hands | None:
     if not _allows(rules, counts):
         return None
     places = sorted(range(len(ranks)), key=ranks.__getitem__)
-    cards = [name for _, name in sorted(zip(places, card_names(counts, rules), strict=True))]
+    cards = [name for _, name in sorted(zip(places, card_names(Deck(counts), rules), strict=True))]
     return cards[: len(p1)], cards[len(p1) :]
 
 
 def random_deals(setup: Setup, games: int, rng: random.Random, spread: bool) -> list[Hands]:
-    names = card_names(setup.variant.deck.counts, setup.variant.rules, spread)
+    names = card_names(setup.variant.deck, setup.variant.rules, spread)
     half = len(setup.start.hands[0])
     return [(cards[:half], cards[half:]) for cards in (_shuffled(names, rng) for _ in range(games))]
 
@@ -81,7 +83,7 @@ def wars(rules: Rules, deck: Deck | None, rng: random.Random) -> list[Hands]:
     """Deals that open with a war: of the deck if one is given, and otherwise of many sizes."""
     deals: list[Hands] = []
     for setup in _setups(rules, deck):
-        names = card_names(setup.variant.deck.counts, rules, spread=not deck)
+        names = card_names(setup.variant.deck, rules, spread=not deck)
         count = _EACH * (5 if deck else 1)
         deals += (_with_war(names, setup, rng, halved=bool(deck)) for _ in range(count))
     if not deck:
