@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 from brute_force import only_shortcuts
 
-from warchain import Rules
+from warchain import InputError, Rules
+from warchain.cli.main import run
 from warchain.engine.batches import BatchPlayer, deal
 from warchain.engine.encode import decode_state
 from warchain.engine.endings import ENTRIES
 from warchain.game.chance import Stream
-from warchain.game.options import OPTIONS
+from warchain.game.options import OPTIONS, split_flags
 from warchain.game.round import OUTCOMES
 from warchain.game.setup import set_up
 from warchain.game.variant import Variant
@@ -52,3 +53,25 @@ def test_rules_called_fixed_leave_nothing_to_chance(name):
         for key in deal(setup, 1, range(10))[0]:
             list(islice(rounds_of(decode_state(key), setup.variant, stream), 30))
         assert setup.variant.rules.random or not stream.events
+
+
+def test_a_second_base_of_rules_is_refused(capsys):
+    assert run(["play", "1 / 2", "--rules", "standard", "--rules=casual"]) == 2
+    assert "--rules is given twice" in capsys.readouterr().err
+    with pytest.raises(InputError, match="--rules is given twice"):
+        Rules("--rules casual --rules=bataille")
+    assert run(["play", "1 / 2", "--rules", "casual", "--rules", "casual"]) == 0
+    assert Rules("--rules casual --rules casual") == Rules("casual")
+
+
+@pytest.mark.parametrize(
+    ("typed", "path"),
+    [
+        (r"C:\Users\me\war.toml", r"C:\Users\me\war.toml"),
+        (r'"\\server\my files\war.toml"', r"\\server\my files\war.toml"),
+        (r"'C:\my files\war.toml'", r"C:\my files\war.toml"),
+        (r"my\ war\'s.toml", "my war's.toml"),
+    ],
+)
+def test_a_path_among_flags_keeps_its_backslashes(typed, path):
+    assert split_flags(f"--rules {typed} --ace-low") == {"rules": path, "ace-low": True}

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.chance import WORD
-from warchain.game.options import OPTIONS, PRESETS
+from warchain.game.options import OPTIONS, PRESETS, check_one_base
 from warchain.game.rules import Rules
 from warchain.pictures.formats import SUFFIXES, picture_format
 from warchain.support.parsing import decode, file_path, quote, read_count
@@ -29,6 +29,16 @@ _SHARED = {
     "checkpoint": ("FILE", "save progress in this file, and go on from it if it exists"),
     "scheduler": ("ADDRESS", "run on this dask cluster, such as tcp://HOST:8786"),
 }
+
+
+class _OneBase(argparse.Action):
+    """Stores `--rules`, and refuses a second one."""
+
+    def __call__(
+        self, parser: object, arguments: argparse.Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        check_one_base(vars(arguments).setdefault("first_rules", value), value)
+        arguments.rules = value
 
 
 class Parser(argparse.ArgumentParser):
@@ -82,7 +92,9 @@ class Parser(argparse.ArgumentParser):
         group = self.add_argument_group("rules (defaults in brackets)")
         defaults = Rules(preset).to_dict()
         text = f"a TOML file or a preset, which the flags below override: {', '.join(PRESETS)}"
-        group.add_argument("--rules", metavar="NAME", default=preset, help=f"{text} ({preset})")
+        group.add_argument(
+            "--rules", action=_OneBase, metavar="NAME", default=preset, help=f"{text} ({preset})"
+        )
         for name, option in OPTIONS.items():
             if option.placeholder:
                 text = f"{option.help} ({defaults[name]})"

@@ -5,6 +5,7 @@ the rules, the property tests, `explain` and `diagnose` all take theirs from it.
 """
 
 import numbers
+import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -171,10 +172,7 @@ def split_flags(text: str) -> dict[str, object]:
     """
     switches = {name for name, option in OPTIONS.items() if option.placeholder is None}
     known = ["--rules", *(f"--{name}" for name in OPTIONS), *(f"--no-{name}" for name in switches)]
-    try:
-        words = shlex.split(text)
-    except ValueError as error:
-        raise InputError(f"cannot read flags {quote(text)}: {str(error).lower()}") from None
+    words = _words(text)
     values: dict[str, object] = {}
     while words:
         flag, equals, value = words.pop(0).partition("=")
@@ -184,7 +182,31 @@ def split_flags(text: str) -> dict[str, object]:
                 raise InputError(f"--{name} takes no value, but has {quote(value)}")
             values[name.removeprefix("no-")] = name in switches
         elif equals or words:
-            values[name] = value if equals else words.pop(0)
+            value = value if equals else words.pop(0)
+            if name == "rules":
+                check_one_base(values.get(name), value)
+            values[name] = value
         else:
             raise InputError(f"--{name} needs a value after it")
     return values
+
+
+def check_one_base(earlier: object, later: object) -> None:
+    """Refuse a second `--rules`, which would seem to add to the first but would replace it."""
+    if earlier not in (None, later):
+        raise InputError(
+            f"--rules is given twice, as {quote(earlier)} and {quote(later)}; "
+            "give one, and change it with other flags"
+        )
+
+
+def _words(text: str) -> list[str]:
+    """Split as a shell does, except that a backslash escapes only a space or a quote.
+
+    Any other belongs to a Windows path, so it is hidden from shlex as NUL, which no path can hold.
+    """
+    try:
+        words = shlex.split(re.sub(r"""\\(?![\s'"])""", "\0", text))
+    except ValueError as error:
+        raise InputError(f"cannot read flags {quote(text)}: {str(error).lower()}") from None
+    return [word.replace("\0", "\\") for word in words]
