@@ -1,6 +1,7 @@
 """Exported chains, as networkx, scipy, Graphviz and Storm read them."""
 
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -85,10 +86,22 @@ def test_storm_finds_the_same_fractions(question, suffix, tmp_path):
         assert storm('R{"rounds"}=? [F "end"]') == exact.mean_rounds.exact
 
 
+def by_label(graph):
+    return nx.relabel_nodes(graph, dict(graph.nodes(data="label")))
+
+
+def test_both_versions_of_graphml_hold_the_same_chain():
+    old, new = (by_label(nx.read_graphml(FORMATS / f"export-{n}.graphml")) for n in (1, 2))
+    assert dict(old.nodes(data=True)) == dict(new.nodes(data=True))
+    assert nx.to_dict_of_dicts(old) == nx.to_dict_of_dicts(new)
+
+
 def test_networkx_reads_the_graphml(tmp_path):
     graph = warchain.export(tmp_path / "war.graphml", "2x2", "--discard shuffled").graph()
     read = nx.read_graphml(tmp_path / "war.graphml")
-    assert graph.graph.items() <= read.graph.items()
+    assert all(re.fullmatch(r"[A-Za-z0-9]+", node) for node in read)  # XML name tokens
+    read = by_label(read)
+    assert (graph.graph | {"warchain_format": "2"}).items() <= read.graph.items()
     for node, data in graph.nodes(data=True):
         assert read.nodes[node] == data | {"label": node, "start": str(data["start"])}
     for *edge, data in graph.edges(data=True):
@@ -123,7 +136,8 @@ def test_scipy_reads_the_matrix(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".graphml", ".dot", ".drn", ".prism", ".npz"])
 def test_samples(suffix, tmp_path):
-    old, new = (folder / f"export-1{suffix}" for folder in (FORMATS, tmp_path))
+    version = 2 if suffix == ".graphml" else 1
+    old, new = (folder / f"export-{version}{suffix}" for folder in (FORMATS, tmp_path))
     assert run(["export", str(new), *shlex.split(SAMPLED)]) == 0
     if suffix == ".npz":
         with np.load(old) as before, np.load(new) as after:

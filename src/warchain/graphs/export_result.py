@@ -9,7 +9,7 @@ from warchain.result import Result, counted, heading
 from warchain.support.report import Report
 
 ENDINGS = ("p1", "p2", "draw")
-EXPORT_VERSION = 1  # of every exported format
+EXPORT_VERSION = 1  # of every exported format but GraphML
 
 Row = tuple[tuple[int, Fraction], ...]  # (target, probability), by rising target
 _Form = TypeVar("_Form")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from warchain.graphs.export_result import ENDINGS, ExportResult, about, edges
 from warchain.support.quantity import fraction_text
 
+_GRAPHML_VERSION = 2
 _GRAPHML_KEYS = (
     ("node", "label", "string"),
     ("node", "ending", "boolean"),
@@ -17,7 +18,9 @@ _GRAPHML_KEYS = (
 
 
 def graphml_lines(result: ExportResult) -> Iterator[str]:
-    facts, names = about(result), [html.escape(label) for label in result.labels]
+    facts = about(result) | {"warchain_format": str(_GRAPHML_VERSION)}
+    # An id must be an XML name token, so it cannot hold a label's spaces and slash.
+    names = [*ENDINGS, *(f"n{node}" for node in range(len(ENDINGS), len(result.labels)))]
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for owner, key, kind in (*(("graph", key, "string") for key in facts), *_GRAPHML_KEYS):
