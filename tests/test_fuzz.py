@@ -87,10 +87,8 @@ def test_what_is_typed_reads_back(kind, samples):
 
 
 def test_ranges_of_decks():
-    for decks in those_read(
-        ["2..12x1", "3x1..4", "3x2+0..2"], lambda text: read_decks(text).values()
-    ):
-        assert [Deck(str(deck)) for deck in decks] == decks
+    for decks in those_read(["2..12x1", "3x1..4", "3x2+0..2"], read_decks):
+        assert all(Deck(str(deck)) == deck for deck in decks.values())
 
 
 def test_rules_files(saved):
