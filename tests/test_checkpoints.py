@@ -117,12 +117,53 @@ def test_damage_is_refused_or_harmless(tmp_path):
     assert refused > len(flipped) * 0.7
 
 
-def test_a_full_disk_leaves_the_last_good_checkpoint(saves, tmp_path, monkeypatch):
+def fill_the_disk(monkeypatch, when=lambda: True):
     def fsync(descriptor):
-        if len(saves) == 3:
+        if when():
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     monkeypatch.setattr(os, "fsync", fsync)
-    with pytest.raises(InputError, match="no space"):
-        JOBS["census"](checkpoint=tmp_path / "job.ckpt")
+
+
+@pytest.mark.parametrize("job", [JOBS["census"], JOBS["sample"]])
+def test_a_full_disk_leaves_the_answer_and_the_last_save(job, saves, tmp_path, monkeypatch, caplog):
+    fill_the_disk(monkeypatch, lambda: len(saves) == 3)
+    assert job(checkpoint=tmp_path / "job.ckpt") == job()
+    assert "no space" in caplog.text
     assert [file.read_bytes() for file in tmp_path.iterdir()] == saves[-1:]
+
+
+@pytest.mark.parametrize("job", [JOBS["census"], JOBS["sample"]])
+def test_a_full_disk_refuses_only_a_new_checkpoint(job, tmp_path, monkeypatch, caplog):
+    whole = job(checkpoint=tmp_path / "finished")
+    fill_the_disk(monkeypatch)
+    assert job(checkpoint=tmp_path / "finished") == whole
+    assert "no space" not in caplog.text
+    with pytest.raises(InputError, match="no space"):
+        job(checkpoint=tmp_path / "new")
+
+
+def test_a_full_disk_does_not_hide_ctrl_c(tmp_path, monkeypatch, caplog):
+    def stop():
+        fill_the_disk(monkeypatch)
+        raise KeyboardInterrupt
+
+    caplog.set_level("INFO", "warchain")
+    with pytest.raises(KeyboardInterrupt), Checkpoint(tmp_path / "a", {}).keeping(dict):
+        stop()
+    assert "no space" in caplog.text
+    assert "Saved" not in caplog.text
+
+
+def test_a_locked_checkpoint_leaves_only_the_latest_draft(saves, tmp_path, monkeypatch, caplog):
+    def replace(draft, target):
+        if saves:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        draft.rename(target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    whole = JOBS["census"](checkpoint=tmp_path / "job.ckpt")
+    (draft,) = tmp_path.glob("*.part")
+    assert draft.name in caplog.messages[-1]
+    assert Checkpoint(draft, {}).saved["deals"] == 34_650
+    assert JOBS["census"](checkpoint=draft) == whole

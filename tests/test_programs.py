@@ -5,8 +5,8 @@ import random
 import sys
 import time
 from functools import cache, partial
-from pathlib import Path
 
+import psutil
 import pytest
 import simulators
 from simulators import war
@@ -157,24 +157,30 @@ def test_a_program_that_fails_is_reported(command, message):
         validate(command=command, deck="2x2", rng=1)
 
 
-@pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="looks for processes in /proc")
-def test_a_program_that_hangs_is_ended_with_its_children(tmp_path):
+@pytest.mark.parametrize("orphaned", [False, True])
+@pytest.mark.parametrize("how", ["", "start_new_session=True", "env={}"])
+def test_a_program_is_ended_with_its_children(tmp_path, how, orphaned):
     source = (
-        "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])\n"
+        f"child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'], {how})\n"
         f"open({os.fspath(tmp_path / 'pid')!r}, 'w').write(str(child.pid))\n"
-        "time.sleep(60)"
     )
-    with pytest.raises(InputError, match="silent for 1 s"):
-        validate(command=script(source), deck="2x2", timeout=1)
-    status = Path("/proc", (tmp_path / "pid").read_text(), "stat")
+    if not orphaned:
+        source += "print('nonsense'); time.sleep(60)"
+    with pytest.raises(InputError, match="exit code 0" if orphaned else "nonsense"):
+        validate(command=script(source), deck="2x2")
 
     def alive():
         try:
-            return status.read_text().rpartition(")")[2].split()[0] != "Z"
-        except OSError:
+            return psutil.Process(int((tmp_path / "pid").read_text())).status() != "zombie"
+        except psutil.NoSuchProcess:
             return False
 
     assert any(not alive() or time.sleep(0.1) for _ in range(100))
+
+
+def test_a_program_that_hangs_is_stopped():
+    with pytest.raises(InputError, match="silent for 1 s"):
+        validate(command=script("time.sleep(60)"), deck="2x2", timeout=1)
 
 
 def test_a_strategy_with_weights_gets_whole_deals():

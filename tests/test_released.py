@@ -106,8 +106,7 @@ def flags_of(command):
     parsers = []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(argparse.ArgumentParser, "print_help", lambda parser: parsers.append(parser))
-        with pytest.raises(SystemExit):
-            run([*command.split(), "--help"])
+        assert run([*command.split(), "--help"]) == 0
     return {
         flag: 1 if action.nargs is None else action.nargs
         for action in parsers[0]._actions

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from contextlib import suppress
 
 
@@ -11,6 +12,7 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):  # leave by an exception, so that drafts are removed
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    sys.unraisablehook = _repeat_lost_signal
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
@@ -25,11 +27,27 @@ def main() -> None:
         code = 128 + signal.SIGINT
     except SystemExit as stop:
         code = int(stop.code or 0)
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, KeyboardInterrupt):
-            stream.flush()
-    # An orderly exit is slow, and could crash a thread that Ctrl-C left deep in the compiler.
-    os._exit(code)
+    try:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError):
+                stream.flush()
+    finally:
+        # An orderly exit is slow, and could crash a thread that Ctrl-C left deep in the compiler.
+        os._exit(code)
+
+
+def _repeat_lost_signal(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception raised in a finalizer or callback, even a request to stop."""
+    match lost.exc_value:
+        case KeyboardInterrupt():
+            number = int(signal.SIGINT)
+        case SystemExit(code=int(code)) if code > 128:
+            number = code - 128
+        case _:
+            sys.__unraisablehook__(lost)
+            return
+    # A moment later, or it would be raised in this hook and dropped again.
+    threading.Timer(0.05, signal.raise_signal, [number]).start()
 
 
 if __name__ == "__main__":

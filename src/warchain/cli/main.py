@@ -1,12 +1,14 @@
 """Choosing the command, and turning whatever stops it into a line and an exit code."""
 
-import errno
 import logging
 import os
 import sys
+import traceback
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 
 from warchain.cli.flags import Parser
+from warchain.cli.streams import OutputFailed, StandardError, StandardOutput, is_closed_pipe
 from warchain.cli.terminal import one_estimate, progress_bar, show
 from warchain.errors import InputError, LimitError
 from warchain.support.parsing import read_name
@@ -32,32 +34,62 @@ COMMANDS = {
     "export": "FILE ",
 }
 DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED = 0, 2, 3, 70, 130
+_TRACEBACK = "WARCHAIN_TRACEBACK"  # the environment variable that asks for one
 
 
 def run(words: list[str]) -> int:
     """Run the command line that follows `warchain`, and return its exit code."""
+    output = StandardOutput(sys.stdout)
+    with redirect_stdout(output), redirect_stderr(StandardError(sys.stderr)):
+        try:
+            code = _exit_code(words)
+        finally:
+            with suppress(OutputFailed):
+                output.flush()
+        if output.error and not is_closed_pipe(output.error):
+            return _fail(code or BAD_INPUT, f"cannot write the output: {output.error.strerror}")
+    return code
+
+
+def _exit_code(words: list[str]) -> int:
     log, notices = logging.getLogger("warchain"), _Notices()
     log.setLevel(logging.INFO)
     log.addHandler(notices)
     try:
         with shown_by(progress_bar if sys.stderr.isatty() else one_estimate):
-            code = _dispatch(words)
-        sys.stdout.flush()
-    except InputError as error:
-        return _fail(BAD_INPUT, str(error))
-    except LimitError as error:
-        return _fail(BEYOND_LIMIT, str(error))
-    except MemoryError:
-        return _fail(BEYOND_LIMIT, "out of memory; try a smaller deck")
-    except KeyboardInterrupt:
-        return _fail(INTERRUPTED, "interrupted")
-    except OSError as error:
-        return _output_failed(error)
-    except Exception as error:
-        return _fail(OUR_FAULT, f"internal error; please report it with this command: {error!r}")
+            return _dispatch(words)
+    except (Exception, KeyboardInterrupt, SystemExit) as error:
+        return _stopped_by(error)
     finally:
         log.removeHandler(notices)
-    return code
+
+
+def _stopped_by(error: BaseException) -> int:
+    # A signal can surface as another error, such as the ImportError of a half-loaded library.
+    if isinstance(error.__context__, KeyboardInterrupt | SystemExit):
+        error = error.__context__
+    match error:
+        case OutputFailed():  # `run` says why
+            return DONE
+        case SystemExit():  # after --help, SIGTERM or a hang-up
+            return int(error.code or DONE)
+        case KeyboardInterrupt():
+            return _fail(INTERRUPTED, "interrupted")
+        case InputError():
+            return _fail(BAD_INPUT, str(error))
+        case LimitError():
+            return _fail(BEYOND_LIMIT, str(error))
+        case MemoryError():
+            return _fail(BEYOND_LIMIT, "out of memory; try a smaller deck")
+    if os.environ.get(_TRACEBACK, "") not in ("", "0"):
+        traceback.print_exception(error)
+    if isinstance(error, OSError):
+        return _fail(BAD_INPUT, f"the operating system reported an error: {error}")
+    return _fail(
+        OUR_FAULT,
+        f"internal error: {error!r}. Please report it with this command, and with the traceback "
+        f"that is shown when the environment variable {_TRACEBACK} is 1",
+    )
 
 
 def _dispatch(words: list[str]) -> int:
@@ -93,13 +125,6 @@ def _overview() -> str:
             "\n`warchain COMMAND --help` lists its flags, and `warchain --version` the version.",
         ]
     )
-
-
-def _output_failed(error: OSError) -> int:
-    # A closed pipe, as after `| head`, is no error. Windows reports it as an invalid argument.
-    if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL):
-        return DONE
-    return _fail(BAD_INPUT, f"cannot write {error.filename or 'the output'}: {error.strerror}")
 
 
 def _fail(code: int, message: str) -> int:

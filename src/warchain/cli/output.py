@@ -3,8 +3,10 @@
 import argparse
 import json
 import sys
+from contextlib import suppress
 
 import warchain
+from warchain.cli.streams import OutputFailed
 from warchain.cli.terminal import show
 from warchain.result import Result
 
@@ -17,5 +19,6 @@ def show_result(result: Result, arguments: argparse.Namespace, text: str | None 
 
 def draw_result(result: Result, arguments: argparse.Namespace) -> None:
     if arguments.plot and not result.partial:
-        sys.stdout.flush()
+        with suppress(OutputFailed):  # the picture is wanted all the same
+            sys.stdout.flush()
         warchain.plot(result, arguments.plot)

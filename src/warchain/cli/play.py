@@ -6,7 +6,6 @@ import sys
 import warchain
 from warchain.cli.flags import Parser, given, read_deal, rules_of
 from warchain.cli.output import draw_result, show_result
-from warchain.cli.terminal import show
 from warchain.playing.trace import trace_json, trace_lines
 
 EXAMPLE = 'warchain play "1 3 5 / 2 4" --pickup winner --trace'
@@ -27,6 +26,5 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         sys.stdout.writelines(trace_json(result))
     else:
-        for line in trace_lines(result):
-            show(line)
+        sys.stdout.writelines(line + "\n" for line in trace_lines(result))
     draw_result(result, arguments)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from warchain.support.progress import Advance, time_text
-from warchain.support.report import BAR
 from warchain.support.waiting import working_clock
 
 _log = logging.getLogger(__name__)
@@ -16,12 +15,7 @@ _WORTH_ESTIMATING = 60  # seconds left
 
 
 def show(text: str) -> None:
-    """Print, with plain signs in place of those that the output's encoding lacks."""
-    for sign, plain in ((BAR, "#"), ("±", "+-")):
-        try:
-            sign.encode(sys.stdout.encoding or "ascii")
-        except UnicodeEncodeError:
-            text = text.replace(sign, plain)
+    """Print a line or more of the result."""
     sys.stdout.write(text + "\n")
 
 

@@ -11,16 +11,17 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.support.files import check_target, whole_file
+from warchain.support.files import DraftKept, check_target, remove, whole_file
 from warchain.support.parsing import file_path
 from warchain.support.progress import time_text
-from warchain.support.waiting import working_clock
+from warchain.support.waiting import uninterrupted, working_clock
 
 FORMAT, VERSION = "warchain checkpoint", 1
 _HEAD = "checkpoint.json"
@@ -40,7 +41,9 @@ class Checkpoint:
 
     def __init__(self, file: str | os.PathLike[str], job: dict[str, Any]) -> None:
         self._path = file_path(file)
-        check_target(self._path)
+        if not os.path.isfile(self._path):  # noqa: PTH113 (Path's own can raise)
+            check_target(self._path)
+        self._draft: Path | None = None  # the latest save, if it could not take the file's name
         self.job = job
         self.saved = self._read()
 
@@ -65,6 +68,8 @@ class Checkpoint:
 
         Its value is a function to call whenever the state is consistent. That saves too, if the
         last save was long enough ago. `share_done()` is used to report the time left.
+
+        Only a new file's first save raises if it fails, as no work is lost then. Later ones warn.
         """
         began = last = working_clock()
         done_before = share_done()
@@ -72,23 +77,42 @@ class Checkpoint:
         def save_if_due() -> None:
             nonlocal last
             if working_clock() - last > limits.SAVE_SECONDS:
-                self._save(state())
+                saved = self._save_or_warn(state())
                 last, done = working_clock(), share_done()
                 left = (last - began) * (1 - done) / max(done - done_before, 1e-18)
-                if done:
+                if saved and done:
                     _log.info("Saved at %.1f%%; roughly %s to go", 100 * done, time_text(left))
 
-        self._save(state())
+        if self.saved is None:
+            self._save(state())
+        elif done_before < 1:
+            self._save_or_warn(state())
         try:
             yield save_if_due
         except GeneratorExit:  # the caller stopped iterating over the results
-            self._save(state())
+            self._save_or_warn(state())
             raise
         except (KeyboardInterrupt, SystemExit):
-            self._save(state())
-            _log.info("Saved in %r; the same command goes on from there", str(self._path))
+            if self._save_or_warn(state()):
+                _log.info("Saved in %r; the same command goes on from there", str(self._path))
             raise
-        self._save(state())
+        if done_before < 1:
+            self._save_or_warn(state())
+
+    def _save_or_warn(self, state: State) -> bool:
+        older = self._draft
+        with uninterrupted():  # a second signal must not spoil the save that the first asked for
+            try:
+                self._save(state)
+                self._draft = None
+            except InputError as error:
+                _log.warning("The checkpoint is not up to date: %s", error)
+                if not isinstance(error, DraftKept):
+                    return False
+                self._draft = error.draft
+            if older:
+                remove(older)
+        return self._draft is None
 
     def _save(self, state: State) -> None:
         arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}

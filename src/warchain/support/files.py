@@ -1,9 +1,9 @@
 """Writing a file so that it is never left half written."""
 
+import io
 import os
 import secrets
 import shutil
-import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,35 +12,99 @@ from typing import IO, Any
 from warchain.errors import InputError
 from warchain.support.parsing import file_path
 
+_BUFFER_BYTES = 1 << 16
+
+
+class DraftKept(InputError):
+    """A finished file could not take its name, and is at `draft` instead."""
+
+    draft: Path
+
 
 def check_target(path: Path, suffixes: Collection[str] = ()) -> str:
     """Refuse a file that could not be written, before the work is done. Returns its suffix."""
     suffix = path.suffix.lower()
     if suffixes and suffix not in suffixes:
         raise InputError(f"cannot write {str(path)!r}: it must end in one of {', '.join(suffixes)}")
-    with _explained(path):
-        tempfile.TemporaryFile(dir=_resolved(path).parent).close()
+    with writing(path):
+        # Not by tempfile, which on Windows tries a folder that denies access billions of times.
+        draft = _draft_name(_resolved(path))
+        try:
+            draft.touch(exist_ok=False)
+        finally:
+            remove(draft)
     return suffix
 
 
 @contextmanager
 def whole_file(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
-    """Write to a temporary file beside `path`, which replaces it only if the block finishes."""
-    with _explained(path):
+    """Write a draft beside `path`, which replaces it only if the block finishes.
+
+    An unfinished draft is removed. A finished one never is: see `DraftKept`.
+    """
+    with writing(path):
         target = _resolved(path)
-        draft = target.with_name(f".warchain-{secrets.token_hex(4)}.part")
-        try:
-            opened = draft.open("xb") if binary else draft.open("x", encoding="utf-8", newline="")
-            with opened as file:
-                with suppress(OSError):  # there may be no old file whose permissions to copy
-                    shutil.copymode(target, draft)
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+    draft = _draft_name(target)
+    try:
+        with _opened(draft, path, binary) as file:
+            with suppress(OSError):  # there may be no old file whose permissions to copy
+                shutil.copymode(target, draft)
+            yield file
+    except BaseException:
+        remove(draft)
+        raise
+    try:
+        draft.replace(target)
+    except OSError as error:
+        kept = DraftKept(
+            f"cannot replace {str(path)!r}: {_cause(error)}; another program may have it open.\n"
+            f"The finished file is kept as {str(draft)!r}; rename it"
+        )
+        kept.draft = draft
+        raise kept from None
+
+
+@contextmanager
+def writing(what: Path | str) -> Iterator[None]:
+    """A context for writing and nothing else, whose errors say what could not be written."""
+    try:
+        yield
+    except OSError as error:
+        name = repr(str(what)) if isinstance(what, Path) else what
+        raise InputError(f"cannot write {name}: {_cause(error)}") from None
+
+
+def remove(draft: Path) -> None:
+    """Delete a draft, if it is there and can be deleted."""
+    with suppress(OSError):
+        draft.unlink()
+
+
+@contextmanager
+def _opened(draft: Path, path: Path, binary: bool) -> Iterator[IO[Any]]:
+    """The file reports its own errors, so that no other error in the block is taken for one."""
+
+    class Reporting(io.FileIO):
+        def write(self, data: Any) -> int:
+            with writing(path):
+                return super().write(data)
+
+    with writing(path):
+        file: IO[Any] = io.BufferedWriter(Reporting(draft, "x"), _BUFFER_BYTES)
+    if not binary:
+        file = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
+    try:
+        yield file
+        with writing(path):
+            file.flush()
+            os.fsync(file.fileno())
+    finally:
+        with suppress(OSError, InputError):  # by now the file is safe, or unwanted
+            file.close()
+
+
+def _draft_name(target: Path) -> Path:
+    return target.with_name(f".warchain-{secrets.token_hex(4)}.part")
 
 
 def _resolved(path: Path) -> Path:
@@ -50,10 +114,5 @@ def _resolved(path: Path) -> Path:
     return target
 
 
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    """Turn an error of the operating system into a message that names the file."""
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot write {str(path)!r}: {str(error.strerror).lower()}") from None
+def _cause(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()

@@ -4,6 +4,7 @@ import pickle
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import IO, NamedTuple
 
@@ -16,6 +17,7 @@ from warchain.game.notation import read_cards
 from warchain.game.rules import Rules
 from warchain.game.variant import Variant
 from warchain.support.arrays import Array
+from warchain.support.files import writing
 
 Hands = tuple[Sequence[str], Sequence[str]]
 NO_LENGTH = -1
@@ -115,9 +117,12 @@ class Games:
         if self._cards <= _CARDS_IN_MEMORY:
             self._kept.append(rows)
             return
-        self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
-        self._kept.append(self._file.seek(0, 2))
-        pickle.dump(rows, self._file)
+        # With no folder named, tempfile first finds one that it can write in, in a few tries.
+        with writing("the deals to a temporary file (TMPDIR names its folder)"):
+            self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
+            self._kept.append(self._file.seek(0, 2))
+            pickle.dump(rows, self._file)
+            self._file.flush()
 
     def __iter__(self) -> Iterator[Rows]:
         for rows in self._kept:
@@ -131,7 +136,8 @@ class Games:
 
     def close(self) -> None:
         if self._file:
-            self._file.close()
+            with suppress(OSError):  # closing tries a failed write again
+                self._file.close()
 
     def numbered(self, rows: Rows, rules: Rules) -> tuple[Variant, Array]:
         """The variant that these cards and rules make, and the deals in its card numbers."""

@@ -2,6 +2,7 @@
 
 import os
 import queue
+import secrets
 import shlex
 import signal
 import subprocess
@@ -12,9 +13,11 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 import numpy as np
+import psutil
 
 from warchain.errors import InputError
 from warchain.support.parsing import quote
+from warchain.support.waiting import uninterrupted
 from warchain.validation.evidence.figures import read_whole
 from warchain.validation.evidence.games import NO_LENGTH, Games, Hands
 from warchain.validation.evidence.labels import LABELS, is_missing, meaning, spelling
@@ -118,7 +121,8 @@ def deal_line(deal: Hands) -> str:
 
 @contextmanager
 def _started(command: str | Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
-    """The program runs in a group of its own, so that all it starts can be ended with it."""
+    """A context that runs the program, and on leaving ends it and all that it started."""
+    mark = f"WARCHAIN_RUN_{secrets.token_hex(8).upper()}"
     try:
         split = isinstance(command, str) and os.name != "nt"  # Windows programs split their own
         words = shlex.split(str(command)) if split else command
@@ -129,7 +133,7 @@ def _started(command: str | Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=os.environ | {"PYTHONUNBUFFERED": "1"},
+            env=os.environ | {"PYTHONUNBUFFERED": "1", mark: "1"},
             start_new_session=True,
         )
     except (OSError, ValueError) as error:
@@ -141,14 +145,38 @@ def _started(command: str | Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
     try:
         yield process
     finally:
+        with uninterrupted():
+            _end(process, mark)
+
+
+def _end(program: subprocess.Popen[bytes], mark: str) -> None:
+    ended: set[psutil.Process] = set()
+    while found := _family(program, mark) - ended:  # one may start another meanwhile
+        for each in found:
+            with suppress(psutil.Error):
+                each.kill()
+        ended |= found
+    if os.name != "nt":  # only its group leads to an orphan that cleared its environment
         with suppress(OSError):
-            if os.name != "nt":
-                os.killpg(process.pid, signal.SIGKILL)
-            elif process.poll() is None:
-                ending = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
-                subprocess.run(ending, capture_output=True, check=False)
-        process.kill()
-        process.wait()
+            os.killpg(program.pid, signal.SIGKILL)
+    program.kill()  # in case the system hides it from psutil
+    program.wait()
+
+
+def _family(program: subprocess.Popen[bytes], mark: str) -> set[psutil.Process]:
+    """The program and its descendants. An orphan is known by `mark`, a variable it inherited."""
+    found = set()
+    running = program.poll() is None  # or its id may be another process's by now
+    began = psutil.Process().create_time()  # no process older than ours need be looked into
+    for pid in psutil.pids():
+        with suppress(psutil.Error, OSError):
+            each = psutil.Process(pid)
+            if (running and pid == program.pid) or (
+                each.create_time() >= began and mark in each.environ()
+            ):
+                found.add(each)
+                found.update(each.children(recursive=True))
+    return found
 
 
 def _next_line(
