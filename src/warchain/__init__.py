@@ -57,5 +57,7 @@ Only the names in `__all__`, `warchain.points` and `warchain.testing` are public
 
 import lazy_loader as _lazy_loader
 
+from warchain.support import sources as _sources  # noqa: F401 - before any other module loads
+
 # The public names are listed in `__init__.pyi`. Each loads on first use, so importing is instant.
 __getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)

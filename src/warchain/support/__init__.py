@@ -2,7 +2,8 @@
 
 - Compiled code: `jit` and `kernel_cache` compile and keep it; `arrays` and `key_table` serve it.
 - Long jobs: `chunks` cuts one up for the `workers`, which are threads or a `cluster`. `checkpoint`
-  saves it, `progress` reports on it, and `waiting` deals with Ctrl-C.
+  saves it, `progress` reports on it, and `waiting` deals with Ctrl-C. `sources` tells whether a
+  worker runs the same code.
 - Input and files: `parsing` reads what people type, and `files` writes a file whole or not at all.
 - Numbers: a `quantity` says how well it is known, `intervals` estimates one from a sample, and
   `digits` prints one. `report` lays text and tables out for a terminal or a notebook.

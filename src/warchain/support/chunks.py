@@ -1,24 +1,27 @@
-"""Cutting a job into short chunks and running them on joblib, with results in order."""
+"""Cutting a job into short chunks for threads or a cluster, with results in order."""
 
-import warnings
-from collections.abc import Callable, Generator
-from contextlib import ExitStack, closing
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from warchain.support.arrays import Array
-from warchain.support.waiting import interruptibly, working_clock
+from warchain.support.waiting import in_background, interruptibly, working_clock
 from warchain.support.workers import Cluster, Jobs, cores
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
+# Starts a call, and gives a function that waits for its result.
+_Start: TypeAlias = Callable[[Callable[[], Result]], Callable[[], Result]]
 
 _SECONDS = 0.05  # that a chunk should take at first
 _LATER_SECONDS = 0.25  # and in a long job, or on a cluster
-# joblib never waits for a slow reader, so results could fill the memory. Chunks are therefore
-# handed to it a few at a time, in a "wave" of so many for each thread.
+# Threads never wait for a slow reader, so results could fill the memory. Chunks are therefore
+# started a few at a time, in a "wave" of so many for each thread.
 _WAVE = 12
 _GROWTH = 32  # the most by which the size of chunks is multiplied from one wave to the next
 _LARGE_BLOCK = 30_000_000  # bytes
@@ -40,32 +43,34 @@ def run_chunks(
     # Once a large block has been freed, glibc keeps blocks up to that size for reuse. Otherwise
     # each chunk would get its memory from the system anew, which is slow.
     np.empty(_LARGE_BLOCK, np.uint8)
-    timed = partial(_timed, work, halt)
     with ExitStack() as stack:
         remote = None
         if isinstance(jobs, Cluster):
-            from warchain.support.cluster import connected
+            from warchain.support.cluster import Connection
 
-            remote = stack.enter_context(connected(jobs))
+            remote = stack.enter_context(closing(Connection(jobs)))
+            remote.wait_for_a_worker()
         stack.callback(halt.fill, 1)
         # Start on one thread, and use the others only once chunks take long enough to gain by it.
-        size, parallel, first = 1, False, True
-        settings: dict[str, Any] | None
+        size, threads, parallel, first = 1, 1, False, True
+        start: _Start[tuple[Result, float]] = in_background
         while True:
             if remote:
-                threads, settings = remote()
-            else:
-                threads = (jobs if isinstance(jobs, int) else cores()) if parallel else 1
-                settings = None if threads == 1 else {"n_jobs": threads, "prefer": "threads"}
-            wave = [take(size) for _ in range(_WAVE * threads if threads > 1 else 1)]
-            chunks = [chunk for chunk in wave if chunk is not None]
-            if not chunks:
+                threads, start = remote.threads(), remote.start
+            elif parallel and start is in_background:
+                threads = jobs if isinstance(jobs, int) else cores()
+                start = stack.enter_context(_thread_pool(threads))
+            wave = [take(size) for _ in range(_WAVE * threads if remote or threads > 1 else 1)]
+            started = deque(
+                start(partial(_timed, work, chunk, halt)) for chunk in wave if chunk is not None
+            )
+            if not started:
                 return
             times = []
-            with closing(_run_wave(timed, chunks, settings)) as results:
-                for result, seconds in results:
-                    times.append(seconds)
-                    yield result
+            while started:
+                result, seconds = started.popleft()()
+                times.append(seconds)
+                yield result
             if not first:  # the first chunk's time is mostly loading or compiling
                 usual, age = max(float(np.median(times)), 1e-9), working_clock() - began
                 goal = _LATER_SECONDS if remote else min(max(age / 100, _SECONDS), _LATER_SECONDS)
@@ -75,29 +80,16 @@ def run_chunks(
 
 
 def _timed(
-    work: Callable[[Chunk, Array], Result], halt: Array, chunk: Chunk
+    work: Callable[[Chunk, Array], Result], chunk: Chunk, halt: Array
 ) -> tuple[Result, float]:
     began = working_clock()
-    # A copy that came over a network may be read-only, which to numba is another type.
-    flag = halt if halt.flags.writeable else halt.copy()
-    return work(chunk, flag), working_clock() - began
+    return work(chunk, halt), working_clock() - began
 
 
-def _run_wave(
-    work: Callable[[Chunk], Result], chunks: list[Chunk], settings: dict[str, Any] | None
-) -> Generator[Result, None, None]:
-    """The chunks' results, in order. With no joblib `settings`, there is just one chunk."""
-    if settings is None:
-        yield interruptibly(work, chunks[0])
-        return
-    import joblib
-
-    parallel = joblib.Parallel(**settings, return_as="generator", batch_size=1, pre_dispatch="all")
-    results = parallel(joblib.delayed(work)(chunk) for chunk in chunks)
+@contextmanager
+def _thread_pool(threads: int) -> Iterator[_Start[Any]]:
+    pool = ThreadPoolExecutor(threads)
     try:
-        for result in results:  # noqa: UP028 - `yield from` would close it outside the filter
-            yield result
+        yield lambda call: partial(interruptibly, pool.submit(call).result)
     finally:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # that results were dropped, as a reader is free to do
-            results.close()
+        pool.shutdown(wait=False, cancel_futures=True)  # waiting would delay Ctrl-C

@@ -1,71 +1,138 @@
-"""Connecting joblib to a dask cluster, with a clear error for whatever goes wrong there."""
+"""Running chunks on a dask cluster, with a clear error for whatever goes wrong there."""
 
 import asyncio
-import hashlib
+import importlib
 import logging
+import pickle
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
-
-import joblib
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any, TypeVar
 
 from warchain import limits
-from warchain.errors import InputError
+from warchain.errors import InputError, LimitError
 from warchain.support.parsing import quote
+from warchain.support.sources import running_digest
+from warchain.support.waiting import interruptibly
 from warchain.support.workers import Cluster
 
+try:
+    import cloudpickle
+    import distributed
+except ImportError:
+    raise InputError(
+        '--scheduler needs dask; in warchain\'s folder, run: pip install ".[cluster]"'
+    ) from None
 
-@contextmanager
-def connected(cluster: Cluster) -> Iterator[Callable[[], tuple[int, dict[str, Any]]]]:
-    """A context whose value gives the threads there are now, and settings for `joblib.Parallel`."""
+Result = TypeVar("Result")
+
+
+class Connection:
+    """A connection to a cluster's scheduler, which must be closed after use."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        self._name = f"scheduler {quote(cluster.address)}"
+        digest = running_digest()
+        if digest is None:
+            raise InputError("warchain's files have changed since it was imported; restart Python")
+        self._task = _checked_task(digest)
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
+        try:
+            self._client = distributed.Client(
+                cluster.address, timeout=limits.CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise InputError(
+                f"cannot reach {self._name} ({str(error)[:80]}); start one with `dask scheduler`"
+            ) from None
+        # The client has its own event loop, which would print a traceback for each abandoned wait.
+        self._client.loop.asyncio_loop.set_exception_handler(lambda loop, context: None)
+
+    def wait_for_a_worker(self) -> None:
+        with self._explained(late="has no workers; start some with `dask worker`"):
+            # The method's own `timeout` does not cover a scheduler that has stopped answering.
+            self._client.sync(
+                self._client.wait_for_workers, 1, callback_timeout=limits.CONNECT_SECONDS
+            )
+
+    def threads(self) -> int:
+        """How many threads the workers have now. At least one, since dead workers may return."""
+        with self._explained():
+            return max(
+                1, sum(self._client.nthreads(callback_timeout=limits.CHUNK_SECONDS).values())
+            )
+
+    def start(self, call: Callable[[], Result]) -> Callable[[], Result]:
+        """Start a call on some worker. Calling what is returned waits for its result."""
+        # As bytes, the call is opened by neither the scheduler nor a worker with other code.
+        packed = cloudpickle.dumps(partial(_result_or_refusal, call))
+        with self._explained():
+            future = self._client.submit(self._task, packed, pure=False)
+
+        def result() -> Result:
+            with self._explained():
+                answer = interruptibly(future.result, limits.CHUNK_SECONDS)
+            if isinstance(answer, str):
+                raise InputError(answer)
+            value: Result | InputError | LimitError = pickle.loads(answer)
+            if isinstance(value, InputError | LimitError):
+                raise value
+            return value
+
+        return result
+
+    def close(self) -> None:
+        with suppress(OSError):  # a lost scheduler must not hide the result, or the first error
+            self._client.close(timeout=2)
+
+    @contextmanager
+    def _explained(self, late: str = "or one of its workers stopped answering") -> Iterator[None]:
+        """A context for calls to dask. A task raises nothing, so any error is the cluster's."""
+        try:
+            yield
+        except distributed.KilledWorker:
+            raise InputError(
+                f"a chunk keeps killing workers of {self._name}; see their logs"
+            ) from None
+        except TimeoutError:
+            raise InputError(f"{self._name} {late}") from None
+        except (Exception, asyncio.CancelledError) as error:
+            raise InputError(f"lost {self._name} ({type(error).__name__})") from error
+
+
+def _result_or_refusal(call: Callable[[], Result]) -> Result | InputError | LimitError:
+    """These errors are the job's and not the worker's, so they must reach the user unchanged."""
     try:
-        import distributed
-    except ImportError:
-        raise InputError(
-            '--scheduler needs dask; in warchain\'s folder, run: pip install ".[cluster]"'
-        ) from None
-    name = f"scheduler {quote(cluster.address)}"
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
-    try:
-        client = distributed.Client(
-            cluster.address, timeout=limits.CONNECT_SECONDS, set_as_default=False
-        )
-    except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise InputError(
-            f"cannot reach {name} ({str(error)[:80]}); start one with `dask scheduler`"
-        ) from None
-    lost = (OSError, TimeoutError, asyncio.CancelledError, distributed.CancelledError)
-    try:
-        _check_workers(client, name)
-        yield lambda: _settings(client)
-    except distributed.KilledWorker:
-        raise InputError(f"a chunk keeps killing workers of {name}; see their logs") from None
-    except (*lost, distributed.scheduler.NoValidWorkerError):
-        raise InputError(f"{name} or all its workers stopped answering") from None
-    finally:
-        client.close(timeout=2)
+        return call()
+    except (InputError, LimitError) as error:
+        return error
 
 
-def source_digest() -> str:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode()).hexdigest()
+def _checked_task(digest: str) -> Callable[[bytes], bytes | str]:
+    """What a worker runs: from a pickled call to its pickled result, or to a message for the user.
 
+    A nested function is sent whole and not by name, so it runs even where warchain is missing. It
+    must therefore use none of this package's names.
+    """
 
-def _check_workers(client: Any, name: str) -> None:
-    try:
-        client.wait_for_workers(1, timeout=limits.CONNECT_SECONDS)
-    except TimeoutError:
-        raise InputError(f"{name} has no workers; start some with `dask worker`") from None
-    ours = source_digest()
-    for worker, theirs in client.run(source_digest, on_error="return").items():
-        if theirs != ours:
-            raise InputError(f"worker {worker} lacks this version of warchain; install it there")
+    def same_code() -> bool:
+        try:
+            # Not by importing `sources`: a package loaded before an upgrade would find the new one.
+            package: Any = importlib.import_module("warchain")
+            return bool(package._sources.running_digest() == digest)
+        except Exception:  # other code may fail in any way
+            return False
 
+    def chunk(packed: bytes) -> bytes | str:
+        worker = f"worker {distributed.get_worker().address}"
+        if same_code():
+            answer: bytes | str
+            try:
+                answer = cloudpickle.dumps(pickle.loads(packed)())
+            except Exception as error:
+                answer = f"{worker} failed with {type(error).__name__}: {error}"
+            if same_code():  # again, since the call may have imported more modules
+                return answer
+        return f"{worker} does not run this version of warchain; install it there, and restart it"
 
-def _settings(client: Any) -> tuple[int, dict[str, Any]]:
-    # With one job, joblib would work here and not on the cluster.
-    threads = max(2, sum(client.nthreads().values()))
-    with joblib.parallel_config("dask", client=client):
-        backend, _ = joblib.parallel.get_active_backend()
-    return threads, {"n_jobs": threads, "backend": backend, "timeout": limits.CHUNK_SECONDS}
+    return chunk

@@ -27,6 +27,7 @@ def read_workers(jobs: object, scheduler: object) -> Jobs:
 
 
 def cores() -> int:
+    """The cores that this process may use, given its affinity and any container's quota."""
     import joblib  # only here, since a small job takes less time than this import
 
     return int(joblib.cpu_count())
