@@ -13,7 +13,7 @@ from hypothesis import assume, given
 
 import warchain
 from warchain import limits
-from warchain.census import backend, chunk, cycle_memo, simd_backend
+from warchain.census import backend, cycle_memo, simd_backend
 from warchain.census.kernels.simd_buffers import BATCH
 from warchain.engine import shortcuts
 from warchain.game.setup import set_up
@@ -80,7 +80,6 @@ def test_census_and_listing_equal_brute_force(setup):
 def test_decks_with_many_loops(deck, rules, monkeypatch):
     # So that the kernels stop and resume, and the memo forgets.
     monkeypatch.setattr(backend, "_LISTED_CARDS", 200)
-    monkeypatch.setattr(chunk, "_PLAIN_GAMES", 0)
     monkeypatch.setattr(simd_backend, "_HANDED_BACK", BATCH)
     monkeypatch.setattr(cycle_memo, "_MOST_CARDS", 100)
     monkeypatch.setattr("warchain.cycles.listing._ROWS", 7)

@@ -84,6 +84,6 @@ def test_a_missing_extra_is_named(words, extra, installed, home):
 
 
 def test_with_no_writable_folder_at_all(installed):
-    done = run(installed / "bin" / "warchain", "exact --deck 3x4", installed)
-    assert "2407/34650" in done.stdout
+    done = run(installed / "bin" / "warchain", "exact --deck 4x4", installed)
+    assert "63,063,000" in done.stdout
     assert "set WARCHAIN_CACHE_DIR" in done.stderr

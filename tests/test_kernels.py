@@ -1,10 +1,5 @@
 """The kernels against the plain definition, game for game, random draws included."""
 
-import os
-import shutil
-import subprocess
-import sys
-
 import drawn
 import numpy as np
 import pytest
@@ -17,7 +12,6 @@ from warchain.game.chance import Stream
 from warchain.game.setup import set_up
 from warchain.game.whole_game import play_out, rounds_of
 from warchain.playing.play import play_compiled
-from warchain.support import kernel_cache
 from warchain.support.key_table import KeyTable
 
 
@@ -74,31 +68,3 @@ def test_key_table_numbers_as_a_dict_does(batches):
         expected = [plain.setdefault(key, len(plain)) for key in keys]
         assert table.number(np.array(keys, np.uint16)).tolist() == expected
     assert list(map(tuple, table.keys.tolist())) == list(plain)
-
-
-def test_kernels_compile_and_say_so_with_no_writable_cache(tmp_path):
-    (tmp_path / "file").touch()
-    program = (
-        "import logging, numpy; logging.basicConfig(level='INFO');"
-        "from warchain.support.key_table import KeyTable;"
-        "print(KeyTable(1, numpy.int64).number(numpy.array([[5], [7], [5]])))"
-    )
-    environment = os.environ | {"WARCHAIN_CACHE_DIR": str(tmp_path / "file" / "cache")}
-    done = subprocess.run(
-        [sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True
-    )
-    assert done.stdout == "[0 1 0]\n"
-    assert done.stderr.count("Compiling") == 1
-
-
-def test_an_edit_to_anything_that_a_kernel_imports_changes_its_cache(tmp_path, monkeypatch):
-    shutil.copytree(kernel_cache._ROOT / "warchain", tmp_path / "warchain")
-    monkeypatch.setattr(kernel_cache, "_ROOT", tmp_path)
-    digests = []
-    for edited in ["cli/play", "limits", "game/chance", "census/kernels/simd_buffers"]:
-        with (tmp_path / "warchain" / f"{edited}.py").open("a") as file:
-            file.write("\n")
-        kernel_cache.source_digest.cache_clear()
-        digests.append(kernel_cache.source_digest("warchain.census.kernels.simd"))
-    kernel_cache.source_digest.cache_clear()
-    assert len(set(digests)) == 4

@@ -56,9 +56,7 @@ def test_censuses_and_their_loops(setup):
         rows = warchain.loops(**drawn.arguments(setup))
         return found, Counter((row.deal, row.entry, row.period, row.cycle) for row in rows)
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(chunk, "_PLAIN_GAMES", 0)
-        check_all_agree(answer)
+    check_all_agree(answer)
 
 
 @examples(50)

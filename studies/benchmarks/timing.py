@@ -34,9 +34,9 @@ class Version:
 
     def run(self, command: str) -> Usage:
         """With its kernels already compiled. A run that had to compile some is made again."""
-        cached = set(self._cache.rglob("*.nbc"))
+        cached = set(self._cache.rglob("*"))
         usage = self._measure(command, cache=self._cache)
-        if set(self._cache.rglob("*.nbc")) != cached:
+        if set(self._cache.rglob("*")) != cached:
             usage = self._measure(command, cache=self._cache)
         return usage
 

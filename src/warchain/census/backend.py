@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from warchain import limits
 from warchain.census.counts import Counted
 from warchain.census.kernels.merging import NUMBER, Merging, list_classes
 from warchain.engine.encode import blank_keys, encode_rules
@@ -14,6 +15,7 @@ from warchain.engine.layout import KEY_HEAD, SPAN
 from warchain.engine.shortcuts import MERGING, treats_seats_alike
 from warchain.game.deck import orders
 from warchain.game.setup import Setup
+from warchain.support import uncompiled
 from warchain.support.arrays import Array
 
 Listing = Literal["nothing", "deals", "cycles"]  # what is wanted of the loops, beyond their number
@@ -21,6 +23,7 @@ Classes = tuple[Array, Array]  # a key and a row of facts for each
 
 _DEALS_A_PREFIX = 6_000
 _LISTED_CARDS = 1 << 19
+_DEAL_SECONDS = 30e-6  # to list its class in plain Python
 
 
 def merging_of(setup: Setup) -> Merging:
@@ -44,6 +47,8 @@ class Backend:
 
     def __init__(self, setup: Setup, prefix: int) -> None:
         self._setup, self._prefix, self._merging = setup, prefix, merging_of(setup)
+        # Once this is refused, no part of the census runs as plain Python.
+        uncompiled.affords(min(setup.deals, limits.COUNT) * _DEAL_SECONDS)
 
     @staticmethod
     def supports(setup: Setup) -> bool:
@@ -66,14 +71,20 @@ class Backend:
 
         A loop that is counted but wanted for the listing is yielded too, as a COUNTED_LOOP.
         """
+        return self._classes(firsts, by_rank=False)
+
+    def _classes(self, firsts: Array, by_rank: bool) -> Iterator[Classes]:
+        """Every class, numbered as it is listed, or first by its rank (see `list_classes`)."""
         variant, firsts = self._setup.variant, firsts.copy()
         keys = blank_keys(_LISTED_CARDS // (KEY_HEAD + variant.deck.cards) + SPAN, variant)
         facts, ends = np.empty((len(keys), 4), np.int64), np.empty(SPAN, np.int64)
         rules, done, dealt = encode_rules(variant), 0, 0
+        lister = list_classes.unless_small(python_seconds=0)
         while done < len(firsts):
-            finished, count = list_classes(
+            finished, count = lister(
                 rules, self._merging, firsts[done:], self._prefix, ends=ends, keys=keys, facts=facts
             )
-            facts[:count, NUMBER] = np.arange(dealt, dealt + count)
+            ranks = (facts[:count, NUMBER] + done * SPAN) << 32 if by_rank else 0
+            facts[:count, NUMBER] = ranks + np.arange(dealt, dealt + count)
             done, dealt = done + finished, dealt + count
             yield keys[:count], facts[:count]

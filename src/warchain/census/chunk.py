@@ -12,17 +12,11 @@ from warchain.census.kernels.merging import COUNTED_LOOP, IMAGES, MEMBERS, NUMBE
 from warchain.census.simd_backend import SimdBackend
 from warchain.engine import shortcuts
 from warchain.engine.batches import Batch, BatchPlayer
-from warchain.engine.encode import decode_state, encode_state
 from warchain.engine.endings import COUNTS, LEAST
-from warchain.engine.layout import ENDING, KEY_HEAD, LOOP, UNDECIDED
+from warchain.engine.layout import KEY_HEAD, LOOP, UNDECIDED
 from warchain.errors import LimitError
-from warchain.game.round import OUTCOMES
 from warchain.game.setup import Setup
-from warchain.game.whole_game import play_out
 from warchain.support.arrays import Array
-
-# So few games of so small a deck take less time in plain Python than the kernels take to compile.
-_PLAIN_GAMES, _PLAIN_DEALS = 300, 100_000
 
 
 def backend_for(setup: Setup) -> type[Backend]:
@@ -70,16 +64,8 @@ def _memo(setup: Setup) -> CycleMemo:
 
 
 def _play(setup: Setup, keys: Array, detail: int, halt: Array) -> Batch:
-    variant, seeds = setup.variant, np.zeros(len(keys), np.uint64)
-    if len(keys) > _PLAIN_GAMES or setup.deals > _PLAIN_DEALS or variant.deck.cards > 20:
-        return BatchPlayer(variant, limits.DEFAULT_MAX_ROUNDS, detail).play(keys, seeds, halt)
-    batch = Batch(keys, seeds, np.zeros(len(keys), ENDING), keys.copy())
-    for key, row, least in zip(keys, batch.endings, batch.cycles, strict=True):
-        ending = play_out(decode_state(key), variant, 0, limits.DEFAULT_MAX_ROUNDS)
-        row["outcome"], row["rounds"] = OUTCOMES.index(ending.outcome), ending.rounds or 0
-        if ending.least:
-            row["period"], least[:] = ending.period, encode_state(ending.least, variant)
-    return batch
+    player = BatchPlayer(setup.variant, limits.DEFAULT_MAX_ROUNDS, detail)
+    return player.play(keys, np.zeros(len(keys), np.uint64), halt)
 
 
 def _tally(setup: Setup, keys: Array, facts: Array, endings: Array) -> Counted:

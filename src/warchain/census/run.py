@@ -85,7 +85,8 @@ class Census:
     def _prefixes(self, order: list[int], most: int) -> tuple[Array, list[int] | None]:
         at, firsts = np.array(order, KEY), np.empty((most, len(order)), KEY)
         rules, ends = encode_rules(self._setup.variant), np.empty(SPAN, np.int64)
-        count, more = list_prefixes(rules, self._merging, at, self.start.prefix, ends, firsts)
+        lister = list_prefixes.unless_small(python_seconds=3e-5 * min(most, 2_000))
+        count, more = lister(rules, self._merging, at, self.start.prefix, ends, firsts)
         return firsts[:count], at.tolist() if more else None
 
 

@@ -74,6 +74,10 @@ class SimdBackend(Backend):
         return next(n for n in lengths if _sequences(variant, cards - n) <= _MOST_SEQUENCES)
 
     def count(self, firsts: Array, listing: Listing, part: Counted) -> Iterator[Classes]:
+        if simd.count_classes.is_needless(python_seconds=0):
+            # The kernel deals classes in order of rank, and loops must be listed in that order.
+            yield from self._classes(firsts, by_rank=True)
+            return
         variant, cards = self._setup.variant, self._setup.variant.deck.cards
         prefixes = _describe(firsts[:, : self._prefix], 0, 0, self._merging)
         codes = self._radix[firsts[:, self._prefix :]].sum(axis=1)

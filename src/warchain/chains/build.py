@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from fractions import Fraction
-from math import comb
+from math import comb, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from warchain.game.setup import Setup
 from warchain.game.state import Hand, State
 from warchain.markov.absorption import Start
 from warchain.markov.chain import EXITS, Chain
+from warchain.support import uncompiled
 from warchain.support.arrays import Array
 from warchain.support.chunks import run_chunks
 from warchain.support.key_table import KeyTable
@@ -26,6 +27,7 @@ from warchain.support.progress import progress
 
 _EDGES_A_CALL = 1 << 16
 _STATES_A_CHUNK = 1 << 13
+_STATE_SECONDS, _MOST_PLAIN_CARDS = 2e-3, 8  # to explore in plain Python
 
 
 class PacketChain(NamedTuple):
@@ -44,6 +46,8 @@ def build_chain(
 ) -> PacketChain:
     """With `fold`, a state and its mirror image are one, if the rules treat the seats alike."""
     variant = setup.variant
+    if variant.deck.cards > _MOST_PLAIN_CARDS:  # a single round may go very many ways
+        uncompiled.affords(inf)
     folded = fold and treats_seats_alike(variant.rules)
     states = KeyTable(KEY_HEAD + variant.deck.cards, KEY)
     # The exits come first, under keys that no state has: both hands are empty.
@@ -165,7 +169,10 @@ def _explore_run(
         table = states.with_room(len(edges))
         if len(places) < kernels.KINDS * len(table[0]):
             places = np.zeros(kernels.KINDS * len(table[0]), np.int32)
-        reached, count, more, status = kernels.explore(
+        explore = kernels.explore.unless_small(
+            python_seconds=_STATE_SECONDS * (len(sources) - source)
+        )
+        reached, count, more, status = explore(
             rule_records=rules,
             games=blank_games(1),
             folded=folded,

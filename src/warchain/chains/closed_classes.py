@@ -52,7 +52,9 @@ def _witness(path: Array, rules: Array) -> State:
     drawn: list[list[int]] = [[], []]
     for source, target in pairwise(path):
         games = blank_games()
-        stages = find_way(rules, games, source, target, np.empty_like(source))
+        stages = find_way.unless_small(python_seconds=0.02)(
+            rules, games, source, target, np.empty_like(source)
+        )
         if not stages:
             raise ArithmeticError("no round leads along an edge of the chain")
         for seat in (0, 1):

@@ -113,4 +113,5 @@ def _members(classes: Array, setup: Setup) -> Iterator[Array]:
     cursor, rounds = np.zeros(2, np.int64), np.empty((2, SPAN, 2), np.int64)
     while cursor[0] < len(classes):
         members = blank_keys(_ROWS, setup.variant)
-        yield members[: list_members(rules, merging, classes, cursor, rounds, members)]
+        lister = list_members.unless_small(python_seconds=2e-5 * min(_ROWS, 20 * len(classes)))
+        yield members[: lister(rules, merging, classes, cursor, rounds, members)]

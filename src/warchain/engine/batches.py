@@ -17,6 +17,7 @@ from warchain.engine.encode import (
 from warchain.engine.endings import LEAST, LOSSES, play_games
 from warchain.engine.layout import ENDING, INTERLEAVED, KEY_HEAD
 from warchain.engine.pattern_proof import PROOF
+from warchain.engine.small_batches import expect_games, play_small
 from warchain.game.pattern import find_pattern
 from warchain.game.setup import Setup
 from warchain.game.variant import Variant
@@ -44,15 +45,23 @@ class BatchPlayer:
     """Plays batches under one set of rules."""
 
     def __init__(self, variant: Variant, max_rounds: int, detail: int) -> None:
-        self._rules = encode_rules(variant, bool(detail & LOSSES))
         self._variant, self._max_rounds, self._detail = variant, max_rounds, detail
 
     def play(self, deals: Array, seeds: Array, halt: Array) -> Batch:
         endings = np.empty(len(deals), ENDING)
         cycles = np.empty_like(deals if self._detail & LEAST else deals[:0])
         losses = np.empty((len(deals) if self._detail & LOSSES else 0, 2, 2), np.int64)
+        if not self._detail & LOSSES and play_small(
+            self._variant,
+            self._max_rounds,
+            deals=deals,
+            seeds=seeds,
+            endings=endings,
+            cycles=cycles,
+        ):
+            return Batch(deals, seeds, endings, cycles)
         play_games(
-            rule_records=self._rules,
+            rule_records=encode_rules(self._variant, bool(self._detail & LOSSES)),
             games=blank_games(),
             slots=np.arange(INTERLEAVED, dtype=np.uint64),
             proofs=np.empty(1, PROOF),
@@ -92,6 +101,7 @@ def sample(
 ) -> Generator[Summary, None, None]:
     """Deal and play games in order of their number. Each batch is summarised where it ran."""
     left = range(first, games)
+    expect_games(len(left), setup.variant)
 
     def take(size: int) -> range | None:
         nonlocal left
@@ -123,5 +133,6 @@ def deal(setup: Setup, seed: int, numbers: range) -> tuple[Array, Array]:
     runs = np.array(shuffled[setup.shuffled], np.int64).reshape(-1, 2)
     deals, seeds = blank_keys(len(numbers), setup.variant), np.empty(len(numbers), np.uint64)
     start = encode_state(setup.start, setup.variant)
-    deal_games(start, runs, np.uint64(seed), numbers.start, deals, seeds)
+    dealer = deal_games.unless_small(python_seconds=4e-6 * deals.size)
+    dealer(start, runs, np.uint64(seed), numbers.start, deals, seeds)
     return deals, seeds

@@ -7,12 +7,12 @@ of rounds before it reaches the cycle: states A B C D E C D E ... have entry 2 a
 from warchain.engine.states import copy_game, precedes, repeats, store_key
 from warchain.engine.whole_game import advance
 from warchain.support.arrays import Array, Record
-from warchain.support.jit import pasted
+from warchain.support.jit import hot
 
 _STRIDE = 64
 
 
-@pasted
+@hot
 def find_least(game: Record, rules: Record, period: int, least: Array, halt: Array) -> None:
     """Go once round the cycle, and store its least state."""
     store_key(game, least)
@@ -24,7 +24,7 @@ def find_least(game: Record, rules: Record, period: int, least: Array, halt: Arr
             return
 
 
-@pasted
+@hot
 def find_entry(
     start: Record, ahead: Record, behind: Record, rules: Record, period: int, halt: Array
 ) -> int:

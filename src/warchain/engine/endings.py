@@ -13,7 +13,7 @@ from warchain.engine.pattern_proof import prove_loop
 from warchain.engine.states import copy_game, load_key, store_key
 from warchain.engine.whole_game import advance, next_ending, retire, start_game
 from warchain.support.arrays import Array, Record
-from warchain.support.jit import kernel, pasted
+from warchain.support.jit import hot, kernel
 
 # The *detail* is how much to find out about each game, beyond its outcome, length and period.
 COUNTS = 0  # nothing more
@@ -93,7 +93,7 @@ def play_games(
                 ending.comparisons, ending.flips = game.comparisons, game.flips
 
 
-@pasted
+@hot
 def _bisect_entry(
     before: Record,
     game: Record,

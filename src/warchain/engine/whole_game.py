@@ -33,7 +33,7 @@ from warchain.engine.player import held, in_hand, make_ready
 from warchain.engine.round import play_round
 from warchain.engine.states import copy_game, is_watched, repeats, run_until, watch
 from warchain.support.arrays import Array, Record
-from warchain.support.jit import helper, hot, pasted
+from warchain.support.jit import helper, hot
 
 
 @hot
@@ -51,7 +51,7 @@ def retire(slots: Array, count: int, turn: int) -> int:
     return count - 1
 
 
-@pasted
+@hot
 def next_ending(
     games: Array, slots: Array, count: int, turn: int, rules: Record, max_rounds: int, halt: Array
 ) -> tuple[int, int]:
@@ -71,7 +71,7 @@ def next_ending(
         turn = turn + 1 if turn + 1 < count else 0
 
 
-@pasted
+@hot
 def _general_step(game: Record, saved: Record, rules: Record, max_rounds: int) -> int:
     """Do what a window cannot: end the game, refill a hand, save a state or play a hard round."""
     if rules.battles:

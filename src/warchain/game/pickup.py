@@ -23,7 +23,7 @@ def pick_up(stages: list[Stage], winner: int, rules: Rules, chance: Chance) -> l
     """The cards won, in the order in which they will be played."""
     stages = _collected(stages, rules.fault)
     order = rules.pickup[winner]
-    if order == "shuffled" or chance.happens(rules.shuffle_chance):
+    if order == "shuffled" or (rules.shuffle_chance and chance.happens(rules.shuffle_chance)):
         cards = _arranged(stages, 0, "piles")
         chance.shuffle(cards)
         return cards
@@ -55,8 +55,9 @@ def _arranged(stages: list[Stage], leader: int, layout: str) -> list[int]:
     for stage in stages:
         first, second = stage[leader], stage[1 - leader]
         if layout == "pairs":
-            paired = chain(*zip_longest(first.down, second.down))
-            cards += (*(card for card in paired if card is not None), *first.up, *second.up)
+            for pair in zip_longest(first.down, second.down):
+                cards += [card for card in pair if card is not None]
+            cards += first.up + second.up
         elif layout == "packets":
             cards += first.down + second.down + first.up + second.up
         else:

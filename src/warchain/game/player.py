@@ -19,7 +19,8 @@ class Player:
         return len(self.hand) + len(self.pile)
 
     def draw(self, discard: str, chance: Chance) -> int:
-        self.refill(discard, chance)
+        if not self.hand:
+            self.refill(discard, chance)
         return self.hand.pop(0)
 
     def take(self, cards: list[int], on_pile: bool) -> None:

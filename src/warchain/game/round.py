@@ -5,13 +5,14 @@ long as the face-up cards are equal, some cards face down and one face up. A *se
 1 for P2. A player is *short* when a war asks for more cards than they have.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from warchain.game.chance import Chance
 from warchain.game.pickup import Laid, Stage, pick_up
 from warchain.game.player import Player
 from warchain.game.rules import Rules, has_piles
-from warchain.game.state import State
+from warchain.game.state import Hand, State
 from warchain.game.variant import Variant
 
 # The kernels number outcomes by position. The first two are also the seats.
@@ -39,20 +40,21 @@ class Round(NamedTuple):
 
 def play_round(state: State, variant: Variant, chance: Chance) -> Round:
     rules = variant.rules
-    players = [Player(list(hand), list(pile)) for hand, pile in zip(*state, strict=True)]
+    (hand1, hand2), (pile1, pile2) = state
+    players = p1, p2 = Player([*hand1], [*pile1]), Player([*hand2], [*pile2])
     stages: list[Stage] = []
     face_up = [0, 0]
     counts, flips = [1, 1], 0
     while True:
-        p1, p2 = (_lay(players[seat], counts[seat], rules, chance) for seat in (0, 1))
-        stages.append((p1, p2))
+        stage = _lay(p1, counts[0], rules, chance), _lay(p2, counts[1], rules, chance)
+        stages.append(stage)
         flips += counts[0]
-        for seat, laid in enumerate((p1, p2)):
+        for seat, laid in enumerate(stage):
             if laid.up:
                 face_up[seat] = laid.up[0]
         if face_up[0] != face_up[1] or rules.on_tie != "war":
             break
-        held = [player.cards for player in players]
+        held = [p1.cards, p2.cards]
         if outcome := ends_short(held, rules):
             flips += min(held)
             return Round(stages, flips, None, [], _state(players), outcome, unfinished=True)
@@ -67,7 +69,7 @@ def play_round(state: State, variant: Variant, chance: Chance) -> Round:
     elif rules.on_tie == "return":
         for player, card in zip(players, face_up, strict=True):
             player.take([card], has_piles(rules))
-    if not all(held := [player.cards for player in players]):
+    if not all(held := [p1.cards, p2.cards]):
         return Round(stages, flips, winner, won, _state(players), _more_cards(held, rules))
 
     # A state is taken after any refill, so make ready for the next round now.
@@ -84,13 +86,16 @@ def _winner(face_up: list[int], variant: Variant) -> int | None:
 
 
 def _lay(player: Player, count: int, rules: Rules, chance: Chance) -> Laid:
-    cards = tuple(player.draw(rules.discard, chance) for _ in range(count))
-    return Laid(down=cards[:-1], up=cards[-1:])
+    cards: Hand = ()
+    for _ in range(count):
+        cards += (player.draw(rules.discard, chance),)
+    return Laid(cards[:-1], cards[-1:])
 
 
 def ends_short(held: list[int], rules: Rules) -> str | None:
     """The outcome, if the players hold too few cards for the war to go on."""
-    short = [cards <= (rules.face_down if needs_full_stage(rules) else 0) for cards in held]
+    too_few = rules.face_down if needs_full_stage(rules) else 0
+    short = held[0] <= too_few, held[1] <= too_few
     if not (all(short) if rules.short == "reuse" else any(short)):
         return None
     if rules.short == "draw" or (all(short) and rules.both_short == "draw"):
@@ -115,12 +120,14 @@ def needs_full_stage(rules: Rules) -> bool:
     return rules.short in ("lose", "draw")
 
 
-def _apply_strategies(players: list[Player], need: int, variant: Variant, chance: Chance) -> None:
+def _apply_strategies(
+    players: Sequence[Player], need: int, variant: Variant, chance: Chance
+) -> None:
     if variant.rules.strategy[0] != "none" and any(len(player.hand) < need for player in players):
         for player, strategy in zip(players, variant.rules.strategy, strict=True):
             player.apply_strategy(strategy, need, variant, chance)
 
 
-def _state(players: list[Player]) -> State:
+def _state(players: Sequence[Player]) -> State:
     p1, p2 = players
     return State((tuple(p1.hand), tuple(p2.hand)), (tuple(p1.pile), tuple(p2.pile)))

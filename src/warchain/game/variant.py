@@ -84,8 +84,8 @@ class Variant:
         return tuple(card for card, copies in enumerate(self.copies) for _ in range(copies))
 
     def beats(self, card: int, other: int) -> bool:
-        extremes = {0, self.ranks[-1]}
-        if self.rules.low_beats_high and {self.ranks[card], self.ranks[other]} == extremes:
+        ranks = self.ranks
+        if self.rules.low_beats_high and {ranks[card], ranks[other]} == {0, ranks[-1]}:
             return card < other
         return card > other
 

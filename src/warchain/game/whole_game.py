@@ -22,22 +22,37 @@ class Ending(NamedTuple):
     least: State | None = None  # the state on the cycle with the least key
 
 
-def rounds_of(state: State, variant: Variant, chance: Chance) -> Iterator[Round]:
-    """Every round of the game, without end if it loops."""
+def rounds_of(
+    state: State, variant: Variant, chance: Chance, known: dict[State, Round] | None = None
+) -> Iterator[Round]:
+    """Every round of the game, without end if it loops.
+
+    Games under the same fixed rules may share `known`, so that no state is played from twice.
+    """
     while True:
-        played = play_round(state, variant, chance)
+        played = known.get(state) if known else None
+        if played is None:
+            played = play_round(state, variant, chance)
+            if known is not None:
+                known[state] = played
         yield played
         if played.outcome:
             return
         state = played.after
 
 
-def play_out(start: State, variant: Variant, seed: int, max_rounds: int) -> Ending:
+def play_out(
+    start: State,
+    variant: Variant,
+    seed: int,
+    max_rounds: int,
+    known: dict[State, Round] | None = None,
+) -> Ending:
     """How the game ends. It loops if a state recurs within `max_rounds` rounds."""
     stream = Stream(seed)
     seen = {start: 0}
     rounds = comparisons = flips = events = 0
-    for played in islice(rounds_of(start, variant, stream), max_rounds):
+    for played in islice(rounds_of(start, variant, stream, known), max_rounds):
         rounds += 1
         comparisons += len(played.stages)
         flips += played.flips

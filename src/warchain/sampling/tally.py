@@ -77,7 +77,7 @@ def tally_batch(batch: Batch, variant: Variant) -> Tally:
     tally, groups = empty_tally(variant), card_groups(variant)
     outcomes = batch.endings["outcome"]
     dealt = np.empty((len(groups), len(outcomes)), np.int64)
-    count_dealt(batch.deals, groups, dealt)
+    count_dealt.unless_small(python_seconds=2e-6 * batch.deals.size)(batch.deals, groups, dealt)
     for table, cards in zip(tally.dealt, dealt, strict=True):
         table.flat = np.bincount(cards * len(OUTCOMES) + outcomes, minlength=table.size)
 

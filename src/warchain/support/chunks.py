@@ -1,5 +1,6 @@
 """Cutting a job into short chunks for threads or a cluster, with results in order."""
 
+import statistics
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -72,7 +73,7 @@ def run_chunks(
                 times.append(seconds)
                 yield result
             if not first:  # the first chunk's time is mostly loading or compiling
-                usual, age = max(float(np.median(times)), 1e-9), working_clock() - began
+                usual, age = max(statistics.median(times), 1e-9), working_clock() - began
                 goal = _LATER_SECONDS if remote else min(max(age / 100, _SECONDS), _LATER_SECONDS)
                 parallel = parallel or size == largest or usual * 8 > _SECONDS
                 size = max(1, min(int(size * goal / usual), size * _GROWTH, largest))

@@ -1,121 +1,105 @@
-"""Compiling with numba."""
+"""Compiling with numba, on first use. Until then numba is not even imported.
+
+A *kernel* is a compiled function that Python calls, and a *helper* is a function that kernels call.
+Neither can allocate memory. A kernel is kept on disk with all its helpers inside it.
+"""
 
 import functools
 import inspect
 import logging
+import threading
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar
 
-import numba
-from numba.core import event
-from numba.core.compiler_lock import global_compiler_lock
-
-from warchain.support.kernel_cache import cache_folder
+from warchain.support import kernel_cache, uncompiled
 from warchain.support.waiting import clock_stopped, interruptibly
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 _log = logging.getLogger(__name__)
+_lock = threading.Lock()
+# What numba has yet to be told of, each with the arguments for `numba_private.add_callee`.
+_new_callees: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 
 
-def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It runs without the GIL, so threads can share work."""
-    compiled: Any = _compile(function)
+class Kernel(Generic[Arguments, Result]):
+    """It runs without the GIL, so threads can share work."""
 
-    bind = inspect.signature(function).bind
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        self._function, self._bind = function, inspect.signature(function).bind
+        self._compiled: Any = None
+        functools.update_wrapper(self, function)
 
-    @functools.wraps(function)
-    def call(*positional: Any, **named: Any) -> Any:
-        arguments = bind(*positional, **named).args if named else positional
-        if not compiled.overloads:
-            signature = tuple(map(compiled.typeof_pyval, arguments))
-            if not _load(compiled, signature):
-                with clock_stopped():
-                    interruptibly(compiled.compile, signature)
-        return compiled(*arguments)
+    def __call__(self, *positional: Arguments.args, **named: Arguments.kwargs) -> Result:
+        if self._compiled is None:
+            with _lock:
+                from warchain.support import numba_private
 
-    return cast(Function, call)
+                self._compiled = self._compiled or numba_private.kernel(
+                    self._function, self._provide
+                )
+        result: Result = self._compiled(*self._bind(*positional, **named).args)
+        return result
 
-
-def _load(compiled: Any, signature: tuple[Any, ...]) -> bool:
-    """Load a cached kernel without first importing all of numba's compiler, as numba would.
-
-    That import is half of a short command's time. If numba's insides change, it happens again.
-    """
-    try:
-        with global_compiler_lock:
-            if not compiled.overloads:
-                compiled.add_overload(compiled._cache._load_overload(signature, compiled.targetctx))
-    except Exception:
-        return False
-    return True
-
-
-def helper(function: Function) -> Function:
-    """Compile a function that only kernels call. With no Python wrapper it compiles sooner."""
-    return _compile(function, no_cpython_wrapper=True)
-
-
-def hot(function: Function) -> Function:
-    """A helper for inner loops, which is always inlined."""
-    return _compile(function, no_cpython_wrapper=True, forceinline=True)
-
-
-def pasted(function: Function) -> Function:
-    """A helper that numba pastes into its caller.
-
-    Every compiled function is optimised anew with all that it calls, so a thin layer over the
-    whole game would add seconds to the first run.
-    """
-    return _compile(function, inline="always")
-
-
-def _compile(function: Function, **options: bool | str) -> Function:
-    folder = cache_folder(function.__module__)
-    # numba reads its cache folder as it decorates; users' own functions keep theirs.
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-    try:
-        # Without _nrt, passing an array costs no reference counting; in return, no allocation.
-        jit = numba.njit(
-            cache=bool(folder),
-            nogil=True,
-            error_model="numpy",
-            _nrt=False,
-            no_cfunc_wrapper=True,
-            **options,
+    def is_needless(self, python_seconds: float) -> bool:
+        """Whether to spend about this long in plain Python, sooner than compile this kernel."""
+        return (
+            self._compiled is None and not self._was_cached and uncompiled.affords(python_seconds)
         )
-        return cast(Function, jit(function))
-    finally:
-        numba.config.CACHE_DIR = theirs
+
+    def unless_small(self, python_seconds: float) -> Callable[Arguments, Result]:
+        """This kernel or, if it is needless, its own Python. That can call no intrinsic."""
+        return uncompiled.as_python(self._function) if self.is_needless(python_seconds) else self
+
+    @functools.cached_property
+    def _was_cached(self) -> bool:
+        return kernel_cache.has(self._name)
+
+    @functools.cached_property
+    def _name(self) -> str:
+        return kernel_cache.name_of(self._function)
+
+    def _provide(self, signature: tuple[Any, ...]) -> None:
+        """Load or compile the code for these types of arguments."""
+        from warchain.support import numba_private
+
+        details = f"{signature} {numba_private.platform()}"
+        with _lock:
+            if signature in self._compiled.overloads:  # another thread came first
+                return
+            if code := kernel_cache.read(self._name, details):
+                return numba_private.load_from_bytes(self._compiled, code)
+            _announce()
+            with clock_stopped():
+                while _new_callees:
+                    function, options = _new_callees[-1]
+                    numba_private.add_callee(function, **options)
+                    _new_callees.remove((function, options))
+                code = interruptibly(numba_private.compile_to_bytes, self._compiled, signature)
+            kernel_cache.write(self._name, details, code)
+
+
+kernel = Kernel
+
+
+def helper(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    _new_callees.append((function, {}))
+    return function
+
+
+def hot(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """A helper for inner loops, which is always inlined."""
+    _new_callees.append((function, {"inlined": True}))
+    return function
+
+
+def written_by(generate: Callable[..., Any], function: Callable[..., Any]) -> None:
+    """Make a function an *intrinsic*: wherever a kernel calls it, `generate` writes the code."""
+    _new_callees.append((function, {"generate": generate}))
 
 
 @functools.cache
 def _announce() -> None:
-    if folder := cache_folder(__name__):
-        _log.info("Compiling kernels on first use; later runs load them from %s", folder.parent)
-    else:
-        _log.info("Compiling kernels; set WARCHAIN_CACHE_DIR to a writable folder to keep them")
-
-
-class _WhileCompiling(event.Listener):  # type: ignore[misc]
-    """Announce our compilations, and run them at LLVM's first level of optimisation.
-
-    Higher levels unroll loops that run a few times: twice the wait, for code no faster.
-    numba compiles one function at a time, so other code keeps its own settings.
-    """
-
-    def __init__(self) -> None:
-        self._settings: list[tuple[Any, Any]] = []
-
-    def on_start(self, compiling: Any) -> None:
-        self._settings.append((numba.config.OPT, numba.config.LOOP_VECTORIZE))
-        if str(compiling.data["dispatcher"].py_func.__module__).startswith("warchain."):
-            _announce()
-            numba.config.OPT, numba.config.LOOP_VECTORIZE = type(numba.config.OPT)(1), False
-
-    def on_end(self, compiling: Any) -> None:
-        if self._settings:
-            numba.config.OPT, numba.config.LOOP_VECTORIZE = self._settings.pop()
-
-
-event.register("numba:compile", _WhileCompiling())
+    folder = kernel_cache.cache_folder()
+    _log.info("Compiling kernels on first use; later runs load them from %s", folder)

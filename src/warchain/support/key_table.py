@@ -37,7 +37,8 @@ class KeyTable:
     def number(self, keys: Array) -> Array:
         """Each key's number, adding those that are new."""
         numbers = np.empty(len(keys), np.int64)
-        _number_keys(self.with_room(len(keys)), keys, numbers)
+        number_keys = _number_keys.unless_small(python_seconds=1e-6 * keys.size)
+        number_keys(self.with_room(len(keys)), keys, numbers)
         return numbers
 
 

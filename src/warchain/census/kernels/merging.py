@@ -22,7 +22,7 @@ from tables of half-orders, in `simd.py`.
 
 from typing import NamedTuple
 
-from warchain.engine.layout import KEY_HEAD
+from warchain.engine.layout import KEY_HEAD, SPAN
 from warchain.engine.round import beats
 from warchain.support.arrays import Array, Record
 from warchain.support.jit import helper, kernel
@@ -125,7 +125,8 @@ def list_classes(
     """List a deal of each class under these prefixes, with its facts.
 
     Returns how many prefixes are finished and how many classes listed. If room runs out, the
-    next row of `firsts` is left at the order to go on from.
+    next row of `firsts` is left at the order to go on from. In place of its number, a class gets
+    a *rank*, which sorts by prefix and then by the rounds in the first pass.
     """
     cards, done, count, ends[0] = firsts.shape[1], 0, 0, 0
     while done < len(firsts) and count + cards <= len(keys):
@@ -140,6 +141,7 @@ def list_classes(
                 tops += deal[place] >= merging.top
             facts[count, IMAGES] = 1 + merging.mirrored * (2 * p1_wins < rounds)
             facts[count, MEMBERS], facts[count, TOPS] = members, tops
+            facts[count, NUMBER] = done * SPAN + rounds
             members, count = members * (rounds - p1_wins) // (p1_wins + 1), count + 1
         done += next_order(order, -rounds if rounds < 0 else cards, merging.hand_boundary) < prefix
     return done, count

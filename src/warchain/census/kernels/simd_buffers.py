@@ -12,10 +12,8 @@ so one start serves both. After P1 has won the first round of `4 1 / 2 3`:
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
-from warchain.engine.fast.simd import BYTE, INDEX, TABLE, Call, generated
+from warchain.engine.fast.simd import BYTE, INDEX, TABLE, Call, intrinsic
 from warchain.engine.layout import LANES
 
 HAND = TABLE.count  # the most cards that a player can be dealt
@@ -33,94 +31,77 @@ _CURSOR = ir.VectorType(INDEX, 4)
 
 
 @intrinsic
-def deal_out(typing: Any, buffers: Any, at: Any, a: Any, i: Any, b: Any, j: Any, swaps: Any) -> Any:
+def deal_out(call: Call, buffers: int, at: int, a: int, i: int, b: int, j: int, swaps: int) -> None:
     """Deal the hands that a[i] and b[j] make together, swapping the flips that `swaps` marks."""
-
-    def write(call: Call) -> None:
-        parts = (call.load(call.pointer(array, array + 1, _ALL)) for array in (2, 4))
-        p1, p2 = call.halves(call.builder.or_(*parts))
-        for seat, hand in enumerate(call.exchanged(p1, p2, 6)):
-            call.store(hand, call.pointer(0, 1, TABLE, seat * APART))
-
-    return types.none(buffers, at, a, i, b, j, swaps), generated(write)
+    parts = call.load(call.pointer(a, i, _ALL)), call.load(call.pointer(b, j, _ALL))
+    p1, p2 = call.halves(call.builder.or_(*parts))
+    for seat, hand in enumerate(call.exchanged(p1, p2, swaps)):
+        call.store(hand, call.pointer(buffers, at, TABLE, seat * APART))
 
 
 @intrinsic
-def higher(typing: Any, buffers: Any, head: Any) -> Any:
+def higher(call: Call, buffers: int, head: int) -> Any:
     """A bit for each lane in which P1 has the higher card, then one for each in which P2 has."""
-
-    def write(call: Call) -> Any:
-        p1, p2 = _window(call)
-        return call.bits(call.builder.icmp_signed(">", call.join(p1, p2), call.join(p2, p1)))
-
-    return types.int64(buffers, head), generated(write)
+    p1, p2 = _window(call, buffers, head)
+    return call.bits(call.builder.icmp_signed(">", call.join(p1, p2), call.join(p2, p1)))
 
 
 @intrinsic
 def gather(
-    typing: Any, buffers: Any, head: Any, tail1: Any, tail2: Any, orders: Any, at: Any
-) -> Any:
-    return types.none(buffers, head, tail1, tail2, orders, at), generated(lambda c: _put(c, None))
+    call: Call, buffers: int, head: int, tail1: int, tail2: int, orders: int, at: int
+) -> None:
+    won = call.winnings(call.join(*_window(call, buffers, head)), orders)
+    _put(call, won, buffers, tails=(tail1, tail2))
 
 
 @intrinsic
 def gather_sorted(
-    typing: Any,
-    buffers: Any,
-    head: Any,
-    tail1: Any,
-    tail2: Any,
-    orders: Any,
-    at: Any,
-    high1: Any,
-    high2: Any,
-) -> Any:
-    signature = types.none(buffers, head, tail1, tail2, orders, at, high1, high2)
-    return signature, generated(lambda call: _put(call, 6))
+    call: Call,
+    buffers: int,
+    head: int,
+    tail1: int,
+    tail2: int,
+    orders: int,
+    at: int,
+    high1: int,
+    high2: int,
+) -> None:
+    won = call.winnings(call.join(*_window(call, buffers, head)), orders, highs=high1)
+    _put(call, won, buffers, tails=(tail1, tail2))
 
 
 @intrinsic
-def move_on(typing: Any, cursors: Any, old: Any, new: Any, also: Any, counts: Any, at: Any) -> Any:
+def move_on(call: Call, cursors: int, old: int, new: int, also: int, counts: int, at: int) -> None:
     """Add four bytes to a cursor, and write it in two places."""
-
-    def write(call: Call) -> None:
-        steps = call.builder.zext(call.load(call.pointer(4, 5, ir.VectorType(BYTE, 4))), _CURSOR)
-        cursor = call.builder.add(call.load(call.pointer(0, 1, _CURSOR)), steps)
-        for place in (2, 3):
-            call.store(cursor, call.pointer(0, place, _CURSOR))
-
-    return types.none(cursors, old, new, also, counts, at), generated(write)
+    steps = call.builder.zext(call.load(call.pointer(counts, at, ir.VectorType(BYTE, 4))), _CURSOR)
+    cursor = call.builder.add(call.load(call.pointer(cursors, old, _CURSOR)), steps)
+    for place in (new, also):
+        call.store(cursor, call.pointer(cursors, place, _CURSOR))
 
 
 @intrinsic
-def differing(typing: Any, buffers: Any, here: Any, there: Any) -> Any:
+def differing(call: Call, buffers: int, here: int, there: int) -> Any:
     """A bit for each of the next 2 * `HAND` cards that differs between two places."""
-
-    def write(call: Call) -> Any:
-        cards = (call.load(call.pointer(0, place, _ALL)) for place in (1, 2))
-        return call.bits(call.builder.icmp_signed("!=", *cards))
-
-    return types.int64(buffers, here, there), generated(write)
+    cards = (call.load(call.pointer(buffers, place, _ALL)) for place in (here, there))
+    return call.bits(call.builder.icmp_signed("!=", *cards))
 
 
 @intrinsic
-def move_back(typing: Any, buffers: Any, here: Any, there: Any) -> Any:
-    def write(call: Call) -> None:
-        for apart in (0, APART):
-            call.store(call.load(call.pointer(0, 1, _ALL, apart)), call.pointer(0, 2, _ALL, apart))
-
-    return types.none(buffers, here, there), generated(write)
+def move_back(call: Call, buffers: int, here: int, there: int) -> None:
+    for apart in (0, APART):
+        cards = call.load(call.pointer(buffers, here, _ALL, apart))
+        call.store(cards, call.pointer(buffers, there, _ALL, apart))
 
 
 @intrinsic
-def count_ones(typing: Any, word: Any) -> Any:
-    return types.int64(word), generated(lambda call: call.builder.ctpop(call.number(0)))
+def count_ones(call: Call, word: int) -> Any:
+    return call.builder.ctpop(call.number(word))
 
 
-def _window(call: Call) -> list[Any]:
-    return [call.load(call.pointer(0, 1, _WINDOW, apart)) for apart in (0, APART)]
+def _window(call: Call, buffers: int, head: int) -> list[Any]:
+    return [call.load(call.pointer(buffers, head, _WINDOW, apart)) for apart in (0, APART)]
 
 
-def _put(call: Call, highs: int | None) -> None:
-    for seat, won in enumerate(call.winnings(call.join(*_window(call)), 4, highs)):
-        call.store(won, call.pointer(0, 2 + seat, TABLE, seat * APART))
+def _put(call: Call, won: list[Any], buffers: int, tails: tuple[int, int]) -> None:
+    for seat in (0, 1):
+        call.store(won[seat], call.pointer(buffers, tails[seat], TABLE, seat * APART))

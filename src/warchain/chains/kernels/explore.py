@@ -20,7 +20,7 @@ from warchain.engine.layout import FALSE, NO_TOSS, PLAYING
 from warchain.engine.round import play_round
 from warchain.engine.states import copy_game
 from warchain.support.arrays import Array, Record
-from warchain.support.jit import helper, kernel, pasted
+from warchain.support.jit import helper, hot, kernel
 from warchain.support.key_table import number_key
 
 EDGE = np.dtype(
@@ -66,7 +66,7 @@ def explore(
             # The first states stand for the outcomes, so a finished game has its target already.
             if edge.target == PLAYING:
                 edge.swapped = _store_lesser(game, folded, keys)
-                edge.target = number_key(table, keys[edge.swapped])
+                edge.target = number_key(table, keys[int(edge.swapped)])
             edge.toss, edge.numerator, edge.denominator = game.toss, 0, 1
 
             # Ways that lead to the same place share an edge.
@@ -103,7 +103,7 @@ def find_way(rule_records: Array, games: Array, source: Array, target: Array, ke
             return 0
 
 
-@pasted
+@hot
 def _play_way(start: Record, game: Record, rules: Record) -> int:
     """Play a round from the start, the way that the game's branchings are set."""
     copy_game(start, game)

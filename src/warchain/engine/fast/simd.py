@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
 
 from warchain.engine.layout import LANES, SORTED_KINDS
+from warchain.support.jit import written_by
 
 BYTE, CARD, INDEX, WORD = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 TABLE = ir.VectorType(BYTE, 2 * LANES)  # a window's cards, P1's first
@@ -24,8 +24,10 @@ class Call:
         self.context, self.builder, self.types, self.values = context, builder, signature, values
 
     def number(self, argument: int, kind: Any = WORD) -> Any:
+        from numba import int64
+
         value, given = self.values[argument], self.types.args[argument]
-        return self.builder.trunc(self.context.cast(self.builder, value, given, types.int64), kind)
+        return self.builder.trunc(self.context.cast(self.builder, value, given, int64), kind)
 
     def pointer(self, array: int, place: int, kind: Any, beyond: int = 0) -> Any:
         """Into the array that is one argument, at the flat place that is another."""
@@ -110,10 +112,16 @@ class Call:
         return keys
 
 
-def generated(write: Callable[[Call], Any]) -> Callable[..., Any]:
+def intrinsic(write: Callable[..., Any]) -> Callable[..., Any]:
+    """Kernels call it without the `Call`. It is given each other argument as its position.
+
+    It returns nothing, if so annotated, or else a 64-bit integer.
+    """
+
     def generate(*arguments: Any) -> Any:
         call = Call(*arguments)
-        value = write(call)
+        value = write(call, *range(len(call.values)))
         return call.context.get_dummy_value() if value is None else value
 
-    return generate
+    written_by(generate, write)
+    return write

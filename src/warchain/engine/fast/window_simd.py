@@ -7,82 +7,57 @@ Comparisons come back as a *mask*, with bit n for lane n. If P1 shows 9 4 2 and 
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
-from warchain.engine.fast.simd import BYTE, CARD, TABLE, WORD, Call, generated
+from warchain.engine.fast.simd import BYTE, CARD, TABLE, WORD, Call, intrinsic
 from warchain.engine.layout import COUNTERS, LANES
 
 _HAND, _WINNINGS = ir.VectorType(CARD, LANES), ir.VectorType(CARD, 2 * LANES)
 
 
 @intrinsic
-def higher(typing: Any, game: Any) -> Any:
+def higher(call: Call, game: int) -> Any:
     """A bit for each lane in which P1 has the higher card, then one for each in which P2 has."""
-
-    def write(call: Call) -> Any:
-        p1, p2 = _hands(call)
-        compare = call.builder.icmp_signed
-        return call.bits(call.join(compare(">", p1, p2), compare(">", p2, p1)))
-
-    return types.int64(game), generated(write)
+    p1, p2 = _hands(call)
+    compare = call.builder.icmp_signed
+    return call.bits(call.join(compare(">", p1, p2), compare(">", p2, p1)))
 
 
 @intrinsic
-def showing(typing: Any, game: Any, card1: Any, card2: Any) -> Any:
+def showing(call: Call, game: int, card1: int, card2: int) -> Any:
     """A bit for each lane in which the players have just these cards."""
-
-    def write(call: Call) -> Any:
-        p1, p2 = (
-            call.builder.icmp_signed("==", hand, call.spread(call.number(1 + seat, CARD), LANES))
-            for seat, hand in enumerate(_hands(call))
-        )
-        return call.bits(call.builder.and_(p1, p2))
-
-    return types.int64(game, card1, card2), generated(write)
+    p1, p2 = (
+        call.builder.icmp_signed("==", hand, call.spread(call.number(card, CARD), LANES))
+        for card, hand in zip((card1, card2), _hands(call), strict=True)
+    )
+    return call.bits(call.builder.and_(p1, p2))
 
 
 @intrinsic
-def below(typing: Any, game: Any, card: Any) -> Any:
+def below(call: Call, game: int, card: int) -> Any:
     """A bit for each lane in which P1's card is below this one, then the same for P2."""
-
-    def write(call: Call) -> Any:
-        bound = call.spread(call.number(1, CARD), 2 * LANES)
-        return call.bits(call.builder.icmp_signed("<", call.join(*_hands(call)), bound))
-
-    return types.int64(game, card), generated(write)
+    bound = call.spread(call.number(card, CARD), 2 * LANES)
+    return call.bits(call.builder.icmp_signed("<", call.join(*_hands(call)), bound))
 
 
 @intrinsic
-def gather(typing: Any, game: Any, orders: Any, start: Any, swaps: Any) -> Any:
+def gather(call: Call, game: int, orders: int, start: int, swaps: int) -> None:
     """Write each player's winnings at the tail, after swapping the lanes that `swaps` marks."""
-
-    def write(call: Call) -> None:
-        p1, p2 = _hands(call)
-        _put(call, call.join(*call.exchanged(p1, p2, 3)), None)
-
-    return types.none(game, orders, start, swaps), generated(write)
+    p1, p2 = _hands(call)
+    _put(call, call.join(*call.exchanged(p1, p2, swaps)), orders, highs=None)
 
 
 @intrinsic
-def gather_sorted(typing: Any, game: Any, orders: Any, start: Any, high1: Any, high2: Any) -> Any:
-    def write(call: Call) -> None:
-        _put(call, call.join(*_hands(call)), 3)
-
-    return types.none(game, orders, start, high1, high2), generated(write)
+def gather_sorted(call: Call, game: int, orders: int, start: int, high1: int, high2: int) -> None:
+    _put(call, call.join(*_hands(call)), orders, highs=high1)
 
 
 @intrinsic
-def add_counts(typing: Any, game: Any, counts: Any, start: Any) -> Any:
+def add_counts(call: Call, game: int, counts: int, start: int) -> None:
     """Add a row of eight bytes to the game's `COUNTERS`."""
-
-    def write(call: Call) -> None:
-        words = ir.VectorType(WORD, 8)
-        steps = call.builder.zext(call.load(call.pointer(1, 2, ir.VectorType(BYTE, 8))), words)
-        counters = _field(call, str(COUNTERS[0][0]), 0, words)
-        call.store(call.builder.add(call.load(counters), steps), counters)
-
-    return types.none(game, counts, start), generated(write)
+    words, row = ir.VectorType(WORD, 8), call.pointer(counts, start, ir.VectorType(BYTE, 8))
+    steps = call.builder.zext(call.load(row), words)
+    counters = _field(call, str(COUNTERS[0][0]), 0, words)
+    call.store(call.builder.add(call.load(counters), steps), counters)
 
 
 def _field(call: Call, name: str, seat: int, kind: Any) -> Any:
@@ -103,8 +78,8 @@ def _hands(call: Call) -> list[Any]:
     return [call.load(_cards(call, "head", seat, _HAND)) for seat in (0, 1)]
 
 
-def _put(call: Call, cards: Any, highs: int | None) -> None:
-    won = call.winnings(call.builder.trunc(cards, TABLE), 1, highs)
+def _put(call: Call, cards: Any, orders: int, highs: int | None) -> None:
+    won = call.winnings(call.builder.trunc(cards, TABLE), orders, highs)
     tails = [_cards(call, "tail", seat, _WINNINGS) for seat in (0, 1)]
     for taken, tail in zip(won, tails, strict=True):
         call.store(call.builder.zext(taken, _WINNINGS), tail)

@@ -7,14 +7,10 @@ After learning that card 0 is above card 1, and that 1 equals 2, card 2's root i
 set in card 0's mask. So "2 is above 0" is no longer allowed.
 """
 
-from typing import Any
-
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
-from warchain.engine.fast.simd import BYTE, WORD, Call, generated
+from warchain.engine.fast.simd import BYTE, WORD, Call, intrinsic
 from warchain.support.arrays import Record
 from warchain.support.jit import hot
 
@@ -71,25 +67,17 @@ def copy_ordering(known: Record, copy: Record) -> None:
 
 
 @intrinsic
-def _set_bits_where(typing: Any, masks: Any, start: Any, test: Any, bits: Any) -> Any:
+def _set_bits_where(call: Call, masks: int, start: int, test: int, bits: int) -> None:
     """Set these bits in each mask that has any of those tested."""
-
-    def write(call: Call) -> None:
-        builder, pointer = call.builder, call.pointer(0, 1, _MASKS)
-        tested, added = (call.spread(call.number(argument), UNKNOWNS) for argument in (2, 3))
-        old = call.load(pointer)
-        untouched = builder.icmp_signed("==", builder.and_(old, tested), _MASKS(None))
-        call.store(builder.select(untouched, old, builder.or_(old, added)), pointer)
-
-    return types.none(masks, start, test, bits), generated(write)
+    builder, pointer = call.builder, call.pointer(masks, start, _MASKS)
+    tested, added = (call.spread(call.number(argument), UNKNOWNS) for argument in (test, bits))
+    old = call.load(pointer)
+    untouched = builder.icmp_signed("==", builder.and_(old, tested), _MASKS(None))
+    call.store(builder.select(untouched, old, builder.or_(old, added)), pointer)
 
 
 @intrinsic
-def _copy(typing: Any, source: Any, start: Any, target: Any, at: Any) -> Any:
+def _copy(call: Call, source: int, start: int, target: int, at: int) -> None:
     """Copy a whole ordering in one move: the masks, and the parents that follow them."""
-
-    def write(call: Call) -> None:
-        whole = ir.VectorType(BYTE, np.dtype(ORDERING).itemsize)
-        call.store(call.load(call.pointer(0, 1, whole)), call.pointer(2, 3, whole))
-
-    return types.none(source, start, target, at), generated(write)
+    whole = ir.VectorType(BYTE, np.dtype(ORDERING).itemsize)
+    call.store(call.load(call.pointer(source, start, whole)), call.pointer(target, at, whole))
