@@ -21,14 +21,15 @@ RATIONAL = partial(RationalSolver, most_work=10**12)
 CERTIFIED = partial(certified.CertifiedSolver, goal=1e-11)
 
 
-def chain_of(rows):
+def chain_of(rows, exits=EXITS):
     """From a list of {target: weight} for the states after the exits."""
     weights = [weight for row in rows for weight in row.values()]
     return Chain(
-        np.cumsum([0] * (EXITS + 1) + [len(row) for row in rows]),
+        np.cumsum([0] * (exits + 1) + [len(row) for row in rows]),
         np.array([target for row in rows for target in row], np.int32),
         2 * np.arange(len(weights), dtype=np.int32),
         tuple(weights),
+        exits,
     )
 
 
@@ -55,10 +56,24 @@ def test_gambler_s_ruin(solver):
     variance = Fraction(10 * 30 * (10**2 + 30**2 - 2), 3)
     truths = Fraction(1, 4), 10 * 30, variance
     for bounds, truth in zip(
-        (solved.overall.p1, solved.mean, solved.variance), truths, strict=True
+        (solved.overall.exits[0], solved.mean, solved.variance), truths, strict=True
     ):
         assert bounds.low <= truth <= bounds.high
         assert bounds.width < 1e-5
+
+
+@pytest.mark.parametrize("solver", [RATIONAL, CERTIFIED])
+@pytest.mark.parametrize("exits", [2, 3, 6])
+def test_any_number_of_exits(solver, exits):
+    # The start goes to each exit n in proportion to n + 1, or to itself, or to a trap.
+    start, trap, total = exits, exits + 1, exits * (exits + 1) // 2 + 1
+    ways = {n: n + 1 for n in range(exits)} | {trap: 1, start: total}
+    rows = [{to: Fraction(n, 2 * total) for to, n in ways.items()}, {trap: Fraction(1)}]
+    solved = absorb(chain_of(rows, exits), [[Start(start, False, 1)]], solver)
+    found = [*solved.overall.exits, solved.overall.never, solved.mean]
+    truths = [*(Fraction(n + 1, total) for n in range(exits)), Fraction(1, total), 2]
+    for bounds, truth in zip(found, truths, strict=True):
+        assert bounds.low <= truth <= bounds.high < bounds.low + 1e-9
 
 
 @given(chains())

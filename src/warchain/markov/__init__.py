@@ -1,6 +1,6 @@
 """Absorbing Markov chains and their solvers. Nothing here knows about cards.
 
-A chain has three absorbing states, its exits, which are called P1, P2 and draw. We want the chance
+A chain has some absorbing states, its exits. In War they are P1, P2 and draw. We want the chance
 of reaching each, and the number of steps that it takes. Each comes from a system x = Qx + b.
 
 `chain` holds the transitions, and `absorption` sets up the systems for any of three solvers:
@@ -9,5 +9,6 @@ of reaching each, and the number of steps that it takes. Each comes from a syste
 - `symbolic` does the same when the weights are each a `rational_function` of one unknown.
 - `certified` works in floats, with the loops in `kernels`, and proves `bounds` on its error.
 
-`lengths` gives the chance of being absorbed at each step.
+`solving` chooses between fractions and floats. `lengths` gives the chance of being absorbed at
+each step.
 """

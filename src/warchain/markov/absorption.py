@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from warchain.markov.chain import DRAW, Chain
+from warchain.markov.chain import Chain
 from warchain.support.waiting import in_background
 
 Vector = TypeVar("Vector")
@@ -55,9 +55,7 @@ class Start(NamedTuple):
 class Odds(NamedTuple):
     """The chance of reaching each exit, and of reaching none."""
 
-    p1: Number
-    p2: Number
-    draw: Number
+    exits: tuple[Number, ...]
     never: Number
 
 
@@ -84,34 +82,44 @@ def absorb(
     solver = make_solver(chain.without(trapped) if traps else chain)
     zero, half, one, two = (solver.constant(Fraction(halves, 2)) for halves in (0, 1, 2, 4))
 
-    def outcomes() -> tuple[Vector | None, Vector]:
-        # The two wins are found from their sum and difference. A folded chain has no equation
-        # for either alone, since its symmetry turns one into the other.
-        draw = solver.at_exit((0, 0, 1), odd=False) if (chain.targets == DRAW).any() else None
-        return draw, solver.at_exit((1, -1, 0), odd=chain.folded)
-
-    pending = in_background(outcomes) if two_threads else outcomes
-    # Let T be the steps taken, counted as 0 if no exit is reached. Summing the chance of ending
-    # over the states visited gives E[T], and summing E[T] in turn gives E[T(T + 1) / 2].
-    ends = solver.at_exit((1, 1, 1), odd=False) if traps else solver.ones()
-    steps = solver.summed(ends)
-    second_moment_terms = solver.summed(steps)
-    draw, p1_minus_p2 = pending()
-
     def mean(vector: Vector, starts: Sequence[Start], odd: bool = False) -> Number:
         terms = [(at, -weight if odd and swapped else weight) for at, swapped, weight in starts]
         return solver.mean(vector, terms)
 
-    def odds(starts: Sequence[Start]) -> Odds:
-        if all(trapped[start.state] for start in starts):
-            return Odds(p1=zero, p2=zero, draw=zero, never=one)
-        ended, difference = mean(ends, starts), mean(p1_minus_p2, starts, odd=True)
-        drawn = zero if draw is None else mean(draw, starts)
-        p1, p2 = (ended - drawn + difference) * half, (ended - drawn - difference) * half
-        return Odds._make(chance.clipped(0, 1) for chance in (p1, p2, drawn, one - ended))
-
     all_starts = [start for group in groups for start in group]
-    overall, by_group = odds(all_starts), [odds(group) if group else None for group in groups]
+    asked = [*groups, all_starts]
+
+    def from_each_group(values: list[int], odd: bool = False) -> list[Number]:
+        """The expected value of the exit reached. No vector is kept, as exits may be many."""
+        if not any((chain.targets == at).any() for at, value in enumerate(values) if value):
+            return [zero] * len(asked)
+        vector = solver.at_exit(values, odd=odd)
+        return [mean(vector, starts, odd) if starts else zero for starts in asked]
+
+    def outcomes() -> list[list[Number]]:
+        # Exits 0 and 1 are found from their sum and difference. A folded chain has no equation
+        # for either alone, since its symmetry turns one into the other.
+        exits = range(chain.exits)
+        others = [from_each_group([int(at == each) for at in exits]) for each in exits[2:]]
+        return [from_each_group([1, -1] + [0] * len(others), odd=chain.folded), *others]
+
+    pending = in_background(outcomes) if two_threads else outcomes
+    # Let T be the steps taken, counted as 0 if no exit is reached. Summing the chance of ending
+    # over the states visited gives E[T], and summing E[T] in turn gives E[T(T + 1) / 2].
+    ends = solver.at_exit([1] * chain.exits, odd=False) if traps else solver.ones()
+    steps = solver.summed(ends)
+    second_moment_terms = solver.summed(steps)
+
+    def odds(starts: Sequence[Start], difference: Number, *others: Number) -> Odds:
+        if all(trapped[start.state] for start in starts):
+            return Odds(exits=(zero,) * chain.exits, never=one)
+        ended = mean(ends, starts)
+        both = ended - sum(others, zero)
+        exits = (both + difference) * half, (both - difference) * half, *others
+        return Odds(tuple(chance.clipped(0, 1) for chance in exits), (one - ended).clipped(0, 1))
+
+    *of_groups, of_all = zip(asked, *pending(), strict=True)
+    overall, by_group = odds(*of_all), [odds(*found) if found[0] else None for found in of_groups]
     if overall.never == one:
         return Absorption(traps, overall, by_group, mean=None, variance=None)
 

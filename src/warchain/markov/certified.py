@@ -16,7 +16,7 @@ from scipy.sparse.linalg import LinearOperator, bicgstab, lgmres
 
 from warchain.markov.absorption import BudgetExceeded
 from warchain.markov.bounds import Bounds
-from warchain.markov.chain import EXITS, Chain
+from warchain.markov.chain import Chain
 from warchain.markov.kernels import add_to, residual, sweep
 from warchain.support.arrays import Array
 
@@ -54,14 +54,14 @@ class CertifiedSolver:
 
     def at_exit(self, values: Sequence[int], odd: bool) -> Proved:
         b = np.zeros((self._chain.size, 2))
-        b[:EXITS, 0] = values
+        b[: self._chain.exits, 0] = values
         # Only the chance of ending goes on to be summed, which multiplies its error.
-        goal = self._goal / self._visits**2 if all(values[:EXITS]) else self._goal
+        goal = self._goal / self._visits**2 if all(values) else self._goal
         return self._solve(Proved(b, Fraction(0)), odd, goal)
 
     def summed(self, vector: Proved) -> Proved:
         b = vector.values.copy()
-        b[:EXITS] = 0
+        b[: self._chain.exits] = 0
         goal = self._goal * max(_largest(b), Fraction(1)) / self._visits
         return self._solve(Proved(b, vector.error), odd=False, goal=goal)
 

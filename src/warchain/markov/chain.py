@@ -11,13 +11,13 @@ from scipy.sparse import csgraph
 
 from warchain.support.arrays import Array
 
-EXITS = 3  # states 0, 1 and 2 are absorbing: P1 wins, P2 wins, and a draw
+EXITS = 3  # unless a chain says otherwise: P1 wins, P2 wins, and a draw
 DRAW = 2
 
 
 @dataclass(frozen=True)
 class Chain:
-    """Transitions in compressed sparse rows. The first three states are exits, and have none.
+    """Transitions in compressed sparse rows. The first `exits` states absorb, and have none.
 
     The edges of state s are numbered from `rows[s]` up to `rows[s + 1]`. Edge e goes to state
     `targets[e]`. Few chances are distinct, so they are listed once, in `weights`, and edge e has
@@ -32,6 +32,7 @@ class Chain:
     targets: Array
     entries: Array
     weights: tuple[Any, ...]  # fractions, or rational functions
+    exits: int = EXITS  # two or more, though some may be out of reach
 
     @property
     def size(self) -> int:
@@ -68,7 +69,7 @@ class Chain:
         sources = np.repeat(classes, np.diff(self.rows))
         closed = np.ones(count, bool)
         # A component is not closed if an edge leaves it. Exits are left out as well.
-        closed[sources[sources != classes[self.targets]]] = closed[classes[:EXITS]] = False
+        closed[sources[sources != classes[self.targets]]] = closed[classes[: self.exits]] = False
         states = np.flatnonzero(closed[classes])
         states = states[np.argsort(classes[states], kind="stable")]
         found = np.split(states, np.flatnonzero(np.diff(classes[states])) + 1)
@@ -81,7 +82,7 @@ class Chain:
 
     def trapped(self) -> Array:
         """Which states can reach no exit: the closed classes, and what leads only to them."""
-        return search(self.graph().T.tocsr(), range(EXITS)) < 0
+        return search(self.graph().T.tocsr(), range(self.exits)) < 0
 
     def without(self, dropped: Array) -> "Chain":
         """The chain less every edge into these states."""

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from warchain.markov.absorption import Start
 from warchain.markov.bounds import Bounds
-from warchain.markov.chain import EXITS, Chain
+from warchain.markov.chain import Chain
 
 _ROUNDING = Fraction(1, 2**52)  # twice a float's relative error, which covers the compounding
 _UNDERFLOW = Fraction(1, 2**900)
@@ -26,11 +26,13 @@ def steps_in_fractions(chain: Chain, starts: Sequence[Start]) -> Iterator[Bounds
     whole_weights = np.array([int(weight * scale) for weight in chain.weights], object)
     weights = whole_weights[chain.entries // 2]
     chances, denominator = np.zeros(chain.size, object), Fraction(sum(s.weight for s in starts))
-    chances[:EXITS] = 1
+    chances[: chain.exits] = 1
     while True:
         # Every state but the exits has an edge, as `reduceat` needs.
-        chances[EXITS:] = np.add.reduceat(weights * chances[chain.targets], chain.rows[EXITS:-1])
-        chances[:EXITS] = 0
+        chances[chain.exits :] = np.add.reduceat(
+            weights * chances[chain.targets], chain.rows[chain.exits : -1]
+        )
+        chances[: chain.exits] = 0
         common = math.gcd(*chances) or 1
         chances //= common
         denominator *= Fraction(scale, common)
@@ -51,7 +53,7 @@ def steps_in_floats(chain: Chain, starts: Sequence[Start]) -> Iterator[Bounds]:
     shares = np.array([start.weight / total for start in starts])
     operations = int(np.diff(chain.rows).max()) + 2
     chances = np.zeros(chain.size)
-    chances[:EXITS] = 1
+    chances[: chain.exits] = 1
     for step in count(1):
         chances = matrix @ chances
         chance = Fraction(math.fsum(shares * chances[states]))

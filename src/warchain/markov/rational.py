@@ -8,7 +8,7 @@ from flint import fmpq, fmpz
 
 from warchain.markov.absorption import BudgetExceeded, Number
 from warchain.markov.bounds import Bounds
-from warchain.markov.chain import EXITS, Chain
+from warchain.markov.chain import Chain
 from warchain.markov.elimination import Elimination, Row
 
 
@@ -33,11 +33,14 @@ class RationalSolver:
         return Scaled([self._number(1)] * self._chain.size, fmpz(1))
 
     def at_exit(self, values: Sequence[int], odd: bool) -> Scaled:
-        b = [*map(self._number, values), *[self._number(0)] * (self._chain.size - EXITS)]
+        b = [
+            *map(self._number, values),
+            *[self._number(0)] * (self._chain.size - self._chain.exits),
+        ]
         return self._solve(Scaled(b, fmpz(1)), odd)
 
     def summed(self, vector: Scaled) -> Scaled:
-        b = [self._number(0)] * EXITS + vector.values[EXITS:]
+        b = [self._number(0)] * self._chain.exits + vector.values[self._chain.exits :]
         return self._solve(Scaled(b, vector.denominator), odd=False)
 
     def mean(self, vector: Scaled, terms: Sequence[tuple[int, int]]) -> Number:

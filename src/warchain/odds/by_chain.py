@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
 from itertools import chain as concatenate
 from itertools import islice
 
@@ -13,21 +12,16 @@ from warchain.chains.closed_classes import closed_classes
 from warchain.chains.result import ClosedClass
 from warchain.errors import LimitError
 from warchain.game.setup import Setup
-from warchain.markov.absorption import Absorption, BudgetExceeded, Number, Odds, Start, absorb
+from warchain.markov.absorption import Absorption, BudgetExceeded, Number, Odds
 from warchain.markov.bounds import Bounds
-from warchain.markov.certified import CertifiedSolver
-from warchain.markov.chain import EXITS, Chain
+from warchain.markov.chain import DRAW, EXITS
 from warchain.markov.lengths import steps_in_floats, steps_in_fractions
-from warchain.markov.rational import RationalSolver
+from warchain.markov.solving import solve
 from warchain.odds.lengths import LengthFields, distribution, until_nearly_all
 from warchain.odds.result import ExactResult, OutcomeFields, TopCardOdds
 from warchain.result import Question, question
 from warchain.support.progress import progress
 from warchain.support.quantity import Quantity, between, exactly
-
-# The errors that the float solver aims for. The second is needed if few games end, since the mean
-# length is divided by the chance of ending.
-_GOALS = (1e-11, 1e-18)
 
 
 class ChainFields(Question, OutcomeFields):
@@ -48,7 +42,7 @@ def by_chain(setup: Setup, method: str | None, last: int | None, jobs: int | Non
     built = build_chain(setup, most_edges, jobs=jobs)
     try:
         with progress("solving", None):
-            method, solved = _solve(built.chain, built.groups, method, two_threads=jobs != 1)
+            method, solved = solve(built.chain, built.groups, method, two_threads=jobs != 1)
     except BudgetExceeded as why:
         other = "--method certified" if method == "rational" else "--method rational"
         raise LimitError(
@@ -68,7 +62,7 @@ def chain_fields(
     """`quantity` converts a number of the solver's own kind."""
 
     def quantities(odds: Odds) -> OutcomeFields:
-        p1, p2, draw, loop = map(quantity, odds)
+        p1, p2, draw, loop = map(quantity, (*odds.exits, odds.never))
         return OutcomeFields(p1=p1, p2=p2, draw=draw, loop=loop)
 
     weights = [sum(start.weight for start in group) for group in built.groups]
@@ -77,7 +71,7 @@ def chain_fields(
     return {
         **question(setup),
         **quantities(solved.overall),
-        "tie": quantity((solved.overall.draw + solved.overall.never).clipped(0, 1)),
+        "tie": quantity((solved.overall.exits[DRAW] + solved.overall.never).clipped(0, 1)),
         "mean_rounds": solved.mean and quantity(solved.mean),
         "variance_rounds": solved.variance and quantity(solved.variance),
         "by_top_cards": tuple(
@@ -106,30 +100,3 @@ def _lengths(built: PacketChain, ended: Bounds, method: str, last: int | None) -
     most = min(limits.LENGTHS, limits.LENGTH_WORK // edges)
     listed = until_nearly_all(chances, ended, least=asked, most=max(most, asked))
     return distribution(enumerate(listed, 1), ended, last)
-
-
-def _solve(
-    chain: Chain, groups: list[list[Start]], method: str | None, two_threads: bool
-) -> tuple[str, Absorption]:
-    """The method that was used, and what it found."""
-    if method == "rational":
-        solver = partial(RationalSolver, most_work=limits.FORCED_RATIONAL_WORK)
-        return method, absorb(chain, groups, solver)
-    if method is None and len(chain.targets) <= limits.RATIONAL_EDGES:
-        solver = partial(RationalSolver, most_work=limits.RATIONAL_WORK)
-        try:
-            return "rational", absorb(chain, groups, solver)
-        except BudgetExceeded:
-            pass  # floats can still bound it
-    for goal in _GOALS:
-        solved = absorb(chain, groups, partial(CertifiedSolver, goal=goal), two_threads)
-        if _widest(solved) < limits.CERTIFIED_WIDTH / 4:  # leaving room to round outward
-            return "certified", solved
-    raise BudgetExceeded(f"floats cannot bound its answers within {limits.CERTIFIED_WIDTH:g}")
-
-
-def _widest(solved: Absorption) -> Fraction:
-    """The greatest distance between the bounds on any one answer."""
-    odds = [solved.overall, *filter(None, solved.groups)]
-    bounds = [solved.mean, solved.variance, *concatenate.from_iterable(odds)]
-    return Fraction(max(each.width for each in bounds if each))
