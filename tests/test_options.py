@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from brute_force import only_shortcuts
 
-from warchain import InputError, Rules
+from warchain import Rules
 from warchain.cli.main import run
 from warchain.engine.batches import BatchPlayer, deal
 from warchain.engine.encode import decode_state
@@ -55,12 +55,13 @@ def test_rules_called_fixed_leave_nothing_to_chance(name):
         assert setup.variant.rules.random or not stream.events
 
 
-def test_a_second_base_of_rules_is_refused(capsys):
-    assert run(["play", "1 / 2", "--rules", "standard", "--rules=casual"]) == 2
-    assert "--rules is given twice" in capsys.readouterr().err
-    with pytest.raises(InputError, match="--rules is given twice"):
-        Rules("--rules casual --rules=bataille")
+def test_a_second_base_of_rules_gets_a_warning(capsys, caplog):
     assert run(["play", "1 / 2", "--rules", "casual", "--rules", "casual"]) == 0
+    assert not caplog.text
+    assert Rules("--rules casual --rules=bataille") == Rules("bataille")
+    assert "'casual' is ignored" in caplog.text
+    assert run(["play", "1 / 2", "--rules", "standard", "--rules=casual"]) == 0
+    assert "'standard' is ignored" in capsys.readouterr().err
     assert Rules("--rules casual --rules casual") == Rules("casual")
 
 

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.chance import WORD
-from warchain.game.options import OPTIONS, PRESETS, check_one_base
+from warchain.game.options import OPTIONS, PRESETS, note_second_base
 from warchain.game.rules import Rules
 from warchain.pictures.formats import SUFFIXES, picture_format
 from warchain.support.parsing import decode, file_path, quote, read_count
@@ -32,13 +32,13 @@ _SHARED = {
 
 
 class _OneBase(argparse.Action):
-    """Stores `--rules`, and refuses a second one."""
+    """Stores `--rules`, with a warning if it replaces another."""
 
     def __call__(
         self, parser: object, arguments: argparse.Namespace, value: Any, flag: str | None = None
     ) -> None:
-        check_one_base(vars(arguments).setdefault("first_rules", value), value)
-        arguments.rules = value
+        note_second_base(vars(arguments).get("typed_rules"), value)
+        arguments.rules = arguments.typed_rules = value
 
 
 class Parser(argparse.ArgumentParser):

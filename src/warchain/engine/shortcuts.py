@@ -68,6 +68,9 @@ BATTLES = Shortcut("battles", _RANDOM)
 # encode.py: if every pick-up may be shuffled, no repeat can prove a loop, so none is looked for.
 NO_REPEATS = Shortcut("not looking for repeats", _RANDOM | {"on-tie": "war discard p1 p2"})
 
+# small_batches.py: a round depends only on the cards laid in it, and on the sizes of the hands.
+REMEMBERED_ROUNDS = Shortcut("remembered rounds", _FIXED | {"discard": "none"})
+
 # pattern_proof.py, game/pattern.py and certificates: rounds depend only on how cards compare.
 PATTERN_PROOF = Shortcut("the proof by pattern", _FIXED)
 

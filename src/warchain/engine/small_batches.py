@@ -5,14 +5,16 @@ from functools import lru_cache
 from warchain import limits
 from warchain.engine.encode import decode_state, encode_state
 from warchain.engine.endings import play_games
-from warchain.game.round import OUTCOMES, Round
-from warchain.game.state import State
+from warchain.engine.shortcuts import REMEMBERED_ROUNDS
+from warchain.game.chance import Chance
+from warchain.game.round import OUTCOMES, Round, play_round
+from warchain.game.state import Hand, State
 from warchain.game.variant import Variant
 from warchain.game.whole_game import play_out
 from warchain.support import uncompiled
 from warchain.support.arrays import Array
 
-_ROUND_SECONDS, _KNOWN_ROUND_SECONDS = 30e-6, 3e-6
+_ROUND_SECONDS, _REMEMBERED_SECONDS = 40e-6, 15e-6
 _MOST_CARDS = 104  # every state of a game is remembered
 
 
@@ -29,20 +31,17 @@ def play_small(
     """Fill in what `play_games` would, unless that is compiled or the games prove too long."""
     if variant.deck.cards > _MOST_CARDS or not play_games.is_needless(len(deals) * _ROUND_SECONDS):
         return False
-    known = None if variant.rules.random else _known_rounds(variant)
+    remembers = REMEMBERED_ROUNDS.plays(variant.rules)
+    play = _memory(variant).play_round if remembers else play_round
     # From the first proof on, the kernel may know of a loop before any state recurs.
     most_rounds = min(max_rounds, limits.FIRST_PROOF - 1)
     for row, (key, seed) in enumerate(zip(deals, seeds.tolist(), strict=False)):
-        remembered = len(known or ())
-        ending = play_out(decode_state(key), variant, seed, most_rounds, known)
+        ending = play_out(decode_state(key), variant, seed, most_rounds, play)
         entry, period = ending.entry or 0, ending.period or 0
         rounds = ending.rounds or entry + period
-        new = rounds if known is None else len(known) - remembered
         unsettled = ending.outcome == "undecided" and most_rounds < max_rounds
-        if (
-            not uncompiled.affords(new * _ROUND_SECONDS + rounds * _KNOWN_ROUND_SECONDS)
-            or unsettled
-        ):
+        seconds = rounds * (_REMEMBERED_SECONDS if remembers else _ROUND_SECONDS)
+        if unsettled or not uncompiled.affords(seconds):
             return False
         lengths = rounds, ending.comparisons or 0, ending.flips or 0
         endings[row] = OUTCOMES.index(ending.outcome), *lengths, entry, period, 0
@@ -51,6 +50,28 @@ def play_small(
     return True
 
 
+class _Memory:
+    """Rounds already played. Another state with the same cards on top plays the same round."""
+
+    def __init__(self) -> None:
+        self._rounds: dict[tuple[Hand, Hand, int, int], Round] = {}
+        self._depths: list[int] = []  # how far down the hands those rounds reached
+
+    def play_round(self, state: State, variant: Variant, chance: Chance) -> Round:
+        p1, p2 = state.hands
+        for depth in self._depths:
+            if known := self._rounds.get((p1[:depth], p2[:depth], len(p1), len(p2))):
+                # The cards further down move up, and what was taken goes under them as it did.
+                (rest1, rest2), (after1, after2) = (p1[depth:], p2[depth:]), known.after.hands
+                after = State((rest1 + after1[len(rest1) :], rest2 + after2[len(rest2) :]))
+                return Round(*known[:4], after, *known[5:])
+        played = play_round(state, variant, chance)
+        depth = max(sum(len(s[seat].down + s[seat].up) for s in played.stages) for seat in (0, 1))
+        self._rounds[p1[:depth], p2[:depth], len(p1), len(p2)] = played
+        self._depths = sorted({*self._depths, depth})
+        return played
+
+
 @lru_cache(1)
-def _known_rounds(variant: Variant) -> dict[State, Round]:
-    return {}
+def _memory(variant: Variant) -> _Memory:
+    return _Memory()

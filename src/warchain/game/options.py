@@ -4,6 +4,7 @@
 the rules, the property tests, `explain` and `diagnose` all take theirs from it.
 """
 
+import logging
 import numbers
 import re
 import shlex
@@ -184,19 +185,21 @@ def split_flags(text: str) -> dict[str, object]:
         elif equals or words:
             value = value if equals else words.pop(0)
             if name == "rules":
-                check_one_base(values.get(name), value)
+                note_second_base(values.get(name), value)
             values[name] = value
         else:
             raise InputError(f"--{name} needs a value after it")
     return values
 
 
-def check_one_base(earlier: object, later: object) -> None:
-    """Refuse a second `--rules`, which would seem to add to the first but would replace it."""
+def note_second_base(earlier: object, later: object) -> None:
+    """A second `--rules` would seem to add to the first, so say that it replaces it."""
     if earlier not in (None, later):
-        raise InputError(
-            f"--rules is given twice, as {quote(earlier)} and {quote(later)}; "
-            "give one, and change it with other flags"
+        logging.getLogger(__name__).warning(
+            "--rules is given twice, so %s is ignored and only %s counts; "
+            "to combine rules, give one --rules and change it with other flags",
+            quote(earlier),
+            quote(later),
         )
 
 

@@ -1,6 +1,6 @@
 """A whole game, straight from the definition: play rounds and remember every state."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,6 +8,8 @@ from warchain.game.chance import Chance, Stream
 from warchain.game.round import Round, play_round
 from warchain.game.state import State
 from warchain.game.variant import Variant
+
+PlayRound = Callable[[State, Variant, Chance], Round]
 
 
 class Ending(NamedTuple):
@@ -23,18 +25,11 @@ class Ending(NamedTuple):
 
 
 def rounds_of(
-    state: State, variant: Variant, chance: Chance, known: dict[State, Round] | None = None
+    state: State, variant: Variant, chance: Chance, play: PlayRound = play_round
 ) -> Iterator[Round]:
-    """Every round of the game, without end if it loops.
-
-    Games under the same fixed rules may share `known`, so that no state is played from twice.
-    """
+    """Every round of the game, without end if it loops."""
     while True:
-        played = known.get(state) if known else None
-        if played is None:
-            played = play_round(state, variant, chance)
-            if known is not None:
-                known[state] = played
+        played = play(state, variant, chance)
         yield played
         if played.outcome:
             return
@@ -42,17 +37,13 @@ def rounds_of(
 
 
 def play_out(
-    start: State,
-    variant: Variant,
-    seed: int,
-    max_rounds: int,
-    known: dict[State, Round] | None = None,
+    start: State, variant: Variant, seed: int, max_rounds: int, play: PlayRound = play_round
 ) -> Ending:
     """How the game ends. It loops if a state recurs within `max_rounds` rounds."""
     stream = Stream(seed)
     seen = {start: 0}
     rounds = comparisons = flips = events = 0
-    for played in islice(rounds_of(start, variant, stream, known), max_rounds):
+    for played in islice(rounds_of(start, variant, stream, play), max_rounds):
         rounds += 1
         comparisons += len(played.stages)
         flips += played.flips
