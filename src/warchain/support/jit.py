@@ -28,6 +28,7 @@ class Kernel(Generic[Arguments, Result]):
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
         self._function, self._bind = function, inspect.signature(function).bind
+        self._name = kernel_cache.name_of(function)  # now, since the files may yet be upgraded
         self._compiled: Any = None
         functools.update_wrapper(self, function)
 
@@ -55,10 +56,6 @@ class Kernel(Generic[Arguments, Result]):
     @functools.cached_property
     def _was_cached(self) -> bool:
         return kernel_cache.has(self._name)
-
-    @functools.cached_property
-    def _name(self) -> str:
-        return kernel_cache.name_of(self._function)
 
     def _provide(self, signature: tuple[Any, ...]) -> None:
         """Load or compile the code for these types of arguments."""
