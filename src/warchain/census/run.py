@@ -12,7 +12,8 @@ from warchain.census.chunk import backend_for, count_part
 from warchain.census.counts import Counted
 from warchain.census.kernels.merging import list_prefixes
 from warchain.engine.encode import encode_rules
-from warchain.engine.layout import KEY, SPAN
+from warchain.engine.jobs import Played
+from warchain.engine.layout import KEY, LOOP, SPAN
 from warchain.game.setup import Setup
 from warchain.support.arrays import Array
 from warchain.support.chunks import run_chunks
@@ -54,10 +55,18 @@ class Census:
 
         work = partial(_count, self._setup, prefix)
         chunks = run_chunks(take, work, self._jobs, _PREFIXES_A_CHUNK)
-        with progress("deals", self._setup.deals - counted) as advance, closing(chunks):
+        left, played = self._setup.deals - counted, Played(self._setup.variant.deck.cards)
+        with progress("deals", left, trial=self.seconds_a_deal) as task, closing(chunks):
             for part, following in chunks:
-                counted += int(part.counts.sum())
-                advance(int(part.counts.sum()))
+                deals, loops = int(part.counts.sum()), int(part.counts[:, LOOP].sum())
+                rounds = sum(length * count for length, count in part.lengths.items())
+                played.add(games=deals - loops, undecided=0, rounds=rounds)
+                task.note = played.cause()
+                task.quicker = (
+                    "--no-cycles" if self.listing == "cycles" and played.games < task.done else None
+                )
+                task(deals)
+                counted += deals
                 yield part, Place(prefix, following, counted)
         if counted != self._setup.deals:
             raise ArithmeticError(f"the census counted {counted} of {self._setup.deals} deals")

@@ -11,7 +11,7 @@ from warchain.census.backend import Listing
 from warchain.census.counts import Counted
 from warchain.census.cycle_table import CycleTable
 from warchain.census.run import Census, Place
-from warchain.engine.jobs import announce, job_of
+from warchain.engine.jobs import job_of
 from warchain.engine.layout import KEY, LOOP
 from warchain.game.setup import Setup
 from warchain.support.checkpoint import Checkpoint, State
@@ -73,8 +73,6 @@ def whole_census(
                 with checkpoint.checked():
                     total.restore(checkpoint.saved)
                 census.start = total.place
-            if left := setup.deals - total.place.deals:
-                announce("deals", left, setup.deals, census.seconds_a_deal(), jobs)
             keeping = checkpoint.keeping(total.state, lambda: total.place.deals / setup.deals)
             save_if_due = stack.enter_context(keeping)
         census.listing = total.listing

@@ -23,7 +23,7 @@ from warchain.support import uncompiled
 from warchain.support.arrays import Array
 from warchain.support.chunks import run_chunks
 from warchain.support.key_table import KeyTable
-from warchain.support.progress import progress
+from warchain.support.progress import likely_total, progress
 
 _EDGES_A_CALL = 1 << 16
 _STATES_A_CHUNK = 1 << 13
@@ -134,7 +134,8 @@ def _explore(
         return _explore_run(setup, folded, exits, sources, most_ways - ways, halt)
 
     runs = run_chunks(take, work, jobs, _STATES_A_CHUNK)
-    with progress("states", None) as advance, closing(runs):
+    with progress("states", None) as task, closing(runs):
+        task.note = "A chain's size is not known until it is explored, so its total is a guess."
         for run in runs:
             targets.append(states.number(run.keys).astype(np.int32)[run.targets])
             numbers = weights.number(run.weights).astype(np.int32)
@@ -144,7 +145,8 @@ def _explore(
             status = kernels.TOO_MANY_WAYS if ways > most_ways else run.status
             if why := _too_large(status, len(states) - EXITS, total, most_edges, most_ways):
                 raise too_large(setup, why)
-            advance(len(run.degrees))
+            task.total = likely_total(len(states) - EXITS, done=task.done + len(run.degrees))
+            task(len(run.degrees))
     chance = setup.variant.rules.shuffle_chance
     tosses = (1, chance, 1 - chance)
     chain = Chain(

@@ -72,6 +72,9 @@ class Parser(argparse.ArgumentParser):
             raise InputError("two flags name the same file; give each its own")
         return arguments
 
+    def has_flag(self, flag: str) -> bool:
+        return any(flag in action.option_strings for action in self._actions)
+
     def add_shared(self, *names: str) -> None:
         for name in names:
             placeholder, text = _SHARED[name]

@@ -7,10 +7,10 @@ from contextlib import closing, nullcontext
 
 from warchain import limits
 from warchain.cli.flags import Parser, given, rules_of
-from warchain.cli.terminal import one_estimate, show
+from warchain.cli.terminal import show
 from warchain.cycles import loop_rows
 from warchain.cycles.loops import loops
-from warchain.support.progress import shown_by
+from warchain.support.progress import shown_by, stages
 
 EXAMPLE = "warchain loops --deck 3x4 --cycles"
 _SHARED = ("deck", "holding", "max-rounds", "seed", "checkpoint", "jobs")
@@ -56,10 +56,12 @@ def run(arguments: argparse.Namespace) -> int:
 
     rows = 0
     # A bar would be drawn over rows that go to a terminal or a pager.
-    no_bar = nullcontext() if search.cycles else shown_by(one_estimate)
-    with no_bar, closing(search.batches()) as batches:
+    no_bar = nullcontext() if search.cycles else shown_by(None)
+    limit = stages(search.limit) if search.limit else nullcontext(lambda rows: None)
+    with no_bar, limit as advance, closing(search.batches()) as batches:
         for batch in filter(None, batches):
             rows += len(batch)
+            advance(len(batch))
             show("\n".join(map(write, batch)))
             sys.stdout.flush()
     if not for_machine:

@@ -9,10 +9,9 @@ from importlib import import_module
 
 from warchain.cli.flags import Parser
 from warchain.cli.streams import OutputFailed, StandardError, StandardOutput, is_closed_pipe
-from warchain.cli.terminal import one_estimate, progress_bar, show
+from warchain.cli.terminal import Reporter, reporting, show
 from warchain.errors import InputError, LimitError
 from warchain.support.parsing import read_name
-from warchain.support.progress import shown_by
 from warchain.version import __version__
 
 # Each command, and what it takes before its flags. A command is the module of that name in this
@@ -32,6 +31,21 @@ COMMANDS = {
     "points": "ACTION ",
     "chain": "",
     "export": "FILE ",
+}
+# What shortens each command, for the notice of one that takes long.
+QUICKER = {
+    "play": ["a lower --max-rounds"],
+    "exact": ["a smaller --deck"],
+    "simulate": ["fewer --games"],
+    "loops": ["a lower --limit", "fewer --games"],
+    "explain": ["fewer --games", "a lower --max-rounds"],
+    "validate": ["fewer --reference-games"],
+    "diagnose": ["fewer --departures"],
+    "tournament": ["fewer --games", "a smaller --deck"],
+    "reply": ["fewer --games", "a lower --confirm"],
+    "points": ["smaller decks", "fewer --seconds for a search"],
+    "chain": ["a smaller --deck"],
+    "export": ["a smaller --deck"],
 }
 DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED = 0, 2, 3, 70, 130
 _TRACEBACK = "WARCHAIN_TRACEBACK"  # the environment variable that asks for one
@@ -56,8 +70,7 @@ def _exit_code(words: list[str]) -> int:
     log.setLevel(logging.INFO)
     log.addHandler(notices)
     try:
-        with shown_by(progress_bar if sys.stderr.isatty() else one_estimate):
-            return _dispatch(words)
+        return _dispatch(words)
     except (Exception, KeyboardInterrupt, SystemExit) as error:
         return _stopped_by(error)
     finally:
@@ -109,7 +122,10 @@ def _dispatch(words: list[str]) -> int:
     command.add_flags(parser)
     if getattr(command, "TAKES_RULES", True):
         parser.add_rules(getattr(command, "RULES", "standard"))
-    return command.run(parser.read(words[1:])) or DONE
+    arguments = parser.read(words[1:])
+    is_long = any(getattr(arguments, flag, None) for flag in ("checkpoint", "scheduler"))
+    with reporting(Reporter(QUICKER.get(name, ()), has_flag=parser.has_flag, up_front=is_long)):
+        return command.run(arguments) or DONE
 
 
 def _overview() -> str:

@@ -15,7 +15,8 @@ from warchain.engine.encode import (
     encode_state,
 )
 from warchain.engine.endings import LEAST, LOSSES, play_games
-from warchain.engine.layout import ENDING, INTERLEAVED, KEY_HEAD
+from warchain.engine.jobs import Played
+from warchain.engine.layout import ENDING, INTERLEAVED, KEY_HEAD, UNDECIDED
 from warchain.engine.pattern_proof import PROOF
 from warchain.engine.small_batches import expect_games, play_small
 from warchain.game.pattern import find_pattern
@@ -108,18 +109,28 @@ def sample(
         taken, left = left[:size], left[size:]
         return taken or None
 
-    def work(numbers: range, halt: Array) -> tuple[int, Summary | None]:
+    def work(numbers: range, halt: Array) -> tuple[tuple[int, int, int], Summary | None]:
         batch = BatchPlayer(setup.variant, max_rounds, detail).play(
             *deal(setup, seed, numbers), halt
         )
-        return len(numbers), None if halt[0] else summarise(batch)
+        return _counts(batch.endings), None if halt[0] else summarise(batch)
 
     chunks = run_chunks(take, work, jobs, batch_size(setup))
-    with progress("games", len(left)) as advance, closing(chunks):
-        for played, summary in chunks:
+    played = Played(setup.variant.deck.cards)
+    with progress("games", len(left)) as task, closing(chunks):
+        for counts, summary in chunks:
             assert summary is not None  # the halt is raised only when nobody is reading
-            advance(played)
+            played.add(*counts)
+            task.note = played.cause()
+            task.quicker = "a lower --max-rounds" if task.note else None
+            task(counts[0])
             yield summary
+
+
+def _counts(endings: Array) -> tuple[int, int, int]:
+    """The arguments of `Played.add`."""
+    undecided = np.count_nonzero(endings["outcome"] == UNDECIDED)
+    return len(endings), int(undecided), int(endings["rounds"].sum())
 
 
 def deal(setup: Setup, seed: int, numbers: range) -> tuple[Array, Array]:

@@ -1,13 +1,12 @@
-"""What a long census and a long sample share: their identity, and a first word on their time."""
+"""What a long census and a long sample share: their identity, and the reason that they are slow."""
 
-import logging
+from dataclasses import dataclass
 from typing import Any
 
 from warchain.game.setup import Setup
-from warchain.support.progress import time_text
-from warchain.support.workers import Cluster, Jobs, cores
 
-_log = logging.getLogger(__name__)
+# Games are long past this many rounds for the square of the cards. The usual rules take a tenth.
+_LONG = 1
 
 
 def job_of(command: str, setup: Setup) -> dict[str, Any]:
@@ -21,9 +20,30 @@ def job_of(command: str, setup: Setup) -> dict[str, Any]:
     }
 
 
-def announce(what: str, left: int, total: int, seconds_each: float, jobs: Jobs) -> None:
-    threads = 1 if isinstance(jobs, Cluster) else min(jobs or cores(), cores())
-    where = "for one core like this one's" if isinstance(jobs, Cluster) else "here"
-    of = f" left of {total:,}" if left < total else ""
-    seconds = time_text(left * seconds_each / threads)
-    _log.info("%s %s%s: roughly %s %s", f"{left:,}", what, of, seconds, where)
+@dataclass
+class Played:
+    """A running count of games, to tell a user when it is their length that makes a job slow."""
+
+    cards: int
+    games: int = 0
+    undecided: int = 0
+    rounds: int = 0
+
+    def add(self, games: int, undecided: int, rounds: int) -> None:
+        self.games += games
+        self.undecided += undecided
+        self.rounds += rounds
+
+    def cause(self) -> str | None:
+        """A sentence, if the games are long.
+
+        >>> Played(cards=52, games=10, undecided=1, rounds=500_000).cause()
+        'Games are long under these rules: 50,000 rounds on average, and 10% are undecided.'
+        """
+        mean = self.rounds / max(self.games, 1)
+        if mean <= _LONG * self.cards**2:
+            return None
+        text = f"Games are long under these rules: {mean:,.0f} rounds on average"
+        if self.undecided >= self.games / 100:
+            text += f", and {self.undecided / self.games:.0%} are undecided"
+        return text + "."

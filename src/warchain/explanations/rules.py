@@ -20,7 +20,7 @@ from warchain.result import question
 from warchain.sampling.result import SimulateResult
 from warchain.sampling.simulate import simulate
 from warchain.support import intervals
-from warchain.support.progress import progress, unshown
+from warchain.support.progress import progress, stages, unshown
 
 _ROUNDS = 10**9  # for the main sample, unless its size is given
 _LOOPS_EXAMINED = 1_000
@@ -35,18 +35,23 @@ def explain_rules(
 ) -> RulesExplanation:
     deck, rules = setup.variant.deck, setup.variant.rules
     wanted = games or limits.DEFAULT_GAMES
-    games = games or neighbours.affordable_games(setup, wanted, max_rounds, _ROUNDS, seed, jobs)
-    sampled = simulate(deck, rules, games=games, max_rounds=max_rounds, rng=seed, jobs=jobs)
-    assert sampled.draw and sampled.loop and sampled.tie  # noqa: PT018
     changed, changes = list(neighbours.changed_rules(setup)), []
-    with progress("comparisons", len(changed)) as advance, unshown():
-        kinds, example = _kinds(sampled, jobs)
-        passes = alternation.passes(setup, min(games, _GAMES_BY_PASS), seed, max_rounds, jobs)
-        decks = tuple(neighbours.smaller_decks(setup, jobs))
-        for label, other in changed:
-            fewer = -(-wanted // _SHARE_A_CHANGE)
-            changes.append(neighbours.tie_rate(label, other, fewer, seed, max_rounds, jobs))
-            advance(1)
+    # Stages are weighed in changed rules.
+    with stages(2 * _SHARE_A_CHANGE + len(changed)) as job:
+        with job.stage(_SHARE_A_CHANGE):
+            games = games or neighbours.affordable_games(
+                setup, wanted, max_rounds, _ROUNDS, seed, jobs
+            )
+            sampled = simulate(deck, rules, games=games, max_rounds=max_rounds, rng=seed, jobs=jobs)
+        with job.stage(_SHARE_A_CHANGE), unshown():
+            kinds, example = _kinds(sampled, jobs)
+            passes = alternation.passes(setup, min(games, _GAMES_BY_PASS), seed, max_rounds, jobs)
+            decks = tuple(neighbours.smaller_decks(setup, jobs))
+        with job.stage(len(changed)), progress("comparisons", len(changed)) as task, unshown():
+            for label, other in task.through(changed):
+                fewer = -(-wanted // _SHARE_A_CHANGE)
+                changes.append(neighbours.tie_rate(label, other, fewer, seed, max_rounds, jobs))
+    assert sampled.draw and sampled.loop and sampled.tie  # noqa: PT018
 
     cut_off = capped_tie = None
     if cap is not None:

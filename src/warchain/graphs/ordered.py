@@ -18,7 +18,7 @@ from warchain.graphs.deals import every_deal
 from warchain.graphs.export_result import ENDINGS, Row
 from warchain.graphs.successors import TooManyWays, every_way
 from warchain.support.digits import size_text
-from warchain.support.progress import progress
+from warchain.support.progress import likely_total, progress, stages
 
 Target = State | str  # a state, or the name of an ending
 
@@ -63,11 +63,12 @@ def build_chain(setup: Setup, limit: Limit) -> OrderedChain:
     states = min(limit.states, limits.ORDERED_CARDS // setup.variant.deck.cards)
     search = _Search(setup, limit._replace(states=states))
     try:
-        with progress("states", None) as advance:
+        with stages(None), progress("states", None) as task:
             while len(search.rows) < len(search.nodes):
                 search.expand_next()
                 if len(search.rows) % _STATES_A_REPORT == 0:
-                    advance(_STATES_A_REPORT)
+                    task.total = likely_total(len(search.nodes), done=len(search.rows))
+                    task(_STATES_A_REPORT)
     except TooManyWays:
         raise search.refusal(f"one round can go more than {limits.BRIEF_WAYS:,} ways") from None
     return OrderedChain(setup, nodes=search.nodes, rows=search.rows, transitions=search.transitions)

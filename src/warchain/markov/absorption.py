@@ -11,6 +11,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from warchain.markov.chain import Chain
+from warchain.support.arrays import Array
+from warchain.support.progress import Advance, progress
 from warchain.support.waiting import in_background
 
 Vector = TypeVar("Vector")
@@ -79,7 +81,25 @@ def absorb(
     """The odds from each group of weighted starts and from all together, and the time taken."""
     trapped = chain.trapped()
     traps = bool(trapped.any())
-    solver = make_solver(chain.without(trapped) if traps else chain)
+    # There is a system for all exits but one, for two moments, and for the chance of ending.
+    with progress("systems of equations", chain.exits + 1 + traps) as advance:
+        solver = make_solver(chain.without(trapped) if traps else chain)
+        return _absorb(chain, groups, solver, trapped, two_threads, advance)
+
+
+def _absorb(
+    chain: Chain,
+    groups: Sequence[Sequence[Start]],
+    solver: Solver[Vector],
+    trapped: Array,
+    two_threads: bool,
+    advance: Advance,
+) -> Absorption:
+    def counted(vector: Vector) -> Vector:
+        advance(1)
+        return vector
+
+    traps = bool(trapped.any())
     zero, half, one, two = (solver.constant(Fraction(halves, 2)) for halves in (0, 1, 2, 4))
 
     def mean(vector: Vector, starts: Sequence[Start], odd: bool = False) -> Number:
@@ -92,8 +112,9 @@ def absorb(
     def from_each_group(values: list[int], odd: bool = False) -> list[Number]:
         """The expected value of the exit reached. No vector is kept, as exits may be many."""
         if not any((chain.targets == at).any() for at, value in enumerate(values) if value):
+            advance(1)
             return [zero] * len(asked)
-        vector = solver.at_exit(values, odd=odd)
+        vector = counted(solver.at_exit(values, odd=odd))
         return [mean(vector, starts, odd) if starts else zero for starts in asked]
 
     def outcomes() -> list[list[Number]]:
@@ -106,9 +127,9 @@ def absorb(
     pending = in_background(outcomes) if two_threads else outcomes
     # Let T be the steps taken, counted as 0 if no exit is reached. Summing the chance of ending
     # over the states visited gives E[T], and summing E[T] in turn gives E[T(T + 1) / 2].
-    ends = solver.at_exit([1] * chain.exits, odd=False) if traps else solver.ones()
-    steps = solver.summed(ends)
-    second_moment_terms = solver.summed(steps)
+    ends = counted(solver.at_exit([1] * chain.exits, odd=False)) if traps else solver.ones()
+    steps = counted(solver.summed(ends))
+    second_moment_terms = counted(solver.summed(steps))
 
     def odds(starts: Sequence[Start], difference: Number, *others: Number) -> Odds:
         if all(trapped[start.state] for start in starts):

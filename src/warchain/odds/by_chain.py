@@ -20,8 +20,11 @@ from warchain.markov.solving import solve
 from warchain.odds.lengths import LengthFields, distribution, until_nearly_all
 from warchain.odds.result import ExactResult, OutcomeFields, TopCardOdds
 from warchain.result import Question, question
-from warchain.support.progress import progress
+from warchain.support.progress import progress, stages
 from warchain.support.quantity import Quantity, between, exactly
+
+# The usual time of solving, and of listing one round's chance, if exploring takes 1.
+_SOLVING, _A_ROUND = 1.0, 0.003
 
 
 class ChainFields(Question, OutcomeFields):
@@ -39,21 +42,30 @@ class ChainFields(Question, OutcomeFields):
 def by_chain(setup: Setup, method: str | None, last: int | None, jobs: int | None) -> ExactResult:
     """With no `method`, try fractions and then floats. `last` is the last round to list."""
     most_edges = limits.FORCED_RATIONAL_EDGES if method == "rational" else limits.CHAIN_EDGES
-    built = build_chain(setup, most_edges, jobs=jobs)
+    listing = _A_ROUND * (last or 10)
+    with stages(1 + _SOLVING + listing) as job:
+        job.quicker = "--method certified" if method == "rational" else None
+        with job.stage(1):
+            built = build_chain(setup, most_edges, jobs=jobs)
+        with job.stage(_SOLVING):
+            method, solved = _solve_or_refuse(built, method, two_threads=jobs != 1)
+            fields = chain_fields(setup, built, solved, lambda each: between(each.low, each.high))
+        with job.stage(listing):
+            lengths = _lengths(built, Bounds.around(1) - solved.overall.never, method, last)
+    return ExactResult(**fields, **lengths, method=method)
+
+
+def _solve_or_refuse(
+    built: PacketChain, method: str | None, two_threads: bool
+) -> tuple[str, Absorption]:
     try:
-        with progress("solving", None):
-            method, solved = solve(built.chain, built.groups, method, two_threads=jobs != 1)
+        return solve(built.chain, built.groups, method, two_threads=two_threads)
     except BudgetExceeded as why:
         other = "--method certified" if method == "rational" else "--method rational"
         raise LimitError(
             f"cannot solve this chain of {built.chain.size - EXITS:,} states: {why}.\n"
             f"Try {other}, or sample it with `warchain simulate`"
         ) from None
-    return ExactResult(
-        **chain_fields(setup, built, solved, lambda bounds: between(bounds.low, bounds.high)),
-        **_lengths(built, Bounds.around(1) - solved.overall.never, method, last),
-        method=method,
-    )
 
 
 def chain_fields(
@@ -99,4 +111,6 @@ def _lengths(built: PacketChain, ended: Bounds, method: str, last: int | None) -
         chances = concatenate(fractions, islice(chances, asked, None))
     most = min(limits.LENGTHS, limits.LENGTH_WORK // edges)
     listed = until_nearly_all(chances, ended, least=asked, most=max(most, asked))
-    return distribution(enumerate(listed, 1), ended, last)
+    with progress("rounds of --lengths", asked or None) as task:
+        task.quicker = "fewer --lengths" if asked else None
+        return distribution(enumerate(task.through(listed), 1), ended, last)

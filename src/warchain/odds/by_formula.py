@@ -17,7 +17,6 @@ from warchain.odds.by_chain import chain_fields
 from warchain.odds.closed_form import ClosedForm
 from warchain.odds.result import ExactResult
 from warchain.odds.symbolic import SymbolicResult
-from warchain.support.progress import progress
 
 
 def by_formula(setup: Setup, unshuffled: Callable[[], ExactResult]) -> SymbolicResult:
@@ -36,8 +35,7 @@ def by_formula(setup: Setup, unshuffled: Callable[[], ExactResult]) -> SymbolicR
     )
     solver = partial(SymbolicSolver, most_work=limits.SYMBOLIC_WORK)
     try:
-        with progress("solving", None):
-            solved = absorb(replace(built.chain, weights=weights), built.groups, solver)
+        solved = absorb(replace(built.chain, weights=weights), built.groups, solver)
     except BudgetExceeded as why:
         raise too_large(setup, str(why)) from None
     fields = chain_fields(setup, built, solved, _closed_form)

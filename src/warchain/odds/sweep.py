@@ -10,6 +10,7 @@ from warchain.odds.exact import check_size, choose_method, exact, with_numeric_c
 from warchain.odds.result import ExactResult
 from warchain.support.files import check_target
 from warchain.support.parsing import file_path
+from warchain.support.progress import in_stages
 
 
 def sweep(
@@ -63,4 +64,7 @@ def sweep(
         file = path and path.parent / f"{path.stem}-{deck}{path.suffix}"
         return exact(deck, rules, method=method, checkpoint=file, jobs=jobs, scheduler=scheduler)
 
-    return (solve(deck) for deck in listed)
+    def deals(deck: Deck) -> int:
+        return set_up(deck, with_numeric_chance(rules)).deals
+
+    return (solve(deck) for deck in in_stages(listed, weight=deals))

@@ -98,8 +98,9 @@ def _search(against: Mixture, total: int, seconds: float, seed: int, jobs: int |
     starts = [deck for deck in against if sum(deck) == total] or [(0,) * (cards - 1) + (total,)]
     with suppress(LimitError):
         starts.insert(0, best_for_score(against, total)[0])
-    with searching(cards, total, seed, jobs) as search, progress("batches", _BATCHES) as advance:
+    with searching(cards, total, seed, jobs) as search, progress("batches", _BATCHES) as task:
+        task.deadline = deadline
         for found in search.attack(search.target(against), starts, _BATCHES, deadline):
             deck = found.deck
-            advance(1)
+            task(1)
     return deck

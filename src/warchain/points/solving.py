@@ -17,6 +17,7 @@ from warchain.points.scoring import odds
 from warchain.points.small_game import small_game, solve_whole
 from warchain.points.solve_result import SolveResult
 from warchain.support.parsing import read_count, read_jobs, read_seconds
+from warchain.support.progress import stages
 from warchain.support.quantity import Quantity, exactly
 from warchain.support.waiting import working_clock
 
@@ -109,7 +110,8 @@ def _searched(
     from warchain.points.search import searching
 
     began = working_clock()
-    with searching(cards, total, seed, jobs) as search:
+    with searching(cards, total, seed, jobs) as search, stages(None) as job:
+        job.deadline = began + seconds
         oracle = DoubleOracle(search)
 
         def result(strategy: Mixture) -> SolveResult:

@@ -9,7 +9,7 @@ from typing import Any
 from warchain import limits
 from warchain.engine.batches import Batch, sample
 from warchain.engine.endings import COUNTS, ENTRIES
-from warchain.engine.jobs import announce, job_of
+from warchain.engine.jobs import job_of
 from warchain.engine.layout import P1, UNDECIDED
 from warchain.errors import InputError, Interrupted
 from warchain.game.chance import draw_seed
@@ -25,12 +25,9 @@ from warchain.sampling.tally import UNITS, Tally, card_groups, empty_tally, tall
 from warchain.support import intervals
 from warchain.support.checkpoint import Checkpoint
 from warchain.support.parsing import read_count
-from warchain.support.progress import unshown
 from warchain.support.quantity import QUANTILES
-from warchain.support.waiting import uninterrupted, working_clock
+from warchain.support.waiting import uninterrupted
 from warchain.support.workers import read_workers
-
-_TRIAL_SECONDS = 0.3
 
 
 def simulate(
@@ -121,8 +118,6 @@ def simulate(
                 write_rows = stack.enter_context(game_rows(Path(out), setup.variant))
             save_if_due = None
             if store:
-                if left := wanted - total.games:
-                    announce("games", left, wanted, _seconds_a_game(setup, budget), workers)
                 keeping = store.keeping(total.state, lambda: total.games / wanted)
                 save_if_due = stack.enter_context(keeping)
             detail = ENTRIES if write_rows else COUNTS
@@ -138,18 +133,6 @@ def simulate(
     except KeyboardInterrupt:
         raise Interrupted(result_of(setup, total, seed, budget, partial=True)) from None
     return result_of(setup, total, seed, budget, partial=False)
-
-
-def _seconds_a_game(setup: Setup, budget: int) -> float:
-    """On one core, from a short trial. The clock starts after the first game, which may compile."""
-    play = partial(sample, setup, games=limits.COUNT, seed=0, max_rounds=budget)
-    trial = play(detail=COUNTS, jobs=1, summarise=lambda batch: len(batch.deals))
-    with unshown(), closing(trial):
-        next(trial)
-        began, games = working_clock(), 0
-        while not games or working_clock() - began < _TRIAL_SECONDS:
-            games += next(trial)
-    return (working_clock() - began) / games
 
 
 def result_of(setup: Setup, tally: Tally, seed: int, budget: int, partial: bool) -> SimulateResult:

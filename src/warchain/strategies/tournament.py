@@ -18,7 +18,7 @@ from warchain.strategies.playing import play_to
 from warchain.strategies.scores import Edge, Edges, standings
 from warchain.strategies.tournament_result import ExactPairing, Pairings, Standing, TournamentResult
 from warchain.support.parsing import read_count, read_jobs
-from warchain.support.progress import progress, unshown
+from warchain.support.progress import in_stages, progress
 
 StrategyLike: TypeAlias = str | int | Mapping[str, Any]
 
@@ -133,12 +133,10 @@ def _solved(entrants: Entrants, jobs: int | None) -> TournamentResult:
         return _result(entrants, tuple(pairs), ranked, method="certified" if rounded else "exact")
 
     try:
-        with progress("pairings", len(entrants.pairs)) as advance, unshown():
-            for pair in entrants.pairs:
-                variant = entrants.setup(pair).variant
-                solved = solve(variant.deck, variant.rules, jobs=jobs)
-                pairs.append(ExactPairing(**vars(solved), strategies=pair))
-                advance(1)
+        for pair in in_stages(entrants.pairs):
+            variant = entrants.setup(pair).variant
+            solved = solve(variant.deck, variant.rules, jobs=jobs)
+            pairs.append(ExactPairing(**vars(solved), strategies=pair))
     except KeyboardInterrupt:
         raise Interrupted(result(())) from None
     return result(standings(entrants.names, {pair.strategies: Edge.solved(pair) for pair in pairs}))

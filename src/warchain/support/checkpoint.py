@@ -20,7 +20,6 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.support.files import DraftKept, check_target, remove, whole_file
 from warchain.support.parsing import file_path
-from warchain.support.progress import time_text
 from warchain.support.waiting import uninterrupted, working_clock
 
 FORMAT, VERSION = "warchain checkpoint", 1
@@ -67,11 +66,11 @@ class Checkpoint:
         """A context that saves `state()` at its start, at its end, and when the job is stopped.
 
         Its value is a function to call whenever the state is consistent. That saves too, if the
-        last save was long enough ago. `share_done()` is used to report the time left.
+        last save was long enough ago. `share_done()` is reported with each save.
 
         Only a new file's first save raises if it fails, as no work is lost then. Later ones warn.
         """
-        began = last = working_clock()
+        last = working_clock()
         done_before = share_done()
 
         def save_if_due() -> None:
@@ -79,9 +78,8 @@ class Checkpoint:
             if working_clock() - last > limits.SAVE_SECONDS:
                 saved = self._save_or_warn(state())
                 last, done = working_clock(), share_done()
-                left = (last - began) * (1 - done) / max(done - done_before, 1e-18)
                 if saved and done:
-                    _log.info("Saved at %.1f%%; roughly %s to go", 100 * done, time_text(left))
+                    _log.info("Saved at %.1f%%", 100 * done)
 
         if self.saved is None:
             self._save(state())

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from warchain.support.arrays import Array
+from warchain.support.progress import running_on
 from warchain.support.waiting import in_background, interruptibly, working_clock
 from warchain.support.workers import Cluster, Jobs, cores
 
@@ -58,9 +59,11 @@ def run_chunks(
         while True:
             if remote:
                 threads, start = remote.threads(), remote.start
+                running_on(threads)
             elif parallel and start is in_background:
                 threads = jobs if isinstance(jobs, int) else cores()
                 start = stack.enter_context(_thread_pool(threads))
+                running_on(min(threads, cores()) if threads > 1 else 1)
             wave = [take(size) for _ in range(_WAVE * threads if remote or threads > 1 else 1)]
             started = deque(
                 start(partial(_timed, work, chunk, halt)) for chunk in wave if chunk is not None

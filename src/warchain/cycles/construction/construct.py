@@ -73,7 +73,8 @@ class Construction(Search):
                 return
             if ranks.needs_solver(variant):
                 ranks.solver()  # if it is missing, say so before the search
-            advance = stack.enter_context(progress("steps of the search", None))
+            task = stack.enter_context(progress("steps of the search", None))
+            task.deadline, task.quicker = self._began + self.seconds, "a lower --time-limit"
             for flips, found in stack.enter_context(closing(schedule.constraints(self.jobs))):
                 for constraints in found:
                     try:
@@ -81,7 +82,7 @@ class Construction(Search):
                     except LimitError:
                         self._unsettled = min(self._unsettled, flips)
                 self._note_progress(schedule)
-                advance(1)
+                task(1)
                 if save_if_due:
                     save_if_due()
                 if self._is_late():

@@ -18,7 +18,7 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup
-from warchain.support.progress import progress, unshown
+from warchain.support.progress import progress, stages, unshown
 from warchain.validation.describing import flag
 from warchain.validation.diagnosis.candidates import Candidate, Changes, Departures, in_effect
 from warchain.validation.evidence.evidence import Evidence
@@ -124,7 +124,7 @@ class Search:
             fresh = (each for each in changes if not any(f.issubset(each) for f in found))
             trials = list(self._trials(fresh, seen, wanted))
             self.tried += len(trials)
-            with progress(f"candidates with {size} departures", None), unshown():
+            with stages(None):  # what is left to try depends on what is found
                 fits += judge(trials, limits.SEARCH_FITS - len(fits))
             if len(fits) >= limits.SEARCH_FITS:
                 break
@@ -155,9 +155,12 @@ class Search:
         key = tuple(in_effect(setup.variant.rules) for setup in setups) or in_effect(rules)
         return Trial(candidate, rules=rules, setups=setups, key=key)
 
-    def _in_parallel(self, work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
-        parallel = joblib.Parallel(self._sampling.jobs or -1, require="sharedmem")
-        return list(parallel(map(joblib.delayed(work), items)))
+    def _in_parallel(self, work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
+        parallel = joblib.Parallel(
+            self._sampling.jobs or -1, require="sharedmem", return_as="generator"
+        )
+        with progress("candidates", len(items)) as task, unshown():
+            return list(task.through(parallel(map(joblib.delayed(work), items))))
 
     def _replay_all(self, trials: list[Trial], most_fits: int) -> list[Trial]:
         kept = self._in_parallel(self._replays, trials)

@@ -13,7 +13,7 @@ from warchain.game.round import OUTCOMES
 from warchain.game.setup import Setup
 from warchain.odds.exact import exact
 from warchain.odds.result import ExactResult
-from warchain.support.progress import unshown
+from warchain.support.progress import in_stages, unshown
 from warchain.validation.evidence.counting import Counting, base_unit
 from warchain.validation.evidence.labels import ENDED, LOOP
 from warchain.validation.evidence.runs import Options, Run
@@ -92,7 +92,7 @@ def references(
     groups, most = defaultdict(list), limits.QUICK_CENSUS_DEALS
     for run in runs:
         groups[run.setup(rules), rounds_needed(run, run.counting, sampling.max_rounds)].append(run)
-    for (setup, rounds), group in groups.items():
+    for (setup, rounds), group in in_stages(groups.items()):
         sample, limited = None, sampling._replace(max_rounds=rounds)
         for run in group:
             solved = exact_reference(run, setup, run.counting, sampling.jobs, census_deals=most)

@@ -17,6 +17,7 @@ import psutil
 
 from warchain.errors import InputError
 from warchain.support.parsing import quote
+from warchain.support.progress import progress, stages
 from warchain.support.waiting import uninterrupted
 from warchain.validation.evidence.figures import read_whole
 from warchain.validation.evidence.games import NO_LENGTH, Games, Hands
@@ -77,7 +78,8 @@ class Simulator:
         answers: list[Answer] = []
         lines: queue.Queue[bytes] = queue.Queue()
         errors = bytearray()
-        with _started(command) as process:
+        counting = progress("deals answered by the program", len(deals))
+        with _started(command) as process, stages(None), counting as task:
             text = "".join(deal_line(deal) + "\n" for deal in deals).encode()
             _in_background(_write_input, process.stdin, text)
             _in_background(_read_answers, process.stdout, lines, len(deals) + 1)
@@ -96,7 +98,7 @@ class Simulator:
                 more = f"Its last message: {said[0][:200]!r}. " if said else ""
                 return InputError(f"the program {what}.\n{more}{advice}".strip())
 
-            for deal in deals:
+            for deal in task.through(deals):
                 line = _next_line(lines, process, self._timeout)
                 if line is None:
                     raise failure(
