@@ -5,9 +5,12 @@ from importlib import import_module
 
 import pytest
 
-from studies.benchmarks import speed
-from studies.benchmarks.rows import Row
-from studies.benchmarks.timing import Version
+from studies.benchmarks import slow_rules, speed
+from studies.benchmarks.rows import ROWS, Row
+from studies.benchmarks.timing import Usage, Version, in_turns
+from warchain import Rules
+from warchain.cli.terminal import Reporter
+from warchain.support.progress import Task
 
 # Stands in for warchain. It logs each run, and "compiles" if its cache is empty.
 PROGRAM = """
@@ -54,7 +57,7 @@ def test_a_failed_command_gets_no_figure(versions, capsys):
     assert not speed.print_rows([Row("a", "bad"), Row("b", "exact")], versions, runs=1)
     *_, failed, timed = capsys.readouterr().out.splitlines()
     assert failed == "| a | `bad` | failed |"
-    assert timed.count("|") == 9
+    assert timed.count("|") == 11
 
 
 def test_the_ratio_is_the_checkout_over_the_commit():
@@ -65,6 +68,46 @@ def test_rows_are_chosen_by_word():
     assert {row.topic for row in speed.chosen_rows(["simd"], long=False)} == {"SIMD census"}
     assert not speed.chosen_rows(["5x4"], long=False)
     assert speed.chosen_rows(["5x4"], long=True)
+
+
+def test_joined_commands_share_one_empty_cache(versions, tmp_path):
+    speed.measure(Row("first run", "exact && exact", empty_cache=True), versions[:1], runs=1)
+    assert runs_made(tmp_path) == ["new compiles", "new loads"]
+
+
+def test_a_commit_is_spared_the_rows_that_took_it_minutes(versions, tmp_path):
+    assert speed.print_rows([Row("a", "exact", was_long=True)], versions, runs=1)
+    assert runs_made(tmp_path) == ["new compiles", "new loads"]
+
+
+def test_a_slow_row_gets_one_turn():
+    assert in_turns([int, str], most=3, seconds=-1) == [[0], [""]]
+
+
+def test_a_row_brings_the_one_that_it_is_set_against():
+    for row in filter(lambda row: row.beside, ROWS):
+        commands = [each.command for each in speed.chosen_rows([row.command], long=False)]
+        assert commands.index(row.beside) < commands.index(row.command)
+
+
+def test_the_estimate_is_read_from_a_real_notice(monkeypatch):
+    monkeypatch.setattr("warchain.support.progress.working_clock", lambda: 10)
+    reporter = Reporter([], bool, up_front=False)
+    reporter.watch.tasks.append(Task("games", total=13, done=1, _began=0))
+    usage = Usage(60, 65, 100, messages=reporter.notice(10))
+    said = speed.remarks(Row("a", "b", beside="c"), usage, {"c": Usage(20, 20, 100)})
+    assert said == (
+        "3.0x `c`, +40.0 s; at 10 s said 120 s to go, took 55 s (whole time 2.00x the truth)"
+    )
+
+
+def test_the_search_for_slow_rules_climbs_to_three_changes():
+    slow = {"--face-down 2", "--layout blocks", "--discard reversed"}
+    changes = slow_rules.fixed_changes()
+    assert slow < set(changes)
+    assert not any(Rules(flag).random for flag in changes if flag != slow_rules.JOKER)
+    costs = slow_rules.search(changes, cost=lambda case: len(slow.intersection(case)))
+    assert set(max(costs, key=costs.get)) == slow
 
 
 def test_the_private_modules_that_error_rates_uses_exist():

@@ -5,45 +5,80 @@ from typing import NamedTuple
 
 class Row(NamedTuple):
     topic: str
-    command: str  # what follows `warchain`
+    command: str  # what follows `warchain`; " && " joins commands that are timed as one
     empty_cache: bool = False  # start with no compiled kernels, as a new user does
     long: bool = False  # time it only with --long
     has_jobs: bool = True  # the command takes --jobs
+    target: str = ""  # printed beside the figure; "before" is the first release, 01cc3c0
+    beside: str = ""  # another row's command, which this one is set against
+    was_long: bool = False  # the first release took minutes, so a commit runs it only with --long
 
 
 SIMULATE = "simulate --seed 1"
 CONSTRUCT = "loops --construct --seed 1"
+DEMO = "exact --deck 3x4 && loops --deck 3x4 --limit 5 && simulate --games 1M"
+SMALL_QUESTIONS = (
+    "exact --deck 3x4",
+    "exact --deck 3x2 --pickup shuffled",
+    "loops --deck 3x4 --limit 5",
+    f"{SIMULATE} --deck 3x4 --games 1000",
+)
+LONG_GAMES = {  # rules, and the milliseconds that a game may take
+    "--face-down 0": 3,
+    "--deck 13x4+1 --rules bataille": 3,
+    "--face-down 2 --layout blocks --discard reversed": 5,
+}
+PLAIN_CENSUS, MILLION = "exact --deck 4x4", f"{SIMULATE} --games 1M"
 ODD_DECK = ",".join(f"{value}:10" for value in range(1, 20, 2))
 
-# The first runs come first, so that the other rows can use the kernels that they compile.
+# A run that has to compile is made again. So the first runs come first, and a topic's quick rows
+# come before its slow ones.
 ROWS = [
-    Row("first run", "exact --deck 3x4", empty_cache=True),
-    Row("first run", "exact --deck 3x2 --pickup shuffled", empty_cache=True),
-    Row("first run", "loops --deck 3x4 --limit 5", empty_cache=True),
-    Row("first run", f"{SIMULATE} --games 100k", empty_cache=True),
+    *(Row("first run", each, empty_cache=True, target="3 s") for each in SMALL_QUESTIONS),
+    Row("first run", "chain --deck 2x2", empty_cache=True, has_jobs=False, target="3 s"),
+    Row("first run", f"{SIMULATE} --games 100k", empty_cache=True, target="0.4 of before"),
+    Row("first run", DEMO, empty_cache=True, target="0.3 of before"),
     Row("start-up", "--help", has_jobs=False),
     Row("start-up", "exact --deck 3x4"),
     Row("sampling", f"{SIMULATE} --games 300k --rules standard"),
     Row("sampling", f"{SIMULATE} --games 1500k --rules bataille"),
     Row("sampling", f"{SIMULATE} --games 400k --rules casual"),
     Row("sampling", f"{SIMULATE} --games 400k --rules maskset"),
+    Row("sampling", MILLION),
+    Row("sampling", f"{SIMULATE} --games 20k --out games.csv"),
+    Row("sampling", f"{MILLION} --out games.csv", beside=MILLION, target="4 s more"),
     Row("sampling", f"{SIMULATE} --games 25M --rules bataille", long=True),
     Row("sampling", f"{SIMULATE} --games 100k --rules bataille --deck 13x8", long=True),
     Row("sampling", f"{SIMULATE} --games 100k --rules bataille --deck 13x16", long=True),
     Row("sampling", "tournament --games 100k --seed 1", long=True),
-    Row("SIMD census", "exact --deck 4x4"),
+    *(Row("long games", f"{SIMULATE} --games 50 {rules} --json") for rules in LONG_GAMES),
+    *(
+        Row(
+            "long games",
+            f"{SIMULATE} --games 3000 {rules} --json",
+            target=f"{milliseconds} ms a game, under 1% undecided",
+            was_long=True,
+        )
+        for rules, milliseconds in LONG_GAMES.items()
+    ),
+    Row("SIMD census", PLAIN_CENSUS),
     Row("SIMD census", "exact --deck 12x1 --pickup winner"),
+    Row("SIMD census", "exact --deck 12x1", target="15 s", was_long=True),
     Row("SIMD census", "exact --deck 14x1 --pickup winner", long=True),
     Row("SIMD census", "exact --deck 5x4 --rules bataille", long=True),
-    Row("listing census", "exact --deck 4,4,3,3 --discard reversed"),
-    Row("listing census", "exact --deck 4x4 --discard reversed", long=True),
-    Row("listing census", "exact --deck 4x4 --low-beats-high", long=True),
+    Row("census", "exact --deck 4,4,3,3 --discard reversed"),
+    Row("census", f"{PLAIN_CENSUS} --discard reversed", beside=PLAIN_CENSUS, target="3x"),
+    Row("census", f"{PLAIN_CENSUS} --low-beats-high", beside=PLAIN_CENSUS, target="1.5x"),
+    Row("census", "exact --deck 4,3,3,3 --rules bataille"),
+    Row("census", "exact --deck 5x3 --rules bataille", target="180 s", was_long=True),
     Row("chain", "exact --deck 3x4 --pickup shuffled --method rational"),
     Row("chain", "exact --deck 4x3 --pickup shuffled --method certified"),
     Row("chain", "exact --deck 5x2 --pickup shuffled", long=True),
     Row("chain", "exact --deck 4x4 --discard shuffled", long=True),
-    Row("chain", "exact --deck 4x4 --pickup shuffled", long=True),
+    Row("chain", "exact --deck 4x4 --pickup shuffled", target="45 s, 1,200 MB"),
     Row("loops", "loops --deck 4x4 --rules bataille --cycles"),
+    Row("explain", "explain --seed 1 --games 2000", was_long=True),
+    Row("explain", "explain --seed 1 --face-down 0", target="60 s", was_long=True),
     Row("construction", f"{CONSTRUCT} --deck 52x1 --pickup winner"),
     Row("construction", f"{CONSTRUCT} --rules bataille", long=True),
     Row("construction", f"{CONSTRUCT} --pickup winner", long=True),

@@ -1,6 +1,7 @@
 """The side-by-side table of docs/performance.md: warchain against other programs, and itself.
 
-Each figure is the median elapsed time of three runs, taken in turn with what it is set against.
+Each figure is the median elapsed time of up to three runs, taken in turn with what it is set
+against.
 """
 
 import statistics
@@ -8,9 +9,10 @@ from collections.abc import Callable
 
 from studies.benchmarks.peers import Baseline, Peer, has_storm, storm_seconds
 from studies.benchmarks.rows import SIMULATE
-from studies.benchmarks.timing import Version, print_heading, print_row
+from studies.benchmarks.timing import Version, in_turns, print_heading, print_row
 
 RUNS = 3
+PEER_SECONDS, OTHER_SECONDS = 65, 20  # for a row's runs, unless its first turn takes longer
 GAMES = 10_000_000
 CHAIN = "--deck 3x4 --pickup shuffled"
 LONG_PERIODS = "--face-down 3 --layout piles --newest-first"
@@ -24,9 +26,8 @@ print(time.perf_counter() - began)
 """
 
 
-def medians(*measures: Callable[[], float]) -> list[float]:
-    turns = [[measure() for measure in measures] for _ in range(RUNS)]
-    return [statistics.median(column) for column in zip(*turns, strict=True)]
+def medians(*measures: Callable[[], float], seconds: float = OTHER_SECONDS) -> list[float]:
+    return list(map(statistics.median, in_turns(measures, most=RUNS, seconds=seconds)))
 
 
 def print_side_by_side(version: Version, *, peer: Peer | Baseline, storm_limit: float) -> None:
@@ -35,7 +36,7 @@ def print_side_by_side(version: Version, *, peer: Peer | Baseline, storm_limit: 
 
     print_heading("Work", "warchain", "Against", "Its figure", "Ratio")
     sampling = timer(f"{SIMULATE} --games {GAMES} --rules bataille --jobs 1")
-    ours, theirs = medians(lambda: GAMES / sampling(), peer.games_a_second)
+    ours, theirs = medians(lambda: GAMES / sampling(), peer.games_a_second, seconds=PEER_SECONDS)
     figures = f"{ours:,.0f}", peer.name, f"{theirs:,.0f}", f"{ours / theirs:.1f}x"
     print_row("`bataille` games a second, one core", *figures)
 
@@ -43,6 +44,7 @@ def print_side_by_side(version: Version, *, peer: Peer | Baseline, storm_limit: 
         timer("exact --rules bataille --deck 4x4 --jobs 1"),
         lambda: float(version.output_of(CENSUS_WITHOUT_START_UP)),
         peer.census_seconds,
+        seconds=PEER_SECONDS,
     )
     figures = f"{ours:.2f} s", peer.name, f"{theirs:.1f} s for {peer.deals_played}"
     print_row("`4x4` `bataille` census, one core", *figures, f"{theirs / ours:.1f}x")
@@ -56,7 +58,7 @@ def print_side_by_side(version: Version, *, peer: Peer | Baseline, storm_limit: 
         figures = "Storm, exact mode", f"{over}{theirs:.0f} s", f"{over}{theirs / ours:.0f}x"
         print_row(f"`{CHAIN}` in fractions", f"{ours:.2f} s", *figures)
 
-    for command in (f"{SIMULATE} --games 3M", "exact --deck 4,4,4,4,2 --rules bataille"):
+    for command in (f"{SIMULATE} --games 2M", "exact --deck 4,4,4,4,2 --rules bataille"):
         two, one = medians(timer(f"{command} --jobs 2"), timer(f"{command} --jobs 1"))
         figures = f"{two:.2f} s", "One core", f"{one:.2f} s", f"{one / two:.2f}x"
         print_row(f"`{command}`, two cores", *figures)

@@ -1,21 +1,35 @@
 """Time whole commands on one core, alone or in turn with an earlier commit. Needs a POSIX system.
 
-Figures are the processor time and the peak memory of the command, each the least of its runs.
+Figures are the processor time and the peak memory of the command, in the quickest of its runs.
 """
 
 import argparse
+import json
+import math
 import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from studies.benchmarks.peers import Baseline, Peer
 from studies.benchmarks.rows import ROWS, Row
 from studies.benchmarks.side_by_side import print_side_by_side
-from studies.benchmarks.timing import ROOT, Usage, Version, print_heading, print_row, unpack
+from studies.benchmarks.timing import (
+    ROOT,
+    Usage,
+    Version,
+    in_turns,
+    print_heading,
+    print_row,
+    unpack,
+)
 
 RUNS = 3
+ROW_SECONDS = 5  # for each version: a row is run again only while that fits in so long
+SPEAKS_AFTER = 10  # seconds, after which a command should have given an estimate
+PARTS = ("options", "peers")  # of the benchmark, besides its rows
 
 
 def read_arguments() -> argparse.Namespace:
@@ -27,61 +41,104 @@ def read_arguments() -> argparse.Namespace:
         nargs="+",
         default=[],
         metavar="WORD",
-        help="time the rows whose topic or command has one of these; 'peers' is other programs",
+        help="time the rows whose topic or command has one of these; 'target' is the rows that "
+        "have one, 'options' the search for slow rules, and 'peers' other programs",
     )
     add("--long", action="store_true", help="add the rows that take up to minutes")
-    add("--runs", type=int, metavar="N", help=f"default {RUNS}, but 1 for long rows and first runs")
+    add("--runs", type=int, metavar="N", help=f"default {RUNS}, or fewer for a slow row")
     add("--peer", type=Path, metavar="PATH", help="bataille_cpp's program, explore")
-    add("--storm", type=float, default=180, metavar="SECONDS", help="its limit; 0 leaves it out")
+    add("--storm", type=float, default=30, metavar="SECONDS", help="its limit; 0 leaves it out")
     arguments = parser.parse_args()
     if arguments.peer and not os.access(arguments.peer, os.X_OK):
         parser.error(f"{arguments.peer} is not a program")
     if arguments.runs is not None and arguments.runs < 1:
         parser.error("--runs must be at least 1")
     for word in arguments.only:
-        if word != "peers" and not chosen_rows([word], long=arguments.long):
+        if word not in PARTS and not chosen_rows([word], long=arguments.long):
             parser.error(f"no row has {word!r}; see studies/benchmarks/rows.py, or add --long")
     return arguments
 
 
 def chosen_rows(words: list[str], *, long: bool) -> list[Row]:
     def matches(row: Row) -> bool:
-        return any(word.lower() in f"{row.topic} {row.command}".lower() for word in words)
+        text = f"{row.topic} {row.command} {row.target and 'target'}".lower()
+        return any(word.lower() in text for word in words)
 
-    return [row for row in ROWS if (long or not row.long) and (not words or matches(row))]
+    chosen = [row for row in ROWS if (long or not row.long) and (not words or matches(row))]
+    beside = {row.beside for row in chosen}
+    return [row for row in ROWS if row in chosen or row.command in beside]
 
 
 def measure(row: Row, versions: list[Version], *, runs: int | None) -> list[Usage]:
-    """The least usage of each version. They take turns, so that a busy spell slows them alike."""
-    command = f"{row.command} --jobs 1" if row.has_jobs else row.command
+    """The quickest run of each version."""
+    parts = row.command.split(" && ")
+    command = " && ".join(f"{part} --jobs 1" if row.has_jobs else part for part in parts)
     run = Version.run_with_empty_cache if row.empty_cache else Version.run
-    runs = runs or (1 if row.long or row.empty_cache else RUNS)
-    turns = [[run(version, command) for version in versions] for _ in range(runs)]
-    return [Usage(*map(min, zip(*usages, strict=True))) for usages in zip(*turns, strict=True)]
+    measures = [partial(run, version, command) for version in versions]
+    seconds = math.inf if runs else ROW_SECONDS * len(versions)
+    return list(map(min, in_turns(measures, most=runs or RUNS, seconds=seconds)))
 
 
-def cells(figures: list[float], *, places: int) -> list[str]:
+def remarks(row: Row, usage: Usage, earlier: dict[str, Usage]) -> str:
+    """What a target needs besides the time, and the command's estimate against the truth."""
+    found, seconds = [], usage.processor_seconds
+    if row.beside in earlier:
+        other = earlier[row.beside].processor_seconds
+        found.append(f"{seconds / other:.1f}x `{row.beside}`, {seconds - other:+.1f} s")
+    if usage.output:
+        result = json.loads(usage.output)
+        games, undecided = result["games"], result["counts"]["undecided"]
+        found.append(f"{1000 * seconds / games:.1f} ms a game, {undecided / games:.1%} undecided")
+    if estimate := usage.first_estimate():
+        when, to_go = estimate
+        ratio = (when + to_go) / usage.elapsed_seconds
+        took = f"took {max(usage.elapsed_seconds - when, 0):.0f} s"
+        found.append(
+            f"at {when} s said {to_go} s to go, {took} (whole time {ratio:.2f}x the truth)"
+        )
+    elif usage.elapsed_seconds > SPEAKS_AFTER + 1 and " && " not in row.command:
+        found.append("gave no estimate" if "Still working" in usage.messages else "said nothing")
+    return "; ".join(found)
+
+
+def cells(figures: list[float], *, places: int, columns: int = 0) -> list[str]:
     """The checkout's figure and then, if there is a commit, its figure and the ratio."""
     ratios = [f"{figures[0] / earlier:.2f}" for earlier in figures[1:]]
-    return [f"{figure:,.{places}f}" for figure in figures] + ratios
+    filled = [f"{figure:,.{places}f}" for figure in figures] + ratios
+    return filled + [""] * (columns - len(filled))
 
 
-def print_rows(rows: list[Row], versions: list[Version], *, runs: int | None) -> bool:
+def print_rows(
+    rows: list[Row], versions: list[Version], *, runs: int | None, long: bool = False
+) -> bool:
     """Whether every command succeeded. A failure does not stop the rest."""
     compared = ["Before", "Ratio"] if len(versions) > 1 else []
-    print_heading("Topic", "Command", "Processor seconds", *compared, "Peak MB", *compared)
-    succeeded = True
+    print_heading(
+        "Topic",
+        "Command",
+        "Processor seconds",
+        *compared,
+        "Peak MB",
+        *compared,
+        "Target",
+        "Remarks",
+    )
+    succeeded, earlier, columns = True, {}, 1 + len(compared)
     for row in rows:
         try:
-            usages = measure(row, versions, runs=runs)
+            usages = measure(
+                row, versions[:1] if row.was_long and not long else versions, runs=runs
+            )
         except subprocess.CalledProcessError as error:
             print_row(row.topic, f"`{row.command}`", "failed")
             print(error, error.stderr, sep="\n", file=sys.stderr)
             succeeded = False
             continue
-        seconds = cells([usage.processor_seconds for usage in usages], places=2)
-        megabytes = cells([usage.peak_megabytes for usage in usages], places=0)
-        print_row(row.topic, f"`{row.command}`", *seconds, *megabytes)
+        seconds = cells([usage.processor_seconds for usage in usages], places=2, columns=columns)
+        megabytes = cells([usage.peak_megabytes for usage in usages], places=0, columns=columns)
+        said = remarks(row, usages[0], earlier)
+        print_row(row.topic, f"`{row.command}`", *seconds, *megabytes, row.target, said)
+        earlier[row.command] = usages[0]
     return succeeded
 
 
@@ -98,7 +155,9 @@ def main() -> None:
             except subprocess.CalledProcessError:
                 sys.exit(f"git could not unpack the commit {arguments.against}")
             versions.append(Version(source=source, folder=folder / "commit"))
-        succeeded = not rows or print_rows(rows, versions, runs=arguments.runs)
+        succeeded = not rows or print_rows(rows, versions, runs=arguments.runs, long=arguments.long)
+        if is_whole_benchmark or "options" in arguments.only:
+            succeeded &= versions[0].run_script(Path(__file__).with_name("slow_rules.py"))
         if is_whole_benchmark or arguments.peer or "peers" in arguments.only:
             peer = Peer(arguments.peer) if arguments.peer else Baseline(folder)
             print_side_by_side(versions[0], peer=peer, storm_limit=arguments.storm)

@@ -5,23 +5,39 @@ Nothing here imports warchain: a child's peak memory is never less than its pare
 
 import compileall
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+Figure = TypeVar("Figure")
 
 ROOT = Path(__file__).resolve().parents[2]
 _MAXRSS_IN_A_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e3
+_ESTIMATE = re.compile(r"after ([\d,]+ \w+): .*roughly ([\d,]+ \w+) to go\.")
+_SECONDS = {"s": 1, "min": 60, "hours": 3600, "days": 86400}
 
 
 class Usage(NamedTuple):
     processor_seconds: float
     elapsed_seconds: float
     peak_megabytes: float
+    output: str = ""  # kept only if it is JSON
+    messages: str = ""
+
+    def first_estimate(self) -> tuple[float, float] | None:
+        """When the command first said how long it had to go, and how long that was, in seconds."""
+        if not (found := _ESTIMATE.search(self.messages)):
+            return None
+        times = (text.replace(",", "").split() for text in found.groups())
+        when, to_go = (int(number) * _SECONDS[unit] for number, unit in times)
+        return when, to_go
 
 
 class Version:
@@ -41,11 +57,22 @@ class Version:
         return usage
 
     def run_with_empty_cache(self, command: str) -> Usage:
-        """The kernels that it compiles are kept for `run`, which saves minutes."""
+        """Commands joined by " && " share the cache. Its kernels are kept for `run`."""
         with tempfile.TemporaryDirectory() as cache:
-            usage = self._measure(command, cache=Path(cache))
+            parts = [self._measure(each, cache=Path(cache)) for each in command.split(" && ")]
             shutil.copytree(cache, self._cache, dirs_exist_ok=True)
-        return usage
+        if len(parts) == 1:
+            return parts[0]
+        return Usage(
+            processor_seconds=sum(part.processor_seconds for part in parts),
+            elapsed_seconds=sum(part.elapsed_seconds for part in parts),
+            peak_megabytes=max(part.peak_megabytes for part in parts),
+        )
+
+    def run_script(self, script: Path) -> bool:
+        """Whether a Python script, which prints its own results, succeeds with this version."""
+        words, environment = [sys.executable, script], self._environment(self._cache)
+        return not subprocess.call(words, env=environment, cwd=self.folder)
 
     def output_of(self, program: str) -> str:
         """What a Python program prints when it imports this version."""
@@ -57,23 +84,45 @@ class Version:
 
     def _measure(self, command: str, cache: Path) -> Usage:
         began = time.perf_counter()
-        with subprocess.Popen(
-            [sys.executable, "-m", "warchain", *shlex.split(command)],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            env=self._environment(cache),
-            cwd=self.folder,
-            text=True,
-        ) as child:
+        with (
+            tempfile.TemporaryFile("w+") as output,
+            subprocess.Popen(
+                [sys.executable, "-m", "warchain", *shlex.split(command)],
+                stdout=output,
+                stderr=subprocess.PIPE,
+                env=self._environment(cache),
+                cwd=self.folder,
+                text=True,
+            ) as child,
+        ):
             messages = child.stderr.read()
             _, status, used = os.wait4(child.pid, 0)
+            output.seek(0)
+            printed = output.read() if "--json" in command else ""
         if code := os.waitstatus_to_exitcode(status):
             raise subprocess.CalledProcessError(code, f"warchain {command}", stderr=messages)
         return Usage(
             processor_seconds=used.ru_utime + used.ru_stime,
             elapsed_seconds=time.perf_counter() - began,
             peak_megabytes=used.ru_maxrss / _MAXRSS_IN_A_MEGABYTE,
+            output=printed,
+            messages=messages,
         )
+
+
+def in_turns(
+    measures: Sequence[Callable[[], Figure]], *, most: int, seconds: float
+) -> list[list[Figure]]:
+    """Each measure's figures. They take turns, so that a busy spell slows them alike.
+
+    After the first turn, another is taken only if it should end within so many seconds in all.
+    """
+    began, turns = time.perf_counter(), []
+    while len(turns) < most:
+        turns.append([measure() for measure in measures])
+        if (time.perf_counter() - began) * (1 + 1 / len(turns)) > seconds:
+            break
+    return [list(figures) for figures in zip(*turns, strict=True)]
 
 
 def unpack(commit: str, *, into: Path) -> Path:
