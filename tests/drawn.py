@@ -40,6 +40,7 @@ ALSO = {
     "suits-ranked": [False] * 6,
     "both-short": ["more-cards"] * 2,
     "on-tie": ["war"] * 11,
+    "one-pass": [False] * 8,
 }
 
 

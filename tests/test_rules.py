@@ -50,6 +50,14 @@ def test_pick_up_order(flags, order):
         ("5h / 5D", "--suits-ranked", ("p1", 1, 1, 1)),
         ("A / 2", "", ("p1", 1, 1, 1)),
         ("A / 2", "--ace-low", ("p2", 1, 1, 1)),
+        ("9 / 2 3 4 5", "--one-pass", ("p1", 1, 1, 1)),
+        ("9 5 2 3 / 2 5 9 4", "--one-pass", ("p2", 2, 3, 4)),
+        ("9 5 2 3 / 2 5 9 4", "--one-pass --fault war-cards-lost", ("draw", 2, 3, 4)),
+        ("2 5 9 9 / 3 5 2", "--one-pass --short last-card --strategy always", ("p2", 2, 2, 3)),
+        ("5 9 / 5 2 3", "--one-pass --both-short p1", ("draw", 1, 1, 2)),
+        ("5 5 / 5 5 9", "--one-pass --on-tie return --fault draw-to-p2", ("p2", 2, 2, 2)),
+        ("5 5 9 / 5 5", "--one-pass --on-tie discard", ("draw", 2, 2, 2)),
+        ("2 | 3 3 3 / 9", "--one-pass", ("p1", 1, 1, 1)),
     ],
 )
 def test_outcome_and_the_three_lengths(deal, flags, ending):

@@ -86,7 +86,8 @@ class Course:
     top_cards : (int, int)
         The cards of the top rank that each was dealt.
     rounds_won, most_cards : (int, int)
-        The rounds that each won, and the most cards that each ever held.
+        The rounds that each won, and the most cards that each ever held. Under `--one-pass`
+        only won cards count, here and in `last_level`.
     wars, deepest_war : int
         How many rounds had a war, and the most ties in one of them.
     longest_alternation : int
@@ -148,7 +149,10 @@ class DealExplanation(PlayResult):
         rows = [
             ["top-rank cards dealt", *map(str, course.top_cards)],
             ["rounds won", *(f"{count:,}" for count in course.rounds_won)],
-            ["most cards held", *map(str, course.most_cards)],
+            [
+                "cards won" if self.rules.one_pass else "most cards held",
+                *map(str, course.most_cards),
+            ],
         ]
         wars = "There was no war."
         if course.wars:
@@ -163,7 +167,8 @@ class DealExplanation(PlayResult):
                 text.append(f"{loser} was behind from the deal on.")
             else:
                 when = f"after round {course.last_level:,}" if course.last_level else "at the deal"
-                text.append(f"{loser} last had at least as many cards as the winner {when}.")
+                had = "had won" if self.rules.one_pass else "had"
+                text.append(f"{loser} last {had} at least as many cards as the winner {when}.")
         table = Table(["", "P1", "P2"], rows, "<>>")
         return [Heading("How it went"), table, Prose(" ".join([*text, course.last_round]))]
 

@@ -71,6 +71,10 @@ def _held(state: State) -> tuple[int, int]:
     return len(state.hands[0] + state.piles[0]), len(state.hands[1] + state.piles[1])
 
 
+def _set_aside(state: State) -> tuple[int, int]:
+    return len(state.piles[0]), len(state.piles[1])
+
+
 def _orbits(pattern: Pattern, variant: Variant) -> Iterator[Orbit]:
     cards = by_place(pattern.start)
     for places in sorted(pattern.orbits, key=len, reverse=True):
@@ -88,7 +92,8 @@ def _fixed_comparisons(pattern: Pattern, variant: Variant) -> Iterator[FixedComp
 
 def _course(setup: Setup, game: PlayResult, length: int) -> Course:
     """Replay so many rounds of a game, and summarise them."""
-    won, most, wars, deepest = [0, 0], list(_held(setup.start)), 0, 0
+    counting = _set_aside if game.rules.one_pass else _held
+    won, most, wars, deepest = [0, 0], list(counting(setup.start)), 0, 0
     not_behind = [0 if most[seat] >= most[1 - seat] else None for seat in (0, 1)]
     run = longest_run = 0
     last = None
@@ -100,7 +105,7 @@ def _course(setup: Setup, game: PlayResult, length: int) -> Course:
             run = run + 1 if last and last.winner == 1 - this.winner else 1
             longest_run = max(longest_run, run)
         if not this.unfinished:
-            held = _held(this.after)
+            held = counting(this.after)
             for seat in (0, 1):
                 most[seat] = max(most[seat], held[seat])
                 not_behind[seat] = number if held[seat] >= held[1 - seat] else not_behind[seat]
@@ -120,9 +125,15 @@ def _course(setup: Setup, game: PlayResult, length: int) -> Course:
 
 
 def _last_round(last: Round, variant: Variant, game: PlayResult) -> str:
+    if variant.rules.one_pass and last.outcome:
+        if last.unfinished:
+            return "The last round was a war that could not be finished, so nobody won its cards."
+        return "The game ended when a hand had no card left to play."
     p1, p2 = _held(last.after)
     if game.outcome == "loop":
         return "Nothing random happens between the two equal states, so they recur for ever."
+    if last.outcome is None and variant.rules.one_pass:
+        return "Play stopped before the pass was over."
     if last.outcome is None:
         return f"When play stopped, P1 had {counted(p1, 'card')} and P2 had {p2}."
     up = [next(s[seat].up[0] for s in reversed(last.stages) if s[seat].up) for seat in (0, 1)]

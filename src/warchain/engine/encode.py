@@ -13,7 +13,7 @@ from warchain.engine.layout import GAME, INTERLEAVED, KEY, KEY_HEAD, RULES, SPAN
 from warchain.game.chance import WORD
 from warchain.game.options import OPTIONS
 from warchain.game.player import card_worth
-from warchain.game.rules import Rules, has_piles, value_of
+from warchain.game.rules import Rules, has_piles, value_of, without_idle_options
 from warchain.game.state import State
 from warchain.game.variant import Variant
 from warchain.game.weights import is_weighted, weights_of
@@ -28,7 +28,7 @@ def encode_rules(variant: Variant, counts_losses: bool = False) -> Array:
 @lru_cache(8)
 def _encoded(variant: Variant, counts_losses: bool, settings: tuple[object, ...]) -> Array:
     """`settings` serves only to keep the cache from outliving a change to them."""
-    rules = variant.rules
+    rules = without_idle_options(variant.rules)
     shuffles = all("shuffled" in order for order in rules.pickup)
     never_repeats = bool(shuffles or rules.shuffle_chance) and shortcuts.NO_REPEATS.plays(rules)
     if never_repeats and shuffles and rules.strategy == ("never", "never"):

@@ -8,7 +8,7 @@ from warchain.engine.chance import unmarked
 from warchain.engine.layout import DRAW, MASK, NOBODY, P1, P2, PLAYING, bits
 from warchain.engine.losses import lose_table
 from warchain.engine.pickup import pick_up, take
-from warchain.engine.player import apply_strategies, draw, held, make_ready
+from warchain.engine.player import apply_strategies, draw, held, in_hand, make_ready
 from warchain.support.arrays import Record
 from warchain.support.jit import helper, hot
 
@@ -39,7 +39,9 @@ def play_round(game: Record, rules: Record) -> int:
         if up1 != up2 or rules.on_tie != _WAR:
             break
         held1, held2 = held(game, 0), held(game, 1)
-        outcome = _ends_short(held1, held2, rules)
+        if rules.one_pass:
+            held1, held2 = in_hand(game, 0), in_hand(game, 1)
+        outcome = _ends_short(game, held1, held2, rules)
         if outcome != PLAYING:
             game.flips += min(held1, held2)
             if rules.counts_losses and outcome != DRAW:
@@ -57,11 +59,13 @@ def play_round(game: Record, rules: Record) -> int:
         if not held(game, 1 - winner):
             return winner
         pick_up(game, rules, winner, stages)
-    elif rules.on_tie == _RETURN:
+    elif rules.on_tie == _RETURN and not rules.one_pass:
         for seat in range(2):
             take(game, seat, game.laid[seat, 0])
     elif not (held(game, 0) and held(game, 1)):
-        return _more_cards(held(game, 0), held(game, 1), rules)
+        return _more_cards(game, rules)
+    if rules.one_pass:
+        return PLAYING if in_hand(game, 0) and in_hand(game, 1) else _more_cards(game, rules)
     make_ready(game, rules)
     return PLAYING
 
@@ -80,7 +84,7 @@ def beats(card: int, other: int, rules: Record) -> bool:
 
 
 @hot
-def _ends_short(held1: int, held2: int, rules: Record) -> int:
+def _ends_short(game: Record, held1: int, held2: int, rules: Record) -> int:
     too_few = rules.face_down if rules.short & _FULL_STAGE else 0
     either, both = min(held1, held2) <= too_few, max(held1, held2) <= too_few
     if not (both if rules.short == _REUSE else either):
@@ -89,12 +93,16 @@ def _ends_short(held1: int, held2: int, rules: Record) -> int:
         return _draw(rules)
     if both and rules.both_short & (_BOTH_P1 | _BOTH_P2):
         return P1 if rules.both_short == _BOTH_P1 else P2
-    return _more_cards(held1, held2, rules)
+    return _more_cards(game, rules)
 
 
 @hot
-def _more_cards(held1: int, held2: int, rules: Record) -> int:
-    return _draw(rules) if held1 == held2 else P1 if held1 > held2 else P2
+def _more_cards(game: Record, rules: Record) -> int:
+    """In one pass only the piles count, which hold the cards won."""
+    lead = held(game, 0) - held(game, 1)
+    if rules.one_pass:
+        lead -= in_hand(game, 0) - in_hand(game, 1)
+    return _draw(rules) if lead == 0 else P1 if lead > 0 else P2
 
 
 @hot

@@ -63,6 +63,8 @@ def _share(counts: Array, chances: int) -> Quantity | None:
 
 def stacking(rules: Rules, winner: int) -> str:
     """The order in which a player will play the two cards of a won battle."""
+    if rules.one_pass:
+        return "never"
     shuffled_pile = rules.discard == "shuffled" or rules.strategy[winner] in ("always", "when-out")
     if shuffled_pile or rules.pickup[winner].startswith("shuffled") or rules.shuffle_chance == 1:
         return "in random order"

@@ -7,7 +7,7 @@ from warchain.errors import InputError, LimitError
 from warchain.explanations.result import TieRate
 from warchain.game.deck import Deck
 from warchain.game.options import OPTIONS
-from warchain.game.rules import Rules
+from warchain.game.rules import Rules, without_idle_options
 from warchain.game.setup import Setup, set_up
 from warchain.game.weights import is_weighted
 from warchain.odds.exact import exact
@@ -36,7 +36,7 @@ def changed_rules(setup: Setup) -> Iterator[tuple[str, Setup]]:
             flag = f"--{name} {value}" if option.placeholder else switch
             with suppress(InputError):  # the change does not suit this deck or the other rules
                 changed = set_up(setup.variant.deck, Rules(rules, **{name: value}))
-                if changed.variant.rules != rules:
+                if without_idle_options(changed.variant.rules) != without_idle_options(rules):
                     yield flag, changed
 
 

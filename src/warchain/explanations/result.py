@@ -115,7 +115,7 @@ class RulesExplanation(Result):
     kinds : tuple of LoopKind
         The loops examined, commonest kind first.
     stacking : (str, str)
-        In words, the order in which P1 and P2 play the two cards of a won battle.
+        In words, the order in which P1 and P2 play the two cards of a won battle, or "never".
     pass_rounds : int
         The rounds in a pass: half the deck, and at least 2.
     passes : tuple of Pass
@@ -223,6 +223,12 @@ class RulesExplanation(Result):
         return report
 
     def _alternation(self) -> Report:
+        if self.rules.one_pass:
+            text = (
+                "Under --one-pass won cards are never played again, so no game can loop. A game "
+                "ties only if both players have won the same number of cards."
+            )
+            return [Heading(ALTERNATION), Prose(text)]
         report: Report = [Heading(ALTERNATION), Prose(f"{self._stacking()} {self._trend()}")]
         fates = [f for f in ("looping", "ending") if any(getattr(p, f) for p in self.passes)]
         header = ["pass"]

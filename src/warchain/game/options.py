@@ -156,7 +156,20 @@ OPTIONS = {
     "ace-low": _switch("read and write A as 1")._replace(compared=()),
     "both-short": _named("more-cards draw p1 p2", "RULE", "who wins if both run short in a war"),
     "on-tie": _named("war return discard p1 p2", "RULE", "when a round's first cards are equal"),
+    "one-pass": _switch("play the hands once; whoever has won more cards wins"),
 }
+
+# These say how won cards come back into play, or how a war goes on without enough cards.
+IDLE_IN_ONE_PASS = (
+    "pickup",
+    "layout",
+    "newest-first",
+    "shuffle-chance",
+    "short",
+    "discard",
+    "strategy",
+    "both-short",
+)
 
 
 def read_option(key: object, value: object) -> tuple[str, object]:

@@ -22,6 +22,8 @@ Stage = tuple[Laid, Laid]  # P1's cards and P2's
 def pick_up(stages: list[Stage], winner: int, rules: Rules, chance: Chance) -> list[int]:
     """The cards won, in the order in which they will be played."""
     stages = _collected(stages, rules.fault)
+    if rules.one_pass:  # they will not be played, so they stay as they were laid
+        return _arranged(stages, 0, "pairs")
     order = rules.pickup[winner]
     if order == "shuffled" or (rules.shuffle_chance and chance.happens(rules.shuffle_chance)):
         cards = _arranged(stages, 0, "piles")

@@ -42,6 +42,8 @@ def play_round(state: State, variant: Variant, chance: Chance) -> Round:
     rules = variant.rules
     (hand1, hand2), (pile1, pile2) = state
     players = p1, p2 = Player([*hand1], [*pile1]), Player([*hand2], [*pile2])
+    if rules.one_pass:
+        return _round_of_one_pass(players, variant, chance)
     stages: list[Stage] = []
     face_up = [0, 0]
     counts, flips = [1, 1], 0
@@ -77,6 +79,31 @@ def play_round(state: State, variant: Variant, chance: Chance) -> Round:
     for player in players:
         player.refill(rules.discard, chance)
     return Round(stages, flips, winner, won, _state(players), None)
+
+
+def _round_of_one_pass(players: Sequence[Player], variant: Variant, chance: Chance) -> Round:
+    """A pile holds the cards that its player has won, and never becomes the hand."""
+    rules, (p1, p2) = variant.rules, players
+    stages: list[Stage] = []
+    need, flips = 1, 0
+    while True:
+        stages.append((_lay(p1, need, rules, chance), _lay(p2, need, rules, chance)))
+        flips += need
+        face_up = [laid.up[0] for laid in stages[-1]]
+        left = min(len(p1.hand), len(p2.hand))
+        if face_up[0] != face_up[1] or rules.on_tie != "war":
+            break
+        need = rules.face_down + 1
+        if left < need:
+            ending = _more_cards([len(p1.pile), len(p2.pile)], rules)
+            return Round(stages, flips + left, None, [], _state(players), ending, unfinished=True)
+
+    winner, won = _winner(face_up, variant), []
+    if winner is not None:
+        won = pick_up(stages, winner, rules, chance)
+        players[winner].take(won, on_pile=True)
+    outcome = None if left else _more_cards([len(p1.pile), len(p2.pile)], rules)
+    return Round(stages, flips, winner, won, _state(players), outcome)
 
 
 def _winner(face_up: list[int], variant: Variant) -> int | None:

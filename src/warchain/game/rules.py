@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from warchain.errors import InputError
-from warchain.game.options import OPTIONS, PRESETS, read_option, split_flags
+from warchain.game.options import IDLE_IN_ONE_PASS, OPTIONS, PRESETS, read_option, split_flags
 from warchain.game.rules_file import read_rules_file
 from warchain.support.parsing import quote, read_name
 
@@ -60,6 +60,8 @@ class Rules:
         Who wins when a war ends the game with both players short.
     on_tie : str
         What happens when a round's first two cards are equal.
+    one_pass : bool
+        Whether won cards are set aside, and decide the game when a hand runs out.
     random : bool
         Whether chance plays a part after the deal.
     flags : str
@@ -87,6 +89,7 @@ class Rules:
     ace_low: bool
     both_short: str
     on_tie: str
+    one_pass: bool
 
     def __init__(self, base: RulesLike = "standard", /, **options: Any) -> None:
         defaults = {name: option.default for name, option in OPTIONS.items()}
@@ -108,7 +111,7 @@ class Rules:
     @property
     def random(self) -> bool:
         """Whether chance plays a part after the deal. Other rules are called fixed."""
-        return (
+        return not self.one_pass and (
             any(order.startswith("shuffled") for order in self.pickup)
             or self.shuffle_chance != 0
             or self.discard == "shuffled"
@@ -142,14 +145,25 @@ class Rules:
         )
 
     def __str__(self) -> str:
-        return self._flags(_ALWAYS_SHOWN)
+        return self._flags(("face-down",) if self.one_pass else _ALWAYS_SHOWN)
 
     def __repr__(self) -> str:
         return f"Rules('{self.flags or 'standard'}')"
 
 
 def has_piles(rules: Rules) -> bool:
-    return rules.discard != "none" or rules.strategy[0] != "none"
+    return rules.one_pass or rules.discard != "none" or rules.strategy[0] != "none"
+
+
+def without_idle_options(rules: Rules) -> Rules:
+    """The same game. Under `--one-pass`, the options that have no effect are at their defaults.
+
+    >>> without_idle_options(Rules("casual", face_down=2, one_pass=True))
+    Rules('--face-down 2 --one-pass')
+    """
+    if not rules.one_pass:
+        return rules
+    return Rules(rules, **{name: OPTIONS[name].default for name in IDLE_IN_ONE_PASS})
 
 
 def value_of(rules: Rules, option: str) -> Any:

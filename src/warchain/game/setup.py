@@ -73,7 +73,9 @@ def _one_deal(deal: Deal, deck: Deck | None, rules: Rules) -> Setup:
         raise InputError(f"the deal's cards make deck {variant.deck}, not {deck}; leave out --deck")
     variant = replace(variant, deck=deck or variant.deck)
     if any(deal.piles) and not has_piles(rules):
-        raise InputError("the deal has a pile after '|'; that needs --discard or --strategy")
+        raise InputError(
+            "the deal has a pile after '|'; that needs --discard, --strategy or --one-pass"
+        )
     hands = variant.read(deal.p1), variant.read(deal.p2)
     piles = variant.read(deal.piles[0]), variant.read(deal.piles[1])
     return Setup(variant, State(hands, piles), "nothing", deal=deal)

@@ -36,6 +36,12 @@ def rounds_of(
         state = played.after
 
 
+def cards_won(start: State, variant: Variant, max_rounds: int) -> tuple[int, int]:
+    """How many cards P1 and P2 have set aside when a game of one pass stops."""
+    *_, last = islice(rounds_of(start, variant, Stream(0)), max_rounds)
+    return len(last.after.piles[0]), len(last.after.piles[1])
+
+
 def play_out(
     start: State, variant: Variant, seed: int, max_rounds: int, play: PlayRound = play_round
 ) -> Ending:

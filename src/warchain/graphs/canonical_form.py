@@ -79,7 +79,9 @@ def overall(chain: CanonicalForm) -> dict[str, Quantity]:
 
 def reading_note(chain: CanonicalForm) -> str:
     note = "A state is both hands, top card first."
-    if has_piles(chain.rules):
+    if chain.rules.one_pass:
+        note += " The cards that a player has won follow |; only their number matters."
+    elif has_piles(chain.rules):
         note += " A pile follows |, oldest card first."
     return note
 

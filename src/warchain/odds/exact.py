@@ -116,6 +116,8 @@ def choose_method(method: str | None, rules: Rules) -> str | None:
     None means a chain, whose size will decide between "rational" and "certified".
     """
     symbolic = rules.shuffle_chance == SYMBOL
+    if symbolic and rules.one_pass:
+        raise InputError("--shuffle-chance p has no effect under --one-pass; leave it out")
     if method is None:
         return "symbolic" if symbolic else None if rules.random else "census"
     name = read_name(method, METHODS, "method")

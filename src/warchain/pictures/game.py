@@ -34,24 +34,33 @@ def game_figure(result: PlayResult) -> Figure:
     last = min(rounds, entry + _AFTER_ENTRY) if period else rounds
     shown = range(max(0, last - _COLUMNS), last + 1)
     held, states = [len(setup.start.hands[0] + setup.start.piles[0])], [setup.start][shown[0] :]
+    won = [tuple(map(len, setup.start.piles))]
     played = islice(rounds_of(setup.start, setup.variant, Stream(result.seed or 0)), rounds)
     for number, this in enumerate(played, 1):
         held.append(len(this.after.hands[0] + this.after.piles[0]))
+        if result.rules.one_pass:
+            won.append(tuple(map(len, this.after.piles)))
         if number in shown:
             states.append(this.after)
 
     figure = new_figure(9, 7, f"{result.rules}\n{verdict(result).splitlines()[0]}")
     above, below = figure.subplots(2, 1, height_ratios=(1, 2.2))
-    above.plot(held, color=COLOURS["p1"], linewidth=1)
+    if result.rules.one_pass:
+        for seat, name in enumerate(("p1", "p2")):
+            above.plot([each[seat] for each in won], color=COLOURS[name], label=name.upper())
+        states = [State(state.hands) for state in states]  # won cards are out of play
+    else:
+        above.plot(held, color=COLOURS["p1"], linewidth=1)
     above.axhline(result.deck.cards / 2, color="0.8", linewidth=0.8, zorder=0)
     above.set(xlim=(0, rounds), ylim=(0, result.deck.cards))
-    label(above, "P1's share of the cards", "round", "cards")
+    title = "Cards won" if result.rules.one_pass else "P1's share of the cards"
+    label(above, title, "round", "cards")
     _draw_cards(below, states, shown[0], setup.variant)
     for axes in (above, below):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         if period:
             axes.axvline(entry, color=COLOURS["loop"], linewidth=2, label="the lock sets in")
-    if period:
+    if period or result.rules.one_pass:
         above.legend(frameon=False, loc="best")
     return figure
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from warchain.game.chance import Stream
 from warchain.game.setup import set_up
-from warchain.game.whole_game import rounds_of
+from warchain.game.whole_game import cards_won, rounds_of
 from warchain.result import Result, counted, heading
 from warchain.support.report import Report
 
@@ -107,6 +107,10 @@ def verdict(result: PlayResult) -> str:
         f"{what[result.outcome]} after {counted(result.rounds or 0, 'round')} "
         f"({counted(result.comparisons or 0, 'comparison')}, {counted(result.flips or 0, 'flip')})."
     )
+    if result.rules.one_pass:
+        setup = set_up(None, result.rules, result.deal)
+        p1, p2 = cards_won(setup.start, setup.variant, result.max_rounds)
+        text += f"\nP1 has won {counted(p1, 'card')}, and P2 {p2}."
     if result.outcome == "undecided":
         text += "\nThat is not a loop: the game may yet end. Raise --max-rounds to play on."
     return text

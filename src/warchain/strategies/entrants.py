@@ -42,6 +42,11 @@ def read_entrants(
     if strategies is not None and pickups is not None:
         raise InputError("--strategies and --pickups each name the entrants; give one of them")
     base = set_up(deck, rules)
+    if base.variant.rules.one_pass:
+        raise InputError(
+            "under --one-pass won cards are never played, so strategies and pick-up orders have "
+            "no effect; `warchain exact --one-pass` gives the odds for them all"
+        )
     if pickups is not None:
         entrants = Entrants(base, "pickup", _names("pickup", pickups))
     else:

@@ -6,7 +6,7 @@ from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from warchain.game.options import OPTIONS, PRESETS, read_option
-from warchain.game.rules import Rules
+from warchain.game.rules import Rules, without_idle_options
 from warchain.validation.evidence.counting import UNITS, Counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.labels import LOOP, TIE
@@ -81,12 +81,16 @@ class Candidate(NamedTuple):
 
 def in_effect(rules: Rules) -> tuple[Any, ...]:
     """The same for rule sets that differ only in options which change no game's odds."""
+    rules = without_idle_options(rules)
     values = rules.to_dict()
+    if rules.one_pass and rules.on_tie == "return":
+        values["on-tie"] = "discard"
     leads = any(order in ("p1", "p2", "winner", "loser") for order in rules.pickup)
     idle = []
     if rules.suits_ranked or rules.on_tie != "war":
         idle += ["face-down", "layout", "newest-first", "short"]
-        idle += ["fault"] if rules.on_tie != "discard" or rules.fault != "draw-to-p2" else []
+        may_draw = rules.one_pass or rules.on_tie == "discard"
+        idle += ["fault"] if not may_draw or rules.fault != "draw-to-p2" else []
     if rules.suits_ranked:
         idle.append("on-tie")
     if rules.fault == "war-cards-lost":

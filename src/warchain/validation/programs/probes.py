@@ -130,7 +130,8 @@ def coverage(deals: Sequence[Hands], rules: Rules) -> dict[str, int]:
         seen = set()
         for played in islice(rounds_of(state, variant, Stream(0)), _ROUNDS_READ):
             depth = played.war_stages
-            held = [len(hand + pile) for hand, pile in zip(*state, strict=True)]
+            sides = zip(*state, strict=True)
+            held = [len(hand if rules.one_pass else hand + pile) for hand, pile in sides]
             short = sum(cards < 1 + depth * (rules.face_down + 1) for cards in held)
             facts = depth > 0, depth >= _DEEPEST, short == 1, short == 2
             seen |= {name for name, fact in zip(reached, facts, strict=True) if fact}
