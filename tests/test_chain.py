@@ -130,3 +130,8 @@ def test_a_chain_past_a_limit_is_refused(limit, monkeypatch):
     monkeypatch.setattr(limits, limit, 7)
     with pytest.raises(warchain.LimitError, match=r"2,520 deals(.|\n)*warchain simulate"):
         warchain.exact("4x2", "casual")
+
+
+def test_a_start_may_be_a_mirror_image_though_no_edge_leads_to_one():
+    found = warchain.exact("2x1", "--pickup winner", method="rational")
+    assert [wins.exact for wins in found.p1_by_top_cards] == [0, 1]

@@ -114,7 +114,7 @@ def _absorb(
         if not any((chain.targets == at).any() for at, value in enumerate(values) if value):
             advance(1)
             return [zero] * len(asked)
-        vector = counted(solver.at_exit(values, odd=odd))
+        vector = counted(solver.at_exit(values, odd=odd and chain.folded))
         return [mean(vector, starts, odd) if starts else zero for starts in asked]
 
     def outcomes() -> list[list[Number]]:
@@ -122,7 +122,7 @@ def _absorb(
         # for either alone, since its symmetry turns one into the other.
         exits = range(chain.exits)
         others = [from_each_group([int(at == each) for at in exits]) for each in exits[2:]]
-        return [from_each_group([1, -1] + [0] * len(others), odd=chain.folded), *others]
+        return [from_each_group([1, -1] + [0] * len(others), odd=True), *others]
 
     pending = in_background(outcomes) if two_threads else outcomes
     # Let T be the steps taken, counted as 0 if no exit is reached. Summing the chance of ending
