@@ -39,11 +39,16 @@ def every_deal(setup):
         return [State((deck[: len(p1)], deck[len(p1) :])) for deck in orders_of(p1 + p2)]
     if setup.shuffled == "hands":
         return [State(hands) for hands in product(orders_of(p1), orders_of(p2))]
+    if setup.shuffled == "others":  # held cards are told from the rest, so deals come repeatedly
+        cards = [(card, at < len(setup.held)) for at, card in enumerate(p1 + p2)]
+        decks = (deck for deck in orders_of(tuple(cards)) if not any(c[1] for c in deck[len(p1) :]))
+        plain = (tuple(card for card, _ in deck) for deck in decks)
+        return [State((deck[: len(p1)], deck[len(p1) :])) for deck in plain]
     return [setup.start]
 
 
 def every_ending(setup):
-    return {deal: play_out(deal, setup.variant, 0, 10**6) for deal in every_deal(setup)}
+    return [(deal, play_out(deal, setup.variant, 0, 10**6)) for deal in every_deal(setup)]
 
 
 class Scripted:
@@ -103,7 +108,8 @@ def ordered_chain(setup):
     solve = splu(sparse.csc_array(sparse.eye_array(len(live)) - matrix[:, 3:])).solve
     absorbed = solve(matrix[:, :3].toarray())
     odds |= {state: row for state, row in zip(live, absorbed, strict=True) if state in odds}
-    start = np.array([state in odds for state in live], float)
+    dealt = Counter(deals)
+    start = np.array([dealt[state] for state in live], float)
     ends = absorbed.sum(axis=1)
     first = solve(ends)
     second = solve(ends + 2 * (matrix[:, 3:] @ first))

@@ -80,16 +80,17 @@ def setups(draw, random, cards, dealt=("deck", "holding", "deal")):
     setup = set_up(Deck(counts), chosen)
     how = draw(st.sampled_from(dealt))
     if how == "deck":
-        return setup
+        return set_up(Deck(counts), chosen, hand_size=draw(st.none() | st.integers(1, size - 1)))
     names = list(setup.variant.write(setup.variant.cards))
     draw(st.randoms(use_true_random=True)).shuffle(names)
     cut = draw(st.just(size // 2) | st.integers(1, size - 1))
     if how == "holding":
-        return set_up(Deck(counts), chosen, holding=names[:cut])
+        hand_size = draw(st.none() | st.integers(cut, size - 1))
+        return set_up(Deck(counts), chosen, holding=names[:cut], hand_size=hand_size)
     return set_up(None, chosen, deal=f"{' '.join(names[:cut])} / {' '.join(names[cut:])}")
 
 
 def arguments(setup):
     """The setup as keyword arguments of the public functions."""
-    dealt = {"deal": setup.deal} if setup.deal else {"holding": setup.holding}
+    dealt = {"deal": setup.deal} if setup.deal else setup.dealing
     return {"deck": setup.variant.deck, "rules": setup.variant.rules, **dealt}

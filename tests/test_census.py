@@ -23,9 +23,9 @@ from warchain.game.state import cycle_id
 def check_census(setup, endings):
     result = warchain.exact(**drawn.arguments(setup))
     assert result.deals == len(endings)
-    assert +Counter(result.counts) == Counter(ending.outcome for ending in endings.values())
-    assert result.cycles == len({ending.least for ending in endings.values()} - {None})
-    lengths = [Fraction(ending.rounds) for ending in endings.values() if ending.rounds]
+    assert +Counter(result.counts) == Counter(ending.outcome for _, ending in endings)
+    assert result.cycles == len({ending.least for _, ending in endings} - {None})
+    lengths = [Fraction(ending.rounds) for _, ending in endings if ending.rounds]
     assert result.longest == max(lengths, default=None)
     if lengths:
         assert result.mean_rounds.exact == statistics.mean(lengths)
@@ -34,21 +34,21 @@ def check_census(setup, endings):
     else:
         assert result.mean_rounds is result.variance_rounds is result.longest_deal is None
     for tops, odds in enumerate(result.by_top_cards):
-        seen = Counter(e.outcome for deal, e in endings.items() if setup.top_cards(deal) == tops)
+        seen = Counter(e.outcome for deal, e in endings if setup.top_cards(deal) == tops)
         assert bool(odds) == bool(seen)
         for outcome in ("p1", "p2", "draw", "loop") if odds else ():
             assert getattr(odds, outcome).exact == Fraction(seen[outcome], seen.total())
 
 
 def check_listing(setup, endings):
-    looping = {deal: ending for deal, ending in endings.items() if ending.outcome == "loop"}
+    looping = {deal: ending for deal, ending in endings if ending.outcome == "loop"}
     rows = warchain.loops(**drawn.arguments(setup))
     assert Counter((row.deal, row.entry, row.period, row.cycle) for row in rows) == Counter(
         (setup.variant.deal(deal), ending.entry, ending.period, cycle_id(ending.least))
         for deal, ending in looping.items()
     )
     cycles = list(warchain.loops(**drawn.arguments(setup), cycles=True))
-    basins = Counter(cycle_id(ending.least) for ending in looping.values())
+    basins = Counter(cycle_id(ending.least) for _, ending in endings if ending.outcome == "loop")
     assert sorted((row.cycle, row.deals) for row in cycles) == sorted(basins.items())
     for row in cycles:
         replay = warchain.play(f"{row.p1_hand} / {row.p2_hand}", row.rules)
@@ -85,7 +85,7 @@ def test_decks_with_many_loops(deck, rules, monkeypatch):
     monkeypatch.setattr("warchain.cycles.listing._ROWS", 7)
     setup = set_up(deck, rules)
     endings = every_ending(setup)
-    assert any(ending.outcome == "loop" for ending in endings.values())
+    assert any(ending.outcome == "loop" for _, ending in endings)
     check_census(setup, endings)
     check_listing(setup, endings)
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import drawn
 import numpy as np
 import pytest
-from brute_force import ordered_chain
+from brute_force import every_deal, ordered_chain
 from drawn import examples
 from hypothesis import assume, given
 
@@ -34,10 +34,11 @@ def test_packet_chain_equals_ordered_chain(setup):
         values = [getattr(found, name).value for name in QUANTITIES[:4]]
         assert values == pytest.approx([*expected, 1 - expected.sum()], abs=1e-9)
 
-    check(result, odds)
+    dealt = every_deal(setup)
+    check(result, dealt)
     for tops, found in enumerate(result.by_top_cards):
-        deals = [deal for deal in odds if setup.top_cards(deal) == tops]
-        assert (found.share.exact if found else 0) == Fraction(len(deals), len(odds))
+        deals = [deal for deal in dealt if setup.top_cards(deal) == tops]
+        assert (found.share.exact if found else 0) == Fraction(len(deals), len(dealt))
         if found:
             check(found, deals)
     if mean is None:

@@ -25,6 +25,12 @@ def cases(name, slow=lambda case: False):
     ]
 
 
+def exact(case, **options):
+    """The flags may end in a hand size, which is not a rule."""
+    rules, _, size = case["flags"].partition("--hand-size")
+    return warchain.exact(case["deck"], rules, hand_size=size or None, **options).to_dict()
+
+
 def results(case):
     keys = case.keys() - {"deck", "deal", "flags", "source"}
     return {key: case[key] for key in keys if case[key] is not None}
@@ -40,19 +46,19 @@ def test_deal(case):
 
 @pytest.mark.parametrize("case", cases("census", lambda c: c["deck"] in ("12x1", "14x1", "5x4")))
 def test_census(case):
-    found = warchain.exact(case["deck"], case["flags"]).to_dict()
+    found = exact(case)
     assert found["method"] == "census"
     found["counts"] = {outcome: found["counts"][outcome] for outcome in case["counts"]}
     found["mean_rounds"] = found["mean_rounds"]["exact"]
     assert {key: found[key] for key in results(case)} == results(case)
-    assert warchain.play(found["longest_deal"], case["flags"]).rounds == case["longest"]
+    assert warchain.play(found["longest_deal"], found["flags"]).rounds == case["longest"]
 
 
 @pytest.mark.parametrize("case", cases("chain", lambda case: case["deck"] == "4x4"))
 def test_chain(case):
     in_floats = isinstance(case.get("draw"), float)
     method = "certified" if in_floats else None
-    found = warchain.exact(case["deck"], case["flags"], method=method).to_dict()
+    found = exact(case, method=method)
     for key, expected in results(case).items():
         if in_floats:
             assert found[key]["value"] == pytest.approx(expected, abs=1e-8)

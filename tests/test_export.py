@@ -38,7 +38,7 @@ def test_graph_equals_brute_force(setup):
 
     queue = every_deal(setup)
     dealt = {node: share for node, share in graph.nodes(data="start") if share}
-    assert dealt == dict.fromkeys(map(label, queue), Fraction(1, len(queue)))
+    assert dealt == {label(deal): Fraction(queue.count(deal), len(queue)) for deal in queue}
     seen = {*ENDINGS, *queue}
     while queue:
         state = queue.pop()

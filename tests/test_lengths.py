@@ -23,7 +23,8 @@ ROUNDS = 7
 @given(drawn.setups(True, 6))
 def test_lengths(setup):
     following = cache(lambda state: successors(state, setup.variant))
-    mass, expected = {deal: Fraction(1, setup.deals) for deal in every_deal(setup)}, Counter()
+    mass = {deal: Fraction(n, setup.deals) for deal, n in Counter(every_deal(setup)).items()}
+    expected = Counter()
     for rounds in range(1, ROUNDS + 1):
         before, mass = mass, Counter()
         for state, share in before.items():

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, TypedDict
+from typing import Any, ClassVar
 
 from warchain.game.deal import Deal
 from warchain.game.deck import Deck
 from warchain.game.rules import Rules
-from warchain.game.setup import Setup
+from warchain.game.setup import Dealing, Setup
 from warchain.support.report import Report, as_html, as_text
 from warchain.version import __version__
 
@@ -44,6 +44,8 @@ class Result(ABC):
         The deal, if the question was about just one.
     holding : str or None
         P1's cards, if the question fixed them but not their order.
+    hand_size : int or None
+        How many cards P1 is dealt, if the question said. Any beyond `holding` are random.
     seed : int or None
         The seed of any random choices. Pass it as `rng` to repeat the run.
     partial : bool
@@ -54,6 +56,7 @@ class Result(ABC):
     rules: Rules
     deal: Deal | None = None
     holding: str | None = None
+    hand_size: int | None = None
     seed: int | None = None
     partial: bool = False
 
@@ -79,13 +82,12 @@ class Result(ABC):
         return f"{type(self).__name__}({', '.join(parts)})"
 
 
-class Question(TypedDict):
+class Question(Dealing):
     """The fields of `Result` that a setup decides."""
 
     deck: Deck
     rules: Rules
     deal: Deal | None
-    holding: str | None
 
 
 def question(setup: Setup) -> Question:
@@ -94,18 +96,36 @@ def question(setup: Setup) -> Question:
         "deck": variant.deck,
         "rules": variant.rules,
         "deal": setup.deal,
-        "holding": setup.holding,
+        **setup.dealing,
     }
 
 
-def heading(deck: Deck, rules: Rules, deal: Deal | None = None, holding: str | None = None) -> str:
+def heading(
+    deck: Deck,
+    rules: Rules,
+    deal: Deal | None = None,
+    holding: str | None = None,
+    hand_size: int | None = None,
+) -> str:
     """The lines that open a report, and say what was asked."""
     lines = [f"Deck:  {deck} ({deck.cards} cards)", f"Rules: {rules}"]
     if deal is not None:
         lines.append(f"Deal:  {deal}")
-    if holding is not None:
-        lines.append(f"Deal:  P1 holds {holding} and P2 the rest, both shuffled")
+    if held := p1_holds(holding, hand_size):
+        lines.append(f"Deal:  P1 holds {held} and P2 the rest, both shuffled")
     return "\n".join(lines)
+
+
+def p1_holds(holding: str | None, hand_size: int | None) -> str | None:
+    """P1's cards in words, unless they are just half of the deck.
+
+    >>> p1_holds(None, 40), p1_holds("A A", 26)
+    ('40 random cards', 'A A with 24 random cards')
+    """
+    more = (hand_size or 0) - len((holding or "").split())
+    if more <= 0:
+        return holding
+    return (f"{holding} with " if holding else "") + counted(more, "random card")
 
 
 def with_ties(counts: dict[str, int]) -> dict[str, int]:

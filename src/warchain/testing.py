@@ -32,7 +32,8 @@ def assert_plays_war(
     """Fail unless `function(p1, p2)` plays War by these rules.
 
     This is `warchain.validate` with the function as its `command`, and it takes the same keywords.
-    Those that describe a file or typed figures, and `deal` and `holding`, are refused.
+    Those that describe a file or typed figures, or say how the games were dealt (`deal`, `holding`
+    and `hand_size`), are refused.
 
     Parameters
     ----------

@@ -9,7 +9,7 @@ import numpy as np
 
 from warchain import limits
 from warchain.census.counts import Counted
-from warchain.census.kernels.merging import NUMBER, Merging, list_classes
+from warchain.census.kernels.merging import MEMBERS, NUMBER, Merging, list_classes
 from warchain.engine.encode import blank_keys, encode_rules
 from warchain.engine.layout import KEY_HEAD, SPAN
 from warchain.engine.shortcuts import MERGING, treats_seats_alike
@@ -30,11 +30,12 @@ def merging_of(setup: Setup) -> Merging:
     rules, (p1, p2) = setup.variant.rules, map(len, setup.start.hands)
     merges = setup.shuffled == "deck" and MERGING.plays(rules)
     return Merging(
-        flips=p2 if merges else 0,
+        flips=min(p1, p2) if merges else 0,
         # Merging stops at a tie that starts no war, since either player may get cards from it.
         after_tie=1 + (min(rules.face_down, p2) if rules.on_tie == "war" else p2),
         mirrored=int(merges and p1 == p2 and treats_seats_alike(rules)),
-        hand_boundary=p1 if setup.shuffled == "hands" else 0,
+        hand_boundary=0 if setup.shuffled == "deck" else p1,
+        hand=p1,
         top=setup.variant.lowest_of_top(1),
     )
 
@@ -58,7 +59,7 @@ class Backend:
     def prefix_length(setup: Setup) -> int:
         """How many leading cards to fix, two by two, so that no prefix has too many deals."""
         p1, p2 = setup.start.hands
-        left = [Counter(p1), Counter(p2)] if setup.shuffled == "hands" else [Counter(p1 + p2)]
+        left = [Counter(p1 + p2)] if setup.shuffled == "deck" else [Counter(p1), Counter(p2)]
         length = 0
         while length % 2 or prod(orders(cards.values()) for cards in left) > _DEALS_A_PREFIX:
             cards = next(cards for cards in left if cards.total())
@@ -85,6 +86,9 @@ class Backend:
                 rules, self._merging, firsts[done:], self._prefix, ends=ends, keys=keys, facts=facts
             )
             ranks = (facts[:count, NUMBER] + done * SPAN) << 32 if by_rank else 0
+            if self._setup.shuffled == "others":  # the hands all come from one split
+                hand = keys[0, KEY_HEAD : KEY_HEAD + self._merging.hand]
+                facts[:count, MEMBERS] = self._setup.weight(tuple(hand.tolist()))
             facts[:count, NUMBER] = ranks + np.arange(dealt, dealt + count)
             done, dealt = done + finished, dealt + count
             yield keys[:count], facts[:count]

@@ -1,6 +1,6 @@
 """Running a census: its prefixes in order, a chunk at a time, on as many cores as are allowed."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple
@@ -39,18 +39,20 @@ class Census:
     def __init__(self, setup: Setup, jobs: Jobs, listing: Listing) -> None:
         self.listing = listing
         self._setup, self._jobs, self._merging = setup, jobs, merging_of(setup)
-        p1, p2 = setup.start.hands
+        p1, p2 = (next(setup.splits())[0] if setup.shuffled == "others" else setup.start).hands
         self.start = Place(backend_for(setup).prefix_length(setup), [*p1, *p2], 0)
 
     def parts(self) -> Generator[tuple[Counted, Place], None, None]:
         """Each part from `start` on, with the place after it."""
         prefix, order, counted = self.start
+        later = self._later_splits(order or [])
 
         def take(size: int) -> _Chunk | None:
             nonlocal order
             if order is None:
                 return None
             firsts, order = self._prefixes(order, size)
+            order = order or next(later, None)
             return _Chunk(self.listing, firsts, order)
 
         work = partial(_count, self._setup, prefix)
@@ -90,6 +92,14 @@ class Census:
             deals = int(interruptibly(count, firsts[:size], halt).counts.sum())
             seconds, size = working_clock() - began, size * 8
         return seconds / max(deals, 1)
+
+    def _later_splits(self, order: list[int]) -> Iterator[list[int]]:
+        """If P1 is dealt cards besides a holding, the first order of each hand after this one."""
+        hand, passed = tuple(sorted(order[: self._merging.hand])), False
+        for split, _ in self._setup.splits() if self._setup.shuffled == "others" else ():
+            if passed:
+                yield [*split.hands[0], *split.hands[1]]
+            passed |= split.hands[0] == hand
 
     def _prefixes(self, order: list[int], most: int) -> tuple[Array, list[int] | None]:
         at, firsts = np.array(order, KEY), np.empty((most, len(order)), KEY)

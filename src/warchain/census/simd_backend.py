@@ -47,7 +47,7 @@ class SimdBackend(Backend):
         self._radix = np.cumprod([self._waits, *np.add(variant.copies[:-1], 1)])
         suffixes, tables, codes = _every_sequence(variant, length), [], []
         for wait in range(self._waits):
-            oriented = suffixes[_oriented(suffixes, wait, merging)]
+            oriented = suffixes[_oriented(suffixes, prefix // 2, wait, merging)]
             tables.append(_describe(oriented, prefix // 2, wait, merging)[:2])
             codes.append(self._radix[oriented].sum(axis=1) + wait)
         cards, facts = map(np.concatenate, zip(*tables, strict=True))
@@ -63,7 +63,7 @@ class SimdBackend(Backend):
             return False
         record = encode_rules(variant)[0]
         sorts_late = max(variant.copies) > 1 and record["pots"].any()
-        fits = setup.shuffled == "deck" and variant.deck.cards <= 2 * HAND
+        fits = setup.shuffled == "deck" and max(map(len, setup.start.hands)) <= HAND
         return fits and bool(record["windows"]) and not sorts_late
 
     @staticmethod
@@ -84,7 +84,8 @@ class SimdBackend(Backend):
         codes += np.minimum(prefixes.waits, self._waits - 1)
         spans = np.column_stack([self._codes.searchsorted(codes, s) for s in ("left", "right")])
         work = (works := np.zeros(1, simd.WORK))[0]
-        work["hands"], work["mirrored"] = ((cards + 1) // 2, cards // 2), self._merging.mirrored
+        work["hands"] = self._merging.hand, cards - self._merging.hand
+        work["mirrored"] = self._merging.mirrored
         work["first_save"], work["hands_back"] = max(2, cards * 3 // 4), _HANDS_BACK[listing]
         work["endings"] = self._endings
         keys, classes = blank_keys(_HANDED_BACK, variant), np.empty((_HANDED_BACK, 4), np.int64)
@@ -139,7 +140,9 @@ def _every_sequence(variant: Variant, length: int) -> Array:
     return rows
 
 
-def _flips(orders: Array, wait: int, merging: Merging) -> Iterator[tuple[Array, Array, Array]]:
+def _flips(
+    orders: Array, first_flip: int, wait: int, merging: Merging
+) -> Iterator[tuple[Array, Array, Array]]:
     """For each flip: which orders the first player wins it in, the second, and the waits after it.
 
     `wait` is how many flips go face down first.
@@ -148,15 +151,16 @@ def _flips(orders: Array, wait: int, merging: Merging) -> Iterator[tuple[Array, 
         np.full(len(orders), wait, np.int8),
         np.int8(merging.after_tie - 1),
     )
-    for first, second in zip(orders.T[::2], orders.T[1::2], strict=False):
+    paired = orders.T[: 2 * max(merging.flips - first_flip, 0)]
+    for first, second in zip(paired[::2], paired[1::2], strict=False):
         up = waits == 0
         waits = np.where(up, (first == second) * face_down, waits - 1)
         yield up & (first > second), up & (second > first), waits
 
 
-def _oriented(orders: Array, wait: int, merging: Merging) -> Array:
+def _oriented(orders: Array, first_flip: int, wait: int, merging: Merging) -> Array:
     kept = np.ones(len(orders), bool)
-    for _, lost, _ in _flips(orders, wait, merging):
+    for _, lost, _ in _flips(orders, first_flip, wait, merging):
         kept &= ~lost
     return kept
 
@@ -164,13 +168,16 @@ def _oriented(orders: Array, wait: int, merging: Merging) -> Array:
 def _describe(orders: Array, first_flip: int, wait: int, merging: Merging) -> _Parts:
     """Oriented parts of orders that start at this flip."""
     cards, facts = np.zeros((len(orders), 2 * HAND), np.uint8), np.zeros(len(orders), simd.PART)
-    places = [seat * HAND + flip for flip in range(first_flip, HAND) for seat in (0, 1)]
+    longer = 0 if merging.hand > merging.flips else 1
+    seats = [(0, 1)] * merging.flips + [(longer,)] * (HAND - merging.flips)
+    places = [seat * HAND + flip for flip in range(HAND) for seat in seats[flip]][2 * first_flip :]
     cards[:, places[: orders.shape[1]]] = orders
     tops = np.packbits(cards >= merging.top, axis=1, bitorder="little").view("<u4")
     facts["tops"] = tops[:, 0] & sum(1 << place for place in places[: orders.shape[1]])
     ends, last_end = np.ones((2, len(orders)), np.int32)
     waits = np.zeros(len(orders), np.int8)
-    for flip, (won, _, waits) in enumerate(_flips(orders, wait, merging), first_flip):  # noqa: B007
+    flips = _flips(orders, first_flip, wait, merging)
+    for flip, (won, _, waits) in enumerate(flips, first_flip):  # noqa: B007
         end = won * np.int32(2 << flip)
         ends, last_end = ends | end, np.maximum(last_end, end)
     facts["ends"], facts["last_end"], facts["rounds"] = ends, last_end, np.bitwise_count(ends) - 1

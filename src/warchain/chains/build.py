@@ -1,9 +1,8 @@
 """Building the absorbing chain on packet states."""
 
-from collections.abc import Iterator
 from contextlib import closing
 from fractions import Fraction
-from math import comb, inf
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +53,7 @@ def build_chain(
     exits = [encode_state(State(((), ()), ((0,) * n, ())), variant) for n in range(EXITS)]
     states.number(np.array(exits))
 
-    starts, weights = zip(*_starts(setup), strict=True)
+    starts, weights = zip(*setup.splits(), strict=True)
     joined = setup.shuffled != "nothing"
     images = [
         [_key(start, joined, setup), _key(start.mirrored(), joined, setup)] for start in starts
@@ -67,25 +66,6 @@ def build_chain(
         groups[setup.top_cards(start)].append(Start(number, swap, ways))
     chain, tosses = _explore(setup, states, folded, most_edges, jobs)
     return PacketChain(chain, groups, states.keys, tosses)
-
-
-def _starts(setup: Setup) -> Iterator[tuple[State, int]]:
-    """Each way to split the cards, as sorted hands, and in how many ways it comes about."""
-    if setup.shuffled != "deck":
-        yield setup.start, 1
-        return
-    copies, size = setup.variant.copies, len(setup.start.hands[0])
-
-    def split(card: int, p1: Hand, p2: Hand, ways: int) -> Iterator[tuple[State, int]]:
-        if card == len(copies):
-            yield State((p1, p2)), ways
-            return
-        for taken in range(copies[card] + 1):
-            hands = p1 + (card,) * taken, p2 + (card,) * (copies[card] - taken)
-            if len(hands[0]) <= size and len(hands[1]) <= sum(copies) - size:
-                yield from split(card + 1, *hands, ways * comb(copies[card], taken))
-
-    yield from split(0, (), (), 1)
 
 
 def _key(state: State, joined: bool, setup: Setup) -> list[int]:

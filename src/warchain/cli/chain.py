@@ -9,7 +9,7 @@ from warchain.cli.terminal import show
 from warchain.errors import InputError
 
 EXAMPLE = "warchain chain --deck 2x2 --pickup shuffled"
-_SHARED = ("deck", "deal", "holding")
+_SHARED = ("deck", "deal", "holding", "hand-size")
 
 
 def add_flags(parser: Parser) -> None:

@@ -13,7 +13,7 @@ from warchain.odds.sweep_rows import COUNTS
 from warchain.support.report import as_text
 
 EXAMPLE = "warchain exact --deck 3x4 --pickup shuffled"
-_SHARED = ("deck", "deal", "holding", "checkpoint", "jobs", "scheduler")
+_SHARED = ("deck", "deal", "holding", "hand-size", "checkpoint", "jobs", "scheduler")
 
 
 def add_flags(parser: Parser) -> None:

@@ -12,7 +12,7 @@ from warchain.errors import InputError
 from warchain.support.files import check_target, whole_file
 
 EXAMPLE = "warchain explain --html why.html"
-_SHARED = ("deck", "max-rounds", "seed", "jobs")
+_SHARED = ("deck", "holding", "hand-size", "max-rounds", "seed", "jobs")
 
 
 def add_flags(parser: Parser) -> None:

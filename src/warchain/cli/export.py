@@ -7,7 +7,7 @@ from warchain.cli.flags import Parser, given, rules_of
 from warchain.cli.output import show_result
 
 EXAMPLE = "warchain export war.drn --deck 3x2 --pickup shuffled"
-_SHARED = ("deck", "deal", "holding")
+_SHARED = ("deck", "deal", "holding", "hand-size")
 
 
 def add_flags(parser: Parser) -> None:

@@ -13,7 +13,7 @@ from warchain.cycles.loops import loops
 from warchain.support.progress import shown_by, stages
 
 EXAMPLE = "warchain loops --deck 3x4 --cycles"
-_SHARED = ("deck", "holding", "max-rounds", "seed", "checkpoint", "jobs")
+_SHARED = ("deck", "holding", "hand-size", "max-rounds", "seed", "checkpoint", "jobs")
 NONE_FOUND = 1
 
 _log = logging.getLogger(__name__)

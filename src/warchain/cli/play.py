@@ -1,4 +1,4 @@
-"""Play one deal: who wins and when, or where it starts to loop."""
+"""Play one deal, typed or random: who wins and when, or where it starts to loop."""
 
 import argparse
 import sys
@@ -9,18 +9,19 @@ from warchain.cli.output import draw_result, show_result
 from warchain.playing.trace import trace_json, trace_lines
 
 EXAMPLE = 'warchain play "1 3 5 / 2 4" --pickup winner --trace'
-_SHARED = ("deck", "max-rounds", "seed")
+_SHARED = ("deck", "holding", "hand-size", "max-rounds", "seed")
 
 
 def add_flags(parser: Parser) -> None:
-    parser.add_deal("+")
+    parser.add_deal("*")
     parser.add_argument("--trace", action="store_true", help="show each round")
     parser.add_shared(*_SHARED)
     parser.add_output()
 
 
 def run(arguments: argparse.Namespace) -> None:
-    result = warchain.play(read_deal(arguments), rules_of(arguments), **given(arguments, *_SHARED))
+    deal = read_deal(arguments) if arguments.deal else None
+    result = warchain.play(deal, rules_of(arguments), **given(arguments, *_SHARED))
     if not arguments.trace:
         return show_result(result, arguments)
     if arguments.json:

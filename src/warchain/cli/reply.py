@@ -6,7 +6,7 @@ import warchain
 from warchain import limits
 from warchain.cli.flags import Parser, given, rules_of
 from warchain.cli.output import show_result
-from warchain.cli.tournament import MAX_ROUNDS
+from warchain.cli.tournament import MAX_ROUNDS, SHARED
 from warchain.errors import InputError
 
 EXAMPLE = "warchain reply strong-mean"
@@ -20,7 +20,7 @@ def add_flags(parser: Parser) -> None:
     text = f"fresh games to test the winner with ({limits.CONFIRMING_GAMES:,})"
     parser.add_argument("--confirm", metavar="N", help=text)
     parser.add_argument("--max-rounds", metavar="N", help=MAX_ROUNDS)
-    parser.add_shared("deck", "seed", "jobs")
+    parser.add_shared(*SHARED)
     parser.add_output(plot=False)
 
 
@@ -28,5 +28,5 @@ def run(arguments: argparse.Namespace) -> None:
     rules = rules_of(arguments)
     if arguments.strategy is not None:
         raise InputError(f"name the strategy to beat without --strategy, as in `{EXAMPLE}`")
-    flags = given(arguments, "opponent", "deck", "games", "confirm", "max-rounds", "seed", "jobs")
+    flags = given(arguments, *SHARED, "opponent", "games", "confirm", "max-rounds")
     show_result(warchain.reply(rules=rules, **flags), arguments)

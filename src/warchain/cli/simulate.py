@@ -9,7 +9,17 @@ from warchain.cli.flags import Parser, given, rules_of
 from warchain.cli.output import show_result
 
 EXAMPLE = "warchain simulate --games 1M --face-down 3"
-_SHARED = ("deck", "deal", "holding", "max-rounds", "seed", "checkpoint", "jobs", "scheduler")
+_SHARED = (
+    "deck",
+    "deal",
+    "holding",
+    "hand-size",
+    "max-rounds",
+    "seed",
+    "checkpoint",
+    "jobs",
+    "scheduler",
+)
 
 _log = logging.getLogger(__name__)
 

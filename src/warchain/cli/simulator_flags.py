@@ -10,7 +10,7 @@ from warchain.game.options import OPTIONS, split_flags
 from warchain.game.rules import Rules
 from warchain.support.parsing import quote
 
-_SHARED = ("deck", "deal", "holding", "seed", "jobs")
+_SHARED = ("deck", "deal", "holding", "hand-size", "seed", "jobs")
 _RATE = "a count, or a percentage such as 46.8%%"
 # By heading in the help, then by flag: its placeholder (None for a switch) and its help.
 _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {

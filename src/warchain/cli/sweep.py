@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import shlex
 import sys
 
 import warchain
@@ -20,15 +21,20 @@ from warchain.support.parsing import read_name
 
 
 def run(arguments: argparse.Namespace, rules: Rules) -> None:
-    for flag in ("deal", "holding", "lengths", "latex", "plot"):
+    for flag in ("deal", "lengths", "latex", "plot"):
         if getattr(arguments, flag):
             raise InputError(f"--{flag} is for one deck; leave out the range, --csv or --b-file")
     if sum(map(bool, (arguments.json, arguments.csv, arguments.b_file))) > 1:
         raise InputError("--json, --csv and --b-file all say what to print; give one of them")
     if rules.shuffle_chance == SYMBOL and not arguments.json:
         raise InputError("closed forms do not fit in a row; add --json, or give one deck")
-    decks, options = arguments.deck or "13x4", ("method", "checkpoint", "jobs", "scheduler")
+    decks = arguments.deck or "13x4"
+    options = ("holding", "hand-size", "method", "checkpoint", "jobs", "scheduler")
     results = warchain.sweep(decks, rules, **given(arguments, *options))
+    dealt = "".join(
+        f" --{name.replace('_', '-')} {shlex.quote(' '.join(value.split()))}"
+        for name, value in given(arguments, "holding", "hand-size").items()
+    )
     if arguments.json:
         head = {"schema": SCHEMA, "version": warchain.__version__, "flags": rules.flags}
         head |= {"deck": decks, "rules": rules.to_dict(), "seed": None, "partial": False}
@@ -39,14 +45,14 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
             raise InputError("a b-file lists a census's counts, so it needs fixed rules; try --csv")
         if isinstance(sys.stdout, io.TextIOWrapper):  # a b-file has LF and no BOM, on Windows too
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-        show(f"# {name} of warchain exact --deck {range_text(decks)} {rules}")
+        show(f"# {name} of warchain exact --deck {range_text(decks)} {rules}{dealt}")
         indexed = zip(read_decks(decks), results, strict=True)
         lines = (_b_file_line(index, result, name) for index, result in indexed)
     elif arguments.csv:
         show(sweep_rows.csv_header())
         lines = (sweep_rows.csv_row(result) for result in results)
     else:
-        show(sweep_rows.text_header(rules))
+        show(sweep_rows.text_header(f"{rules}{dealt}"))
         lines = (sweep_rows.text_row(result) for result in results)
     for line in lines:
         show(line)

@@ -16,7 +16,8 @@ MAX_ROUNDS = (
     f"call a game undecided after this many ({limits.DEFAULT_MAX_ROUNDS:,}, "
     "or fewer in a pairing where many games drag on)"
 )
-_FLAGS = ("deck", "strategies", "pickups", "games", "race", "exact", "max-rounds", "seed", "jobs")
+SHARED = ("deck", "holding", "hand-size", "seed", "jobs")
+_FLAGS = (*SHARED, "strategies", "pickups", "games", "race", "exact", "max-rounds")
 
 _log = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("--race", action="store_true", help=text)
     parser.add_argument("--exact", action="store_true", help="solve each pairing of a small --deck")
     parser.add_argument("--max-rounds", metavar="N", help=MAX_ROUNDS)
-    parser.add_shared("deck", "seed", "jobs")
+    parser.add_shared(*SHARED)
     parser.add_output()
 
 

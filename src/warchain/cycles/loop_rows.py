@@ -32,10 +32,8 @@ def text_header(search: Search) -> str:
     else:
         how = f"Exact: a census of every deal ({size_text(setup.deals)})"
     first, last = ("deals", "least state") if search.cycles else ("entry", "deal")
-    return (
-        f"{heading(setup.variant.deck, setup.variant.rules, None, setup.holding)}\n{how}\n\n"
-        f"{first:>9}  {'period':>9}  {'cycle':<17}  {last}"
-    )
+    top = heading(setup.variant.deck, setup.variant.rules, **setup.dealing)
+    return f"{top}\n{how}\n\n{first:>9}  {'period':>9}  {'cycle':<17}  {last}"
 
 
 def text_row(loop: Loop) -> str:

@@ -41,6 +41,7 @@ def loops(
     *,
     games: int | str | None = None,
     holding: Cards | None = None,
+    hand_size: int | str | None = None,
     limit: int | str | None = None,
     cycles: bool = False,
     construct: bool = False,
@@ -63,6 +64,8 @@ def loops(
         Sample so many deals instead of trying them all.
     holding : str or sequence, optional
         Use only the deals in which P1 holds these cards.
+    hand_size : int or str, optional
+        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
     limit : int or str, optional
         Stop after so many rows. With a limit, a deck too large to try whole is sampled.
     cycles : bool, default False
@@ -95,7 +98,7 @@ def loops(
     >>> [cycle.deals for cycle in loops("5x1", "--pickup winner", cycles=True)]
     [8, 8, 7, 7]
     """
-    setup = set_up(deck, rules, None, holding)
+    setup = set_up(deck, rules, None, holding, hand_size)
     if setup.variant.rules.random:
         raise InputError(
             f"loops needs fixed rules, and these are random ({setup.variant.rules.flags}); "
@@ -105,9 +108,10 @@ def loops(
     sampled = None if games is None else read_count(games, "games")
     budget, seed, threads = read_count(max_rounds, "max-rounds"), draw_seed(rng), read_jobs(jobs)
     if construct:
-        if cycles or holding is not None:
+        if cycles or holding is not None or hand_size is not None:
             raise InputError(
-                "--construct builds one fair deal a cycle; leave out --cycles and --holding"
+                "--construct builds one fair deal a cycle; "
+                "leave out --cycles, --holding and --hand-size"
             )
         for shortcut in (PATTERN_SEARCH, PATTERN_PROOF, BACKWARD_PLAY):
             shortcut.require(setup.variant.rules)

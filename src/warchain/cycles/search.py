@@ -55,6 +55,7 @@ class Search(ABC):
             deck=self.setup.variant.deck,
             rules=self.setup.variant.rules,
             holding=self.setup.holding,
+            hand_size=self.setup.hand_size,
             seed=self.seed,
             deal=deal,
             entry=entry,

@@ -138,6 +138,7 @@ def deal(setup: Setup, seed: int, numbers: range) -> tuple[Array, Array]:
     p1, p2 = map(len, setup.start.hands)
     shuffled = {
         "deck": [(KEY_HEAD, p1 + p2)],
+        "others": [(KEY_HEAD + len(setup.held), p1 + p2 - len(setup.held)), (KEY_HEAD, p1)],
         "hands": [(KEY_HEAD, p1), (KEY_HEAD + p1, p2)],
         "nothing": [],
     }

@@ -17,6 +17,7 @@ def job_of(command: str, setup: Setup) -> dict[str, Any]:
         "rules": setup.variant.rules.flags,
         "deal": setup.deal and str(setup.deal),
         "holding": setup.holding,
+        "hand-size": setup.hand_size,
     }
 
 

@@ -121,6 +121,7 @@ _CARDS = [
     ("laid", "u2", (2, RING)),
     ("stage", "i4", (2, RING)),
     ("winner", "i8"),
+    ("lifted", "i8", 2),  # the stage whose face-up card was picked up ahead of the rest, or -1
     ("lost", "i8", (2, 2)),  # each player's face-down cards lost, and the sum of their ranks
     # In a marked game the rings hold the places where the cards started, and this the cards.
     ("marked", "i8"),

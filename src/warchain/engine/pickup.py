@@ -24,10 +24,13 @@ def pick_up(game: Record, rules: Record, winner: int, stages: int) -> None:
     order = rules.pickup[winner]
     if order != SHUFFLED and rules.tosses and toss(game, rules):
         order = SHUFFLED
+    last, game.lifted[0], game.lifted[1] = stages - 1, -1, -1
     if rules.fault == _WAR_LOST:
         stages = 1
     if not order & (SORTING | SHUFFLING):
         first, layout = leader(order, winner) ^ rules.newest_first, rules.layout
+        if rules.deciders_first:
+            _take_deciders(game, rules, winner, leader(order, winner), last, stages)
     else:
         first, layout = 0, _GROUPS if order == PACKETS else _PILES
 
@@ -77,6 +80,20 @@ def reverse_run(game: Record, seat: int, start: int, stop: int) -> None:
     for i in range((stop - start) // 2):
         near, far = (start + i) & MASK, (stop - 1 - i) & MASK
         cards[near], cards[far] = cards[far], cards[near]
+
+
+@helper
+def _take_deciders(
+    game: Record, rules: Record, winner: int, first: int, last: int, stages: int
+) -> None:
+    """Take each player's last face-up card. Of stages 0 to `last`, only `stages` are collected."""
+    for turn in range(2):
+        seat, stage = first ^ turn, last
+        while game.stage[seat, stage & MASK] == game.stage[seat, (stage + 1) & MASK]:
+            stage -= 1
+        if stage < stages:
+            _take_up(game, rules, winner, seat, stage, stages)
+            game.lifted[seat] = stage
 
 
 @helper
@@ -132,7 +149,7 @@ def _downs(game: Record, rules: Record, seat: int, stage: int) -> int:
 @hot
 def _take_up(game: Record, rules: Record, winner: int, seat: int, stage: int, stages: int) -> None:
     laid = game.stage[seat, (stage + 1) & MASK] - game.stage[seat, stage & MASK]
-    if laid and (rules.fault != _TIED_LOST or stage == stages - 1):
+    if laid and stage != game.lifted[seat] and (rules.fault != _TIED_LOST or stage == stages - 1):
         _take_laid(game, winner, seat, stage, laid - 1)
 
 

@@ -52,6 +52,7 @@ _FIXED = {
     "fault": "none war-cards-lost face-down-lost tied-cards-lost draw-to-p2",
     "both-short": "more-cards draw p1 p2",
     "on-tie": "war return discard p1 p2",
+    "deciders-first": ANY,
 }
 _RANDOM = _FIXED | {
     "pickup": "p1 p2 winner loser high low shuffled shuffled-packets",

@@ -1,5 +1,7 @@
 """Refusing a job that is too large, before any work is done or any kernel loaded."""
 
+from collections import Counter
+
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.setup import Setup
@@ -41,7 +43,7 @@ def check_census(setup: Setup, instead: str = "`warchain simulate`") -> None:
 def check_chain(setup: Setup) -> None:
     if setup.variant.deck.cards > limits.CHAIN_CARDS:
         raise too_large(setup, f"a chain takes at most {limits.CHAIN_CARDS} cards")
-    if setup.shuffled == "deck" and (splits := _splits(setup)) > limits.CHAIN_STARTS:
+    if setup.shuffled in ("deck", "others") and (splits := _splits(setup)) > limits.CHAIN_STARTS:
         raise too_large(
             setup,
             f"its chain has {size_text(splits)} states before the first round, "
@@ -51,7 +53,7 @@ def check_chain(setup: Setup) -> None:
 
 def _splits(setup: Setup) -> int:
     """How many different hands P1 can be dealt, order aside."""
-    hands = [1] + [0] * len(setup.start.hands[0])  # by size
-    for copies in setup.variant.copies:
+    hands = [1] + [0] * (len(setup.start.hands[0]) - len(setup.held))  # by cards added
+    for copies in (Counter(setup.variant.cards) - Counter(setup.held)).values():
         hands = [sum(hands[max(size - copies, 0) : size + 1]) for size in range(len(hands))]
     return hands[-1]

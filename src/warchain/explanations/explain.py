@@ -9,6 +9,7 @@ from warchain.errors import InputError
 from warchain.explanations.result import RulesExplanation
 from warchain.game.chance import draw_seed
 from warchain.game.deal import Deal
+from warchain.game.notation import Cards
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, set_up
 from warchain.playing.play import play
@@ -19,6 +20,8 @@ class _Keys(TypedDict, total=False):
     """The keyword arguments of `explain`, for its overloads."""
 
     deck: DeckLike | None
+    holding: Cards | None
+    hand_size: int | str | None
     games: int | str | None
     cap: int | str | None
     max_rounds: int | str
@@ -37,6 +40,8 @@ def explain(
     rules: RulesLike = "standard",
     *,
     deck: DeckLike | None = None,
+    holding: Cards | None = None,
+    hand_size: int | str | None = None,
     games: int | str | None = None,
     cap: int | str | None = None,
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
@@ -54,6 +59,10 @@ def explain(
     deck : Deck or str, optional
         The deck that the cards come from. By default it is worked out from the deal, or is the
         usual 52 cards.
+    holding : str or sequence of cards, optional
+        Without a deal, give P1 these cards and P2 the rest, with both hands shuffled.
+    hand_size : int or str, optional
+        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
     games : int or str, optional
         Without a deal, how many games to sample. By default, fewer are sampled if they are long.
     cap : int or str, optional
@@ -81,9 +90,19 @@ def explain(
             raise InputError(
                 "--games and --cap are for explaining rules; leave them or the deal out"
             )
-        return explain_game(play(deal, rules, deck=deck, max_rounds=budget, rng=rng))
+        return explain_game(
+            play(
+                deal,
+                rules,
+                deck=deck,
+                holding=holding,
+                hand_size=hand_size,
+                max_rounds=budget,
+                rng=rng,
+            )
+        )
 
-    setup = set_up(deck, rules)
+    setup = set_up(deck, rules, None, holding, hand_size)
     wanted = None if games is None else read_count(games, "games")
     last = None if cap is None else read_count(cap, "cap")
     if last is not None and last > budget:

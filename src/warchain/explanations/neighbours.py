@@ -35,7 +35,7 @@ def changed_rules(setup: Setup) -> Iterator[tuple[str, Setup]]:
             switch = f"--{name}" if value else f"--no-{name}"
             flag = f"--{name} {value}" if option.placeholder else switch
             with suppress(InputError):  # the change does not suit this deck or the other rules
-                changed = set_up(setup.variant.deck, Rules(rules, **{name: value}))
+                changed = set_up(setup.variant.deck, Rules(rules, **{name: value}), **setup.dealing)
                 if without_idle_options(changed.variant.rules) != without_idle_options(rules):
                     yield flag, changed
 
@@ -49,7 +49,9 @@ def tie_rate(
             return _exact_rate(label, setup, jobs)
     enough = min(max_rounds, _enough_rounds(setup))
     games = affordable_games(setup, games, enough, _ROUNDS_A_CHANGE, seed, jobs)
-    found = simulate(deck, rules, games=games, max_rounds=enough, rng=seed, jobs=jobs)
+    found = simulate(
+        deck, rules, **setup.dealing, games=games, max_rounds=enough, rng=seed, jobs=jobs
+    )
     assert found.tie and found.loop  # noqa: PT018
     return TieRate(label, found.method, found.tie, found.loop, games, found.counts["undecided"])
 
@@ -60,7 +62,9 @@ def affordable_games(
     """So many games, or fewer if a trial on other deals shows they would take over these rounds."""
     deck, rules = setup.variant.deck, setup.variant.rules
     brief = min(max_rounds, _enough_rounds(setup))
-    trial = simulate(deck, rules, games=_TRIAL, max_rounds=brief, rng=seed ^ 1, jobs=jobs)
+    trial = simulate(
+        deck, rules, **setup.dealing, games=_TRIAL, max_rounds=brief, rng=seed ^ 1, jobs=jobs
+    )
     played = sum(length * count for length, count in trial.lengths.items())
     played += trial.counts["undecided"] * max_rounds + trial.counts["loop"] * deck.cards**2
     return min(games, max(_TRIAL, rounds * _TRIAL // played))
@@ -74,7 +78,8 @@ def _enough_rounds(setup: Setup) -> int:
 def smaller_decks(setup: Setup, jobs: int | None) -> Iterator[TieRate]:
     """The deck's lowest two ranks, three and so on, while an exact answer is affordable."""
     deck, rules = setup.variant.deck, setup.variant.rules
-    if any(map(is_weighted, rules.strategy)):  # its weights are for this deck's ranks alone
+    # Weights, a holding and a hand size are each for this deck alone.
+    if any(map(is_weighted, rules.strategy)) or setup.holding or setup.hand_size:
         return
     method = "chain with tosses" if rules.shuffle_chance else "chain" if rules.random else "census"
     for ranks in range(3 if rules.low_beats_high else 2, deck.ranks):
@@ -86,5 +91,5 @@ def smaller_decks(setup: Setup, jobs: int | None) -> Iterator[TieRate]:
 
 
 def _exact_rate(label: str, setup: Setup, jobs: int | None) -> TieRate:
-    found = exact(setup.variant.deck, setup.variant.rules, jobs=jobs)
+    found = exact(setup.variant.deck, setup.variant.rules, **setup.dealing, jobs=jobs)
     return TieRate(label, found.method, found.tie, found.loop, None, 0)

@@ -150,7 +150,7 @@ class RulesExplanation(Result):
     def _report(self) -> Report:
         how = f"Sampled: {counted(self.games, 'game')}, seed {self.seed}"
         return [
-            f"{heading(self.deck, self.rules)}\n{how}",
+            f"{heading(self.deck, self.rules, None, self.holding, self.hand_size)}\n{how}",
             *self._ties(),
             *self._kinds(),
             *self._alternation(),

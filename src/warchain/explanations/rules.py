@@ -42,7 +42,15 @@ def explain_rules(
             games = games or neighbours.affordable_games(
                 setup, wanted, max_rounds, _ROUNDS, seed, jobs
             )
-            sampled = simulate(deck, rules, games=games, max_rounds=max_rounds, rng=seed, jobs=jobs)
+            sampled = simulate(
+                deck,
+                rules,
+                **setup.dealing,
+                games=games,
+                max_rounds=max_rounds,
+                rng=seed,
+                jobs=jobs,
+            )
         with job.stage(_SHARE_A_CHANGE), unshown():
             kinds, example = _kinds(sampled, jobs)
             passes = alternation.passes(setup, min(games, _GAMES_BY_PASS), seed, max_rounds, jobs)
@@ -59,7 +67,9 @@ def explain_rules(
         late = sum(count for rounds, count in sampled.lengths.items() if rounds > cap)
         cut_off = intervals.rate(late, games, counts["undecided"])
         # Draws after the cap are among the late games already, so count the early ones alone.
-        capped = simulate(deck, rules, games=games, max_rounds=cap, rng=seed, jobs=jobs).counts
+        capped = simulate(
+            deck, rules, **setup.dealing, games=games, max_rounds=cap, rng=seed, jobs=jobs
+        ).counts
         capped_tie = intervals.rate(games - capped["p1"] - capped["p2"], games)
     return RulesExplanation(
         **question(setup),
@@ -93,7 +103,15 @@ def _kinds(
         periods = Counter(sampled.periods).most_common()
         return tuple(LoopKind(None, None, False, period, n) for period, n in periods), None
     games = min(sampled.games, sampled.games * _LOOPS_EXAMINED // looping)
-    find = partial(loops, games=games, max_rounds=sampled.max_rounds, rng=sampled.seed, jobs=jobs)
+    find = partial(
+        loops,
+        holding=sampled.holding,
+        hand_size=sampled.hand_size,
+        games=games,
+        max_rounds=sampled.max_rounds,
+        rng=sampled.seed,
+        jobs=jobs,
+    )
     kinds: Counter[LoopKind] = Counter()  # each has `loops` at 0 until all are counted
     kind_of, rounds_left = {}, _PATTERN_ROUNDS
     for cycle in find(deck, rules, cycles=True):

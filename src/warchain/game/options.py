@@ -157,6 +157,7 @@ OPTIONS = {
     "both-short": _named("more-cards draw p1 p2", "RULE", "who wins if both run short in a war"),
     "on-tie": _named("war return discard p1 p2", "RULE", "when a round's first cards are equal"),
     "one-pass": _switch("play the hands once; whoever has won more cards wins"),
+    "deciders-first": _switch("gather the two cards that decided a war first"),
 }
 
 # These say how won cards come back into play, or how a war goes on without enough cards.
@@ -169,6 +170,7 @@ IDLE_IN_ONE_PASS = (
     "discard",
     "strategy",
     "both-short",
+    "deciders-first",
 )
 
 

@@ -21,7 +21,7 @@ Stage = tuple[Laid, Laid]  # P1's cards and P2's
 
 def pick_up(stages: list[Stage], winner: int, rules: Rules, chance: Chance) -> list[int]:
     """The cards won, in the order in which they will be played."""
-    stages = _collected(stages, rules.fault)
+    table, stages = stages, _collected(stages, rules.fault)
     if rules.one_pass:  # they will not be played, so they stay as they were laid
         return _arranged(stages, 0, "pairs")
     order = rules.pickup[winner]
@@ -31,12 +31,15 @@ def pick_up(stages: list[Stage], winner: int, rules: Rules, chance: Chance) -> l
         return cards
     if order in ("high", "low"):
         return sorted(_arranged(stages, 0, "piles"), reverse=order == "high")
+    deciders: list[int] = []
     if order == "shuffled-packets":
         cards = list(_shuffled_packets(stages, chance))
     else:
         leader = {"p1": 0, "p2": 1, "winner": winner, "loser": 1 - winner}[order]
+        if rules.deciders_first:
+            deciders, stages = _lift_deciders(table, stages, leader)
         cards = _arranged(stages, 1 - leader if rules.newest_first else leader, rules.layout)
-    return cards[::-1] if rules.newest_first else cards
+    return deciders + (cards[::-1] if rules.newest_first else cards)
 
 
 def _collected(stages: list[Stage], fault: str) -> list[Stage]:
@@ -48,6 +51,20 @@ def _collected(stages: list[Stage], fault: str) -> list[Stage]:
     if fault == "tied-cards-lost":
         return [(Laid(p1.down, ()), Laid(p2.down, ())) for p1, p2 in stages[:-1]] + stages[-1:]
     return stages
+
+
+def _lift_deciders(
+    table: list[Stage], collected: list[Stage], leader: int
+) -> tuple[list[int], list[Stage]]:
+    """Each player's last face-up card, unless a fault has lost it, and the stages without them."""
+    deciders: list[int] = []
+    rest = [list(stage) for stage in collected]
+    for seat in (leader, 1 - leader):
+        last = max(number for number, stage in enumerate(table) if stage[seat].up)
+        if last < len(rest):
+            deciders += rest[last][seat].up
+            rest[last][seat] = rest[last][seat]._replace(up=())
+    return deciders, [(p1, p2) for p1, p2 in rest]
 
 
 def _arranged(stages: list[Stage], leader: int, layout: str) -> list[int]:

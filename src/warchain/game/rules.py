@@ -62,6 +62,8 @@ class Rules:
         What happens when a round's first two cards are equal.
     one_pass : bool
         Whether won cards are set aside, and decide the game when a hand runs out.
+    deciders_first : bool
+        Whether the two cards that decided a round are gathered first.
     random : bool
         Whether chance plays a part after the deal.
     flags : str
@@ -90,6 +92,7 @@ class Rules:
     both_short: str
     on_tie: str
     one_pass: bool
+    deciders_first: bool
 
     def __init__(self, base: RulesLike = "standard", /, **options: Any) -> None:
         defaults = {name: option.default for name, option in OPTIONS.items()}

@@ -31,7 +31,9 @@ def document(chain: CanonicalForm) -> str:
             f"the limit is {limits.PRINTED_STATES}.\n"
             "Use --json, or fewer cards, such as --deck 2x2 or 4x1"
         )
-    question = heading(chain.deck, chain.rules, chain.deal, chain.holding).splitlines()
+    question = heading(
+        chain.deck, chain.rules, chain.deal, chain.holding, chain.hand_size
+    ).splitlines()
     parts = [
         f"% warchain_format: {EXPORT_VERSION}\n{_PREAMBLE}",
         r"\section*{War as a Markov chain}",

@@ -16,7 +16,7 @@ _WIDTH = 100
 
 
 def report(chain: CanonicalForm) -> Report:
-    top = heading(chain.deck, chain.rules, chain.deal, chain.holding)
+    top = heading(chain.deck, chain.rules, chain.deal, chain.holding, chain.hand_size)
     size = counted(len(chain.states), "transient state")
     return [
         f"{top}\nExact: a Markov chain of {size}, solved in fractions and checked",

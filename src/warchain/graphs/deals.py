@@ -19,13 +19,17 @@ def orders_of(cards: Hand) -> tuple[Hand, ...]:
 
 
 def every_deal(setup: Setup) -> list[State]:
-    """The equally likely states in which a game starts."""
+    """The states in which a game starts, in dictionary order. `Setup.weight` compares them."""
     p1, p2 = setup.start.hands
     if setup.shuffled == "deck":
         return [State((deck[: len(p1)], deck[len(p1) :])) for deck in _orders(sorted(p1 + p2))]
-    if setup.shuffled == "hands":
-        return [State(hands) for hands in product(_orders(sorted(p1)), _orders(sorted(p2)))]
-    return [setup.start]
+    if setup.shuffled == "nothing":
+        return [setup.start]
+    return sorted(
+        State(hands)
+        for split, _ in setup.splits()
+        for hands in product(_orders(list(split.hands[0])), _orders(list(split.hands[1])))
+    )
 
 
 def _orders(cards: list[int]) -> Iterator[Hand]:

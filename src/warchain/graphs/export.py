@@ -49,6 +49,7 @@ def export(
     *,
     deal: Deal | str | None = None,
     holding: Cards | None = None,
+    hand_size: int | str | None = None,
 ) -> ExportResult:
     """A small deck's Markov chain, for networkx, Graphviz, scipy, Storm or PRISM.
 
@@ -68,6 +69,8 @@ def export(
         Start from this one deal, such as "1 2 / 3", and not from every deal.
     holding : str or sequence, optional
         Start only from the deals in which P1 holds these cards.
+    hand_size : int or str, optional
+        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
 
     Returns
     -------
@@ -90,7 +93,7 @@ def export(
     """
     if not isinstance(file, str | os.PathLike | None):
         raise InputError(f"file must be a path such as 'war.drn', not {quote(file)}")
-    setup = set_up(deck, rules, deal, holding)
+    setup = set_up(deck, rules, deal, holding, hand_size)
     suffix = None if file is None else check_target(Path(file), _SUFFIXES)
     chain = build_chain(setup, _MATRIX if suffix in (None, ".npz", ".drn") else _GRAPH)
     result = ExportResult(

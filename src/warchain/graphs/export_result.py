@@ -83,7 +83,9 @@ class ExportResult(Result):
     def _report(self) -> Report:
         size = f"{counted(self.states, 'state')} and {counted(self.transitions, 'transition')}"
         done = f"A chain of {size}" if self.file is None else f"Wrote {size} to {self.file}"
-        return [f"{heading(self.deck, self.rules, self.deal, self.holding)}\n{done}"]
+        return [
+            f"{heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)}\n{done}"
+        ]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -91,13 +93,17 @@ class _Question(Result):
     """A result with only the fields that all results share, for `envelope`."""
 
     def _report(self) -> Report:
-        return [heading(self.deck, self.rules, self.deal, self.holding)]
+        return [heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)]
 
 
 def envelope(result: Result) -> dict[str, Any]:
     """The keys that every JSON object has, and none of this result's own."""
     asked = _Question(
-        deck=result.deck, rules=result.rules, deal=result.deal, holding=result.holding
+        deck=result.deck,
+        rules=result.rules,
+        deal=result.deal,
+        holding=result.holding,
+        hand_size=result.hand_size,
     )
     return asked.to_dict()
 
@@ -110,6 +116,7 @@ def about(result: ExportResult) -> dict[str, str]:
         "rules": result.rules,
         "deal": result.deal,
         "holding": result.holding,
+        "hand_size": result.hand_size,
     }
     return {name: str(fact) for name, fact in facts.items() if fact is not None}
 

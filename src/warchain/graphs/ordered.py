@@ -44,15 +44,12 @@ class OrderedChain:
     nodes: list[Target]
     rows: list[Row]  # by node; equal rows are often one object
     transitions: int
-
-    @property
-    def dealt(self) -> range:
-        return range(len(ENDINGS), len(ENDINGS) + self.setup.deals)
+    weights: dict[int, int]  # by the node of each deal, how many of `setup.deals` it stands for
 
     def start(self) -> tuple[Fraction, ...]:
         """The probability of starting at each node."""
-        share, none, dealt = Fraction(1, self.setup.deals), Fraction(0), self.dealt
-        return tuple(share if node in dealt else none for node in range(len(self.nodes)))
+        shares = {each: Fraction(each, self.setup.deals) for each in {0, *self.weights.values()}}
+        return tuple(shares[self.weights.get(node, 0)] for node in range(len(self.nodes)))
 
     def labels(self) -> tuple[str, ...]:
         deal = self.setup.variant.deal
@@ -71,7 +68,13 @@ def build_chain(setup: Setup, limit: Limit) -> OrderedChain:
                     task(_STATES_A_REPORT)
     except TooManyWays:
         raise search.refusal(f"one round can go more than {limits.BRIEF_WAYS:,} ways") from None
-    return OrderedChain(setup, nodes=search.nodes, rows=search.rows, transitions=search.transitions)
+    return OrderedChain(
+        setup,
+        nodes=search.nodes,
+        rows=search.rows,
+        transitions=search.transitions,
+        weights=search.weights,
+    )
 
 
 class _Search:
@@ -79,7 +82,11 @@ class _Search:
         self._setup, self._limit = setup, limit
         if setup.deals > limit.deals:
             raise self.refusal(f"the limit is {limit.deals:,} deals")
-        self.nodes: list[Target] = [*ENDINGS, *every_deal(setup)]
+        deals = every_deal(setup)
+        self.nodes: list[Target] = [*ENDINGS, *deals]
+        self.weights = {
+            node: setup.weight(deal.hands[0]) for node, deal in enumerate(deals, len(ENDINGS))
+        }
         self.rows: list[Row] = [((node, _CERTAIN),) for node in range(len(ENDINGS))]
         self.transitions = 0
         self._numbers = {target: node for node, target in enumerate(self.nodes)}

@@ -32,6 +32,7 @@ def chain(
     *,
     deal: Deal | str | None = None,
     holding: Cards | None = None,
+    hand_size: int | str | None = None,
 ) -> ChainResult:
     """A tiny deck's Markov chain, solved in fractions as a textbook does.
 
@@ -49,6 +50,8 @@ def chain(
         Start from this one deal, such as "1 2 / 3", and not from every deal.
     holding : str or sequence, optional
         Start only from the deals in which P1 holds these cards.
+    hand_size : int or str, optional
+        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
 
     Returns
     -------
@@ -67,7 +70,7 @@ def chain(
     >>> result.states[0], result.absorption[0][1]
     ('1 2 / 3', Fraction(1, 1))
     """
-    setup = set_up(deck, rules, deal, holding)
+    setup = set_up(deck, rules, deal, holding, hand_size)
     ordered = build_chain(setup, _LIMIT)
     labels, shares, classes = ordered.labels(), ordered.start(), _closed_classes(ordered)
     closed = {node for members in classes for node in members}

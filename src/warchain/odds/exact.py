@@ -26,6 +26,7 @@ def exact(
     *,
     deal: Deal | str | None = None,
     holding: Cards | None = None,
+    hand_size: int | str | None = None,
     method: str | None = None,
     lengths: int | str | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -50,6 +51,8 @@ def exact(
         Start from just this deal, such as "A K 3 / 2 5 9".
     holding : str or sequence of cards, optional
         Give P1 just these cards and P2 the rest, with both hands shuffled. Not with `deal`.
+    hand_size : int or str, optional
+        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
     method : {"census", "rational", "certified", "symbolic"}, optional
         Force a method: counting deals, or solving the chain in fractions, floats or formulas.
     lengths : int or str, optional
@@ -90,7 +93,7 @@ def exact(
         _log.warning("Only a census uses --checkpoint and --scheduler; this runs here, in one go")
     if last and method == "symbolic":
         raise InputError("--lengths needs a number for --shuffle-chance, such as 0.01, not p")
-    setup = set_up(deck, with_numeric_chance(rules), deal, holding)
+    setup = set_up(deck, with_numeric_chance(rules), deal, holding, hand_size)
     check_size(setup, method)
 
     # Each method imports its own libraries, which is slow, only once the job is known to fit.
@@ -103,7 +106,7 @@ def exact(
 
         unshuffled = Rules(rules, shuffle_chance=0)
         return by_formula(
-            setup, lambda: exact(setup.variant.deck, unshuffled, deal=deal, holding=setup.holding)
+            setup, lambda: exact(setup.variant.deck, unshuffled, deal=deal, **setup.dealing)
         )
     from warchain.odds.by_chain import by_chain
 

@@ -132,7 +132,8 @@ class ExactResult(Result):
 
     def _report(self) -> Report:
         return [
-            f"{heading(self.deck, self.rules, self.deal, self.holding)}\n{self._how_known()}",
+            heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)
+            + f"\n{self._how_known()}",
             self._outcomes(),
             self._lengths(),
             *self._quantiles(),

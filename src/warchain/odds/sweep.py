@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 
 from warchain.game.deck import Deck, read_decks
+from warchain.game.notation import Cards
 from warchain.game.rules import Rules, RulesLike
 from warchain.game.setup import set_up
 from warchain.odds.exact import check_size, choose_method, exact, with_numeric_chance
@@ -17,6 +18,8 @@ def sweep(
     decks: str,
     rules: RulesLike = "standard",
     *,
+    holding: Cards | None = None,
+    hand_size: int | str | None = None,
     method: str | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     jobs: int | str | None = None,
@@ -32,6 +35,10 @@ def sweep(
         A deck with a range in place of one number, such as "2..12x1", "3x1..4" or "3x2+0..2".
     rules : Rules, str, path or mapping, default "standard"
         A preset's name, flags such as "--pickup shuffled", or anything else that `Rules` takes.
+    holding : str or sequence of cards, optional
+        Give P1 these cards and P2 the rest, with both hands shuffled.
+    hand_size : int or str, optional
+        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
     method : {"census", "rational", "certified", "symbolic"}, optional
         Force a method, as in `exact`.
     checkpoint : str or path, optional
@@ -55,14 +62,23 @@ def sweep(
     rules, listed = Rules(rules), read_decks(decks).values()
     method = choose_method(method, rules)
     for deck in listed:  # so that the last is not refused after hours
-        check_size(set_up(deck, with_numeric_chance(rules)), method)
+        check_size(set_up(deck, with_numeric_chance(rules), None, holding, hand_size), method)
     path = None if checkpoint is None else file_path(checkpoint)
     if path:
         check_target(path)
 
     def solve(deck: Deck) -> ExactResult:
         file = path and path.parent / f"{path.stem}-{deck}{path.suffix}"
-        return exact(deck, rules, method=method, checkpoint=file, jobs=jobs, scheduler=scheduler)
+        return exact(
+            deck,
+            rules,
+            holding=holding,
+            hand_size=hand_size,
+            method=method,
+            checkpoint=file,
+            jobs=jobs,
+            scheduler=scheduler,
+        )
 
     def deals(deck: Deck) -> int:
         return set_up(deck, with_numeric_chance(rules)).deals

@@ -1,6 +1,5 @@
 """A row for each deck of a sweep: as a table, as CSV, or one column as an OEIS b-file."""
 
-from warchain.game.rules import Rules
 from warchain.odds.result import ExactResult
 from warchain.result import DECIDED, RATES, with_ties
 from warchain.support.digits import value_text
@@ -11,9 +10,9 @@ _PARTS = ("", "_low", "_high", "_exact")  # the columns of a quantity, as in its
 _WIDTHS = (6, 17, 11, 11, 11, 11, 11, 7, 0)
 
 
-def text_header(rules: Rules) -> str:
+def text_header(flags: str) -> str:
     names = ["deck", "deals", "P1 wins", "P2 wins", "draw", "loop", "mean rounds", "longest"]
-    return f"Rules: {rules}\n\n{_aligned([*names, 'how known'])}"
+    return f"Rules: {flags}\n\n{_aligned([*names, 'how known'])}"
 
 
 def text_row(result: ExactResult) -> str:

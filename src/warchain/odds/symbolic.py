@@ -52,7 +52,7 @@ class SymbolicResult(ExactResult):
         ]
         header = ["", "p = 0", "p -> 0", *(f"p = {chance}" for chance in _CHANCES)]
         return [
-            f"{heading(self.deck, self.rules, self.deal, self.holding)}\n{how}",
+            f"{heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)}\n{how}",
             *(_formula(_LABELS[name], form) for name, form in forms(self).items()),
             Table(header, rows, "<" + ">" * (len(header) - 1)),
             Prose(f"{self._loop_sentences()} {self._length_sentence()}".strip()),

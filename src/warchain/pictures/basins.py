@@ -162,7 +162,7 @@ def _draw(axes: Axes, chain: OrderedChain, basin: _Basin, centre: complex, dot: 
 def _key(chain: OrderedChain, basins: list[_Basin]) -> list[Line2D]:
     deals: Counter[str] = Counter()
     for basin in basins:
-        deals[basin.outcome] += sum(node in chain.dealt for node in basin.places)
+        deals[basin.outcome] += sum(chain.weights.get(node, 0) for node in basin.places)
     cycles = counted(sum(basin.outcome == "loop" for basin in basins), "cycle")
     names = OUTCOME_LABELS | {"loop": f"loop ({cycles}, in black)"}
     return [

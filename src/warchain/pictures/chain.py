@@ -37,7 +37,14 @@ _CLOSED_FILL = "#F6E4EE"
 def chain_figure(result: ChainResult) -> Figure:
     """Unlike the matrices, the diagram shows closed classes state by state."""
     _check_size(result)
-    chain = export(None, result.deck, result.rules, deal=result.deal, holding=result.holding)
+    chain = export(
+        None,
+        result.deck,
+        result.rules,
+        deal=result.deal,
+        holding=result.holding,
+        hand_size=result.hand_size,
+    )
     states = range(len(ENDINGS), len(chain.labels))
     edges = {(node, target): p for node in states for target, p in chain.rows[node]}
     held = {node: _p1_cards(chain.labels[node]) for node in states}
@@ -50,7 +57,7 @@ def chain_figure(result: ChainResult) -> Figure:
 
     left, right = -0.8, step * (len(columns) + 1) + 0.8
     bottom, top = min(-height / 2, *(y for _, y in places.values())) - 0.4, height / 2 + 0.4
-    title = heading(result.deck, result.rules, result.deal, result.holding)
+    title = heading(result.deck, result.rules, result.deal, result.holding, result.hand_size)
     figure = new_figure(right - left, top - bottom + 1.2, title)
     axes = figure.add_subplot(xlim=(left, right), ylim=(bottom, top))
     axes.set_axis_off()

@@ -16,7 +16,7 @@ from warchain.odds.result import ExactResult
 from warchain.odds.symbolic import SymbolicResult, forms
 from warchain.pictures.basins import draw_basins, drawable_chain
 from warchain.pictures.canvas import COLOURS, draw_rates, label, new_figure
-from warchain.result import OUTCOME_LABELS, Result, counted
+from warchain.result import OUTCOME_LABELS, Result, counted, p1_holds
 from warchain.sampling.result import SimulateResult
 from warchain.support.quantity import Quantity
 
@@ -58,7 +58,9 @@ def exact_figure(result: ExactResult) -> Figure:
     ]
     exact = f"Exact, by the {result.method} method"
     title = _title(result, "Within proved bounds" if result.method == "certified" else exact)
-    chain = drawable_chain(set_up(result.deck, result.rules, result.deal, result.holding))
+    chain = drawable_chain(
+        set_up(result.deck, result.rules, result.deal, result.holding, result.hand_size)
+    )
     if chain is None:
         return _panels(title, panels)
     figure = new_figure(10, 11, title)
@@ -78,8 +80,8 @@ def _title(result: Result, how: str) -> str:
     lines = [f"Deck {result.deck}, {result.rules}"]
     if result.deal is not None:
         lines.append(f"The deal {textwrap.shorten(str(result.deal), 150, placeholder=' ...')}")
-    if result.holding is not None:
-        lines.append(f"P1 holds {textwrap.shorten(result.holding, 150, placeholder=' ...')}")
+    if held := p1_holds(result.holding, result.hand_size):
+        lines.append(f"P1 holds {textwrap.shorten(held, 150, placeholder=' ...')}")
     return "\n".join([*lines, how])
 
 

@@ -1,10 +1,12 @@
 """Playing one deal."""
 
+from dataclasses import replace
 from typing import Any
 
 from warchain import limits
-from warchain.game.chance import draw_seed
+from warchain.game.chance import WORD, Stream, draw_seed
 from warchain.game.deal import Deal
+from warchain.game.notation import Cards
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, Setup, set_up
@@ -19,10 +21,12 @@ _PLAIN_CARDS = 2_000_000  # in all the states that the plain definition may reme
 
 
 def play(
-    deal: Deal | str,
+    deal: Deal | str | None,
     rules: RulesLike = "standard",
     *,
     deck: DeckLike | None = None,
+    holding: Cards | None = None,
+    hand_size: int | str | None = None,
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
 ) -> PlayResult:
@@ -30,16 +34,22 @@ def play(
 
     Parameters
     ----------
-    deal : Deal or str
-        The two hands, top card first, such as ``"A K Q / 2 5 9"``.
+    deal : Deal, str or None
+        The two hands, top card first, such as ``"A K Q / 2 5 9"``. None deals them at random.
     rules : Rules or str, default "standard"
         A preset's name, flags such as ``"--pickup winner"``, or a `Rules`.
     deck : Deck or str, optional
-        The deck that the cards come from. By default it is worked out from the deal.
+        The deck that the cards come from. By default it is worked out from the deal, or is the
+        usual 52 cards.
+    holding : str or sequence of cards, optional
+        Without a deal, give P1 these cards and P2 the rest, with both hands shuffled.
+    hand_size : int or str, optional
+        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
     max_rounds : int or str, optional
         A game that has neither ended nor been proved to loop after so many rounds is undecided.
     rng : int or numpy.random.Generator, optional
-        The seed, or a generator to draw it from. By default it is fresh. Only random rules use it.
+        The seed, or a generator to draw it from. By default it is fresh. Only a random deal and
+        random rules use it.
 
     Returns
     -------
@@ -52,13 +62,19 @@ def play(
     PlayResult(outcome='p1', rounds=3)
     >>> play("1 3 5 / 2 4", "--pickup winner")
     PlayResult(outcome='loop', entry=3, period=6)
+    >>> len(play(None, hand_size=40, rng=1).deal.p2)
+    12
     """
-    setup = set_up(deck, rules, Deal(str(deal)))
+    asked = setup = set_up(deck, rules, deal, holding, hand_size)
     budget, seed = read_count(max_rounds, "max-rounds"), draw_seed(rng)
+    if deal is None:
+        # The deal has a stream of its own, so typing it in with this seed gives the same game.
+        dealt = asked.variant.deal(asked.draw_deal(Stream(WORD - 1 - seed)))
+        setup = replace(set_up(asked.variant.deck, asked.variant.rules, dealt), **asked.dealing)
     ending = play_one(setup, seed, budget)
     return PlayResult(
         **question(setup),
-        seed=seed if setup.variant.rules.random else None,
+        seed=seed if deal is None or setup.variant.rules.random else None,
         outcome=ending.outcome,
         rounds=ending.rounds,
         comparisons=ending.comparisons,

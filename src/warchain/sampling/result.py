@@ -82,7 +82,9 @@ class SimulateResult(Result):
         how = f"Sampled: {counted(self.games, 'game')}, seed {self.seed}"
         if self.partial:
             how += " (PARTIAL: interrupted)"
-        report: Report = [f"{heading(self.deck, self.rules, self.deal, self.holding)}\n{how}"]
+        report: Report = [
+            f"{heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)}\n{how}"
+        ]
         if self.games:
             report += [*self._outcomes(), *self._lengths(), *self._periods(), *self._by_cards()]
         return report

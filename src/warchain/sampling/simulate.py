@@ -37,6 +37,7 @@ def simulate(
     games: int | str = limits.DEFAULT_GAMES,
     deal: Deal | str | None = None,
     holding: Cards | None = None,
+    hand_size: int | str | None = None,
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     out: str | os.PathLike[str] | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -61,6 +62,8 @@ def simulate(
         Start from just this deal, such as "A K 3 / 2 5 9".
     holding : str or sequence of cards, optional
         Give P1 just these cards and P2 the rest, with both hands shuffled. Not with `deal`.
+    hand_size : int or str, optional
+        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
     max_rounds : int or str, default 10,000,000
         A game that has neither ended nor been proved to loop by this round is undecided.
     out : str or path, optional
@@ -93,7 +96,7 @@ def simulate(
     >>> tie.low < (917 + 2407) / 34650 < tie.high
     True
     """
-    setup = set_up(deck, rules, deal, holding)
+    setup = set_up(deck, rules, deal, holding, hand_size)
     wanted, budget = read_count(games, "games"), read_count(max_rounds, "max-rounds")
     seed, workers = draw_seed(rng), read_workers(jobs, scheduler)
     total, store = empty_tally(setup.variant), None

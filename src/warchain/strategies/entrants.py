@@ -10,8 +10,8 @@ from warchain import limits
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import SEED_BITS
 from warchain.game.options import STRATEGIES, split_values
-from warchain.game.rules import Rules, RulesLike
-from warchain.game.setup import DeckLike, Setup, set_up
+from warchain.game.rules import Rules
+from warchain.game.setup import Setup, set_up
 from warchain.game.weights import is_weighted
 from warchain.support.parsing import quote
 
@@ -32,16 +32,15 @@ class Entrants:
 
     def setup(self, pair: Pair) -> Setup:
         variant = self.base.variant
-        return set_up(variant.deck, Rules(variant.rules, **{self.option: pair}))
+        return set_up(
+            variant.deck, Rules(variant.rules, **{self.option: pair}), **self.base.dealing
+        )
 
 
-def read_entrants(
-    deck: DeckLike | None, rules: RulesLike, strategies: object, pickups: object
-) -> Entrants:
+def read_entrants(base: Setup, strategies: object, pickups: object) -> Entrants:
     """The entrants, each checked against the deck and the rules."""
     if strategies is not None and pickups is not None:
         raise InputError("--strategies and --pickups each name the entrants; give one of them")
-    base = set_up(deck, rules)
     if base.variant.rules.one_pass:
         raise InputError(
             "under --one-pass won cards are never played, so strategies and pick-up orders have "

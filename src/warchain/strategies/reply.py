@@ -8,8 +8,9 @@ import numpy as np
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.chance import draw_seed
+from warchain.game.notation import Cards
 from warchain.game.rules import RulesLike
-from warchain.game.setup import DeckLike
+from warchain.game.setup import DeckLike, set_up
 from warchain.game.weights import read_weights
 from warchain.result import question
 from warchain.strategies.entrants import Entrants, read_entrants, seed_for
@@ -34,6 +35,8 @@ def reply(
     deck: DeckLike | None = None,
     rules: RulesLike = "maskset",
     *,
+    holding: Cards | None = None,
+    hand_size: int | str | None = None,
     games: int | str = limits.REPLY_GAMES,
     confirm: int | str = limits.CONFIRMING_GAMES,
     max_rounds: int | str | None = None,
@@ -55,6 +58,10 @@ def reply(
         of the rules.
     rules : Rules or str, default "maskset"
         The rules, or the name of a preset.
+    holding : str or sequence of cards, optional
+        Give P1 these cards and P2 the rest, with both hands shuffled.
+    hand_size : int or str, optional
+        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
     games : int or str, default 10,000,000
         The most games to search with. It must be at least 480.
     confirm : int or str, default 4,000,000
@@ -79,7 +86,7 @@ def reply(
     >>> result.games, result.better
     (4000, True)
     """
-    entrants = read_entrants(deck, rules, [opponent], None)
+    entrants = read_entrants(set_up(deck, rules, None, holding, hand_size), [opponent], None)
     each_seat = read_count(games, "games", least=2 * _TRIED) // (2 * _TRIED)
     fresh = read_count(confirm, "confirm", least=2) // 2
     budget = None if max_rounds is None else read_count(max_rounds, "max-rounds")

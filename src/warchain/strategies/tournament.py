@@ -7,8 +7,9 @@ from typing import Any, TypeAlias
 from warchain import limits
 from warchain.errors import InputError, Interrupted
 from warchain.game.chance import draw_seed
+from warchain.game.notation import Cards
 from warchain.game.rules import RulesLike
-from warchain.game.setup import DeckLike
+from warchain.game.setup import DeckLike, set_up
 from warchain.odds.exact import exact as solve
 from warchain.result import question
 from warchain.strategies import race as racing
@@ -29,6 +30,8 @@ def tournament(
     *,
     strategies: StrategyLike | Iterable[StrategyLike] | None = None,
     pickups: str | Iterable[str] | None = None,
+    holding: Cards | None = None,
+    hand_size: int | str | None = None,
     games: int | str | None = None,
     race: bool = False,
     exact: bool = False,
@@ -53,6 +56,10 @@ def tournament(
         a "threshold". Text may list several, with commas between. By default, all nine.
     pickups : str or iterable of str, optional
         Pick-up orders to enter in place of strategies, such as "high,low".
+    holding : str or sequence of cards, optional
+        Give P1 these cards and P2 the rest, with both hands shuffled.
+    hand_size : int or str, optional
+        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
     games : int or str, optional
         The games for each pairing, such as 20000 or "20k". By default, 100,000.
     race : bool, default False
@@ -84,7 +91,8 @@ def tournament(
     >>> warchain.tournament(strategies="4,2,3", games="20k", rng=1).ranking
     ('strong-mean', 'never', 'weak-mean')
     """
-    entrants, threads = read_entrants(deck, rules, strategies, pickups), read_jobs(jobs)
+    base = set_up(deck, rules, None, holding, hand_size)
+    entrants, threads = read_entrants(base, strategies, pickups), read_jobs(jobs)
     if exact:
         for flag, value in (("race", race or None), ("games", games), ("max-rounds", max_rounds)):
             if value is not None:
@@ -135,7 +143,7 @@ def _solved(entrants: Entrants, jobs: int | None) -> TournamentResult:
     try:
         for pair in in_stages(entrants.pairs):
             variant = entrants.setup(pair).variant
-            solved = solve(variant.deck, variant.rules, jobs=jobs)
+            solved = solve(variant.deck, variant.rules, **entrants.base.dealing, jobs=jobs)
             pairs.append(ExactPairing(**vars(solved), strategies=pair))
     except KeyboardInterrupt:
         raise Interrupted(result(())) from None

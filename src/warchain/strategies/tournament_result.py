@@ -208,7 +208,8 @@ def labels(result: TournamentResult) -> dict[str, str]:
 
 def heading_without(result: Result, option: str) -> str:
     """The deck and the rules, less the one that the entrants set."""
-    return re.sub(rf" --{option} \S+", "", heading(result.deck, result.rules))
+    whole = heading(result.deck, result.rules, None, result.holding, result.hand_size)
+    return re.sub(rf" --{option} \S+", "", whole)
 
 
 def title(result: TournamentResult) -> str:

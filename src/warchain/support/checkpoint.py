@@ -130,7 +130,9 @@ class Checkpoint:
             if head["format"] != FORMAT or head["version"] != VERSION:
                 raise self._refused(f"has version {head['version']}; this release reads {VERSION}")
             for name, value in self.job.items():
-                if (theirs := head["job"][name]) != value and (name != "seed" or value is not None):
+                # A file that is older than an argument was saved without it.
+                theirs = head["job"][name] if name == "seed" else head["job"].get(name)
+                if theirs != value and (name != "seed" or value is not None):
                     raise self._refused(
                         f"is for another job: it has {name} {_shown(theirs)}, not {_shown(value)}"
                     )

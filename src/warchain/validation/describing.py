@@ -37,6 +37,8 @@ def run_title(run: Run, evidence: Evidence) -> str:
     apart = [flag(name, values[name]) for name in run.own]
     if run.deck != evidence.runs[0].deck and str(run.deck) not in run.name:
         apart.append(f"--deck {run.deck or Deck()}")
+    if run.hand_size and run.hand_size != evidence.runs[0].hand_size:
+        apart.append(f"--hand-size {run.hand_size}")
     if run.counting != evidence.runs[0].counting:
         apart.append(str(run.counting) or "no cap")
     return f"{run.name} ({' '.join(apart)})" if apart else run.name

@@ -43,7 +43,7 @@ def gathered(
         if file is not None:
             _from_file(evidence, file_path(file), given)
         elif "command" in given:
-            _refuse(given, (*FIGURES, *_FILE_ONLY, "deal", "holding"), "--command")
+            _refuse(given, (*FIGURES, *_FILE_ONLY, "deal", "holding", "hand-size"), "--command")
             variant = set_up(inputs.get("deck"), evidence.rules).variant
             if any(map(is_weighted, variant.rules.strategy)):  # weights fit no smaller deck
                 given = {**given, "deck": variant.deck}

@@ -24,6 +24,8 @@ class SharedInputs(TypedDict, total=False):
         The deal that every game started from, if they all started from one.
     holding : str or sequence, optional
         The cards that P1 held in every game, with P2 holding the rest and both hands shuffled.
+    hand_size : int or str, optional
+        How many cards P1 was dealt in every game. With `holding`, P1's other cards were random.
     games : int or str, optional
         How many games the figures come from, such as "1M". Typed figures need it. With a
         `command` under random rules, how many random deals of each deck to give it.
@@ -61,6 +63,7 @@ class SharedInputs(TypedDict, total=False):
     deck: DeckLike | None
     deal: Deal | str | None
     holding: Cards | None
+    hand_size: Number
     games: Number
     p1_wins: Number
     p2_wins: Number

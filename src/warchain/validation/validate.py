@@ -98,7 +98,7 @@ def validate(
         elif not runs:
             raise InputError(
                 "chosen deals can be replayed only under fixed rules; under random ones, "
-                "use --command, or say how they were dealt with --deal or --holding"
+                "use --command, or say how they were dealt with --deal, --holding or --hand-size"
             )
         judged = []
         for run, reference in references(runs, evidence.rules, sampling, size):

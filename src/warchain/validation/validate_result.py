@@ -128,7 +128,7 @@ class ValidateResult(Result):
     _IN_REPR = ("verdict", "p_value", "games_needed")
 
     def _report(self) -> Report:
-        report: Report = [heading(self.deck, self.rules, self.deal, self.holding)]
+        report: Report = [heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)]
         report += [*map(Prose, self.notes), *check_tables(self.checks)]
         if self.seed is not None:
             report[0] = f"{report[0]}\nSeed:  {self.seed}"

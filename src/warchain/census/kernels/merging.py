@@ -1,15 +1,16 @@
 """Merging deals: finding one deal for the census to play in each class.
 
-The *first pass* lasts until the dealt cards are used up. During it nobody plays a card that they
+The *first pass* lasts until the shorter hand is used up. During it nobody plays a card that they
 won, so each player's winnings depend only on the order of their own wins. Deals that differ only
 in how P1's wins are interleaved with P2's thus reach the same state in the same round, and form a
 *class*. With `a` wins for P1 and `b` for P2, it has C(a + b, a) *members*. For example
 
     4 1 / 2 3   and   1 4 / 3 2   both become   4 2 / 1 3   after two rounds.
 
-An *order* lists the deck two by two, as the cards meet. It is *oriented* if the first of each two
-wins every round decided in the first pass, as in (4 2) (3 1). Swapping the cards of its last 0, 1,
-2, ... rounds gives one deal of each of its classes: `4 3 / 2 1`, `4 1 / 2 3` and `2 1 / 4 3`.
+An *order* lists the deck two by two, as the cards meet, and then the rest of the longer hand. It is
+*oriented* if the first of each two wins every round decided in the first pass, as in (4 2) (3 1).
+Swapping the cards of its last 0, 1, 2, ... rounds gives one deal of each of its classes:
+`4 3 / 2 1`, `4 1 / 2 3` and `2 1 / 4 3`.
 A *prefix* is the first few cards of an order; the census is cut into chunks by prefix.
 
 If the rules treat both players alike, a class stands for its *mirror image* too, and only those in
@@ -40,6 +41,7 @@ class Merging(NamedTuple):
     after_tie: int  # flips from a tie to the next comparison
     mirrored: int  # whether a deal also stands for the one with the hands swapped
     hand_boundary: int  # if not 0, an order is P1's hand of so many cards and then P2's
+    hand: int  # the cards dealt to P1
     top: int  # the lowest card of the top rank
 
 
@@ -135,7 +137,7 @@ def list_classes(
         members = 1
         for p1_wins in range((rounds >> merging.mirrored) + 1):
             deal, tops = keys[count], 0
-            _deal_order(order, merging.hand_boundary, deal)
+            _deal_order(order, merging, deal)
             _swap_flips(deal, ends[p1_wins], ends[rounds])
             for place in range(KEY_HEAD, KEY_HEAD + deal[2]):
                 tops += deal[place] >= merging.top
@@ -148,13 +150,15 @@ def list_classes(
 
 
 @helper
-def _deal_order(order: Array, hand_boundary: int, deal: Array) -> None:
+def _deal_order(order: Array, merging: Merging, deal: Array) -> None:
     """Write an order as a deal's key."""
-    cards = len(order)
-    hand = hand_boundary if hand_boundary else (cards + 1) // 2
+    cards, hand = len(order), merging.hand
+    pairs = 0 if merging.hand_boundary else min(hand, cards - hand)
     deal[0], deal[1], deal[2], deal[3] = 0, 0, hand, cards - hand
-    for place in range(cards):
-        deal[KEY_HEAD + (place if hand_boundary else place // 2 + place % 2 * hand)] = order[place]
+    for flip in range(pairs):
+        deal[KEY_HEAD + flip], deal[KEY_HEAD + hand + flip] = order[2 * flip], order[2 * flip + 1]
+    for place in range(2 * pairs, cards):
+        deal[KEY_HEAD + (place - pairs if place < hand + pairs else place)] = order[place]
 
 
 @helper

@@ -22,6 +22,7 @@ from warchain.validation.evidence.labels import DRAW, LOOP, P1, P2, TIE, UNDECID
 RATES = {"p1-wins": P1, "p2-wins": P2, "draws": DRAW, "loops": LOOP, "ties": TIE}
 RATES |= {"undecided": UNDECIDED}
 FIGURES = (*RATES, *(f"mean-{unit}" for unit in BASE_UNITS), "longest", "p1-by-top-cards")
+DEALING = ("deck", "deal", "holding", "hand-size")
 
 Options = dict[str, Any]  # rule options by flag name
 
@@ -84,6 +85,7 @@ class Run:
     deck: Deck | None = None
     deal: str | None = None
     holding: str | None = None
+    hand_size: int | None = None
     pooled: bool = False  # its games are also those of a run that sums several
     places: Array | None = None  # how often each card was dealt to each place
 
@@ -97,15 +99,17 @@ class Dealt(TypedDict):
     deck: Deck | None
     deal: str | None
     holding: str | None
+    hand_size: int | None
 
 
 def how_dealt(settings: Mapping[str, Any]) -> Dealt:
     """Read them from settings keyed by flag name."""
-    deck, deal, holding = map(settings.get, ("deck", "deal", "holding"))
+    deck, deal, holding, size = map(settings.get, DEALING)
     return {
         "deck": None if deck is None else Deck(deck),
         "deal": None if deal is None else str(deal),
         "holding": None if holding is None else " ".join(read_cards(holding)),
+        "hand_size": None if size is None else read_count(size, "hand-size"),
     }
 
 
@@ -177,7 +181,8 @@ def with_sums(runs: list[Run]) -> list[Run]:
     groups = defaultdict(list)
     for run in runs:
         figures = tuple((rate.label, rate.top) for rate in run.rates)
-        setting = frozenset(run.own.items()), run.deck, run.deal, run.holding, run.counting
+        dealt = run.deck, run.deal, run.holding, run.hand_size
+        setting = frozenset(run.own.items()), dealt, run.counting
         groups[setting, figures or run].append(run)
     summed = []
     for first, *rest in groups.values():

@@ -11,11 +11,11 @@ from warchain.errors import InputError
 from warchain.game.options import OPTIONS, PRESETS, read_option, split_flags
 from warchain.support.parsing import check_version, parse_toml, read_name, read_text_file
 from warchain.validation.evidence import counting
-from warchain.validation.evidence.runs import FIGURES, Options, Run, typed_run
+from warchain.validation.evidence.runs import DEALING, FIGURES, Options, Run, typed_run
 
 VERSION = 1
 
-_KEYS = ("name", "deck", "deal", "holding", "games", *FIGURES, *counting.FLAGS, "rules", *OPTIONS)
+_KEYS = ("name", *DEALING, "games", *FIGURES, *counting.FLAGS, "rules", *OPTIONS)
 _RUN = re.compile(r"""\s*\[\[\s*["']?runs?["']?\s*\]\]""", re.IGNORECASE)
 
 

@@ -58,6 +58,7 @@ TOTAL_ROLES = {
     "p1-strategy": f"s1|strategy(?:1|{_PLAYERS['p1']})|{_PLAYERS['p1']}strategy",
     "p2-strategy": f"s2|strategy(?:2|{_PLAYERS['p2']})|{_PLAYERS['p2']}strategy",
     **{role: role for role in ("deck", "deal", "holding")},
+    "hand-size": "handsize",
     "rules": "rules|flags",
     **{option: option.replace("-", "") for option in OPTIONS},
 }

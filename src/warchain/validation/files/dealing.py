@@ -14,6 +14,7 @@ from warchain.support.arrays import Array
 from warchain.support.parsing import quote
 from warchain.validation.evidence.figures import located
 from warchain.validation.evidence.games import Games, Rows
+from warchain.validation.evidence.runs import Dealt
 from warchain.validation.evidence.tally import Tally
 
 _FULL = Deck()
@@ -23,11 +24,10 @@ _CHOSEN = "if the deals were chosen, add --chosen-deals"
 class Dealing:
     """Takes a file's deals in. Its first rows settle the deck, and whether they are random."""
 
-    def __init__(
-        self, games: Games, rules: Rules, deck: Deck | None, chosen: bool, held: bool
-    ) -> None:
-        """Deals with a holding are `held`: chosen, but all of one deck."""
-        self.deck, self.chosen, self._held = deck, chosen, held
+    def __init__(self, games: Games, rules: Rules, dealt: Dealt, chosen: bool) -> None:
+        """Deals with a holding are chosen, but all of one deck."""
+        self.deck, self.chosen = dealt["deck"], chosen
+        self._held, self._hand_size = dealt["holding"] is not None, dealt["hand_size"]
         self._games, self._rules, self._settled = games, rules, False
         self._p1_cards = 0  # in a whole deal of the deck, once that is known
 
@@ -64,8 +64,10 @@ class Dealing:
             regular = most > half and (even or usual.ranks > _FULL.ranks)
             self.deck = _FULL if full > half and not regular else usual if most > half else None
         if self.deck is not None:
-            self._p1_cards = len(set_up(self.deck, self._rules).start.hands[0])
-        self.chosen = sum(int((rows.split == self._p1_cards).sum()) for rows in groups) <= half
+            setup = set_up(self.deck, self._rules, hand_size=self._hand_size)
+            self._p1_cards = len(setup.start.hands[0])
+        if self.deck is None or self._hand_size is None:
+            self.chosen = sum(int((rows.split == self._p1_cards).sum()) for rows in groups) <= half
 
     def _check_cards(self, rows: Rows, variant: Variant) -> None:
         assert self.deck is not None

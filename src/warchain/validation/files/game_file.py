@@ -60,12 +60,11 @@ class GameFile:
         units = [units_of(role, self._name(role)) for role in self._roles]
         tally, dealing = Tally(units), None
         start = how_dealt(given)
-        deck, held = start["deck"], start["holding"] is not None
         fixed_start = bool(start["deal"] or start["holding"])
         if self._has_deals():
             evidence.games, evidence.same_games = Games(units), True
             chosen = bool(given.get("chosen-deals") or fixed_start)
-            dealing = Dealing(evidence.games, Rules(evidence.rules), deck, chosen=chosen, held=held)
+            dealing = Dealing(evidence.games, Rules(evidence.rules), start, chosen=chosen)
         with progress("rows", None) as advance:
             while chunk := list(islice(self._table.rows, _CHUNK)):
                 lines, rows = zip(*chunk, strict=True)
@@ -80,7 +79,7 @@ class GameFile:
         if not tally.labels:
             raise InputError("it has a header but no games")
         meanings = self._meanings(tally, read_labels(given.get("labels")), evidence.notes)
-        start["deck"] = dealing.deck if dealing else deck
+        start["deck"] = dealing.deck if dealing else start["deck"]
         run = replace(tally.run(meanings, places=tally.places), **start)
         check_games(run.games, given)
         evidence.counting = _counting(run, given, evidence.notes)

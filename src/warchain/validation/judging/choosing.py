@@ -62,7 +62,7 @@ def _solved(setup: Setup, last: int | None, jobs: int | None) -> ExactResult | N
             deck=setup.variant.deck,
             rules=rules,
             deal=setup.deal,
-            holding=setup.holding,
+            **setup.dealing,
             method="certified" if rules.random else None,
             lengths=last,
             jobs=jobs,
