@@ -13,7 +13,7 @@ from warchain.graphs.canonical_form import CanonicalForm
 
 PUBLIC = [
     getattr(module, name)
-    for module in (warchain, warchain.points, warchain.testing)
+    for module in (warchain, warchain.custom, warchain.points, warchain.testing)
     for name in module.__all__
 ]
 FUNCTIONS = list(filter(inspect.isfunction, PUBLIC))

@@ -49,10 +49,12 @@ chain, export
     The Markov chain as in a textbook, or as a file for other tools.
 plot, article
     A picture of a result, and an explanation as a web page.
+custom
+    Any other variant, with any number of players: you write one round as a function.
 points
     The game in which each player builds a deck from a total of points.
 
-Only the names in `__all__`, `warchain.points` and `warchain.testing` are public.
+Only the names in `__all__`, `warchain.custom`, `warchain.points` and `warchain.testing` are public.
 """
 
 import lazy_loader as _lazy_loader

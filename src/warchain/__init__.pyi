@@ -1,5 +1,6 @@
 # The public API. `__init__.py` loads each of these names on first use.
 
+from . import custom as custom
 from . import points as points
 from .cycles.certificate import check as check
 from .cycles.check_result import CheckResult as CheckResult

@@ -67,6 +67,14 @@ GRAPH_TRANSITIONS = 500_000  # readers of these formats keep an object for each
 ORDERED_WAYS = 2_000_000  # that a round can go, over all states
 BRIEF_WAYS = 100_000  # the same, for one round, or where the deck's size makes success unlikely
 
+# Games that users write as a function. Bytes are counted as if no two parts were shared.
+CUSTOM_GAMES, CUSTOM_MAX_ROUNDS = 10_000, 100_000  # the defaults for a sample
+CUSTOM_STATES, CUSTOM_BYTES = 1_000_000, 600_000_000
+CUSTOM_STATE_BYTES, CUSTOM_STATE_DEPTH = 100_000, 200
+CUSTOM_WAYS, CUSTOM_ROUND_WAYS = 3_000_000, 50_000  # over all states, and for one
+CUSTOM_CHOICES, CUSTOM_SAMPLED_CHOICES = 500, 100_000  # in one round
+CUSTOM_OUTCOMES = 1_000
+
 # Checking other simulators.
 DEFAULT_LEVEL = "1%"
 DEFAULT_TOLERANCE = "5%"
