@@ -1,7 +1,6 @@
 """`exact` over a range of decks."""
 
 import argparse
-import io
 import json
 import shlex
 import sys
@@ -43,7 +42,7 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
         name = read_name(arguments.b_file, sweep_rows.COUNTS, "b-file column")
         if choose_method(arguments.method, rules) != "census":
             raise InputError("a b-file lists a census's counts, so it needs fixed rules; try --csv")
-        if isinstance(sys.stdout, io.TextIOWrapper):  # a b-file has LF and no BOM, on Windows too
+        if hasattr(sys.stdout, "reconfigure"):  # a b-file has LF and no BOM, on Windows too
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")
         show(f"# {name} of warchain exact --deck {range_text(decks)} {rules}{dealt}")
         indexed = zip(read_decks(decks), results, strict=True)
