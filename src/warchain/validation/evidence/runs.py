@@ -90,7 +90,8 @@ class Run:
     places: Array | None = None  # how often each card was dealt to each place
 
     def setup(self, shared: Options) -> Setup:
-        return set_up(self.deck, Rules(shared | self.own), self.deal, self.holding)
+        rules = Rules(shared | self.own)
+        return set_up(self.deck, rules, self.deal, self.holding, self.hand_size)
 
 
 class Dealt(TypedDict):
