@@ -165,3 +165,21 @@ def test_the_simd_census_on_long_hands(deck, rules):
 
 def test_the_simd_census_with_every_card_a_top_card():
     assert warchain.exact("1x32").counts["draw"] == 1
+
+
+@pytest.mark.parametrize("sample", [{}, {"games": 500, "rng": 1}])
+def test_loops_by_period(sample):
+    def listed(**options):
+        return list(warchain.loops("4x2", "--face-down 0", **sample, **options))
+
+    deals, cycles, periods = listed(), listed(cycles=True), listed(by_period=True)
+    assert [row.period for row in periods] == sorted({row.period for row in deals})
+    assert len(periods) > 1
+    for row in periods:
+        own = [each for each in deals if each.period == row.period]
+        assert listed(period=row.period) == own
+        assert listed(period=row.period, cycles=True) == [
+            c for c in cycles if c.period == row.period
+        ]
+        assert (row.deals, row.cycles) == (len(own), len({each.cycle for each in own}))
+    assert listed(period=999) == listed(period=999, by_period=True) == []

@@ -25,6 +25,9 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("--limit", metavar="N", help=text)
     text = "list each cycle once, with the number of deals that fall into it"
     parser.add_argument("--cycles", action="store_true", help=text)
+    parser.add_argument("--period", metavar="N", help="keep only loops that repeat every N rounds")
+    text = "one row for each period, with its numbers of deals and of cycles"
+    parser.add_argument("--by-period", action="store_true", help=text)
     text = "build looping deals from patterns, where sampling finds none (--limit is then 1)"
     parser.add_argument("--construct", action="store_true", help=text)
     usual = f"{limits.CONSTRUCT_SECONDS}; {limits.SMALL_DECK_SECONDS} for a small deck"
@@ -39,7 +42,7 @@ def add_flags(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    flags = given(arguments, *_SHARED, "games", "limit", "cycles")
+    flags = given(arguments, *_SHARED, "games", "limit", "cycles", "period", "by-period")
     flags |= given(arguments, "construct", "time-limit", "max-flips")
     search = loops(rules=rules_of(arguments), **flags)._search  # to print a batch at a time
     if arguments.json:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -32,6 +33,8 @@ class DealSearch(Search):
     """A search that plays deals: all of them in a census, or a sample."""
 
     def _rows(self) -> Rows:
+        if self.by_period:
+            return _list_periods(self)
         return _list_cycles(self) if self.cycles else list_deals(self)
 
 
@@ -40,25 +43,55 @@ def list_deals(search: Search) -> Rows:
     name = lru_cache(1 << 16)(lambda key: cycle_id(State.from_key(key)))
     with closing(_sampled(search) if search.games else _census_members(search)) as batches:
         for batch in batches:
-            columns = (batch.deals, batch.endings["entry"], batch.endings["period"], batch.cycles)
+            endings, kept = batch.endings, _wanted(search, batch.endings["period"])
+            columns = [
+                c[kept] for c in (batch.deals, endings["entry"], endings["period"], batch.cycles)
+            ]
             yield (
                 search.row(as_deal(State.from_key(deal)), entry, period, cycle=name(tuple(least)))
                 for deal, entry, period, least in zip(*(c.tolist() for c in columns), strict=True)
             )
 
 
-def _list_cycles(search: Search) -> Rows:
-    table, as_deal = CycleTable(search.setup.variant), search.setup.variant.deal
+def _wanted(search: Search, periods: Array) -> Array | slice:
+    return slice(None) if search.period is None else periods == search.period
+
+
+def _cycles(search: Search) -> tuple[Array, Array, Array]:
+    """Each cycle's least state, deals and period, most deals first."""
+    table = CycleTable(search.setup.variant)
     with closing(_basins(search)) as basins:
         for found in basins:
-            table.add(*found)
+            table.add(*(column[_wanted(search, found[2])] for column in found))
             if table.overfull:
                 raise LimitError(
                     f"there are over {limits.CYCLES:,} cycles, too many to tell apart; "
-                    "list the deals without --cycles, or sample fewer --games"
+                    "list the deals without --cycles or --by-period, or sample fewer --games"
                 )
-    columns = table.largest_first()
-    for start in range(0, len(table), _ROWS):
+    return table.largest_first()
+
+
+def _list_periods(search: Search) -> Rows:
+    keys, deals, periods = _cycles(search)
+    distinct, largest, which, cycles = np.unique(
+        periods, return_index=True, return_inverse=True, return_counts=True
+    )
+    totals = np.zeros(len(distinct), np.int64)
+    np.add.at(totals, which, deals)
+    columns = keys[largest].tolist(), distinct.tolist(), totals.tolist(), cycles.tolist()
+    as_deal = search.setup.variant.deal
+
+    def row(key: list[int], period: int, total: int, count: int) -> Loop:
+        least = State.from_key(key)
+        first = search.row(as_deal(least), entry=0, period=period, cycle=cycle_id(least))
+        return replace(first, deals=total, cycles=count)
+
+    yield map(row, *columns)
+
+
+def _list_cycles(search: Search) -> Rows:
+    columns, as_deal = _cycles(search), search.setup.variant.deal
+    for start in range(0, len(columns[0]), _ROWS):
         keys, deals, periods = (column[start : start + _ROWS].tolist() for column in columns)
         yield (
             search.row(as_deal(least), entry=0, period=period, cycle=cycle_id(least), deals=count)

@@ -10,7 +10,7 @@ from warchain.support.report import Report, Table
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Loop(Result):
-    """A deal that never ends or, in a listing of cycles, one cycle.
+    """A deal that never ends or, in a listing of cycles or periods, one of those.
 
     It also has the attributes of `Result`.
 
@@ -25,7 +25,11 @@ class Loop(Result):
     cycle : str
         The cycle's name, which is the same for all deals that fall into it.
     deals : int or None
-        For a cycle, how many of the deals tried fall into it.
+        For a cycle, how many of the deals tried fall into it. In a summary by period, how many
+        fall into any cycle of that period.
+    cycles : int or None
+        In a summary by period, how many cycles have this period. `deal` and `cycle` are then those
+        of the one that most deals fall into.
     p1_hand, p2_hand : str
         The two sides of `deal`, as text.
     """
@@ -35,8 +39,9 @@ class Loop(Result):
     period: int
     cycle: str
     deals: int | None = None
+    cycles: int | None = None
 
-    _IN_REPR = ("deal", "entry", "period", "cycle", "deals")
+    _IN_REPR = ("deal", "entry", "period", "cycle", "deals", "cycles")
 
     @property
     def p1_hand(self) -> str:

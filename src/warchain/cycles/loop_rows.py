@@ -11,12 +11,15 @@ from warchain.support.digits import size_text
 
 
 def csv_header(search: Search) -> str:
-    return "p1_hand,p2_hand,entry,period,cycle" + (",deals" if search.cycles else "")
+    counts = ",deals" * search.cycles + ",cycles" * search.by_period
+    return "p1_hand,p2_hand,entry,period,cycle" + counts
 
 
 def csv_row(loop: Loop) -> str:
     row = f"{','.join(sides(loop.deal))},{loop.entry},{loop.period},{loop.cycle}"
-    return row if loop.deals is None else f"{row},{loop.deals}"
+    if loop.deals is None:
+        return row
+    return f"{row},{loop.deals}" + ("" if loop.cycles is None else f",{loop.cycles}")
 
 
 def json_row(loop: Loop) -> str:
@@ -33,16 +36,22 @@ def text_header(search: Search) -> str:
         how = f"Exact: a census of every deal ({size_text(setup.deals)})"
     first, last = ("deals", "least state") if search.cycles else ("entry", "deal")
     top = heading(setup.variant.deck, setup.variant.rules, **setup.dealing)
+    if search.by_period:
+        return f"{top}\n{how}\n\n{'period':>9}  {'deals':>15}  {'cycles':>9}  a state on one"
     return f"{top}\n{how}\n\n{first:>9}  {'period':>9}  {'cycle':<17}  {last}"
 
 
 def text_row(loop: Loop) -> str:
+    if loop.cycles is not None:
+        return f"{loop.period:>9,}  {loop.deals:>15,}  {loop.cycles:>9,}  {loop.deal}"
     first = loop.entry if loop.deals is None else loop.deals
     return f"{first:>9,}  {loop.period:>9,}  {loop.cycle}  {loop.deal}"
 
 
 def text_footer(search: Search, rows: int) -> str:
-    found = counted(rows, "cycle" if search.cycles else "looping deal")
+    noun = "period" if search.by_period else "cycle" if search.cycles else "looping deal"
+    only = f" with period {search.period:,}" if search.period else ""
+    found = counted(rows, noun) + ("" if search.by_period else only)
     if rows == search.limit:
         return f"Stopped at the limit of {found}."
     if extent := search.extent():
@@ -51,5 +60,13 @@ def text_footer(search: Search, rows: int) -> str:
             f"{found if rows else 'None'} found. {extent}{advice if is_small(search.setup) else ''}"
         )
     if search.games:
-        return f"{found} in this sample." if rows else "None in this sample; other deals may loop."
-    return f"{found}; there are no others." if rows else "No deal loops: the census proves it."
+        return (
+            f"{found} in this sample."
+            if rows
+            else f"None{only} in this sample; other deals may loop."
+        )
+    if rows and search.by_period and only:
+        return f"Only the loops{only} are counted."
+    return (
+        f"{found}; there are no others." if rows else f"No deal loops{only}: the census proves it."
+    )

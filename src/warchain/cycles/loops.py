@@ -44,6 +44,8 @@ def loops(
     hand_size: int | str | None = None,
     limit: int | str | None = None,
     cycles: bool = False,
+    period: int | str | None = None,
+    by_period: bool = False,
     construct: bool = False,
     time_limit: float | str | None = None,
     max_flips: int | str | None = None,
@@ -70,6 +72,10 @@ def loops(
         Stop after so many rows. With a limit, a deck too large to try whole is sampled.
     cycles : bool, default False
         List each cycle once, with the number of deals that fall into it, most first.
+    period : int or str, optional
+        Keep only the loops whose cycle has so many rounds.
+    by_period : bool, default False
+        Give one row for each period, shortest first, with its numbers of deals and of cycles.
     construct : bool, default False
         Build deals from repeating patterns, one for each cycle. `limit` then defaults to 1.
     time_limit : float or str, optional
@@ -97,6 +103,8 @@ def loops(
     2407
     >>> [cycle.deals for cycle in loops("5x1", "--pickup winner", cycles=True)]
     [8, 8, 7, 7]
+    >>> [(row.period, row.deals) for row in loops("5x1", "--pickup winner", by_period=True)]
+    [(6, 30)]
     """
     setup = set_up(deck, rules, None, holding, hand_size)
     if setup.variant.rules.random:
@@ -107,11 +115,12 @@ def loops(
     most = None if limit is None else read_count(limit, "limit")
     sampled = None if games is None else read_count(games, "games")
     budget, seed, threads = read_count(max_rounds, "max-rounds"), draw_seed(rng), read_jobs(jobs)
+    only = None if period is None else read_count(period, "period")
     if construct:
-        if cycles or holding is not None or hand_size is not None:
+        if cycles or by_period or only or setup.holding or setup.hand_size:
             raise InputError(
                 "--construct builds one fair deal a cycle; "
-                "leave out --cycles, --holding and --hand-size"
+                "leave out --cycles, --period, --by-period, --holding and --hand-size"
             )
         for shortcut in (PATTERN_SEARCH, PATTERN_PROOF, BACKWARD_PLAY):
             shortcut.require(setup.variant.rules)
@@ -144,5 +153,15 @@ def loops(
 
     used = seed if sampled else None
     return Loops(
-        DealSearch(setup, sampled, used, max_rounds=budget, jobs=threads, cycles=cycles, limit=most)
+        DealSearch(
+            setup,
+            sampled,
+            used,
+            max_rounds=budget,
+            jobs=threads,
+            cycles=cycles or by_period,
+            by_period=by_period,
+            period=only,
+            limit=most,
+        )
     )

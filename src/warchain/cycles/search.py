@@ -25,6 +25,8 @@ class Search(ABC):
     max_rounds: int
     jobs: int | None
     cycles: bool = False
+    by_period: bool = False  # whether to sum the cycles of each period in one row
+    period: int | None = None  # the only one to list
     limit: int | None = None
     undecided: int = 0  # sampled games so far that could be neither listed nor ruled out
     searched: int | None = None  # in a construction: all patterns of up to so many flips are done
