@@ -65,7 +65,7 @@ class Result(ABC):
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints, made of the types that `json.dumps` takes."""
         head = {"schema": SCHEMA, "version": __version__, "flags": self.rules.flags}
-        return head | plain_fields(self)
+        return head | plain_fields(self) | {"rules_text": self.rules.describe()}
 
     @abstractmethod
     def _report(self) -> Report: ...

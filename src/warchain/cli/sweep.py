@@ -37,6 +37,7 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
     if arguments.json:
         head = {"schema": SCHEMA, "version": warchain.__version__, "flags": rules.flags}
         head |= {"deck": decks, "rules": rules.to_dict(), "seed": None, "partial": False}
+        head |= {"rules_text": rules.describe()}
         return show(json.dumps(head | {"results": [result.to_dict() for result in results]}))
     if arguments.b_file:
         name = read_name(arguments.b_file, sweep_rows.COUNTS, "b-file column")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from warchain.errors import InputError
+from warchain.game.description import describe
 from warchain.game.options import IDLE_IN_ONE_PASS, OPTIONS, PRESETS, read_option, split_flags
 from warchain.game.rules_file import read_rules_file
 from warchain.support.parsing import quote, read_name
@@ -125,6 +126,20 @@ class Rules:
     def flags(self) -> str:
         """The flags that turn the defaults into these rules."""
         return self._flags(())
+
+    def describe(self) -> str:
+        """The rules in plain English, leaving out the options that have no effect.
+
+        Examples
+        --------
+        >>> Rules(on_tie="p1").describe().split(". ")[1]
+        'P1 wins a round with equal cards'
+        """
+        return self._description
+
+    @cached_property
+    def _description(self) -> str:
+        return describe({name: value_of(self, name) for name in OPTIONS})
 
     def to_dict(self) -> dict[str, Any]:
         """Every option under its flag's name, as plain values that `Rules` reads back."""

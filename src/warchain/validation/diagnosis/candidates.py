@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
-from warchain.game.options import OPTIONS, PRESETS, read_option
-from warchain.game.rules import Rules, without_idle_options
+from warchain.game.effect import options_in_effect
+from warchain.game.options import OPTIONS, PRESETS
+from warchain.game.rules import Rules, value_of
 from warchain.validation.evidence.counting import UNITS, Counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.labels import LOOP, TIE
@@ -16,6 +17,7 @@ Change = tuple[str, Any]  # an option and its value; "cap" has a Counting's firs
 Changes = tuple[Change, ...]
 
 CAPS = (1_000, 2_000, 5_000, 10_000, 100_000)
+_DEFAULTS = Rules()
 
 
 class Departures:
@@ -81,34 +83,8 @@ class Candidate(NamedTuple):
 
 def in_effect(rules: Rules) -> tuple[Any, ...]:
     """The same for rule sets that differ only in options which change no game's odds."""
-    rules = without_idle_options(rules)
-    values = rules.to_dict()
-    if rules.one_pass and rules.on_tie == "return":
-        values["on-tie"] = "discard"
-    leads = any(order in ("p1", "p2", "winner", "loser") for order in rules.pickup)
-    idle = []
-    if rules.suits_ranked or rules.on_tie != "war":
-        idle += ["face-down", "layout", "newest-first", "short"]
-        may_draw = rules.one_pass or rules.on_tie == "discard"
-        idle += ["fault"] if not may_draw or rules.fault != "draw-to-p2" else []
-    if rules.suits_ranked:
-        idle.append("on-tie")
-    if rules.fault == "war-cards-lost":
-        idle += ["layout", "newest-first"]
-    if not leads or rules.layout in {0: ("packets", "blocks"), 1: ("packets",)}.get(
-        rules.face_down, ()
-    ):
-        idle.append("layout")
-    if not leads and "shuffled-packets" not in rules.pickup:
-        idle.append("newest-first")
-    if rules.pickup == ("shuffled", "shuffled"):
-        idle.append("shuffle-chance")
-    if rules.face_down == 0 and rules.short in ("last-card", "shrink"):
-        idle.append("short")
-    if rules.face_down == 0 and rules.fault == "face-down-lost":
-        idle.append("fault")
-    values |= {name: OPTIONS[name].default for name in idle}
-    return tuple(read_option(name, value)[1] for name, value in values.items())
+    values = options_in_effect({name: value_of(rules, name) for name in OPTIONS})
+    return tuple(values.get(name, value_of(_DEFAULTS, name)) for name in OPTIONS)
 
 
 def _caps(evidence: Evidence) -> Iterator[tuple[int, str, bool]]:

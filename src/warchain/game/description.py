@@ -1,0 +1,183 @@
+"""The rules in plain English."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from warchain.game.effect import options_in_effect
+from warchain.game.options import OPTIONS, SYMBOL
+from warchain.game.weights import PREFIX, is_weighted
+
+Values = Mapping[str, Any]  # of the options that have an effect
+
+_OPENING = "In each round, players P1 and P2 turn up their top cards, and the higher card wins."
+
+_PICKUPS = {
+    "p1": "with P1's card first",
+    "p2": "with P2's card first",
+    "winner": "with the winner's card first",
+    "loser": "with the loser's card first",
+    "high": "from the highest to the lowest",
+    "low": "from the lowest to the highest",
+    "shuffled": "in random order",
+    "shuffled-packets": "in groups, each shuffled: the face-up pairs and the face-down cards",
+}
+_BOTH_SHORT = {
+    "more-cards": "whoever has more cards wins, and equal numbers draw",
+    "draw": "the game is a draw",
+    "p1": "P1 wins the game",
+    "p2": "P2 wins the game",
+}
+_MEASURES = {
+    "mean": "mean rank",
+    "aces": "share of cards of the top rank",
+    "faces": "share of high cards (J, Q, K and A in the usual deck)",
+}
+_STRATEGIES = {
+    "when-out": "shuffles their hand, having put their pile under it if it is too small",
+    "always": "shuffles their pile and hand together",
+    "never": "puts their pile under their hand if it is too small, without shuffling",
+    **{
+        f"{when}-{measure}": f"shuffles their pile and hand together {word} the hand has a higher "
+        f"{what} than the pile, and otherwise puts the pile under the hand if that is too small"
+        for when, word in (("strong", "if"), ("weak", "unless"))
+        for measure, what in _MEASURES.items()
+    },
+}
+
+
+def _war(values: Values) -> str:
+    count = values["face-down"]
+    down = f"lays {count:,} card{'' if count == 1 else 's'} face down and " if count else ""
+    return (
+        f"In a war each player {down}turns up another card, and does so again if those are equal."
+    )
+
+
+def _pickup(values: Values) -> str:
+    p1, p2 = (_PICKUPS[order] for order in values["pickup"])
+    if p1 == p2:
+        return f"They are stacked {p1}."
+    return f"If P1 won they are stacked {p1}, and if P2 won, {p2}."
+
+
+def _shuffle_chance(values: Values) -> str:
+    chance = values["shuffle-chance"]
+    if chance == 0:
+        return ""
+    text = f"an unknown chance {SYMBOL}" if chance == SYMBOL else f"a chance of {chance}"
+    return f"Each time, there is {text} that the cards won are shuffled instead."
+
+
+def _strategy(values: Values) -> str:
+    if values["strategy"][0] == "none":
+        return ""
+    p1, p2 = map(_action, values["strategy"])
+    acts = f"each player {p1}" if p1 == p2 else f"P1 {p1}; and P2 {p2}"
+    return (
+        "Won cards wait on their owner's pile. "
+        f"Whenever either hand is too small for the next cards to be laid, {acts}."
+    )
+
+
+def _action(strategy: str) -> str:
+    if not is_weighted(strategy):
+        return _STRATEGIES[strategy]
+    weights, _, threshold = strategy.removeprefix(f"{PREFIX}:").partition("@")
+    return (
+        f"weighs the ranks, lowest first, as {weights.replace(':', ', ')}, shuffles their pile and "
+        f"hand together if the hand's mean weight less the pile's is above {threshold}, and "
+        "otherwise puts the pile under the hand if that is too small"
+    )
+
+
+def _both_short(values: Values) -> str:
+    lack = "too few" if values["short"] == "lose" else "none"
+    return f"If both have {lack}, {_BOTH_SHORT[values['both-short']]}."
+
+
+def _ending(values: Values) -> str:
+    if not values["one-pass"]:
+        return "A player who has no cards left loses."
+    return (
+        "Won cards are set aside, and never played. The game ends as soon as a player cannot lay "
+        "all the cards that are needed. Whoever has won more cards wins, and equal numbers draw."
+    )
+
+
+# Each option's sentence, by its value or from a function, in the order in which they are read.
+_WORDS: dict[str, Mapping[Any, str] | Callable[[Values], str]] = {
+    "ace-low": {False: "", True: "Aces are low."},
+    "low-beats-high": {False: "", True: "But the deck's lowest rank beats its highest."},
+    "suits-ranked": {
+        False: "",
+        True: "Between equal ranks the higher suit wins: clubs are lowest, then diamonds, hearts "
+        "and spades.",
+    },
+    "on-tie": {
+        "war": "Equal cards start a war.",
+        "return": "Equal cards go back to their owners, as if each had won their own.",
+        "discard": "Equal cards both leave the game.",
+        "p1": "P1 wins a round with equal cards.",
+        "p2": "P2 wins a round with equal cards.",
+    },
+    "face-down": _war,
+    "fault": {
+        "none": "",
+        "war-cards-lost": "All but the first two cards of a war leave the game.",
+        "face-down-lost": "The face-down cards leave the game.",
+        "tied-cards-lost": "The equal face-up cards leave the game.",
+        "draw-to-p2": "Wherever these rules give a draw, P2 wins instead.",
+    },
+    "pickup": _pickup,
+    "layout": {
+        "pairs": "After a war, the two players' cards alternate.",
+        "piles": "After a war, all of one player's cards come before the other's.",
+        "packets": "Each step of a war is stacked as one player's face-down cards, the other's, "
+        "and the face-up pair.",
+        "blocks": "Each step of a war is stacked as one player's cards, then the other's.",
+    },
+    "newest-first": {
+        False: "Earlier cards come before later ones.",
+        True: "Later cards come before earlier ones.",
+    },
+    "deciders-first": {
+        False: "",
+        True: "But the two cards that decided the war are moved to the front.",
+    },
+    "shuffle-chance": _shuffle_chance,
+    "discard": {
+        "none": "Won cards go under the hand.",
+        "shuffled": "Won cards wait on a pile, which is shuffled and becomes the hand when the "
+        "hand runs out.",
+        "reversed": "Won cards wait on a pile, which becomes the hand, last card first, when the "
+        "hand runs out.",
+    },
+    "strategy": _strategy,
+    "short": {
+        "lose": "A player with too few cards for a war loses.",
+        "draw": "If either player has too few cards for a war, the game is a draw.",
+        "last-card": "A player with too few cards for a war lays them all, the last face up, and "
+        "one with none loses.",
+        "shrink": "If a player has too few cards for a war, both lay only that many, the last face "
+        "up, and one with none loses.",
+        "reuse": "A player with too few cards for a war lays them all, the last face up, and one "
+        "with none uses their last face-up card again.",
+    },
+    "both-short": _both_short,
+    "one-pass": _ending,
+}
+
+
+def describe(options: Mapping[str, Any]) -> str:
+    """One paragraph on these checked values. Every option in `OPTIONS` must have words here."""
+    values = options_in_effect(options)
+    sentences = [_OPENING]
+    for name in sorted(OPTIONS, key=list(_WORDS).index):
+        if name == "pickup":
+            sentences.append("The round's winner takes the cards on the table.")
+        if name in values:
+            words = _WORDS[name]
+            sentences.append(words(values) if callable(words) else words[values[name]])
+    if values.get("on-tie") == "discard" and not values["one-pass"]:
+        sentences.append("If both have none, the game is a draw.")
+    return " ".join(filter(None, sentences))
