@@ -1,50 +1,108 @@
-"""The file that `simulate --out` writes: a row for each game."""
+"""The file that `simulate --out` writes: a row for each game.
 
-import json
+A batch is written a column at a time, which is far quicker than a row at a time. A column's *text*
+is an array of bytes with a row for each game. Short cells are padded with zero bytes, which are
+dropped once the columns have been joined.
+"""
+
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from warchain.engine.batches import Batch
+from warchain.engine.layout import KEY_HEAD
 from warchain.game.deal import sides
 from warchain.game.round import OUTCOMES
-from warchain.game.state import State
-from warchain.game.variant import Variant
+from warchain.game.setup import Setup
 from warchain.result import SCHEMA
+from warchain.support.arrays import Array
 from warchain.support.files import check_target, whole_file
 
 COLUMNS = (
     *("game", "p1_hand", "p2_hand", "outcome", "rounds", "comparisons", "flips"),
     *("entry", "period", "seed", "schema"),
 )
+_WORDS = ("p1_hand", "p2_hand", "outcome")  # the other columns hold numbers
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".jsonl": None}  # between cells; JSON Lines has none
 
 
 @contextmanager
-def game_rows(path: Path, variant: Variant) -> Iterator[Callable[[Batch], None]]:
+def game_rows(path: Path, setup: Setup) -> Iterator[Callable[[Batch], None]]:
     """A context whose value writes a batch's games. The file appears only if the block finishes.
 
-    Cells are numbers and card names, so none needs quoting or can pass for a formula.
+    Cells are numbers and card names, so none needs escaping or can pass for a formula.
     """
-    separator, numbers = _SEPARATORS[check_target(path, _SEPARATORS)], count(1)
+    separator, written = _SEPARATORS[check_target(path, _SEPARATORS)], 0
+    # A line, with a question mark in place of each cell.
+    if separator:
+        heading, blank = separator.join(COLUMNS) + "\n", ""
+        line = separator.join("?" * len(COLUMNS))
+    else:
+        heading, blank = "", "null"
+        cells = (f'"{name}": ' + ('"?"' if name in _WORDS else "?") for name in COLUMNS)
+        line = "{" + ", ".join(cells) + "}"
 
-    def line(row: Sequence[object]) -> str:
-        if separator:
-            return separator.join(["" if cell is None else str(cell) for cell in row]) + "\n"
-        return json.dumps(dict(zip(COLUMNS, row, strict=True))) + "\n"
+    def write(batch: Batch) -> None:
+        nonlocal written
+        games = len(batch.deals)
+        *before, end = (_repeated(text, games) for text in f"{line}\n".split("?"))
+        columns = _columns(batch, setup, first=written + 1, blank=blank)
+        text = np.hstack([*chain.from_iterable(zip(before, columns, strict=True)), end])
+        file.write(text.tobytes().translate(None, b"\0"))
+        written += games
 
-    with whole_file(path) as file:
-        if separator:
-            file.write(line(COLUMNS))
-        yield lambda batch: file.writelines(map(line, _rows(batch, variant, numbers)))
+    with whole_file(path, binary=True) as file:
+        file.write(heading.encode())
+        yield write
 
 
-def _rows(batch: Batch, variant: Variant, numbers: Iterator[int]) -> Iterator[Sequence[object]]:
-    """The `COLUMNS` of each game. A loop has an entry and a period in place of lengths."""
-    random = variant.rules.random
-    columns = batch.deals.tolist(), batch.endings.tolist(), batch.seeds.tolist()
-    for deal, (outcome, *lengths, entry, period, _), seed in zip(*columns, strict=True):
-        facts = (None, None, None, entry, period) if period else (*lengths, None, None)
-        hands = sides(variant.deal(State.from_key(deal)))
-        yield next(numbers), *hands, OUTCOMES[outcome], *facts, seed if random else None, SCHEMA
+def _columns(batch: Batch, setup: Setup, first: int, blank: str) -> list[Array]:
+    """The text of the `COLUMNS`. A loop has an entry and a period in place of lengths."""
+    endings, games = batch.endings, len(batch.deals)
+    loops = endings["period"] != 0
+
+    def numbers(name: str, shown: Array) -> Array:
+        cells = _digits(endings[name]) * shown[:, None]
+        return np.hstack([cells, _looked_up([blank, ""], shown)])
+
+    return [
+        _digits(first + np.arange(games)),
+        *_hands(batch.deals, setup),
+        _looked_up(OUTCOMES, endings["outcome"]),
+        *(numbers(name, shown=~loops) for name in ("rounds", "comparisons", "flips")),
+        *(numbers(name, shown=loops) for name in ("entry", "period")),
+        _digits(batch.seeds) if setup.variant.rules.random else _repeated(blank, games),
+        _repeated(str(SCHEMA), games),
+    ]
+
+
+def _hands(deals: Array, setup: Setup) -> list[Array]:
+    """Only a deal that was typed can have piles or lost cards, and it is the same in every game."""
+    if setup.shuffled == "nothing":
+        return [_repeated(side, len(deals)) for side in sides(setup.variant.deal(setup.start))]
+    spaced = [f" {name}" for name in setup.variant.names]
+    hands = np.hsplit(deals[:, KEY_HEAD:], [len(setup.start.hands[0])])
+    return [_looked_up(spaced, hand)[:, 1:] for hand in hands]
+
+
+def _looked_up(words: Sequence[str], numbers: Array) -> Array:
+    """The words with these numbers. A game may have several, which are put side by side."""
+    return np.array(words, bytes).take(numbers).view(np.uint8).reshape(len(numbers), -1)
+
+
+def _repeated(word: str, games: int) -> Array:
+    return np.tile(np.frombuffer(word.encode(), np.uint8), (games, 1))
+
+
+def _digits(numbers: Array) -> Array:
+    """Whole numbers from 0 up, in decimal."""
+    places: list[Array] = []
+    while not places or numbers.any():
+        tens = numbers // 10
+        digits = (numbers - 10 * tens).astype(np.uint8) + ord("0")
+        places.append(digits * (numbers != 0) if places else digits)
+        numbers = tens
+    return np.column_stack(places[::-1])

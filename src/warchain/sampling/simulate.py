@@ -118,7 +118,7 @@ def simulate(
         with ExitStack() as stack:
             write_rows = None
             if out is not None:
-                write_rows = stack.enter_context(game_rows(Path(out), setup.variant))
+                write_rows = stack.enter_context(game_rows(Path(out), setup))
             save_if_due = None
             if store:
                 keeping = store.keeping(total.state, lambda: total.games / wanted)
