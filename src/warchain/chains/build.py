@@ -1,5 +1,6 @@
 """Building the absorbing chain on packet states."""
 
+from array import array
 from contextlib import closing
 from fractions import Fraction
 from math import inf
@@ -97,12 +98,11 @@ def _explore(
 ) -> tuple[Chain, list[int]]:
     """Search breadth first: the states that are numbered but not yet taken are the queue."""
     weights = KeyTable(3, np.int64)
-    degrees: list[Array] = [np.zeros(1 + EXITS, np.int64)]
-    targets: list[Array] = []
-    entries: list[Array] = []
+    # These grow in place. Joining a list of arrays at the end would take twice the memory.
+    degrees, targets, entries = array("i", [0] * (1 + EXITS)), array("i"), array("i")
     large = orders(setup.variant.copies) > limits.LARGE_DECK_ORDERS
     most_ways = limits.LARGE_DECK_WAYS if large else limits.CHAIN_WAYS
-    exits, taken, total, ways = states.keys[:EXITS].copy(), EXITS, 0, 0
+    exits, taken, ways = states.keys[:EXITS].copy(), EXITS, 0
 
     def take(size: int) -> Array | None:
         nonlocal taken
@@ -117,25 +117,28 @@ def _explore(
     with progress("states", None) as task, closing(runs):
         task.note = "A chain's size is not known until it is explored, so its total is a guess."
         for run in runs:
-            targets.append(states.number(run.keys).astype(np.int32)[run.targets])
-            numbers = weights.number(run.weights).astype(np.int32)
-            entries.append(2 * numbers[run.entries // 2] + run.entries % 2)
-            degrees.append(run.degrees)
-            total, ways = total + len(run.targets), ways + run.ways
+            _extend(targets, states.number(run.keys)[run.targets])
+            _extend(entries, 2 * weights.number(run.weights)[run.entries >> 1] + (run.entries & 1))
+            _extend(degrees, run.degrees)
+            ways += run.ways
             status = kernels.TOO_MANY_WAYS if ways > most_ways else run.status
-            if why := _too_large(status, len(states) - EXITS, total, most_edges, most_ways):
+            if why := _too_large(status, len(states) - EXITS, len(targets), most_edges, most_ways):
                 raise too_large(setup, why)
             task.total = likely_total(len(states) - EXITS, done=task.done + len(run.degrees))
             task(len(run.degrees))
     chance = setup.variant.rules.shuffle_chance
     tosses = (1, chance, 1 - chance)
     chain = Chain(
-        np.cumsum(np.concatenate(degrees), dtype=np.int32),
-        np.concatenate(targets),
-        np.concatenate(entries),
+        np.cumsum(degrees, dtype=np.int32),
+        np.asarray(targets),
+        np.asarray(entries),
         tuple(Fraction(top, bottom) * tosses[toss] for top, bottom, toss in weights.keys.tolist()),
     )
     return chain, weights.keys[:, 2].tolist()
+
+
+def _extend(column: "array[int]", numbers: Array) -> None:
+    column.frombytes(numbers.astype(np.intc).tobytes())
 
 
 def _explore_run(
@@ -172,7 +175,8 @@ def _explore_run(
         source, ways = reached, ways + more
     edges = np.concatenate(found)
     parts = np.column_stack([edges["numerator"], edges["denominator"], edges["toss"]])
-    entries = (2 * weights.number(parts) + edges["swapped"]).astype(np.int32)
+    entries = 2 * weights.number(parts) + edges["swapped"]
+    weights.keys[:, :2] //= np.gcd.reduce(weights.keys[:, :2], axis=1, keepdims=True)
     degrees = np.bincount(edges["source"], minlength=len(sources))
     return _Explored(states.keys, weights.keys, degrees, edges["target"], entries, ways, status)
 

@@ -12,7 +12,7 @@ from warchain.engine.layout import MASK, TAG
 from warchain.support.arrays import Record
 from warchain.support.jit import helper, hot
 
-LARGEST_DENOMINATOR = 2**52
+LARGEST_DENOMINATOR = 2**52  # times any number of cards, it still fits 63 bits
 
 
 @hot
@@ -56,11 +56,11 @@ def draw_from_packet(game: Record, seat: int) -> int:
     for i in range(first, head, -1):
         cards[i & MASK] = cards[(i - 1) & MASK]
 
-    if game.denominator > LARGEST_DENOMINATOR // size:
+    if game.denominator * size > LARGEST_DENOMINATOR:
         common = math.gcd(game.numerator, game.denominator)
         game.numerator //= common
         game.denominator //= common
-    fits = game.denominator <= LARGEST_DENOMINATOR // size
+    fits = game.denominator * size <= LARGEST_DENOMINATOR
     game.numerator *= last - first if fits else 0
     game.denominator *= size if fits else 0
     return int(card % TAG)

@@ -17,6 +17,7 @@ import numpy as np
 from warchain.chains.kernels.packets import forget_pile_orders, load_packets, store_packets
 from warchain.engine.branching import LARGEST_DENOMINATOR, next_way
 from warchain.engine.layout import FALSE, NO_TOSS, PLAYING
+from warchain.engine.player import in_hand
 from warchain.engine.round import play_round
 from warchain.engine.states import copy_game
 from warchain.support.arrays import Array, Record
@@ -117,14 +118,18 @@ def _play_way(start: Record, game: Record, rules: Record) -> int:
 
 @helper
 def _store_lesser(game: Record, folded: bool, keys: Array) -> bool:
-    """Store the state's key and, if folding, its mirror image's. Is the second the lesser?"""
-    for image in range(2 if folded else 1):
+    """Whether to fold onto the mirror image. Its key is then in `keys[1]`, or else in `keys[0]`."""
+    # A key starts with the sizes of the piles and then of the hands, which mostly settle it.
+    piles = game.tail[0] - game.split[0] - (game.tail[1] - game.split[1])
+    excess = piles if piles else in_hand(game, 0) - in_hand(game, 1)
+    swapped, unsettled = folded and excess > 0, folded and excess == 0
+    for image in range(int(swapped), 2 if swapped or unsettled else 1):
         store_packets(game, keys[image], image == 1)
-    if folded:
+    if unsettled:
         for place in range(keys.shape[1]):
             if keys[0, place] != keys[1, place]:
                 return keys[1, place] < keys[0, place]
-    return False
+    return swapped
 
 
 @helper
@@ -136,14 +141,20 @@ def _same_kind(edge: Record, other: Record) -> bool:
 
 @helper
 def _add(edge: Record, numerator: int, denominator: int) -> bool:
-    """Add a fraction to an edge's probability, unless the sum would overflow."""
+    """Add a fraction to an edge's probability, unless the sum would overflow.
+
+    Dividing is slow, so the sum is not always in lowest terms.
+    """
     if not denominator:
         return False
-    scale = denominator // math.gcd(edge.denominator, denominator)
-    if edge.denominator > LARGEST_DENOMINATOR // scale:
+    if not edge.numerator or edge.denominator == denominator:
+        edge.numerator, edge.denominator = edge.numerator + numerator, denominator
+        return True
+    divisor = math.gcd(edge.numerator, edge.denominator)
+    top, bottom = edge.numerator // divisor, edge.denominator // divisor
+    scale = denominator // math.gcd(bottom, denominator)
+    if bottom > LARGEST_DENOMINATOR // scale:
         return False
-    common = edge.denominator * scale
-    total = edge.numerator * scale + numerator * (common // denominator)
-    divisor = math.gcd(total, common)
-    edge.numerator, edge.denominator = total // divisor, common // divisor
+    edge.denominator = bottom * scale
+    edge.numerator = top * scale + numerator * (edge.denominator // denominator)
     return True
