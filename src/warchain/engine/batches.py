@@ -144,7 +144,7 @@ def deal(setup: Setup, seed: int, numbers: range) -> tuple[Array, Array]:
     }
     runs = np.array(shuffled[setup.shuffled], np.int64).reshape(-1, 2)
     deals, seeds = blank_keys(len(numbers), setup.variant), np.empty(len(numbers), np.uint64)
-    start = encode_state(setup.start, setup.variant)
+    deals[:] = encode_state(setup.start, setup.variant)
     dealer = deal_games.unless_small(python_seconds=4e-6 * deals.size)
-    dealer(start, runs, np.uint64(seed), numbers.start, deals, seeds)
+    dealer(runs, np.uint64(seed), numbers.start, deals, seeds)
     return deals, seeds

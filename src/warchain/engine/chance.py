@@ -42,7 +42,7 @@ def shuffle(game: Record, seat: int, start: int, stop: int) -> None:
             cards = game.cards[seat]
             if stop - start > 2:
                 game.events += 1
-                game.stream = shuffle_run(cards, start, stop - start, game.stream)
+                game.stream = shuffle_run(cards, start, stop - start, game.stream, MASK)
             else:
                 swap = (cards[start & MASK] ^ cards[i & MASK]) * next_coin(game, ONE)
                 cards[start & MASK] ^= swap

@@ -13,32 +13,31 @@ from warchain.game.chance import SEED_BITS
 from warchain.support.arrays import Array
 from warchain.support.jit import kernel
 
+COUNT_BITS = 16  # enough for any number of cards
+
 
 @kernel
-def deal_games(
-    start: Array, runs: Array, seed: np.uint64, first: int, deals: Array, seeds: Array
-) -> None:
-    """Deal games `first` onward, by shuffling each (start, count) run of the start key's cards."""
+def deal_games(runs: Array, seed: np.uint64, first: int, deals: Array, seeds: Array) -> None:
+    """Deal games `first` onward, by shuffling each (start, count) run of each key in `deals`."""
     for i in range(len(deals)):
-        deal = deals[i]
-        for place in range(np.uint64(len(start))):
-            deal[place] = start[place]
         stream = mix(mix(seed) + np.uint64(first + i + 1) * GAMMA)
         for run in range(len(runs)):
-            stream = shuffle_run(deal, runs[run, 0], runs[run, 1], stream)
+            stream = shuffle_run(deals[i, runs[run, 0] :], 0, runs[run, 1], stream, -1)
         seeds[i] = mix(stream + GAMMA) >> np.uint64(64 - SEED_BITS)
 
 
 @kernel
-def count_dealt(deals: Array, bounds: Array, counts: Array) -> None:
-    """For each (low, high) bound and each deal, count P1's cards from low to below high."""
+def count_dealt(deals: Array, outcomes: Array, members: Array, dealt: Array) -> None:
+    """Add each game to `dealt[g, n, outcome]`, if P1 has n cards of group g.
+
+    Bit `COUNT_BITS` * g of `members[card]` is set if the card is in group g, so that one sum counts
+    all the groups.
+    """
     for i in range(len(deals)):
-        deal = deals[i]
+        deal, total = deals[i], 0
         hand = KEY_HEAD + np.int64(deal[0]) + np.int64(deal[1])
-        for row in range(len(bounds)):
-            low, width = np.uint64(bounds[row, 0]), np.uint64(bounds[row, 1] - bounds[row, 0])
-            count = 0
-            for start, size in ((KEY_HEAD, np.int64(deal[0])), (hand, np.int64(deal[2]))):
-                for place in range(np.uint64(start), np.uint64(start + size)):
-                    count += int(np.uint64(deal[place]) - low < width)
-            counts[row, i] = count
+        for start, size in ((KEY_HEAD, np.int64(deal[0])), (hand, np.int64(deal[2]))):
+            for place in range(np.uint64(start), np.uint64(start + size)):
+                total += members[deal[place]]
+        for group in range(len(dealt)):
+            dealt[group, total >> COUNT_BITS * group & (1 << COUNT_BITS) - 1, outcomes[i]] += 1

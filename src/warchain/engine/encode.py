@@ -17,7 +17,7 @@ from warchain.game.rules import Rules, has_piles, value_of, without_idle_options
 from warchain.game.state import State
 from warchain.game.variant import Variant
 from warchain.game.weights import is_weighted, weights_of
-from warchain.support.arrays import Array
+from warchain.support.arrays import Array, aligned_zeros
 
 
 def encode_rules(variant: Variant, counts_losses: bool = False) -> Array:
@@ -38,7 +38,8 @@ def _encoded(variant: Variant, counts_losses: bool, settings: tuple[object, ...]
     # The windows take a while to fill, and are the same for all strategies that they play.
     alike = rules.strategy[0] != "none" and shortcuts.WINDOWS.plays(rules)
     typical = Rules(rules, strategy="always") if alike else rules
-    array = _with_windows(replace(variant, rules=typical), counts_losses, settings).copy()
+    array = aligned_zeros(1, RULES)
+    array[:] = _with_windows(replace(variant, rules=typical), counts_losses, settings)
     record = array[0]
     record["strategy"] = _code("strategy", rules.strategy)
     for seat, strategy in enumerate(rules.strategy):
@@ -99,4 +100,4 @@ def decode_state(key: Array) -> State:
 
 def blank_games(count: int = INTERLEAVED + 1) -> Array:
     """Room for so many games, and a saved state for each."""
-    return np.zeros(2 * count, GAME)
+    return aligned_zeros(2 * count, GAME)

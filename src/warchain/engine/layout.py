@@ -20,6 +20,7 @@ from warchain import limits
 from warchain.game.options import OPTIONS
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import Rules, value_of
+from warchain.support.arrays import whole_lines
 
 P1, P2, DRAW, LOOP, UNDECIDED = range(len(OUTCOMES))
 PLAYING, PAUSED = -1, -2  # in place of an outcome
@@ -64,6 +65,9 @@ WEIGHTED = 1 << len(OPTIONS["strategy"].values)  # the bit of a user's own strat
 
 RULES = np.dtype(
     [
+        # The rows of the table of windows. They come first, so as to start a line of the cache.
+        ("orders", "u1", 3**LANES * 4 * LANES),  # the lanes that each player wins, P1's first
+        ("counts", "u1", 3**LANES * 8),  # to add to the game's `COUNTERS`
         # Each option under its own name, with two entries if each player has a value.
         *((name.replace("-", "_"), "i8", np.shape(value_of(Rules(), name))) for name in OPTIONS),
         # What follows from them.
@@ -81,13 +85,11 @@ RULES = np.dtype(
         ("first_proof", "i8"),  # the round from which to try proving a loop by its pattern
         ("battles", "i8"),
         ("windows", "i8"),  # their kind; with none, the rest is not filled in
-        # The table of windows, as fast/window_table.py fills it.
+        # The rest of the table of windows, as fast/window_table.py fills it.
         ("sorts", "i8"),  # whether a window sorts its own pots
         ("coins", "i8"),  # whether a coin orders each won pair
         ("pots", "u1", 3**LANES),  # a last pot to order or count: twice its size, plus its winner
         ("ternary", "u2", 2**LANES),  # a mask's bits, read as digits in base three
-        ("counts", "u1", 3**LANES * 8),  # to add to the game's `COUNTERS`
-        ("orders", "u1", 3**LANES * 4 * LANES),  # the lanes that each player wins, P1's first
     ],
     align=True,
 )
@@ -137,7 +139,7 @@ _BRANCHING = [  # see branching.py
     ("taken", "i4", SPAN),  # the branch taken at each branching
     ("offered", "i4", SPAN),  # and how many there were
 ]
-GAME = np.dtype([*COUNTERS, *_PROGRESS, *_CHANCE, *_CARDS, *_BRANCHING], align=True)
+GAME = whole_lines([*COUNTERS, *_PROGRESS, *_CHANCE, *_CARDS, *_BRANCHING])
 
 # How a game ended. Lengths are of the rounds played; the last three are for loops, and `pattern`
 # is the length of the pattern that proved one, or 0.

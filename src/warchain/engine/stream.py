@@ -7,7 +7,7 @@ it, and its two *halves* settle two cards of a shuffle. A pair of cards needs on
 
 import numpy as np
 
-from warchain.engine.layout import LANES, MASK
+from warchain.engine.layout import LANES
 from warchain.game import chance
 from warchain.support.arrays import Array, Record
 from warchain.support.jit import hot
@@ -27,26 +27,30 @@ def mix(word: np.uint64) -> np.uint64:
 
 
 @hot
-def shuffle_run(cards: Array, start: int, count: int, stream: np.uint64) -> np.uint64:
-    """Fisher and Yates's shuffle, drawing as `Stream` does. Returns the stream's new state."""
+def shuffle_run(cards: Array, start: int, count: int, stream: np.uint64, mask: int) -> np.uint64:
+    """Fisher and Yates's shuffle, drawing as `Stream` does. Returns the stream's new state.
+
+    `mask` is `MASK` for a ring, or -1 for an array that does not wrap round.
+    """
     last = u64(max(count - 1, 0))
     while last:
         stream += GAMMA
         word = mix(stream)
-        last = _swap(cards, u64(start), last, word >> u64(32))
+        last = _swap(cards, u64(start), last, word >> u64(32), mask)
         if last:
-            last = _swap(cards, u64(start), last, word & _LOW_HALF)
+            last = _swap(cards, u64(start), last, word & _LOW_HALF, mask)
     return stream
 
 
 @hot
-def _swap(cards: Array, start: np.uint64, last: np.uint64, half: np.uint64) -> np.uint64:
+def _swap(cards: Array, start: np.uint64, last: np.uint64, half: np.uint64, mask: int) -> np.uint64:
     """Settle the last card, unless the draw is rejected. Returns the last that is still open."""
     bound = last + u64(1)
     remainder = half * bound & _LOW_HALF
     if remainder < bound and remainder < u64(2**32) % bound:
         return last
-    i, j = (start + last) & u64(MASK), (start + (half * bound >> u64(32))) & u64(MASK)
+    wrap = u64(np.int64(mask))
+    i, j = (start + last) & wrap, (start + (half * bound >> u64(32))) & wrap
     cards[i], cards[j] = cards[j], cards[i]
     return last - u64(1)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from warchain.engine.batches import Batch
-from warchain.engine.dealer import count_dealt
+from warchain.engine.dealer import COUNT_BITS, count_dealt
 from warchain.engine.layout import LOOP
 from warchain.game.round import OUTCOMES
 from warchain.game.variant import Variant
@@ -74,12 +74,12 @@ def empty_tally(variant: Variant) -> Tally:
 
 
 def tally_batch(batch: Batch, variant: Variant) -> Tally:
-    tally, groups = empty_tally(variant), card_groups(variant)
-    outcomes = batch.endings["outcome"]
-    dealt = np.empty((len(groups), len(outcomes)), np.int64)
-    count_dealt.unless_small(python_seconds=2e-6 * batch.deals.size)(batch.deals, groups, dealt)
-    for table, cards in zip(tally.dealt, dealt, strict=True):
-        table.flat = np.bincount(cards * len(OUTCOMES) + outcomes, minlength=table.size)
+    tally, outcomes = empty_tally(variant), batch.endings["outcome"].copy()
+    members = np.zeros(len(variant.names), np.int64)
+    for group, (first, end) in enumerate(card_groups(variant).tolist()):
+        members[first:end] += 1 << COUNT_BITS * group
+    count = count_dealt.unless_small(python_seconds=1e-6 * batch.deals.size)
+    count(batch.deals, outcomes, members, tally.dealt)
 
     ended = outcomes < LOOP
     tally.lengths.update(_counted(batch.endings["rounds"][ended]))

@@ -54,10 +54,12 @@ def gather_sorted(call: Call, game: int, orders: int, start: int, high1: int, hi
 @intrinsic
 def add_counts(call: Call, game: int, counts: int, start: int) -> None:
     """Add a row of eight bytes to the game's `COUNTERS`."""
-    words, row = ir.VectorType(WORD, 8), call.pointer(counts, start, ir.VectorType(BYTE, 8))
-    steps = call.builder.zext(call.load(row), words)
-    counters = _field(call, str(COUNTERS[0][0]), 0, words)
-    call.store(call.builder.add(call.load(counters), steps), counters)
+    # In two halves, since some processors lower their clock for a vector of 512 bits.
+    builder, words = call.builder, ir.VectorType(WORD, 4)
+    for half in (0, 1):
+        row = call.load(call.pointer(counts, start, ir.VectorType(BYTE, 4), beyond=4 * half))
+        counters = builder.gep(_field(call, str(COUNTERS[0][0]), 0, words), [WORD(half)])
+        call.store(builder.add(call.load(counters), builder.zext(row, words)), counters)
 
 
 def _field(call: Call, name: str, seat: int, kind: Any) -> Any:
