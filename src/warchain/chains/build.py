@@ -25,7 +25,7 @@ from warchain.support.chunks import run_chunks
 from warchain.support.key_table import KeyTable
 from warchain.support.progress import likely_total, progress
 
-_EDGES_A_CALL = 1 << 16
+_EDGES_A_CALL = 1 << 14
 _STATES_A_CHUNK = 1 << 13
 _STATE_SECONDS, _MOST_PLAIN_CARDS = 2e-3, 8  # to explore in plain Python
 

@@ -21,6 +21,7 @@ from warchain.markov.kernels import add_to, residual, sweep
 from warchain.support.arrays import Array
 
 _REFINEMENTS = 12  # the most steps of iterative refinement
+_SWEEPS = 4  # between two Krylov steps, whose own arithmetic costs about as much as a sweep
 _ROUNDING = Fraction(1, 2**100)  # for each term of a residual, relative to the largest sum
 _UNDERFLOW = Fraction(1, 2**900)
 
@@ -101,12 +102,13 @@ class CertifiedSolver:
         return x, _largest(rest) + rounding
 
     def _guess(self, weights: Array, b: Array, tolerance: float, method: Any) -> Array:
-        """Solve roughly, in floats: a Krylov method finds the x that a sweep leaves unchanged."""
+        """Solve roughly, in floats: a Krylov method finds the x that sweeps leave unchanged."""
         chain, zeros = self._chain, np.zeros_like(b)
 
         def swept(x: Array, b: Array) -> Array:
             x = np.array(x, dtype=float).ravel()
-            sweep(chain.rows, chain.targets, chain.entries, weights, b, x)
+            for _ in range(_SWEEPS):
+                sweep(chain.rows, chain.targets, chain.entries, weights, b, x)
             return x
 
         change = LinearOperator((chain.size,) * 2, lambda x: x - swept(x, zeros), dtype=float)

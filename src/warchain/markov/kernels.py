@@ -24,13 +24,16 @@ import numpy as np
 
 from warchain.support.arrays import Array
 from warchain.support.jit import hot, kernel
+from warchain.support.prefetch import prefetch
+
+_AHEAD = 64  # edges between asking for a target's value and using it
 
 
 @kernel
 def sweep(rows: Array, targets: Array, entries: Array, weights: Array, b: Array, x: Array) -> None:
     """One sweep over x, in place.
 
-    It takes the last state first. States are numbered as they are found, so most edges go to a
+    It takes the last state first. States are numbered as they are found, so many edges go to a
     later state, whose value is then already new.
     """
     # With unsigned indices, numba leaves out its test for a negative one: twice the speed.
@@ -38,6 +41,7 @@ def sweep(rows: Array, targets: Array, entries: Array, weights: Array, b: Array,
         state = np.uint64(signed)
         total = b[state]
         for edge in range(np.uint64(rows[state]), np.uint64(rows[state + np.uint64(1)])):
+            prefetch(x, targets[np.uint64(max(int(np.int64(edge)) - _AHEAD, 0))])
             total += weights[np.uint32(entries[edge])] * x[np.uint32(targets[edge])]
         x[state] = total
 

@@ -1,7 +1,7 @@
 """Plumbing that knows nothing of War.
 
-- Compiled code: `jit` and `kernel_cache` compile and keep it, through `numba_private`; `arrays`
-  and `key_table` serve it. `uncompiled` does without it for small jobs.
+- Compiled code: `jit` and `kernel_cache` compile and keep it, through `numba_private`; `arrays`,
+  `prefetch` and `key_table` serve it. `uncompiled` does without it for small jobs.
 - Long jobs: `chunks` cuts one up for the `workers`, which are threads or a `cluster`. `checkpoint`
   saves it, `progress` reports on it, and `waiting` deals with Ctrl-C. `sources` tells whether a
   worker runs the same code.

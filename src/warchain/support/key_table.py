@@ -3,9 +3,11 @@
 import numpy as np
 
 from warchain.support.arrays import Array
-from warchain.support.jit import helper, kernel
+from warchain.support.jit import helper, hot, kernel
+from warchain.support.prefetch import prefetch
 
 _MULTIPLIER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)  # Fibonacci hashing
+_AHEAD = 8  # keys between asking for memory and using it
 
 
 class KeyTable:
@@ -44,11 +46,20 @@ class KeyTable:
 
 @helper
 def number_key(table: tuple[Array, Array, Array], key: Array) -> int:
-    keys, slots, size = table
+    return _number_from(table, key, _first_slot(key, len(table[1])))
+
+
+@hot
+def _first_slot(key: Array, slots: int) -> int:
     hashed = np.uint64(0)
     for part in key:
         hashed = (hashed + np.uint64(part)) * _MULTIPLIER
-    slot = np.int64((hashed ^ hashed >> _HALF) * _MULTIPLIER >> _HALF) & (len(slots) - 1)
+    return int(np.int64((hashed ^ hashed >> _HALF) * _MULTIPLIER >> _HALF)) & (slots - 1)
+
+
+@hot
+def _number_from(table: tuple[Array, Array, Array], key: Array, slot: int) -> int:
+    keys, slots, size = table
     while slots[slot]:
         number = slots[slot] - 1
         same = 0
@@ -66,5 +77,12 @@ def number_key(table: tuple[Array, Array, Array], key: Array) -> int:
 
 @kernel
 def _number_keys(table: tuple[Array, Array, Array], keys: Array, numbers: Array) -> None:
+    """`numbers` first holds each key's slot, so that the table can be read ahead of need."""
+    known, slots, _ = table
     for i in range(len(keys)):
-        numbers[i] = number_key(table, keys[i])
+        numbers[i] = _first_slot(keys[i], len(slots))
+    for i in range(len(keys)):
+        if i + 2 * _AHEAD < len(keys):
+            prefetch(slots, numbers[i + 2 * _AHEAD])
+            prefetch(known, (np.int64(slots[numbers[i + _AHEAD]]) - 1) * known.shape[1])
+        numbers[i] = _number_from(table, keys[i], numbers[i])
