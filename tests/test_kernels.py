@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import warchain
+from warchain.engine.encode import blank_games, encode_rules
 from warchain.game.chance import Stream
 from warchain.game.setup import set_up
 from warchain.game.whole_game import play_out, rounds_of
@@ -68,3 +69,8 @@ def test_key_table_numbers_as_a_dict_does(batches):
         expected = [plain.setdefault(key, len(plain)) for key in keys]
         assert table.number(np.array(keys, np.uint16)).tolist() == expected
     assert list(map(tuple, table.keys.tolist())) == list(plain)
+
+
+def test_games_and_the_table_of_windows_start_a_line_of_the_cache():
+    games, rules = blank_games(), encode_rules(set_up("3x4", "standard").variant)
+    assert games.ctypes.data % 64 == games.itemsize % 64 == rules["orders"].ctypes.data % 64 == 0
