@@ -154,7 +154,7 @@ def test_rules_under_which_nothing_loops():
 
 def test_a_game_too_long_to_replay(monkeypatch):
     monkeypatch.setattr(limits, "EXPLAINED_ROUNDS", 500)
-    with pytest.raises(warchain.LimitError, match="pattern ends later"):
+    with pytest.raises(warchain.LimitError, match="pattern ends in round 614"):
         warchain.explain(LONGEST, LONG)
 
 

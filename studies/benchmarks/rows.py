@@ -61,6 +61,8 @@ ROWS = [
         )
         for rules, milliseconds in LONG_GAMES.items()
     ),
+    Row("long games", "loops --seed 1 --games 100 --face-down 0"),
+    Row("long games", f"{SIMULATE} --games 200k --face-down 3 --layout piles --newest-first"),
     Row("SIMD census", PLAIN_CENSUS),
     Row("SIMD census", "exact --deck 12x1 --pickup winner"),
     Row("SIMD census", "exact --deck 12x1", target="15 s", was_long=True),

@@ -56,7 +56,7 @@ def first_fault(claim: dict[str, Any], setup: Setup) -> str | None:
         a, b = cards[first], cards[second]
         return a == b, a > b if sorting else variant.beats(a, b)
 
-    for first, second, sorting in comparisons:
+    for first, second, sorting in dict.fromkeys(comparisons):
         a, b = source[first], source[second]
         while (a, b) != (first, second):
             if verdict(a, b, sorting) != verdict(first, second, sorting):

@@ -1,6 +1,7 @@
 """Explaining one deal: the pattern that locks it, or the course of its game."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 from warchain import limits
@@ -15,7 +16,7 @@ from warchain.cycles.deal_explanation import (
 from warchain.engine.shortcuts import PATTERN_PROOF
 from warchain.errors import LimitError
 from warchain.game.chance import Stream
-from warchain.game.marked import by_place
+from warchain.game.marked import Comparison, by_place
 from warchain.game.options import OPTIONS
 from warchain.game.pattern import Pattern, find_pattern
 from warchain.game.round import Round, ends_short, needs_full_stage
@@ -24,6 +25,7 @@ from warchain.game.setup import Setup, set_up
 from warchain.game.state import State
 from warchain.game.variant import Variant
 from warchain.game.whole_game import rounds_of
+from warchain.playing.play import pattern_rounds
 from warchain.playing.result import PlayResult
 from warchain.result import counted
 
@@ -39,6 +41,10 @@ def explain_game(game: PlayResult) -> DealExplanation:
         return DealExplanation(**vars(game), course=_course(setup, game, length))
 
     PATTERN_PROOF.require(game.rules)
+    if entry + period > limits.EXPLAINED_ROUNDS:  # so find out quickly whether the pattern fits
+        length = entry + pattern_rounds(setup, game.max_rounds)
+        if length > limits.EXPLAINED_ROUNDS:
+            raise _too_long(f"this loop's pattern ends in round {length:,}")
     state = setup.start
     for this in islice(rounds_of(state, setup.variant, Stream(0)), entry):
         state = this.after
@@ -83,11 +89,14 @@ def _orbits(pattern: Pattern, variant: Variant) -> Iterator[Orbit]:
 
 
 def _fixed_comparisons(pattern: Pattern, variant: Variant) -> Iterator[FixedComparison]:
+    @cache
+    def meetings(comparison: Comparison) -> tuple[tuple[str, str], ...]:
+        pairs = sorted(pattern.meetings(comparison), key=lambda pair: (pair[0] - pair[1], pair))
+        return tuple((variant.names[a], variant.names[b]) for a, b in pairs)
+
     for number, in_round in enumerate(pattern.compared, 1):
         for each in in_round:
-            pairs = sorted(pattern.meetings(each), key=lambda pair: (pair[0] - pair[1], pair))
-            meetings = tuple((variant.names[a], variant.names[b]) for a, b in pairs)
-            yield FixedComparison(number, each.first, each.relation, each.second, meetings)
+            yield FixedComparison(number, each.first, each.relation, each.second, meetings(each))
 
 
 def _course(setup: Setup, game: PlayResult, length: int) -> Course:

@@ -3,6 +3,7 @@
 A *kernel* is a function that numba compiles. `layout` describes the memory that kernels share,
 and `encode` fills it. `round` plays any round under any rules, and is called the *general round*;
 `fast/` holds shortcuts for most rounds, and `shortcuts` says which rules each may be used for.
-A loop is proved in `whole_game`, by meeting a state again, or in `pattern_proof`. `batches` plays
-many games for a caller in Python; other folders' kernels call `round` and `states` directly.
+A loop is proved in `whole_game`, by meeting a state again, or in `pattern_proof`, from a pattern
+that `long_loops` looks for. `cycle` and `orbits` then find its details. `batches` plays many games
+for a caller in Python; other folders' kernels call `round` and `states` directly.
 """

@@ -2,44 +2,29 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from warchain.engine.dealer import deal_games
-from warchain.engine.encode import (
-    blank_games,
-    blank_keys,
-    decode_state,
-    encode_rules,
-    encode_state,
-)
-from warchain.engine.endings import LEAST, LOSSES, play_games
+from warchain.engine.deciding import Batch as Batch
+from warchain.engine.deciding import Decider
+from warchain.engine.encode import blank_keys, encode_state
+from warchain.engine.endings import LEAST, LOSSES
 from warchain.engine.jobs import Played
-from warchain.engine.layout import ENDING, INTERLEAVED, KEY_HEAD, UNDECIDED
-from warchain.engine.pattern_proof import PROOF
+from warchain.engine.layout import ENDING, KEY_HEAD, UNDECIDED
 from warchain.engine.small_batches import expect_games, play_small
-from warchain.game.pattern import find_pattern
 from warchain.game.setup import Setup
 from warchain.game.variant import Variant
 from warchain.support.arrays import Array
 from warchain.support.chunks import run_chunks
 from warchain.support.progress import progress
+from warchain.support.waiting import interruptibly
 from warchain.support.workers import Jobs
 
 Summary = TypeVar("Summary")
 
 _BATCH_CARDS = 1 << 20  # small enough for a batch to stay in the processor's cache
-
-
-class Batch(NamedTuple):
-    """Games as rows. Entries and cycles are filled in only at that level of detail."""
-
-    deals: Array
-    seeds: Array
-    endings: Array
-    cycles: Array
-    losses: Array | None = None  # [game, seat]: face-down cards lost, and the sum of their ranks
 
 
 class BatchPlayer:
@@ -49,41 +34,25 @@ class BatchPlayer:
         self._variant, self._max_rounds, self._detail = variant, max_rounds, detail
 
     def play(self, deals: Array, seeds: Array, halt: Array) -> Batch:
-        endings = np.empty(len(deals), ENDING)
-        cycles = np.empty_like(deals if self._detail & LEAST else deals[:0])
-        losses = np.empty((len(deals) if self._detail & LOSSES else 0, 2, 2), np.int64)
-        if not self._detail & LOSSES and play_small(
-            self._variant,
-            self._max_rounds,
-            deals=deals,
-            seeds=seeds,
-            endings=endings,
-            cycles=cycles,
-        ):
-            return Batch(deals, seeds, endings, cycles)
-        play_games(
-            rule_records=encode_rules(self._variant, bool(self._detail & LOSSES)),
-            games=blank_games(),
-            slots=np.arange(INTERLEAVED, dtype=np.uint64),
-            proofs=np.empty(1, PROOF),
-            starts=deals,
-            seeds=seeds,
-            max_rounds=self._max_rounds,
-            detail=self._detail,
-            endings=endings,
-            cycles=cycles,
-            losses=losses,
-            halt=halt,
+        if not self._detail & LOSSES:
+            endings = np.empty(len(deals), ENDING)
+            cycles = np.empty_like(deals if self._detail & LEAST else deals[:0])
+            rows = {"deals": deals, "seeds": seeds, "endings": endings, "cycles": cycles}
+            if play_small(self._variant, self._max_rounds, **rows):
+                return Batch(deals, seeds, endings, cycles)
+        return Decider(self._variant, self._max_rounds, self._detail, halt).decide(deals, seeds)
+
+
+def play_start(setup: Setup, seed: int, max_rounds: int, detail: int) -> Batch:
+    """A batch of just the setup's own deal."""
+    deals = encode_state(setup.start, setup.variant)[np.newaxis]
+    seeds, halt = np.array([seed], np.uint64), np.zeros(1, np.uint8)
+    try:
+        return interruptibly(
+            BatchPlayer(setup.variant, max_rounds, detail).play, deals, seeds, halt
         )
-        if self._detail & LEAST and not halt[0]:
-            for row in np.flatnonzero(endings["pattern"]):
-                pattern = find_pattern(
-                    decode_state(cycles[row]), self._variant, endings["pattern"][row]
-                )
-                if pattern is None or pattern.period != endings["period"][row]:
-                    raise ArithmeticError("the plain definition does not confirm a pattern's proof")
-                cycles[row] = encode_state(pattern.least_state(), self._variant)
-        return Batch(deals, seeds, endings, cycles, losses if self._detail & LOSSES else None)
+    finally:
+        halt[0] = 1
 
 
 def batch_size(setup: Setup) -> int:

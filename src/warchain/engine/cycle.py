@@ -1,42 +1,72 @@
 """Facts about the cycle that a game has been found on.
 
 Its *least state* is the one with the least key, and names the cycle. A game's *entry* is the number
-of rounds before it reaches the cycle: states A B C D E C D E ... have entry 2 and period 3.
+of rounds before it reaches the cycle: states A B C D E C D E ... have entry 2 and period 3. Carry
+the cycle back to the deal, as D E C D E C D E ..., and the two first agree at the entry.
 """
 
-from warchain.engine.states import copy_game, precedes, repeats, store_key
+from warchain.engine.endings import ENTRIES, LEAST
+from warchain.engine.round import play_round
+from warchain.engine.states import copy_game, load_key, precedes, same_state, store_key
 from warchain.engine.whole_game import advance
 from warchain.support.arrays import Array, Record
-from warchain.support.jit import hot
-
-_STRIDE = 64
+from warchain.support.jit import helper, kernel
 
 
-@hot
-def find_least(game: Record, rules: Record, period: int, least: Array, halt: Array) -> None:
-    """Go once round the cycle, and store its least state."""
-    store_key(game, least)
-    for _ in range(period - 1):
-        advance(game, rules, game.rounds + 1, halt)
-        if precedes(game, least):
-            store_key(game, least)
-        if halt[0]:
-            return
+@kernel
+def trace_cycles(
+    rule_records: Array,
+    games: Array,
+    rows: Array,
+    starts: Array,
+    seeds: Array,
+    max_rounds: int,
+    detail: int,
+    endings: Array,
+    cycles: Array,
+    halt: Array,
+) -> None:
+    """Fill in the details of these loops of `play_games`, and the entry of any that is late."""
+    rules, dealt, cycling = rule_records[0], games[0], games[1]
+    for i in rows:
+        ending = endings[i]
+        if detail & ENTRIES or ending.rounds > max_rounds:
+            load_key(dealt, starts[i], seeds[i])
+            load_key(cycling, cycles[i], seeds[i])
+            cycling.rounds = ending.rounds % -ending.period
+            latest = ending.rounds - ending.period
+            ending.entry = find_entry(dealt, cycling, games[2], games[3], rules, latest, halt)
+        if detail & LEAST:
+            load_key(cycling, cycles[i], seeds[i])
+            while cycling.rounds < ending.period - 1 and not halt[0]:
+                play_round(cycling, rules)
+                if precedes(cycling, cycles[i]):
+                    store_key(cycling, cycles[i])
 
 
-@hot
+@helper
 def find_entry(
-    start: Record, ahead: Record, behind: Record, rules: Record, period: int, halt: Array
+    dealt: Record,
+    cycling: Record,
+    dealt_later: Record,
+    cycling_later: Record,
+    rules: Record,
+    latest: int,
+    halt: Array,
 ) -> int:
-    """Two copies of the game, a period apart, first meet at the entry: stride, then step."""
-    passed = start.rounds
-    for stride in (_STRIDE, 1):
-        copy_game(start, behind)
-        advance(behind, rules, passed, halt)
-        copy_game(behind, ahead)
-        advance(ahead, rules, passed + period, halt)
-        while not (repeats(ahead, behind) or halt[0]):
-            passed = behind.rounds
-            advance(behind, rules, passed + stride, halt)
-            advance(ahead, rules, passed + stride + period, halt)
-    return behind.rounds
+    """The entry, by bisection. `cycling` is the cycle carried back to round 0 or before."""
+    earliest = dealt.rounds
+    advance(cycling, rules, earliest, halt)
+    while earliest < latest and not halt[0]:
+        middle = (earliest + latest) // 2
+        copy_game(dealt, dealt_later)
+        copy_game(cycling, cycling_later)
+        advance(dealt_later, rules, middle, halt)
+        advance(cycling_later, rules, middle, halt)
+        if same_state(dealt_later, cycling_later):
+            latest = middle
+        else:
+            earliest = middle + 1
+            copy_game(dealt_later, dealt)
+            copy_game(cycling_later, cycling)
+    return earliest

@@ -22,7 +22,7 @@ from warchain.support.arrays import Array, aligned_zeros
 
 def encode_rules(variant: Variant, counts_losses: bool = False) -> Array:
     """The rules as an array of one record, which is shared and must not be changed."""
-    return _encoded(variant, counts_losses, (limits.FIRST_PROOF, *shortcuts.switched_off))
+    return _encoded(variant, counts_losses, tuple(shortcuts.switched_off))
 
 
 @lru_cache(8)
@@ -49,8 +49,6 @@ def _encoded(variant: Variant, counts_losses: bool, settings: tuple[object, ...]
             worth[:] = [by_rank[rank] for rank in variant.ranks]
         elif strategy.startswith(("strong-", "weak-")):
             worth[:] = card_worth(strategy.partition("-")[2], variant)
-    proves = shortcuts.PATTERN_PROOF.plays(rules)
-    record["first_proof"] = limits.FIRST_PROOF if proves else 2 * limits.COUNT
     record["may_loop"] = not never_repeats
     record["battles"] = not record["windows"] and shortcuts.BATTLES.plays(rules)
     return array

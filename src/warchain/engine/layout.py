@@ -82,7 +82,6 @@ RULES = np.dtype(
         ("ranks", "u2", SPAN),  # of each card
         # Which shortcuts are on.
         ("may_loop", "i8"),  # whether to look for repeats
-        ("first_proof", "i8"),  # the round from which to try proving a loop by its pattern
         ("battles", "i8"),
         ("windows", "i8"),  # their kind; with none, the rest is not filled in
         # The rest of the table of windows, as fast/window_table.py fills it.
@@ -141,7 +140,7 @@ _BRANCHING = [  # see branching.py
 ]
 GAME = whole_lines([*COUNTERS, *_PROGRESS, *_CHANCE, *_CARDS, *_BRANCHING])
 
-# How a game ended. Lengths are of the rounds played; the last three are for loops, and `pattern`
-# is the length of the pattern that proved one, or 0.
+# How a game ended. The last three are for loops: `pattern` is the length of the pattern that proved
+# one, or 0. A loop has no length, and its `rounds` is a rough measure of what its proof cost.
 _ENDING = ("outcome", "rounds", "comparisons", "flips", "entry", "period", "pattern")
 ENDING = np.dtype([(name, "i8") for name in _ENDING], align=True)

@@ -62,7 +62,7 @@ _RANDOM = _FIXED | {
     "strong-faces weak-faces weights",
 }
 
-# fast/windows.py and fast/battles.py: several rounds for the price of one.
+# fast/windows.py, and fast/battles.py with marked.py: several rounds for the price of one.
 WINDOWS = Shortcut("windows", _RANDOM)
 BATTLES = Shortcut("battles", _RANDOM)
 

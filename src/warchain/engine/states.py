@@ -20,6 +20,12 @@ def hash_state(game: Record) -> tuple[int, int, int]:
 
 
 @hot
+def is_tie(game: Record) -> bool:
+    top1, top2, _ = hash_state(game)
+    return top1 == top2
+
+
+@hot
 def watch(game: Record) -> None:
     game.watched[0], game.watched[1], game.watched[2] = hash_state(game)
     game.check_from = 0
@@ -38,14 +44,23 @@ def is_watched(game: Record) -> bool:
     return (top1 == game.watched[0]) & (top2 == game.watched[1]) & (held1 == game.watched[2])
 
 
-@helper
+@hot
 def repeats(game: Record, earlier: Record) -> bool:
     """Whether the states are the same card for card, with nothing random in between."""
-    if game.events != earlier.events:
+    return game.events == earlier.events and same_state(game, earlier)
+
+
+@hot
+def same_sizes(game: Record, other: Record) -> bool:
+    hands = (in_hand(game, 0) == in_hand(other, 0)) & (in_hand(game, 1) == in_hand(other, 1))
+    return hands & (held(game, 0) == held(other, 0)) & (held(game, 1) == held(other, 1))
+
+
+@helper
+def same_state(game: Record, earlier: Record) -> bool:
+    if not same_sizes(game, earlier):
         return False
     for seat in range(2):
-        if held(game, seat) != held(earlier, seat) or in_hand(game, seat) != in_hand(earlier, seat):
-            return False
         for i in range(held(game, seat)):
             card = game.cards[seat, (game.head[seat] + i) & MASK]
             if card != earlier.cards[seat, (earlier.head[seat] + i) & MASK]:

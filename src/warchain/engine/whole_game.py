@@ -19,12 +19,14 @@ import numpy as np
 from warchain.engine.fast.battles import play_battles
 from warchain.engine.fast.windows import step, step_all
 from warchain.engine.layout import (
+    FALSE,
     INTERLEAVED,
     LOOP,
     MAX_HEAD,
     P1,
     P2,
     PAUSED,
+    PLAIN,
     PLAYING,
     TRUE,
     UNDECIDED,
@@ -110,16 +112,32 @@ def _compact(game: Record) -> None:
 
 
 @helper
-def advance(game: Record, rules: Record, stop: int, halt: Array) -> None:
-    """Play up to round `stop` of a game that is known to last that long."""
+def advance(game: Record, rules: Record, stop: int, halt: Array) -> bool:
+    """Play one game up to round `stop`. Returns whether it goes on."""
     run_until(game, stop)
-    while game.rounds < stop and not halt[0]:
+    return play_on(game, rules, halt)
+
+
+@helper
+def play_on(game: Record, rules: Record, halt: Array) -> bool:
+    """Play one game up to its `stop` or its watched hash. Returns whether it goes on."""
+    while not halt[0]:
         _compact(game)
         if rules.battles:
             play_battles(game, rules)
-        while rules.windows and step(game, rules, rules.coins != 0, TRUE):
-            pass
+        if rules.windows == PLAIN:
+            while step(game, rules, FALSE, FALSE):
+                pass
+        elif rules.windows:
+            while step(game, rules, rules.coins != 0, TRUE):
+                pass
         game.flips += game.head[0] - game.counted_head
-        make_ready(game, rules)
-        if game.rounds < stop:
-            play_round(game, rules)
+        if not (in_hand(game, 0) and in_hand(game, 1)):
+            if not (held(game, 0) and held(game, 1)):
+                return False
+            make_ready(game, rules)
+        elif game.rounds >= game.stop or is_watched(game):
+            return True
+        elif play_round(game, rules) != PLAYING:
+            return False
+    return False

@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from warchain.engine.batches import Batch, sample
+from warchain.engine.endings import COUNTS
+from warchain.engine.layout import LOOP, UNDECIDED
+from warchain.engine.long_loops import BRIEF
 from warchain.errors import InputError, LimitError
 from warchain.explanations.result import TieRate
 from warchain.game.deck import Deck
@@ -60,13 +64,17 @@ def affordable_games(
     setup: Setup, games: int, max_rounds: int, rounds: int, seed: int, jobs: int | None
 ) -> int:
     """So many games, or fewer if a trial on other deals shows they would take over these rounds."""
-    deck, rules = setup.variant.deck, setup.variant.rules
     brief = min(max_rounds, _enough_rounds(setup))
-    trial = simulate(
-        deck, rules, **setup.dealing, games=_TRIAL, max_rounds=brief, rng=seed ^ 1, jobs=jobs
-    )
-    played = sum(length * count for length, count in trial.lengths.items())
-    played += trial.counts["undecided"] * max_rounds + trial.counts["loop"] * deck.cards**2
+
+    def cost(batch: Batch) -> int:
+        outcomes, patterns = batch.endings["outcome"], batch.endings["pattern"]
+        # A loop with a long pattern can take as long to prove as a game takes to stay undecided.
+        long = (outcomes == UNDECIDED) | (patterns > brief // BRIEF)
+        quick_loops = int(((outcomes == LOOP) & ~long).sum())
+        ended = int(batch.endings["rounds"][outcomes < LOOP].sum())
+        return ended + int(long.sum()) * max_rounds + quick_loops * setup.variant.deck.cards**2
+
+    played = sum(sample(setup, _TRIAL, seed ^ 1, brief, COUNTS, jobs, cost))
     return min(games, max(_TRIAL, rounds * _TRIAL // played))
 
 

@@ -15,7 +15,7 @@ from warchain.explanations import alternation, neighbours
 from warchain.explanations.result import LoopKind, RulesExplanation
 from warchain.game.pattern import find_pattern
 from warchain.game.setup import Setup, set_up
-from warchain.playing.play import play
+from warchain.playing.play import pattern_rounds, play
 from warchain.result import question
 from warchain.sampling.result import SimulateResult
 from warchain.sampling.simulate import simulate
@@ -25,6 +25,7 @@ from warchain.support.progress import progress, stages, unshown
 _ROUNDS = 10**9  # for the main sample, unless its size is given
 _LOOPS_EXAMINED = 1_000
 _LONGEST_PATTERN = 5_000
+_LONGEST_EXAMPLE = 20_000  # rounds of pattern, all of which the result lists
 _PATTERN_ROUNDS = 500_000  # for all the loops together
 _GAMES_BY_PASS = 10_000
 _SHARE_A_CHANGE = 5  # each changed rule gets one game in so many
@@ -117,8 +118,10 @@ def _kinds(
     for cycle in find(deck, rules, cycles=True):
         on_cycle = set_up(None, rules, cycle.deal)
         most = min(cycle.period, _LONGEST_PATTERN, max(rounds_left, deck.cards))
-        pattern = find_pattern(on_cycle.start, on_cycle.variant, most)
-        rounds_left -= len(pattern.rounds) if pattern else most
+        pattern = None
+        if cycle.period <= most or pattern_rounds(on_cycle, sampled.max_rounds) <= most:
+            pattern = find_pattern(on_cycle.start, on_cycle.variant, most)
+            rounds_left -= len(pattern.rounds) if pattern else most
         kind = LoopKind(None, None, alternating=False, period=cycle.period, loops=0)
         if pattern:
             winners = [played.winner for played in pattern.rounds]
@@ -131,5 +134,6 @@ def _kinds(
     typical = [row for row in find(deck, rules) if kind_of[row.cycle] == commonest[0][0]]
     with suppress(LimitError):
         early = sorted(typical, key=lambda row: row.entry)[len(typical) // 20]
-        example = explain_game(play(early.deal, rules, max_rounds=sampled.max_rounds))
+        if pattern_rounds(set_up(None, rules, early.deal), sampled.max_rounds) <= _LONGEST_EXAMPLE:
+            example = explain_game(play(early.deal, rules, max_rounds=sampled.max_rounds))
     return tuple(replace(kind, loops=count) for kind, count in commonest), example

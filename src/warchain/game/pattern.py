@@ -11,8 +11,7 @@ repeat for ever, and the state recurs after three repeats: the period is 6.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -102,19 +101,17 @@ def find_pattern(start: State, variant: Variant, most_rounds: int) -> Pattern | 
     Finding none proves nothing.
     """
     rounds, compared = [], []
+    distinct: dict[Comparison, None] = {}  # a long pattern makes the same ones many times over
     for played in islice(rounds_of(mark(start), variant, Stream(0)), most_rounds):
         rounds.append(played)
         compared.append(tuple(comparisons(played, variant)))
+        distinct.update(dict.fromkeys(compared[-1]))
         if played.outcome or sizes(played.after) != sizes(start):
             continue
         after = by_place(played.after)
         # Most runs fail at the very next repeat, which is quick to see.
-        if all(c.holds(after[c.first], after[c.second], variant) for c in _each(compared)):
-            pattern = Pattern(start, tuple(rounds), tuple(compared), tuple(map(place_of, after)))
-            if all(c.holds(*met, variant) for c in _each(compared) for met in pattern.meetings(c)):
-                return pattern
+        if all(c.holds(after[c.first], after[c.second], variant) for c in distinct):
+            moves = Pattern(start, (), (), tuple(map(place_of, after)))
+            if all(c.holds(*met, variant) for c in distinct for met in moves.meetings(c)):
+                return replace(moves, rounds=tuple(rounds), compared=tuple(compared))
     return None
-
-
-def _each(compared: Sequence[Sequence[Comparison]]) -> Iterator[Comparison]:
-    return (comparison for in_round in compared for comparison in in_round)

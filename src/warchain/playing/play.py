@@ -15,7 +15,6 @@ from warchain.game.whole_game import Ending, play_out
 from warchain.playing.result import PlayResult
 from warchain.result import question
 from warchain.support.parsing import read_count
-from warchain.support.waiting import interruptibly
 
 _PLAIN_CARDS = 2_000_000  # in all the states that the plain definition may remember
 
@@ -96,20 +95,20 @@ def play_one(setup: Setup, seed: int, max_rounds: int) -> Ending:
 
 
 def play_compiled(setup: Setup, seed: int, max_rounds: int) -> Ending:
-    import numpy as np  # these imports take longer than most games
-
-    from warchain.engine.batches import BatchPlayer
-    from warchain.engine.encode import decode_state, encode_state
+    from warchain.engine.batches import play_start  # this import takes longer than most games
+    from warchain.engine.encode import decode_state
     from warchain.engine.endings import CYCLES
 
-    deals = encode_state(setup.start, setup.variant)[np.newaxis]
-    seeds, halt = np.array([seed], np.uint64), np.zeros(1, np.uint8)
-    player = BatchPlayer(setup.variant, max_rounds, CYCLES)
-    try:
-        batch = interruptibly(player.play, deals, seeds, halt)
-    finally:
-        halt[0] = 1
+    batch = play_start(setup, seed, max_rounds, CYCLES)
     outcome, rounds, comparisons, flips, entry, period, _ = batch.endings[0].tolist()
     if OUTCOMES[outcome] == "loop":
         return Ending("loop", entry=entry, period=period, least=decode_state(batch.cycles[0]))
     return Ending(OUTCOMES[outcome], rounds, comparisons, flips)
+
+
+def pattern_rounds(setup: Setup, max_rounds: int) -> int:
+    """The length of a looping deal's pattern, or 0 if its state recurs with no need of one."""
+    from warchain.engine.batches import play_start
+    from warchain.engine.endings import COUNTS
+
+    return int(play_start(setup, 0, max_rounds, COUNTS).endings["pattern"][0])

@@ -1,13 +1,14 @@
 """Sampling games."""
 
 import os
+from collections.abc import Generator
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from warchain import limits
-from warchain.engine.batches import Batch, sample
+from warchain.engine.batches import Batch, batch_size, play_start, sample
 from warchain.engine.endings import COUNTS, ENTRIES
 from warchain.engine.jobs import job_of
 from warchain.engine.layout import P1, UNDECIDED
@@ -25,6 +26,7 @@ from warchain.sampling.tally import UNITS, Tally, card_groups, empty_tally, tall
 from warchain.support import intervals
 from warchain.support.checkpoint import Checkpoint
 from warchain.support.parsing import read_count
+from warchain.support.progress import progress
 from warchain.support.quantity import QUANTILES
 from warchain.support.waiting import uninterrupted
 from warchain.support.workers import read_workers
@@ -59,7 +61,8 @@ def simulate(
     games : int or str, default 100,000
         How many games to play. Text such as "20k" or "1M" will do.
     deal : Deal or str, optional
-        Start from just this deal, such as "A K 3 / 2 5 9".
+        Start from just this deal, such as "A K 3 / 2 5 9". Under fixed rules it is played once,
+        and counted `games` times.
     holding : str or sequence of cards, optional
         Give P1 just these cards and P2 the rest, with both hands shuffled. Not with `deal`.
     hand_size : int or str, optional
@@ -125,7 +128,10 @@ def simulate(
                 save_if_due = stack.enter_context(keeping)
             detail = ENTRIES if write_rows else COUNTS
             play = partial(sample, setup, games=wanted, first=total.games, max_rounds=budget)
-            batches = play(seed=seed, detail=detail, jobs=workers, summarise=summarise)
+            if setup.deal is not None and not setup.variant.rules.random:
+                batches = _copies(setup, wanted - total.games, budget, with_rows=bool(write_rows))
+            else:
+                batches = play(seed=seed, detail=detail, jobs=workers, summarise=summarise)
             for tally, batch in stack.enter_context(closing(batches)):
                 if write_rows and batch:
                     write_rows(batch)
@@ -136,6 +142,23 @@ def simulate(
     except KeyboardInterrupt:
         raise Interrupted(result_of(setup, total, seed, budget, partial=True)) from None
     return result_of(setup, total, seed, budget, partial=False)
+
+
+def _copies(
+    setup: Setup, games: int, max_rounds: int, with_rows: bool
+) -> Generator[tuple[Tally, Batch | None], None, None]:
+    """One deal under fixed rules always goes the same way, so it is played only once."""
+    game = play_start(setup, 0, max_rounds, ENTRIES if with_rows else COUNTS)
+    tally = tally_batch(game, setup.variant)
+    if not with_rows:
+        yield tally.times(games), None
+        return
+    with progress("games", games) as advance:
+        for first in range(0, games, batch_size(setup)):
+            size = min(batch_size(setup), games - first)
+            columns = (each.repeat(size, axis=0) for each in game if each is not None)
+            yield tally.times(size), Batch(*columns)
+            advance(size)
 
 
 def result_of(setup: Setup, tally: Tally, seed: int, budget: int, partial: bool) -> SimulateResult:

@@ -36,6 +36,15 @@ class Tally:
         self.periods.update(other.periods)
         self.sums.update(other.sums)
 
+    def times(self, copies: int) -> "Tally":
+        """The counts if each game were played so many times."""
+        return Tally(
+            self.dealt * copies,
+            Counter({rounds: games * copies for rounds, games in self.lengths.items()}),
+            Counter({period: loops * copies for period, loops in self.periods.items()}),
+            Counter({of: total * copies for of, total in self.sums.items()}),
+        )
+
     @property
     def games(self) -> int:
         return int(self.dealt[0].sum())

@@ -45,9 +45,11 @@ class Kernel(Generic[Arguments, Result]):
 
     def is_needless(self, python_seconds: float) -> bool:
         """Whether to spend about this long in plain Python, sooner than compile this kernel."""
-        return (
-            self._compiled is None and not self._was_cached and uncompiled.affords(python_seconds)
-        )
+        return not self.is_ready() and uncompiled.affords(python_seconds)
+
+    def is_ready(self) -> bool:
+        """Whether calling it is likely to compile nothing."""
+        return self._compiled is not None or self._was_cached
 
     def unless_small(self, python_seconds: float) -> Callable[Arguments, Result]:
         """This kernel or, if it is needless, its own Python. That can call no intrinsic."""

@@ -27,7 +27,7 @@ def play_battles(game: Record, rules: Record) -> None:
     upset_gap = np.uint64(rules.high_start - rules.low_end)
     stream, tosses, leaders = game.stream, 0, 0
     for seat in range(2):
-        leaders |= _battle_leader(rules.pickup[seat], seat) << seat
+        leaders |= battle_leader(rules.pickup[seat], seat) << seat
     while head1 < last and head1 < tail1 and head2 < tail2:
         top1, top2 = np.int64(cards1[head1 & MASK]), np.int64(cards2[head2 & MASK])
         if np.uint64(abs(top1 - top2) - 1) >= upset_gap:
@@ -62,7 +62,7 @@ def play_battles(game: Record, rules: Record) -> None:
 
 
 @hot
-def _battle_leader(order: int, winner: int) -> int:
+def battle_leader(order: int, winner: int) -> int:
     """Whose card goes first after a battle that the higher card wins."""
     if order & SORTING:
         return winner if order == HIGH else 1 - winner
