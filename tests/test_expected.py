@@ -67,6 +67,12 @@ def test_chain(case):
             assert found[key]["exact"] == expected
 
 
+@pytest.mark.parametrize("case", cases("one_pass"))
+def test_one_pass(case):
+    found = warchain.exact(case["deck"], case["flags"]).to_dict()
+    assert {key: found[key]["exact"] for key in results(case)} == results(case)
+
+
 @pytest.mark.parametrize("games", [GAMES, pytest.param(1_000_000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("case", cases("sampled"))
 def test_sample(case, games):

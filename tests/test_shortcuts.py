@@ -50,7 +50,7 @@ def test_censuses_and_their_loops(setup):
     assume(setup.deals <= 3000)
 
     def answer():
-        found = warchain.exact(**drawn.arguments(setup)).to_dict()
+        found = warchain.exact(**drawn.arguments(setup), method="census").to_dict()
         if deal := found.pop("longest_deal"):  # any of the longest will do
             assert warchain.play(deal, setup.variant.rules).rounds == found["longest"]
         rows = warchain.loops(**drawn.arguments(setup))

@@ -18,6 +18,7 @@ CENSUS_DEALS = 2 * 10**12
 CYCLES = 2_000_000
 TRACED_DEALS, TRACED_LOOPS = 10**9, 10**7  # `exact` counts no cycles once both are passed
 SWEEP_DECKS = 100
+ONE_PASS_CARDS = 104
 
 SAVE_SECONDS = 20  # between two checkpoints
 CONNECT_SECONDS = 5

@@ -78,6 +78,12 @@ ROWS = [
     Row("chain", "exact --deck 5x2 --pickup shuffled", long=True),
     Row("chain", "exact --deck 4x4 --discard shuffled", long=True),
     Row("chain", "exact --deck 4x4 --pickup shuffled", target="45 s, 1,200 MB"),
+    Row("one pass", "exact --one-pass", empty_cache=True, target="2 s"),
+    Row("one pass", "exact --one-pass --deck 13x8 --face-down 0", target="10 s"),
+    Row(
+        "one pass", "exact --one-pass --deck 34,35,35 --face-down 0 --low-beats-high", target="10 s"
+    ),
+    Row("one pass", f"{MILLION} --one-pass"),
     Row("loops", "loops --deck 4x4 --rules bataille --cycles"),
     Row("explain", "explain --seed 1 --games 2000", was_long=True),
     Row("explain", "explain --seed 1 --face-down 0", target="60 s", was_long=True),

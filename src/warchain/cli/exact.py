@@ -18,7 +18,7 @@ _SHARED = ("deck", "deal", "holding", "hand-size", "checkpoint", "jobs", "schedu
 
 def add_flags(parser: Parser) -> None:
     parser.add_shared(*_SHARED)
-    text = "census, rational, certified or symbolic (chosen to suit the rules and the size)"
+    text = "census, rational, certified, symbolic or one-pass (chosen to suit the question)"
     parser.add_argument("--method", metavar="NAME", help=text)
     text = "show the chance of ending in each round up to N"
     parser.add_argument("--lengths", metavar="N", help=text)

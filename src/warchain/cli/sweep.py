@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
         return show(json.dumps(head | {"results": [result.to_dict() for result in results]}))
     if arguments.b_file:
         name = read_name(arguments.b_file, sweep_rows.COUNTS, "b-file column")
-        if choose_method(arguments.method, rules) != "census":
+        if choose_method(arguments.method, rules) not in ("census", "one-pass"):
             raise InputError("a b-file lists a census's counts, so it needs fixed rules; try --csv")
         if hasattr(sys.stdout, "reconfigure"):  # a b-file has LF and no BOM, on Windows too
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")

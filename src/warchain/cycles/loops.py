@@ -145,6 +145,8 @@ def loops(
         return Loops(construction)
     if (time_limit, max_flips, checkpoint) != (None, None, None):
         raise InputError("--time-limit, --max-flips and --checkpoint need --construct")
+    if setup.variant.rules.one_pass and not is_small(setup):
+        raise InputError("no game can loop under --one-pass, since won cards are never played")
     if sampled is None and most is not None and not fits_census(setup):
         sampled = limits.DEFAULT_GAMES
     if sampled is None:

@@ -94,6 +94,9 @@ SIMD_CENSUS = Shortcut(
 # graphs/ordered.py: rounds that differ only before the pick-up have the same successors.
 SHARED_SUCCESSORS = Shortcut("shared successors", _RANDOM | {"discard": "none", "strategy": "none"})
 
+# odds/one_pass/: the games of one pass are counted, and none is played.
+ONE_PASS = Shortcut("counting one pass", _RANDOM | {"one-pass": "True"})
+
 # cycles/construction/: rounds played backward, and rounds played with unknown cards.
 BACKWARD_PLAY = Shortcut("backward play", _FIXED)
 PATTERN_SEARCH = Shortcut("the search for patterns", _FIXED | {"on-tie": "war discard"})

@@ -40,6 +40,14 @@ def check_census(setup: Setup, instead: str = "`warchain simulate`") -> None:
         raise too_large(setup, f"a census takes at most {limits.CENSUS_DEALS:,}", instead)
 
 
+def check_one_pass(setup: Setup) -> None:
+    if setup.deal is None and setup.variant.deck.cards > limits.ONE_PASS_CARDS:
+        raise LimitError(
+            f"deck {setup.variant.deck} is too large: one pass is solved for at most "
+            f"{limits.ONE_PASS_CARDS} cards.\nSample it with `warchain simulate`"
+        )
+
+
 def check_chain(setup: Setup) -> None:
     if setup.variant.deck.cards > limits.CHAIN_CARDS:
         raise too_large(setup, f"a chain takes at most {limits.CHAIN_CARDS} cards")

@@ -7,6 +7,7 @@ from warchain.engine.batches import Batch, sample
 from warchain.engine.endings import COUNTS
 from warchain.engine.layout import LOOP, UNDECIDED
 from warchain.engine.long_loops import BRIEF
+from warchain.engine.shortcuts import ONE_PASS
 from warchain.errors import InputError, LimitError
 from warchain.explanations.result import TieRate
 from warchain.game.deck import Deck
@@ -48,7 +49,7 @@ def tie_rate(
     label: str, setup: Setup, games: int, seed: int, max_rounds: int, jobs: int | None
 ) -> TieRate:
     deck, rules = setup.variant.deck, setup.variant.rules
-    if setup.deals <= _QUICK["chain" if rules.random else "census"]:
+    if ONE_PASS.plays(rules) or setup.deals <= _QUICK["chain" if rules.random else "census"]:
         with suppress(LimitError):
             return _exact_rate(label, setup, jobs)
     enough = min(max_rounds, _enough_rounds(setup))

@@ -1,13 +1,14 @@
 """Exact odds and lengths over all the deals of a small deck.
 
-`exact` checks the question, and chooses one of three ways to answer it:
+`exact` checks the question, and chooses one of four ways to answer it:
 
 - `by_census`, for fixed rules, counts the outcome of every deal with `warchain.census`.
 - `by_chain`, for random rules, builds the game's Markov chain with `warchain.chains`, and solves it
   with `warchain.markov`.
 - `by_formula` solves that chain with the shuffle chance left as an unknown.
+- `one_pass`, for `--one-pass`, counts the deals of each outcome without playing them.
 
-The first two return the class in `result`, with the distribution of length from `lengths`. The last
-returns the class in `symbolic`, whose numbers are each a `closed_form`. `sweep` runs `exact` on a
-range of decks, and `sweep_rows` prints a row for each.
+`by_formula` returns the class in `symbolic`, whose numbers are each a `closed_form`. The others
+return the class in `result`, with the distribution of length from `lengths`. `sweep` runs `exact`
+on a range of decks, and `sweep_rows` prints a row for each.
 """

@@ -2,14 +2,15 @@
 
 import os
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 from warchain import limits
-from warchain.census.total import whole_census
 from warchain.errors import LimitError
 from warchain.game.deal import Deal
 from warchain.game.setup import Setup
 from warchain.game.state import State
+from warchain.game.whole_game import cards_won
 from warchain.markov.bounds import Bounds
 from warchain.odds.lengths import distribution
 from warchain.odds.result import ExactResult, OutcomeFields, TopCardOdds
@@ -25,10 +26,14 @@ def by_census(
     """Count the outcome of every deal. `last` is the last round whose chance is listed."""
     if setup.deal is not None:
         return _one_deal(setup, last)
+    from warchain.census.total import whole_census  # it loads numba, which the rest do without
+
     total, cycles = whole_census(setup, jobs, checkpoint)
     longest_deal = setup.variant.deal(State.from_key(total.longest_deal)) if total.lengths else None
     rows = total.counts[:, : len(DECIDED)].tolist()
-    return _result(setup, rows, total.lengths, longest_deal=longest_deal, cycles=cycles, last=last)
+    return from_counts(
+        setup, rows, total.lengths, longest_deal=longest_deal, cycles=cycles, last=last
+    )
 
 
 def _one_deal(setup: Setup, last: int | None) -> ExactResult:
@@ -42,12 +47,16 @@ def _one_deal(setup: Setup, last: int | None) -> ExactResult:
     rows = [[0] * len(DECIDED) for _ in range(setup.variant.deck.counts[-1] + 1)]
     rows[setup.top_cards(setup.start)][DECIDED.index(ending.outcome)] = 1
     if ending.rounds is None:
-        return _result(setup, rows, Counter(), longest_deal=None, cycles=1, last=last)
+        return from_counts(setup, rows, Counter(), longest_deal=None, cycles=1, last=last)
     lengths = Counter([ending.rounds])
-    return _result(setup, rows, lengths, longest_deal=setup.deal, cycles=0, last=last)
+    result = from_counts(setup, rows, lengths, longest_deal=setup.deal, cycles=0, last=last)
+    if not setup.variant.rules.one_pass:
+        return result
+    p1, p2 = cards_won(setup.start, setup.variant, ending.rounds)
+    return replace(result, margins={p1 - p2: exactly(Fraction(1))})
 
 
-def _result(
+def from_counts(
     setup: Setup,
     rows: list[list[int]],
     lengths: Counter[int],

@@ -4,7 +4,8 @@ import logging
 import os
 
 from warchain import limits
-from warchain.engine.sizes import check_census, check_chain
+from warchain.engine.shortcuts import ONE_PASS
+from warchain.engine.sizes import check_census, check_chain, check_one_pass
 from warchain.errors import InputError, LimitError
 from warchain.game.deal import Deal
 from warchain.game.notation import Cards
@@ -15,7 +16,7 @@ from warchain.odds.result import ExactResult
 from warchain.support.parsing import read_count, read_name
 from warchain.support.workers import Cluster, read_workers
 
-METHODS = ("census", "rational", "certified", "symbolic")
+METHODS = ("census", "rational", "certified", "symbolic", "one-pass")
 
 _log = logging.getLogger(__name__)
 
@@ -38,7 +39,8 @@ def exact(
     Under fixed rules, where nothing is random after the deal, a census counts the outcome of every
     deal. Under random rules the game's Markov chain is solved: in fractions where that is
     affordable, and otherwise in floats with proved bounds. With a shuffle chance of "p", the
-    answers are formulas in p.
+    answers are formulas in p. Under `--one-pass` the deals are counted without being played, so
+    the deck may have up to 104 cards.
 
     Parameters
     ----------
@@ -53,8 +55,9 @@ def exact(
         Give P1 just these cards and P2 the rest, with both hands shuffled. Not with `deal`.
     hand_size : int or str, optional
         Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
-    method : {"census", "rational", "certified", "symbolic"}, optional
-        Force a method: counting deals, or solving the chain in fractions, floats or formulas.
+    method : {"census", "rational", "certified", "symbolic", "one-pass"}, optional
+        Force a method: playing every deal; solving the chain in fractions, floats or formulas; or
+        counting the games of one pass.
     lengths : int or str, optional
         The last round to list in the result's `lengths`. By default a census lists every round,
         and a chain goes on until 99.9% of the games that end have ended, within a limit.
@@ -97,7 +100,11 @@ def exact(
     check_size(setup, method)
 
     # Each method imports its own libraries, which is slow, only once the job is known to fit.
-    if method == "census":
+    if method == "one-pass" and deal is None:
+        from warchain.odds.one_pass.solve import solve_one_pass
+
+        return solve_one_pass(setup, last)
+    if method in ("census", "one-pass"):
         from warchain.odds.by_census import by_census
 
         return by_census(setup, jobs=workers, last=last, checkpoint=checkpoint)
@@ -121,12 +128,18 @@ def choose_method(method: str | None, rules: Rules) -> str | None:
     symbolic = rules.shuffle_chance == SYMBOL
     if symbolic and rules.one_pass:
         raise InputError("--shuffle-chance p has no effect under --one-pass; leave it out")
+    if method is None and ONE_PASS.plays(rules):
+        return "one-pass"
     if method is None:
         return "symbolic" if symbolic else None if rules.random else "census"
     name = read_name(method, METHODS, "method")
     if (name == "symbolic") != symbolic:
         wanted = "p" if name == "symbolic" else "to be a number, such as 0.01"
         raise InputError(f"method '{name}' needs --shuffle-chance {wanted}")
+    if name == "one-pass" and not rules.one_pass:
+        raise InputError("method 'one-pass' needs the rule --one-pass")
+    if name == "one-pass":
+        ONE_PASS.require(rules)
     if name == "census" and rules.random:
         raise InputError(
             f"method 'census' needs fixed rules, and these are random ({rules.flags}); "
@@ -142,4 +155,6 @@ def with_numeric_chance(rules: Rules) -> Rules:
 
 def check_size(setup: Setup, method: str | None) -> None:
     """Refuse a job that is too large for the chosen method."""
+    if method == "one-pass":
+        return check_one_pass(setup)
     return check_census(setup) if method == "census" else check_chain(setup)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
+from warchain import limits
 from warchain.chains.result import ClosedClass
 from warchain.game.deal import Deal
 from warchain.result import OUTCOME_LABELS, RATES, Result, counted, heading, with_ties
-from warchain.support.digits import cells, value_text
+from warchain.support.digits import cells, size_text, value_text
 from warchain.support.quantity import Quantity
 from warchain.support.report import Report, Table
 
@@ -48,12 +49,13 @@ class TopCardOdds:
 class ExactResult(Result):
     """The odds and lengths that `exact` finds.
 
-    The fields from `deals` to `cycles` are None unless the method is a census. Those from `states`
-    to `closed_classes` are None if it is. `Result` lists the inherited fields, such as `deck`.
+    The fields from `deals` to `cycles` are None unless the method is "census" or "one-pass".
+    Those from `states` to `closed_classes` are None if it is. `Result` lists the inherited fields,
+    such as `deck`.
 
     Attributes
     ----------
-    method : {"census", "rational", "certified", "symbolic"}
+    method : {"census", "rational", "certified", "symbolic", "one-pass"}
         How the answers were found. "certified" gives proved bounds, and the others are exact.
     p1, p2 : Quantity
         The chance that each player wins.
@@ -95,6 +97,9 @@ class ExactResult(Result):
         counting them is beyond the limits.
     closed_classes : tuple of ClosedClass, or None
         Up to 100 of them, each with a deal that can lead there.
+    margins : dict of int to Quantity, or None
+        In one pass, the chance of each margin: P1's won cards less P2's. Margins that cannot happen
+        are left out. None under other rules, and if another method was forced.
     """
 
     method: str
@@ -117,6 +122,7 @@ class ExactResult(Result):
     states: int | None = None
     closed_class_count: int | None = None
     closed_classes: tuple[ClosedClass, ...] | None = None
+    margins: dict[int, Quantity] | None = None
 
     _IN_REPR = ("deck", "rules", "method", "tie")
 
@@ -140,9 +146,12 @@ class ExactResult(Result):
             *self._longest_and_cycles(),
             *self._closed_classes(),
             *self._top_cards(),
+            *self._margins(),
         ]
 
     def _how_known(self) -> str:
+        if self.deals is not None and self.method == "one-pass":
+            return f"Exact: all the deals ({size_text(self.deals)}), counted without playing them"
         if self.deals is not None:
             deals = f"all {self.deals:,} deals" if self.deals > 1 else "1 deal"
             return f"Exact: a census of {deals}"
@@ -157,10 +166,11 @@ class ExactResult(Result):
 
     def _outcomes(self) -> Table:
         rows = []
+        counts = self.counts if (self.deals or 0) <= limits.CENSUS_DEALS else None  # or too wide
         for name in RATES:
-            deals = [f"{with_ties(self.counts)[name]:,}"] if self.counts else []
+            deals = [f"{with_ties(counts)[name]:,}"] if counts else []
             rows.append([OUTCOME_LABELS[name], *deals, *cells(getattr(self, name), percent=True)])
-        if self.counts:
+        if counts:
             return Table(["outcome", "deals", "probability", self._bounds_title], rows, "<>><")
         return Table(["outcome", "probability", self._bounds_title], rows, "<><")
 
@@ -200,8 +210,21 @@ class ExactResult(Result):
         if self.longest is not None:
             lines.append(f'Longest game: {counted(self.longest, "round")}, "{self.longest_deal}"')
         unknown = "too many, or too many loops, to tell apart"
-        lines.append(f"Cycles: {unknown}" if self.cycles is None else f"Cycles: {self.cycles:,}")
+        if not self.rules.one_pass:
+            lines.append(
+                f"Cycles: {unknown}" if self.cycles is None else f"Cycles: {self.cycles:,}"
+            )
         return ["\n".join(lines)]
+
+    def _margins(self) -> Report:
+        margins = self.margins or {}
+
+        def chance(margin: int) -> str:
+            return value_text(margins[margin], percent=True) if margin in margins else "never"
+
+        leads = sorted({abs(margin) for margin in margins} - {0})
+        rows = [[counted(lead, "card"), chance(lead), chance(-lead)] for lead in leads]
+        return [Table(["margin", "P1 wins by it", "P2 wins by it"], rows, ">>>")] if rows else []
 
     def _top_cards(self) -> Report:
         names = ("share", "p1", "p2", "draw", "loop")

@@ -39,7 +39,7 @@ def sweep(
         Give P1 these cards and P2 the rest, with both hands shuffled.
     hand_size : int or str, optional
         Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
-    method : {"census", "rational", "certified", "symbolic"}, optional
+    method : {"census", "rational", "certified", "symbolic", "one-pass"}, optional
         Force a method, as in `exact`.
     checkpoint : str or path, optional
         Where censuses save their progress. Each deck has its own file: "run.ckpt" stands for

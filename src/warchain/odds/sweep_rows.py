@@ -2,7 +2,7 @@
 
 from warchain.odds.result import ExactResult
 from warchain.result import DECIDED, RATES, with_ties
-from warchain.support.digits import value_text
+from warchain.support.digits import size_text, value_text
 
 _QUANTITIES = (*RATES, "mean_rounds", "variance_rounds")
 COUNTS = ("deals", *RATES, "longest", "cycles")  # what a b-file can list
@@ -20,7 +20,7 @@ def text_row(result: ExactResult) -> str:
     return _aligned(
         [
             str(result.deck),
-            "" if result.deals is None else f"{result.deals:,}",
+            "" if result.deals is None else size_text(result.deals),
             *(value_text(getattr(result, name), percent=True) for name in DECIDED),
             value_text(result.mean_rounds, percent=False) if result.mean_rounds else "",
             "" if result.longest is None else f"{result.longest:,}",

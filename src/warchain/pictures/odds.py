@@ -56,6 +56,8 @@ def exact_figure(result: ExactResult) -> Figure:
         partial(_draw_lengths, shares=shares, later=later),
         partial(_draw_outcomes, result=result),
     ]
+    if result.margins:
+        panels.append(partial(_draw_margins, margins=result.margins))
     exact = f"Exact, by the {result.method} method"
     title = _title(result, "Within proved bounds" if result.method == "certified" else exact)
     chain = drawable_chain(
@@ -64,9 +66,10 @@ def exact_figure(result: ExactResult) -> Figure:
     if chain is None:
         return _panels(title, panels)
     figure = new_figure(10, 11, title)
-    axes = figure.subplot_mosaic("ab;cc", height_ratios=(1, 2.2))
+    above = "abc"[: len(panels)]
+    axes = figure.subplot_mosaic([[*above], ["z"] * len(above)], height_ratios=(1, 2.2))
     panels.append(partial(draw_basins, chain=chain))
-    for name, panel in zip("abc", panels, strict=True):
+    for name, panel in zip(above + "z", panels, strict=True):
         panel(axes[name])
     return figure
 
@@ -112,6 +115,14 @@ def _draw_lengths(axes: Axes, shares: Mapping[int, float], later: float) -> None
     rounded_up = np.ceil(1000 * left_out) / 1000
     cut = f" (the longest {rounded_up:.1%} or less left out)" if left_out else ""
     label(axes, "Lengths of games that end", f"rounds{cut}", "share of all games")
+
+
+def _draw_margins(axes: Axes, margins: Mapping[int, Quantity]) -> None:
+    colours = [COLOURS["p1" if lead > 0 else "p2" if lead < 0 else "draw"] for lead in margins]
+    axes.bar(list(margins), [chance.value for chance in margins.values()], 1.6, color=colours)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    label(axes, "Margins", "P1's won cards less P2's", "share of all games")
 
 
 def draw_periods(axes: Axes, periods: Mapping[int, int]) -> None:

@@ -11,6 +11,7 @@ from warchain.support.report import Prose, Report, Table
 
 _EXACT = {
     "census": "exact, from a census of all deals",
+    "one-pass": "exact, from counting all the games of one pass",
     "certified": "from the Markov chain, with proved bounds",
     "replay": "each deal played by the rules",
 }
@@ -39,8 +40,8 @@ class Check:
     passed : bool
         Whether `adjusted_p_value` is above the level.
     method : str
-        How `expected` is known: "census" or "exact" (exactly), "certified" (within proved bounds),
-        "sampled" (with a 95% interval) or "replay" (by playing each deal again).
+        How `expected` is known: "census", "one-pass" or "exact" (exactly), "certified" (within
+        proved bounds), "sampled" (with a 95% interval) or "replay" (by playing each deal again).
     reference_games : int or None
         How many games were sampled, if the method is "sampled".
     """

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import cast
 
 from warchain import limits
+from warchain.engine.shortcuts import ONE_PASS
 from warchain.errors import LimitError
 from warchain.game.deck import orders
 from warchain.game.round import OUTCOMES
@@ -37,7 +38,8 @@ def exact_reference(
     rules = setup.variant.rules
     units = {u for each in run.lengths for u in ([counting.unit] if counting.unit else each.units)}
     deals = orders(setup.variant.copies) if rules.random else setup.deals
-    if deals > (limits.QUICK_CHAIN_DEALS if rules.random else census_deals):
+    most = limits.QUICK_CHAIN_DEALS if rules.random else census_deals
+    if deals > most and not ONE_PASS.plays(rules):
         return None
     if counting.capped_in_mean or any(base_unit(unit)[0] != "rounds" for unit in units):
         return None
