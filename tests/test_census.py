@@ -21,7 +21,7 @@ from warchain.game.state import cycle_id
 
 
 def check_census(setup, endings):
-    result = warchain.exact(**drawn.arguments(setup))
+    result = warchain.exact(**drawn.arguments(setup), method="census")
     assert result.deals == len(endings)
     assert +Counter(result.counts) == Counter(ending.outcome for _, ending in endings)
     assert result.cycles == len({ending.least for _, ending in endings} - {None})
@@ -152,7 +152,9 @@ def check_simd_census(deck, rules):
 @examples(80)
 @given(drawn.setups(False, 14, ["deck"]))
 def test_the_simd_census_changes_nothing(setup):
-    rules = warchain.Rules(setup.variant.rules, discard="none", low_beats_high=False)
+    rules = warchain.Rules(
+        setup.variant.rules, discard="none", low_beats_high=False, one_pass=False
+    )
     assume(setup.deals <= 60_000)
     check_simd_census(setup.variant.deck, rules)
 

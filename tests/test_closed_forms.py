@@ -4,7 +4,7 @@ import drawn
 import pytest
 import sympy
 from drawn import examples
-from hypothesis import given
+from hypothesis import assume, given
 
 import warchain
 from warchain import InputError, LimitError, Rules, limits
@@ -37,6 +37,7 @@ def test_formulas_equal_the_rational_solver(deck):
 @examples(60)
 @given(drawn.setups(True, 4))
 def test_formulas_under_any_rules(setup):
+    assume(not setup.variant.rules.one_pass)  # which is refused, as it shuffles nothing
     check_against_fractions(drawn.arguments(setup), ["2/7"])
 
 

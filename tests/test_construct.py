@@ -58,7 +58,7 @@ def check_predecessors(variant):
 @examples(60)
 @given(drawn.setups(False, 7, ["deck"]))
 def test_predecessors_are_exact(setup):
-    assume(setup.deals <= 210)
+    assume(setup.deals <= 210 and not setup.variant.rules.one_pass)
     check_predecessors(setup.variant)
 
 
@@ -144,7 +144,7 @@ def test_every_cycle_within_the_length_is_found(deck, rules, flips, no_sample):
 @examples(30)
 @given(drawn.setups(False, 8, ["deck"]))
 def test_any_rules_agree_with_the_census(setup):
-    assume(setup.deals <= 2520)
+    assume(setup.deals <= 2520 and not setup.variant.rules.one_pass)
     rules = Rules(
         setup.variant.rules, short="lose", fault="none", low_beats_high=False, on_tie="war"
     )

@@ -8,7 +8,7 @@ import drawn
 import numpy as np
 import pytest
 from drawn import examples
-from hypothesis import given
+from hypothesis import assume, given
 
 import warchain
 from warchain import InputError, Rules
@@ -45,6 +45,7 @@ def test_kernels_count_the_plain_losses(random):
     @examples(60)
     @given(drawn.setups(random, 26, ["deck"]), drawn.seeds)
     def check(setup, seed):
+        assume(not setup.variant.rules.one_pass)  # which tournaments refuse
         check_losses(setup, seed, 3)
 
     check()
