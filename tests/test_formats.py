@@ -18,6 +18,8 @@ PRINTED = {
     "symbolic-1.json": "exact --deck 2x2 --shuffle-chance p --json",
     "explain-1.json": "explain '1 3 5 / 2 4' --pickup winner --json",
     "simulate-1.json": "simulate --deck 2x4 --games 200 --seed 1 --json",
+    "compare-1.json": "compare --deck 2x2 5x4 --rules casual --games 5 --seed 1 --json",
+    "compare-1.csv": "compare --deck 2x2 5x4 --rules casual --games 5 --seed 1 --csv",
     "loops-1.jsonl": "loops --deck 2x4 --cycles --json",
     "loops-1.csv": "loops --deck 5x1 --pickup winner --cycles --csv",
 }

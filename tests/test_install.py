@@ -20,6 +20,7 @@ RUNS = {
     "play": ('"1 3 5 / 2 4" --pickup winner --plot game.png', "Entry 3, period 6"),
     "exact": ("--deck 3x2 --pickup shuffled", "113/780"),
     "simulate": ("--games 100k --seed 1 --out games.csv", "41,890"),
+    "compare": ("--deck 3x2 13x4 --rules casual --games 100 --plot rules.png", "14.487179%"),
     "loops": ("--deck 3x4", "2,407 looping deals"),
     "explain": ('"1 3 5 / 2 4" --pickup winner --html why.html', "2 x 3 = 6 rounds"),
     "check": (shlex.quote(str(FORMATS / "certificate-1.json")), "Valid"),

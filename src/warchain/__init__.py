@@ -37,6 +37,8 @@ Deck, Deal, Rules
     What a question is about. Text will do in place of each.
 play, exact, sweep, simulate
     One game; exact odds on a deck or a range of decks; estimates.
+compare
+    Rule sets by decks, in one table.
 loops, predecessors, basin
     The deals that never end, and the positions that lead to a given one.
 explain, check

@@ -2,6 +2,8 @@
 
 from . import custom as custom
 from . import points as points
+from .comparisons.compare import compare as compare
+from .comparisons.result import CompareResult as CompareResult
 from .cycles.certificate import check as check
 from .cycles.check_result import CheckResult as CheckResult
 from .cycles.construction.backward import basin as basin

@@ -19,6 +19,7 @@ CYCLES = 2_000_000
 TRACED_DEALS, TRACED_LOOPS = 10**9, 10**7  # `exact` counts no cycles once both are passed
 SWEEP_DECKS = 100
 ONE_PASS_CARDS = 104
+COMPARED_PAIRS = 1_000
 
 SAVE_SECONDS = 20  # between two checkpoints
 CONNECT_SECONDS = 5
@@ -84,6 +85,7 @@ CLAIMS_FILE_BYTES = 1_000_000
 ROW_CHARACTERS = 4_000_000  # in one line or JSON record of a results file
 RUNS = 10_000  # in one claims file or table of totals
 QUICK_CENSUS_DEALS = 10**8
+QUICK_CENSUS_WORK = 2 * 10**10  # in `compare`: deals times cards squared
 QUICK_CHAIN_DEALS = 120_000
 REFERENCE_GAMES = (100_000, 4_000_000)  # four times the games claimed, kept within these
 FORCED_REFERENCE_GAMES = 50_000_000

@@ -8,22 +8,16 @@ import warchain
 from studies.harness import Build, Table
 
 SEED = 1
-RANKS = range(2, 14)
-# The flags, and the most ranks for which the exact answer is quick.
-SERIES = {"": 4, "--fault war-cards-lost": 4, "--pickup winner": 4, "--pickup shuffled": 3}
+SERIES = ("", "--fault war-cards-lost", "--pickup winner", "--pickup shuffled")
 
 Result = warchain.ExactResult | warchain.SimulateResult
 Results = dict[str, list[Result]]
 
 
 def measure(build: Build) -> Results:
-    def one(ranks: int, flags: str) -> Result:
-        if ranks <= build.size(SERIES[flags], 2):
-            return build.compute(warchain.exact, f"{ranks}x4", flags)
-        games = build.size(1_000_000, 500)
-        return build.compute(warchain.simulate, f"{ranks}x4", flags, games=games, rng=SEED)
-
-    return {flags: [one(ranks, flags) for ranks in RANKS] for flags in SERIES}
+    decks, games = build.size(("2..13x4", 1_000_000), ("2x4 11..13x4", 500))
+    compared = build.compute(warchain.compare, decks, SERIES, games=games, rng=SEED)
+    return {flags: [each for each in compared if each.rules.flags == flags] for flags in SERIES}
 
 
 def record(result: Result) -> dict[str, Any]:

@@ -45,12 +45,16 @@ class _OneBase(argparse.Action):
 class Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         super().__init__(allow_abbrev=False, **settings)
+        self._rules_may_be_flags = False
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see `{self.prog} --help`")
 
     def read(self, words: list[str]) -> argparse.Namespace:
         """Parse the words, and refuse unknown flags and clashing files before any work is done."""
+        if self._rules_may_be_flags:  # argparse would take a lone "--ace-low" for the next flag
+            rest = iter(words)
+            words = [f"{w}={v}" if w == "--rules" and (v := next(rest, "")) else w for w in rest]
         arguments, unknown = self.parse_known_args(words)
         for word in unknown:
             flag = word.partition("=")[0]
@@ -92,13 +96,16 @@ class Parser(argparse.ArgumentParser):
             text = f"draw a picture: {', '.join(SUFFIXES)}"
             self.add_argument("--plot", metavar="FILE", type=Path, help=text)
 
-    def add_rules(self, preset: str = "standard") -> None:
+    def add_rules(self, preset: str = "standard", several: bool = False) -> None:
+        """With `several`, `--rules` may be repeated, and gives a list."""
         group = self.add_argument_group("rules (defaults in brackets)")
         defaults = Rules(preset).to_dict()
         text = f"a TOML file or a preset, which the flags below override: {', '.join(PRESETS)}"
-        group.add_argument(
-            "--rules", action=_OneBase, metavar="NAME", default=preset, help=f"{text} ({preset})"
-        )
+        how: dict[str, Any] = {"action": _OneBase, "default": preset}
+        if several:
+            how, text = {"action": "append"}, f"once for each rule set: quoted flags, {text}"
+        group.add_argument("--rules", metavar="NAME", help=f"{text} ({preset})", **how)
+        self._rules_may_be_flags = several
         for name, option in OPTIONS.items():
             if option.placeholder:
                 text = f"{option.help} ({defaults[name]})"

@@ -21,6 +21,7 @@ COMMANDS = {
     "play": "DEAL ",
     "exact": "",
     "simulate": "",
+    "compare": "",
     "loops": "",
     "explain": "[DEAL] ",
     "check": "FILE ",

@@ -11,13 +11,17 @@ from warchain.cli.terminal import show
 from warchain.result import Result
 
 
-def show_result(result: Result, arguments: argparse.Namespace, text: str | None = None) -> None:
+def show_result(
+    result: "Result | warchain.CompareResult",
+    arguments: argparse.Namespace,
+    text: str | None = None,
+) -> None:
     """Print the JSON, or else `text` or the result's own report. Then draw it for `--plot`."""
     show(json.dumps(result.to_dict(), allow_nan=False) if arguments.json else text or str(result))
     draw_result(result, arguments)
 
 
-def draw_result(result: Result, arguments: argparse.Namespace) -> None:
+def draw_result(result: "Result | warchain.CompareResult", arguments: argparse.Namespace) -> None:
     if arguments.plot and not result.partial:
         with suppress(OutputFailed):  # the picture is wanted all the same
             sys.stdout.flush()

@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
         indexed = zip(read_decks(decks), results, strict=True)
         lines = (_b_file_line(index, result, name) for index, result in indexed)
     elif arguments.csv:
-        show(sweep_rows.csv_header())
+        show(",".join(sweep_rows.CSV_COLUMNS))
         lines = (sweep_rows.csv_row(result) for result in results)
     else:
         show(sweep_rows.text_header(f"{rules}{dealt}"))

@@ -5,6 +5,7 @@ import numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from typing import cast
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
@@ -13,6 +14,7 @@ from warchain.support.parsing import quote
 _GRID = re.compile(r"(\d{1,30})\s*[x\N{MULTIPLICATION SIGN}]\s*(\d{1,30})", re.ASCII)
 _JOKERS = re.compile(r"([^+]+)\+\s*(\d{1,30})\s*", re.ASCII)
 _RANGE = re.compile(r"((?:\d+\D)*)(\d{1,9})\.\.(\d{1,9})((?:\D\d+)*)", re.ASCII)
+_SPACED_SIGN = re.compile(r"\s*([x\N{MULTIPLICATION SIGN},+]|\.\.)\s*")
 _LIST = re.compile(r"\d{1,30}(\s*,\s*\d{1,30})+", re.ASCII)
 
 
@@ -112,6 +114,29 @@ def read_decks(spec: "Deck | str") -> dict[int, Deck]:
     return {step: Deck(f"{found[1]}{step}{found[4]}") for step in steps}
 
 
+def read_deck_list(spec: object) -> list[Deck]:
+    """The different decks among some decks and ranges, given as text or one by one.
+
+    >>> read_deck_list("2..3x1, 13x4"), read_deck_list("4,3 2,2,1")
+    ([Deck('2x1'), Deck('3x1'), Deck('13x4')], [Deck('4,3'), Deck('2,2,1')])
+    """
+    if isinstance(spec, str):
+        words = re.split(r"[\s;]+", _SPACED_SIGN.sub(r"\1", spec.lower()))
+        # Commas part decks such as 3x4, and otherwise part the counts of one deck.
+        parts = (word.split(",") if "x" in range_text(word) else [word] for word in words)
+        decks = [
+            deck for part in parts for text in part if text for deck in read_decks(text).values()
+        ]
+    else:
+        items = list(spec) if isinstance(spec, Iterable) else []
+        if all(isinstance(item, numbers.Integral) for item in items):
+            return [Deck(cast(Deck, items or spec))]
+        decks = [deck for item in items for deck in read_deck_list(item)]
+    if not decks:
+        raise InputError("there is no deck; give one or more, such as 3x4 or 2..13x4")
+    return list(dict.fromkeys(decks))
+
+
 def orders(counts: Iterable[int]) -> int:
     """The number of distinguishable orders of cards, given how many there are of each kind.
 
@@ -146,7 +171,7 @@ def _read_counts(spec: object, typed: object) -> tuple[int, ...]:
             return (each,) * ranks if each else (0,)
         if ".." in text:
             raise InputError(
-                f"deck {quote(typed)} is a range, which only `exact` and `sweep()` take"
+                f"deck {quote(typed)} is a range, which only `exact`, `compare` and `sweep()` take"
             )
         if _LIST.fullmatch(text):
             return tuple(map(int, text.split(",")))

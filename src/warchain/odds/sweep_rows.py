@@ -2,11 +2,18 @@
 
 from warchain.odds.result import ExactResult
 from warchain.result import DECIDED, RATES, with_ties
+from warchain.sampling.result import SimulateResult
 from warchain.support.digits import size_text, value_text
 
 _QUANTITIES = (*RATES, "mean_rounds", "variance_rounds")
 COUNTS = ("deals", *RATES, "longest", "cycles")  # what a b-file can list
 _PARTS = ("", "_low", "_high", "_exact")  # the columns of a quantity, as in its `to_dict`
+CSV_COLUMNS = (
+    *("deck", "method"),
+    *(f"{name}_deals" if name in RATES else name for name in COUNTS),
+    *("longest_deal", "states"),
+    *(name + part for name in _QUANTITIES for part in _PARTS),
+)
 _WIDTHS = (6, 17, 11, 11, 11, 11, 11, 7, 0)
 
 
@@ -16,7 +23,6 @@ def text_header(flags: str) -> str:
 
 
 def text_row(result: ExactResult) -> str:
-    known = "within proved bounds" if result.method == "certified" else "exact"
     return _aligned(
         [
             str(result.deck),
@@ -24,31 +30,34 @@ def text_row(result: ExactResult) -> str:
             *(value_text(getattr(result, name), percent=True) for name in DECIDED),
             value_text(result.mean_rounds, percent=False) if result.mean_rounds else "",
             "" if result.longest is None else f"{result.longest:,}",
-            known,
+            how_known(result),
         ]
     )
 
 
-def csv_header() -> str:
-    counts = (f"{name}_deals" if name in RATES else name for name in COUNTS)
-    parts = (name + part for name in _QUANTITIES for part in _PARTS)
-    return ",".join(["deck", "method", *counts, "longest_deal", "states", *parts])
+def how_known(result: ExactResult) -> str:
+    return "within proved bounds" if result.method == "certified" else "exact"
 
 
 def csv_row(result: ExactResult) -> str:
-    deck = f'"{result.deck}"' if "," in str(result.deck) else result.deck
-    cells: list[object] = [deck, result.method, *(count(result, name) for name in COUNTS)]
-    cells += [result.longest_deal, result.states]
+    texts = ("" if cell is None else str(cell) for cell in csv_cells(result))
+    return ",".join(f'"{text}"' if "," in text else text for text in texts)
+
+
+def csv_cells(result: ExactResult | SimulateResult) -> list[object]:
+    """A cell for each of the `CSV_COLUMNS`. It is None if this kind of result lacks the figure."""
+    cells: list[object] = [result.deck, result.method, *(count(result, name) for name in COUNTS)]
+    cells += [getattr(result, name, None) for name in ("longest_deal", "states")]
     for name in _QUANTITIES:
         quantity = getattr(result, name)
-        cells += quantity.to_dict().values() if quantity else [None] * len(_PARTS)
-    return ",".join("" if cell is None else str(cell) for cell in cells)
+        cells += [None] * len(_PARTS) if quantity is None else quantity.to_dict().values()
+    return cells
 
 
-def count(result: ExactResult, name: str) -> int | None:
+def count(result: ExactResult | SimulateResult, name: str) -> int | None:
     """One of the `COUNTS`, or None if the result lacks it."""
     if name not in RATES:
-        return getattr(result, name)  # type: ignore[no-any-return]
+        return getattr(result, name, None)
     return None if result.counts is None else with_ties(result.counts)[name]
 
 

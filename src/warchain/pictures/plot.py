@@ -4,12 +4,14 @@ import os
 
 from matplotlib.figure import Figure
 
+from warchain.comparisons.result import CompareResult
 from warchain.errors import InputError
 from warchain.explanations.result import RulesExplanation
 from warchain.graphs.chain_result import ChainResult
 from warchain.odds.result import ExactResult
 from warchain.pictures.canvas import render
 from warchain.pictures.chain import chain_figure
+from warchain.pictures.comparison import comparison_figure
 from warchain.pictures.formats import picture_format
 from warchain.pictures.game import game_figure
 from warchain.pictures.mechanism import rules_figure
@@ -26,14 +28,14 @@ from warchain.support.files import whole_file
 from warchain.support.parsing import file_path
 
 
-def plot(result: Result, file: str | os.PathLike[str] | None = None) -> Figure:
+def plot(result: Result | CompareResult, file: str | os.PathLike[str] | None = None) -> Figure:
     """Draw a result as a matplotlib figure. This needs no screen.
 
     Parameters
     ----------
     result : Result
-        What `play`, `exact`, `simulate`, `explain`, `chain`, `tournament`, `points.score`,
-        `points.respond` or `points.solve` returned.
+        What `play`, `exact`, `simulate`, `compare`, `explain`, `chain`, `tournament`,
+        `points.score`, `points.respond` or `points.solve` returned.
     file : str or path, optional
         Also save the figure here. The name must end in .png, .svg or .pdf.
 
@@ -63,7 +65,7 @@ def plot(result: Result, file: str | os.PathLike[str] | None = None) -> Figure:
     return figure
 
 
-def _figure(result: Result) -> Figure:
+def _figure(result: Result | CompareResult) -> Figure:
     match result:
         case PlayResult():
             return game_figure(result)
@@ -71,6 +73,8 @@ def _figure(result: Result) -> Figure:
             return exact_figure(result)
         case SimulateResult():
             return sample_figure(result)
+        case CompareResult():
+            return comparison_figure(result)
         case RulesExplanation():
             return rules_figure(result)
         case ChainResult():
