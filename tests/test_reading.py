@@ -1,7 +1,9 @@
 """Decks, deals, rules and rules files, as people type and save them."""
 
 import dataclasses
+import json
 import pickle
+import re
 from fractions import Fraction
 
 import drawn
@@ -10,6 +12,8 @@ from hypothesis import given
 
 import warchain
 from warchain import Deal, Deck, InputError, LimitError, Rules
+from warchain.cli.main import run
+from warchain.game.deal_text import doubts, read_as
 from warchain.game.setup import set_up
 from warchain.support.parsing import read_count
 
@@ -53,10 +57,65 @@ def test_deals(text):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "Player 1: 7 3 9\nPlayer 2: 4 8 2",
+        "P2: 4 8 2 P1: 7 3 9",
+        "A: 7 3 9 / B: 4 8 2",
+        "Deal:\nA hand (3 cards): 7 3\n9\nAnother: 4 8\n2",
+        "Player 1\n7\n3\n9\n\nPlayer 2\n4\n8\n2\n",
+        "# a loop\nann = deque([7, 3, 9])\nbob = deque([4, 8, 2])  # second",
+        '{"p1": [7, 3, 9], "p2": [4, 8, 2]}',
+        '{\n "p1": [\n  7,\n  3,\n  9\n ],\n "p2": [\n  4,\n  8,\n  2\n ]\n}',
+        "int[] a = {7, 3, 9};\nint[] b = {4, 8, 2};",
+        "[[7, 3, 9], [4, 8, 2]]",
+        "7 3\n9\n\n4 8\n2",
+        "3\n3\n7 3 9\n4 8 2",
+        "3 3\n7 3 9\n4 8 2",
+        "6\n3 7 3 9\n3 4 8 2",
+        "3\n7\n3\n9\n3\n4\n8\n2",
+        "3\n7 3 9\n4 8 2",
+    ],
+)
+def test_deals_as_they_are_found(text):
+    assert Deal(text) == Deal("7 3 9 / 4 8 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "reading", "said"),
+    [
+        ("7,4,3,8,9,2", "in-turn", "dealt in turn or cut"),
+        ("7\n3\n9\n4\n8\n2", "cut", "dealt in turn or cut"),
+        ("3 7 3 9\n3 4 8 2", "counted", "read as '3 7 3 9 / 3 4 8 2'.*'7 3 9 / 4 8 2'"),
+        ("739 / 482", "unspaced", "read as '739 / 482'.*'7 3 9 / 4 8 2'"),
+    ],
+)
+def test_the_other_reading_of_a_deal_is_named(text, reading, said, capsys):
+    run(["play", text])
+    assert re.search(f"{said}.*--read-as {reading}", capsys.readouterr().err)
+    assert run(["play", text, "--read-as", reading, "--json"]) == 0
+    printed = capsys.readouterr()
+    assert (json.loads(printed.out)["deal"], printed.err) == ("7 3 9 / 4 8 2", "")
+
+
+def test_readings_of_cards():
+    assert Deal("AK10 / 259") == Deal("A K 10 / 2 5 9")
+    assert [*doubts("0 1 / 10H 2")] == [*doubts("12 / 13")] == []
+    assert "--read-as zero-is-ten" in next(doubts("0H 1 / 10H 2"))
+    assert Deal(read_as("0H 0 / 10H 2", ["zero-is-ten"])) == Deal("TH 0 / 10H 2")
+    assert "--read-as uncounted" in next(doubts("2\n5\n6\n\n2\n7\n8"))
+    assert Deal(read_as("2\n5\n6\n\n2\n7\n8", ["uncounted"])) == Deal("2 5 6 / 2 7 8")
+
+
+@pytest.mark.parametrize(
     ("call", "message"),
     [
         (lambda: Deal("1 2 3"), "one slash"),
         (lambda: Deal("1 / 2 / 3"), "one slash"),
+        (lambda: Deal("a: 1\nb: 2\nc: 3"), "one slash"),
+        (lambda: Deal("7 3 P1: 9\nP2: 4"), "one slash"),
+        (lambda: Deal("3\n3\n7 3 9\n4 8"), "one slash"),
+        (lambda: Deal("2\n2\n5\n2\n6\n7"), "could mean"),
         (lambda: Deal("1 2 /"), "P2's hand is empty"),
         (lambda: Deal("1 -2 / 3"), "'-2'"),
         (lambda: Deal("1 X / 3"), "'X'"),

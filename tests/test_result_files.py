@@ -1,14 +1,18 @@
 """Other simulators' files, in the shapes in which they come."""
 
 import csv
+import gzip
+import io
 import json
 import random
+import sys
+import zipfile
 
 import pytest
 from simulators import shuffle, war
 
 import warchain
-from warchain import InputError, validate
+from warchain import InputError, limits, validate
 from warchain.validation.evidence import games as kept_games
 from warchain.validation.gather import gathered
 
@@ -44,10 +48,72 @@ RECORDS = [
     {"winner": w, "rounds": n} for w, n in [("p1", 12), ("p2", 1040), ("loop", None), ("p1", 7)]
 ]
 
+ROWS = [["winner", "rounds"], *(list(record.values()) for record in RECORDS)]
+
+
+def zipped(parts):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as packed:
+        for name, text in parts.items():
+            packed.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+    return data.getvalue()
+
+
+def xlsx(**sheets):
+    def cell(value):
+        if isinstance(value, str):
+            return f'<c t="inlineStr"><is><t>{value}</t></is></c>'
+        return "<c/>" if value is None else f"<c><v>{value}</v></c>"
+
+    names = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
+    links = "".join(
+        f'<Relationship Id="{name}" Type="a/worksheet" Target="worksheets/{name}.xml"/>'
+        for name in sheets
+    )
+    parts = {
+        "_rels/.rels": '<Relationships><Relationship Id="a" Target="xl/workbook.xml" '
+        'Type="a/relationships/officeDocument"/></Relationships>',
+        "xl/workbook.xml": f'<workbook xmlns:r="r"><sheets>{names}</sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
+    }
+    for name, rows in sheets.items():
+        data = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+        parts[f"xl/worksheets/{name}.xml"] = f"<worksheet><sheetData>{data}</sheetData></worksheet>"
+    return zipped(parts)
+
+
+def ods(rows):
+    def cell(value):
+        kind = "string-value" if isinstance(value, str) else "value"
+        held = "" if value is None else f'office:{kind}="{value}"'
+        return f"<table:table-cell {held}/>"
+
+    data = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f'<table:table table:name="Games">{data}</table:table>',
+        }
+    )
+
 
 @pytest.mark.parametrize(
     "content",
     [
+        gzip.compress(GAMES.encode("utf-16"), mtime=0),
+        xlsx(Notes=[["Played on Monday"]], Empty=[], Games=[["My games"], [], *ROWS]),
+        ods(ROWS),
+        "winner,rounds,log\np1,12," + "x" * 140_000 + "\np2,1040,\nloop,,\np1,7,\n",
+        "run,winner,rounds\n# a, plain, comment\n#1 new,p1,12\nmean,p2,1040\nc,loop,\nd,p1,7\n",
+        "winner,rounds,count\np1,12,1\np2,1040,1\ndraw,9,0\nloop,,1\np1,7,1\nTotal,,4\n",
+        json.dumps({"columns": ROWS[0], "index": [0, 1, 2, 3], "data": ROWS[1:]}),
+        json.dumps(dict(enumerate(RECORDS))),
+        json.dumps({"schema": {"fields": [{"name": "winner"}]}, "data": RECORDS}),
+        json.dumps(ROWS).replace("null", "NaN"),
+        "[\n" + "".join(json.dumps(record) + ",\n" for record in RECORDS) + "]\n",
+        "".join(json.dumps(record) + ",\n" for record in RECORDS),
+        "".join(json.dumps(record, indent=1) for record in RECORDS).encode("utf-8-sig"),
         GAMES.replace(",", ";").replace("1040", "1.040"),
         GAMES.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         GAMES.replace("\n", "\r").upper().encode("utf-8-sig"),
@@ -65,6 +131,7 @@ RECORDS = [
         json.dumps({"seed": 1, "games": RECORDS}),
         json.dumps({key: [record[key] for record in RECORDS] for key in RECORDS[0]}),
     ],
+    ids=lambda content: ascii(content[:20]),
 )
 def test_games_read_alike_however_saved(content, saved):
     lengths = {1: {12: 1, 7: 1}, 2: {1040: 1}, 8: {}}
@@ -91,7 +158,9 @@ def test_totals_read_alike_however_saved(content, saved):
     ("content", "message"),
     [
         ("", "is empty"),
-        (b"PK\x03\x04\0\0", "not plain text"),
+        (b"\xd0\xcf\x11\xe0\0\0", "not plain text"),
+        (b"PK\x03\x04\0\0", "no whole .xlsx or .ods workbook"),
+        (gzip.compress(GAMES.encode(), mtime=0)[:-9], "damaged or cut short"),
         ("p1,12\np2,7\n", "add a header"),
         ("winner,rounds\n", "no games"),
         ("winner,result\np1,p1\n", "'winner' and 'result' could both be 'outcome'"),
@@ -109,10 +178,14 @@ def test_totals_read_alike_however_saved(content, saved):
         ("games,p1,rounds\n50,20,441\n", "could be a mean or a total"),
         ("games,p1,p2\n10,4,6\n10,4,11\n", "line 3: p2-wins 11 is more than the 10 games"),
         ("p1,p2\n4,6\n", "how many games"),
-        ("outcome,deals\np1,15305\np2,16021\n", "'deals' seems to count the games of each row"),
-        ("outcome,rounds,count\np1,3,70\np1,4,12\n", "'count' seems to count the games"),
+        ("outcome,count\np1,3\np2,4\np1,5\n", "'count' may count the games of each row"),
+        ("outcome,%\np1,44\np2,46\n", "'%' seems to give each row's share"),
+        ('{"winner": "p1"}\n{"winner": "p1", "winner": "p2"}', "line 2: key 'winner' comes twice"),
+        ('{"a": [{"winner": "p1"}], "b": [{"winner": "p2"}]}', "both 'a' and 'b' list records"),
+        ("deal,winner,pickup\n1 / 2,p2,p1\n2 / 1,p1,p2\n", "line 3 has other rules"),
+        ("Rank,Count,Wins,Games\nK,5,1,2\n", "line 2: P1 cannot be dealt 5 cards of rank K"),
         ("games,p1_rate,tie_rate\n900,0.44,9.6%\n", "'0.44' .* could be a percentage or a share"),
-        ("games,tie_rate\n900,NaN\n", "line 2: column 'tie_rate': 'NaN'"),
+        ("games,tie_rate\n900,NaN\n", "line 2: it has no figure"),
         ("p1_hand,winner\n1 2,p1\n", "a deal takes p1-hand and p2-hand"),
         ("deal,winner\n1 2 / 2 1,p1\n1 2 / X 1,p1\n", "line 3: cannot read card 'X'"),
         ("deal,winner\n1 1 / 1 2,p1\n1 2 / 2 1,p1\n2 1 / 2 1,p1\n", "line 2: .* 3 cards of rank 1"),
@@ -123,6 +196,82 @@ def test_totals_read_alike_however_saved(content, saved):
 def test_what_is_unclear_or_impossible_is_named(content, message, saved):
     with pytest.raises(InputError, match=message):
         validate(saved(content))
+
+
+def test_standard_input(monkeypatch, saved):
+    piped = io.TextIOWrapper(io.BytesIO(gzip.compress(GAMES.encode())))
+    monkeypatch.setattr(sys, "stdin", piped)
+    assert read("-") == read(saved(GAMES))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+def test_a_first_accent_may_come_late(encoding, saved):
+    path = saved(("winner\n" + "Ann\n" * 40_000 + "René\n").encode(encoding))
+    ((_, counts, _),) = read(path, labels={"Ann": "p1", "René": "p2"})
+    assert (counts[1], counts[2]) == ((40_000, 40_000), (1, 1))
+
+
+def test_a_key_may_come_late_and_nan_anywhere(saved):
+    early = [{"winner": "p1", "ratio": float("nan")}] * 30_000
+    ((_, counts, _),) = read(saved(json.dumps([*early, {"winner": "p2", "infinite": True}])))
+    assert (counts[1], counts[2], counts[8]) == ((30_000, 30_000), (0, 0), (1, 1))
+
+
+def test_a_record_is_named_by_its_first_line(saved):
+    text = json.dumps({"seed": 1, "games": [RECORDS[0], {"winner": "Ann"}]}, indent=1)
+    with pytest.raises(InputError, match=r"'Ann' \(line 8\)"):
+        read(saved(text))
+
+
+def test_what_unpacks_past_the_limit_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 5_000)
+    with pytest.raises(InputError, match="unpacks to over 5,000 bytes"):
+        read(saved(xlsx(Games=ROWS * 50)))
+    with pytest.raises(InputError, match="unpacks to over 1,000,000 bytes"):
+        read(saved(gzip.compress(b"\n" * 1_000_001), "claims.toml.gz"))
+
+
+def test_one_of_several_sheets_is_chosen(saved):
+    path = saved(xlsx(Games=ROWS, Sums=[["games", "ties"], [1000, 0.096]]), "both.xlsx")
+    with pytest.raises(InputError, match=r"2 of its sheets .* --sheet NAME"):
+        read(path)
+    assert read(path, sheet="Sums") == [(1000, {12: (96, 96)}, [])]
+
+
+def test_only_true_sums_and_comments_are_left_out(saved):
+    text = "run,games,p1,ties\na,100,40,NA\n#2 new,100,90,1\n# later\n"
+    assert [c[1][0] for _, c, _ in read(saved(text + "Total,200,130,\nMean,100,65,\n"))] == [40, 90]
+    assert [c[1][0] for _, c, _ in read(saved(text + "mean,100,66,9\n"))] == [40, 90, 66, 156]
+
+
+def test_numbered_columns(saved):
+    columns, labels = {"1": "outcome", "2": "length"}, {"0": "p1", "1": "p2"}
+    ((games, _, lengths),) = read(saved("0,1,2\n1,0,12\n1,1,2\n"), columns=columns, labels=labels)
+    assert (games, lengths) == (2, [("rounds", None, {1: {12: 1}, 2: {2: 1}})])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"deck": "3x4", "pickup": "winner", "results": [{"games": 2, "p1": 1}]}',
+        '{"games": [{"winner": "p1"}], "config": {"deck": "3x4", "pickup": "winner"}}',
+        "deck,pickup,outcome\n3x4,winner,p1\n3x4,winner,p2\n",
+    ],
+)
+def test_rules_beside_the_results_count(content, saved):
+    result = validate(saved(content))
+    assert (str(result.deck), result.rules.flags) == ("3x4", "--pickup winner")
+
+
+def test_games_under_other_rules_make_another_run(saved):
+    path = saved("pickup,outcome\nwinner,p1\nhigh,p2\nwinner,p1\n")
+    runs = [check.run for check in validate(path, deck="3x2").checks if check.name == "P1 wins"]
+    assert runs == ["line 2 (--pickup winner)", "line 3 (--pickup high)"]
+
+
+def test_a_column_that_only_has_the_name_of_a_rule_is_pointed_out(saved):
+    notes = validate(saved("deck,outcome\nblue,p1\n"), deck="3x2").notes
+    assert notes[1].startswith("Column 'deck' is not used")
 
 
 def test_a_row_of_labels_is_not_taken_for_the_header(saved):

@@ -7,6 +7,7 @@ CERTIFICATE_BYTES = 200_000_000
 THREADS_PER_CORE = 4  # more gain nothing, and each reserves memory for its stack
 RULES_FILE_BYTES = 100_000
 DEAL_BYTES = 1_000_000  # on standard input
+UNPACKED_BYTES = 1_000_000_000  # of a results file that is gzipped or piped
 
 DEFAULT_GAMES = 100_000
 DEFAULT_MAX_ROUNDS = 10_000_000
@@ -83,6 +84,9 @@ DEFAULT_TOLERANCE = "5%"
 DEFAULT_TIMEOUT = 20  # seconds that a user's program may go without answering
 CLAIMS_FILE_BYTES = 1_000_000
 ROW_CHARACTERS = 4_000_000  # in one line or JSON record of a results file
+WORKBOOK_BYTES = 250_000_000  # unpacked; a sheet is held in memory
+JSON_VALUES = 5_000_000  # outside a list of records, as those are held in memory
+COLUMNS = 10_000
 RUNS = 10_000  # in one claims file or table of totals
 QUICK_CENSUS_DEALS = 10**8
 QUICK_CENSUS_WORK = 2 * 10**10  # in `compare`: deals times cards squared

@@ -2,18 +2,20 @@
 
 import argparse
 import difflib
+import logging
 import os
-import sys
 from pathlib import Path
 from typing import Any, NoReturn
 
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.chance import WORD
+from warchain.game.deal_text import READINGS, doubts, read_as
 from warchain.game.options import OPTIONS, PRESETS, note_second_base
 from warchain.game.rules import Rules
 from warchain.pictures.formats import SUFFIXES, picture_format
-from warchain.support.parsing import decode, file_path, quote, read_count
+from warchain.support.parsing import file_path, quote, read_count
+from warchain.support.reading import STANDARD_INPUT, read_text_file
 
 _FILE_FLAGS = ("plot", "out", "checkpoint", "html", "certificate")
 _SHARED = {
@@ -88,6 +90,8 @@ class Parser(argparse.ArgumentParser):
     def add_deal(self, how_many: str) -> None:
         text = "P1's hand, a slash and P2's hand, top card first; or - to read standard input"
         self.add_argument("deal", nargs=how_many, metavar="DEAL", help=text)
+        text = f"how to read a deal that could be meant in two ways: {', '.join(READINGS)}"
+        self.add_argument("--read-as", action="append", metavar="HOW", help=text)
 
     def add_output(self, plot: bool = True) -> None:
         self.add_argument("--json", action="store_true", help="print one JSON object")
@@ -130,14 +134,16 @@ def rules_of(arguments: argparse.Namespace) -> Rules:
 
 def read_deal(arguments: argparse.Namespace) -> str:
     deal = " ".join(arguments.deal)
-    if deal != "-":
-        return deal
-    if sys.stdin is None:
-        raise InputError("standard input is closed, so there is no deal to read")
-    piped = sys.stdin.buffer.read(limits.DEAL_BYTES + 1)
-    if len(piped) > limits.DEAL_BYTES:
-        raise InputError(f"standard input has over {limits.DEAL_BYTES:,} bytes; give it one deal")
-    return decode(piped)
+    if deal == "-":
+        try:
+            deal = read_text_file(STANDARD_INPUT, limits.DEAL_BYTES)
+        except InputError as error:
+            raise InputError(f"cannot read a deal from standard input: {error}") from None
+    if arguments.read_as:
+        return read_as(deal, arguments.read_as)
+    for notice in doubts(deal):
+        logging.getLogger(__name__).warning(notice)
+    return deal
 
 
 def _read_seed(text: str) -> int:

@@ -14,7 +14,7 @@ _SHARED = ("deck", "deal", "holding", "hand-size", "seed", "jobs")
 _RATE = "a count, or a percentage such as 46.8%%"
 # By heading in the help, then by flag: its placeholder (None for a switch) and its help.
 _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
-    "typed figures": {
+    "typed figures (any may be a range, such as 440-445)": {
         "games": ("N", "how many the simulator played"),
         "p1-wins": ("X", _RATE),
         "p2-wins": ("X", "the same for P2"),
@@ -26,6 +26,12 @@ _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
         "mean-comparisons": ("X", "the same, counting each stage of a war"),
         "mean-flips": ("X", "the same, counting each card that P1 laid"),
         "longest": ("N", "the longest game, in the unit of the mean"),
+        "shortest": ("N", "the shortest game, in the same unit"),
+        "median-rounds": ("X", "the median length of games that ended"),
+        "quantile": ("SHARE=X", "so many of them were no longer than X, such as 90%%=812"),
+        "mean-wars": ("X", "the mean number of rounds whose first cards tied"),
+        "stronger-hand-wins": ("X", "games won by the hand dealt the higher sum of ranks"),
+        "p1-by-cards": ("RANK:CARDS=X", "P1's win rate with so many of a rank, such as K:3=55%%"),
         "p1-by-top-cards": ("CARDS=X", "P1's win rate with so many top cards, such as 3=78%%"),
     },
     "how the simulator counts": {
@@ -38,6 +44,7 @@ _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
         "column": ("ROLE=NAME", "such as outcome=who or flips=turns; ignore=NAME leaves one out"),
         "label": ("LABEL=OUTCOME", "such as Alice=p1; OUTCOME may also be p2, draw, loop or tie"),
         "decimal": ("MARK", "point or comma, where 1.234 could be read either way"),
+        "sheet": ("NAME", "the sheet of a workbook to read, if several hold results"),
         "chosen-deals": (None, "the deals are not meant to be random: just replay them"),
     },
     "running a program": {
@@ -47,10 +54,11 @@ _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
 }
 # Repeatable flags of the form A=B, with the keyword that takes each as a mapping.
 _PAIRS = {"p1-by-top-cards": "p1_by_top_cards", "column": "columns", "label": "labels"}
+_PAIRS |= {"quantile": "quantile", "p1-by-cards": "p1_by_cards"}
 
 
 def add_simulator_flags(parser: Parser) -> None:
-    text = "results (CSV, TSV, JSON, JSON Lines or Markdown) or claims (TOML)"
+    text = "results (CSV, JSON, a workbook and others; - is standard input) or claims (TOML)"
     parser.add_argument("file", nargs="?", metavar="FILE", help=text)
     text = f"how often a correct simulator may be failed ({limits.DEFAULT_LEVEL}%)"
     parser.add_argument("--level", metavar="P", help=text)

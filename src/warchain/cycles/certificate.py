@@ -14,7 +14,8 @@ from warchain.errors import InputError, LimitError
 from warchain.game.pattern import Pattern
 from warchain.game.setup import Setup, set_up
 from warchain.result import question
-from warchain.support.parsing import check_version, file_path, read_text_file
+from warchain.support.parsing import check_version, file_path
+from warchain.support.reading import read_text_file
 
 FORMAT, VERSION = "warchain certificate", 1
 _FIELDS = {

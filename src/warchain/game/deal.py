@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from warchain.errors import InputError
+from warchain.game.deal_text import halves
 from warchain.game.notation import Cards, read_cards
 from warchain.support.parsing import quote
 
@@ -100,13 +101,10 @@ def sides(deal: Deal) -> tuple[str, str]:
 
 def _split(text: object) -> tuple[str, str, tuple[str, str], str]:
     """P1's hand, P2's hand, their piles and the lost cards, from the text of a deal."""
-    if isinstance(text, str | Deal):
-        held, *lost = re.split(r"\blost\b", str(text), maxsplit=1, flags=re.IGNORECASE)
-        halves = held.split("/") if "/" in held else list(filter(str.strip, held.splitlines()))
-        if len(halves) == 2:
-            (p1, _, pile1), (p2, _, pile2) = (half.partition("|") for half in halves)
-            return p1, p2, (pile1, pile2), "".join(lost)
-    raise InputError(
-        f"cannot read deal {quote(text)}; write two hands with one slash between them, "
-        'such as "A K 3 / 2 5 9"'
-    )
+    if not isinstance(text, str | Deal):
+        raise InputError(
+            f"cannot read deal {quote(text)}; give two hands, or text with one slash between them"
+        )
+    held, *lost = re.split(r"\blost\b", str(text), maxsplit=1, flags=re.IGNORECASE)
+    (p1, _, pile1), (p2, _, pile2) = (half.partition("|") for half in halves(held))
+    return p1, p2, (pile1, pile2), "".join(lost)

@@ -26,7 +26,7 @@ class Face(NamedTuple):
 
     @classmethod
     def read(cls, word: object) -> "Face":
-        match = _CARD.fullmatch(str(word).upper().replace("JOKER", JOKER).translate(_SYMBOLS))
+        match = _card(word)
         if not match:
             raise InputError(
                 f"cannot read card {quote(word)}; write a whole number or T, J, Q, K or A, "
@@ -40,6 +40,18 @@ class Face(NamedTuple):
         return _VALUES.get(self.rank) or int(self.rank)
 
 
+def _card(word: object) -> re.Match[str] | None:
+    return _CARD.fullmatch(str(word).upper().replace("JOKER", JOKER).translate(_SYMBOLS))
+
+
+def is_card(word: str) -> bool:
+    return bool(_card(word))
+
+
+def words_of(text: str) -> list[str]:
+    return text.translate(SEPARATORS_AS_SPACES).split()
+
+
 def read_cards(cards: Cards) -> tuple[str, ...]:
     """The names of some cards, in standard spelling.
 
@@ -48,7 +60,7 @@ def read_cards(cards: Cards) -> tuple[str, ...]:
     """
     if not isinstance(cards, Iterable) or isinstance(cards, Mapping | bytes):
         raise InputError(f"cannot read cards {quote(cards)}; give text or a list")
-    words = cards.translate(SEPARATORS_AS_SPACES).split() if isinstance(cards, str) else cards
+    words = words_of(cards) if isinstance(cards, str) else cards
     return tuple("".join(Face.read(word)) for word in words)
 
 

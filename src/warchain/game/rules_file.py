@@ -6,7 +6,8 @@ from pathlib import Path
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.options import PRESETS, read_option, split_flags
-from warchain.support.parsing import check_version, parse_toml, quote, read_name, read_text_file
+from warchain.support.parsing import check_version, parse_toml, quote, read_name
+from warchain.support.reading import read_text_file
 
 VERSION = 1
 

@@ -8,7 +8,8 @@ from typing import Any
 from warchain import limits
 from warchain.errors import InputError
 from warchain.points.decks import read_number
-from warchain.support.parsing import quote, read_text_file
+from warchain.support.parsing import quote
+from warchain.support.reading import read_text_file
 
 _SAVE = "save one with `warchain points solve --json`"
 _ROUNDING = 1e-6  # that another program may have given a weight's value

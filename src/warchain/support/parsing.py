@@ -1,6 +1,5 @@
 """Reading the small things people type: names from a list, counts and chances."""
 
-import codecs
 import difflib
 import numbers
 import os
@@ -20,7 +19,6 @@ _POINT_GROUPED = re.compile(r"[1-9]\d{0,2}(\.\d{3})+", re.ASCII)
 _CHANCE = re.compile(rf"({_DECIMAL})\s*(%?)|(\d{{1,40}})\s*/\s*(\d{{1,40}})", re.ASCII)
 _TIME = re.compile(rf"({_DECIMAL})\s*(s|sec|m|min|h|hours?|)", re.ASCII)
 _LONG_KEY = re.compile(r"""(\.[ \t]*([\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*){30}""")
-_CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 
@@ -115,45 +113,11 @@ def check_version(version: object, known: int) -> None:
         raise InputError(f"version {quote(version)} is unknown; this release reads {known}")
 
 
-def encoding_of(start: bytes) -> str:
-    """The encoding of a file that starts with these bytes, whichever way an editor saved it."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)  # it may end in mid-character
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
-
-
-def decode(data: bytes) -> str:
-    """The text of a file, with plain line ends and spaces."""
-    text = data.decode(encoding_of(data), "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
-
-
 def file_path(name: str | os.PathLike[str]) -> Path:
     """A path with `~` expanded, which no shell does for a Python caller or after `--flag=`."""
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"{quote(name)} is not a file name")
     return Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own raises for an unknown user
-
-
-def read_text_file(path: Path, most_bytes: int) -> str:
-    """A file's text. An error's message gives the cause, for the caller to add the name to."""
-    try:
-        with file_path(path).open("rb") as file:
-            data = file.read(most_bytes + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(str(getattr(error, "strerror", error)).lower()) from None
-    if len(data) > most_bytes:
-        raise InputError(f"over {most_bytes:,} bytes")
-    text = decode(data).translate(_CURLY_QUOTES)
-    if "\0" in text:
-        raise InputError("not plain text; save it as UTF-8")
-    return text
 
 
 def parse_toml(text: str, example: str) -> dict[str, Any]:

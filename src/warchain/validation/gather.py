@@ -23,7 +23,7 @@ from warchain.validation.files.results_file import read_results
 from warchain.validation.inputs import File, Inputs
 from warchain.validation.programs.examine import examine
 
-_FILE_ONLY = ("columns", "decimal", "chosen-deals")
+_FILE_ONLY = ("columns", "decimal", "sheet", "chosen-deals")
 
 
 @contextmanager
@@ -100,7 +100,7 @@ def _from_figures(evidence: Evidence, given: Mapping[str, Any]) -> None:
 
 def _from_file(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> None:
     _refuse(given, (*FIGURES, "command", "timeout"), "a FILE")
-    claims = path.suffix.lower() == ".toml"
+    claims = path.name.lower().endswith((".toml", ".toml.gz"))
     if claims:
         _refuse(given, (*_FILE_ONLY, "labels"), "a claims file")
     with located(f"{'claims file' if claims else 'file'} {str(path)!r}"):

@@ -36,8 +36,22 @@ class SharedInputs(TypedDict, total=False):
         The mean length of the games that ended. "441" stands for 440.5 to 441.5.
     longest : int or str, optional
         The length of the longest game, in the unit of the first mean given, or else in rounds.
+    shortest : int or str, optional
+        The length of the shortest game, in the same unit as `longest`.
+    median_rounds : float or str, optional
+        The median length of the games that ended.
+    quantile : mapping, optional
+        The length that a share of the games that ended did not exceed, such as {"90%": 812}, in
+        the same unit as `longest`.
+    mean_wars : float or str, optional
+        The mean number of rounds whose first cards tied, in the games that ended.
+    stronger_hand_wins : int or str, optional
+        How many games were won by the hand that was dealt the higher sum of ranks.
     p1_by_top_cards : mapping, optional
         P1's win rate when dealt so many cards of the top rank, such as {3: "78%"}.
+    p1_by_cards : mapping, optional
+        The same for any rank, such as {"K:3": "55%"} for three kings. This figure, like each of
+        those above it, may be a range such as "54-56%".
     cap : int or str, optional
         The number of rounds after which the simulator gives up on a game.
     capped_as : str, optional
@@ -54,6 +68,8 @@ class SharedInputs(TypedDict, total=False):
         The outcome for each of the simulator's own words, such as {"Alice": "p1"}.
     decimal : {"point", "comma"}, optional
         A file's decimal mark, needed only if a number such as 1.234 could be read either way.
+    sheet : str, optional
+        The sheet of a workbook to read, needed only if several hold results.
     chosen_deals : bool, default False
         Whether a file's deals were chosen and not shuffled. They are then only replayed.
     timeout : float or str, default 20
@@ -75,7 +91,13 @@ class SharedInputs(TypedDict, total=False):
     mean_comparisons: Number
     mean_flips: Number
     longest: Number
+    shortest: Number
+    median_rounds: Number
+    quantile: Mapping[Any, Number] | None
+    mean_wars: Number
+    stronger_hand_wins: Number
     p1_by_top_cards: Mapping[Any, str] | None
+    p1_by_cards: Mapping[str, str] | None
     cap: Number
     capped_as: str | None
     capped_in_mean: bool
@@ -83,6 +105,7 @@ class SharedInputs(TypedDict, total=False):
     columns: Mapping[str, str] | None
     labels: Mapping[str, str] | None
     decimal: str | None
+    sheet: str | None
     chosen_deals: bool
     timeout: Number
 

@@ -48,8 +48,8 @@ def validate(
     Parameters
     ----------
     file : str or path, optional
-        A results file (CSV, TSV, JSON, JSON Lines or Markdown), or a claims file (TOML) with the
-        figures of several runs.
+        A results file (CSV, TSV, JSON, JSON Lines, Markdown or a workbook), or a claims file (TOML)
+        with the figures of several runs. It may be gzipped, and "-" is standard input.
     rules : Rules, str or mapping, default "standard"
         The rules that the simulator is meant to play: a preset, a string of flags or a rules file.
     level : float or str, default "1%"

@@ -1,7 +1,7 @@
 """Numbers as people report them. A rounded figure stands for all that would round to it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
@@ -14,6 +14,7 @@ from warchain.support.parsing import quote
 _SPACES = re.compile(r"(?<=\d)[\s_'\u2019](?=\d{3}(?!\d))")
 _PLAIN = re.compile(r"\+?(\d{1,30}\.?\d{0,40}|\.\d{1,40})(e[+-]?\d{1,2})?", re.ASCII | re.I)
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)  # is 1.234 about 1, or over 1,000?
+_TO = re.compile(r"(?<=[\d%kKmM])\s*(?:[-\u2013\u2014]|\.\.|to)\s*(?=[\d.])")
 _GROUPS = {
     mark: re.compile(rf"[1-9]\d{{0,2}}([{other}]\d{{3}})+([{mark}]\d*)?", re.ASCII)
     for mark, other in (".,", ",.")
@@ -24,10 +25,19 @@ class Figure(NamedTuple):
     """A reported number. "46.8" has the value 46.8 and the margin 0.05."""
 
     value: Fraction
-    margin: Fraction  # half a unit of the last digit given
+    margin: Fraction  # half a unit of the last digit given; for a range, half its width too
+    text: str = ""  # as it was written, if it is a range
+
+    @property
+    def low(self) -> Fraction:
+        return self.value - self.margin
+
+    @property
+    def high(self) -> Fraction:
+        return self.value + self.margin
 
     def times(self, factor: Fraction | int) -> "Figure":
-        return Figure(self.value * factor, self.margin * factor)
+        return Figure(self.value * factor, self.margin * factor, self.text)
 
 
 @contextmanager
@@ -37,6 +47,28 @@ def located(where: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
+
+
+def read_range(value: object, read: Callable[[str], Figure]) -> Figure:
+    """A figure, or a range of two. `read` reads one.
+
+    >>> found = read_range("440-445", read_figure)
+    >>> float(found.low), float(found.high)
+    (439.5, 445.5)
+    """
+    ends = list(map(str, value)) if isinstance(value, list | tuple) else _TO.split(str(value))
+    if len(ends) != 2:
+        return read(str(value))
+    first, last = map(read, ends)
+    text = " to ".join(map(str.strip, ends))
+    if first.value > last.value:
+        raise InputError(f"the range {quote(text)} runs backward; put the lower end first")
+    low, high = min(first.low, last.low), max(first.high, last.high)
+    return Figure((low + high) / 2, (high - low) / 2, text)
+
+
+def exactly(number: int) -> Figure:
+    return Figure(Fraction(number), Fraction(0))
 
 
 def read_figure(value: object, mark: str | None = ".") -> Figure:

@@ -31,7 +31,7 @@ _WORDS = {
 _WON, _LOST = ("w", "win", "won"), ("l", "loss", "lose", "lost")
 _NUMBER = re.compile(r"[+-]?\d{1,40}([.,]\d{0,40})?(e[+-]?\d{1,2})?", re.IGNORECASE)
 _NUMBERED = {"1": P1, "2": P2, "3": TIE}
-_MISSING = {"", "na", "nan", "null", "none", "-", "inf", "infinity", "-1"}
+_MISSING = {"", "na", "nan", "null", "none", "-", "\u2013", "\u2014", "inf", "infinity", "-1"}
 _SWITCH = dict.fromkeys(("true", "t", "yes", "y", "1"), True)
 _SWITCH |= dict.fromkeys(("false", "f", "no", "n", "0", ""), False)
 

@@ -2,27 +2,46 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, TypedDict
 
+from warchain import limits
 from warchain.errors import InputError
 from warchain.game.deck import Deck
-from warchain.game.notation import read_cards
+from warchain.game.notation import Face, read_cards
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup, set_up
 from warchain.result import counted
 from warchain.support.arrays import Array
-from warchain.support.parsing import quote, read_count
+from warchain.support.parsing import quote, read_chance, read_count
 from warchain.validation.evidence.counting import BASE_UNITS, Counting, read_counting
-from warchain.validation.evidence.figures import Figure, located, read_figure, read_percentage
-from warchain.validation.evidence.labels import DRAW, LOOP, P1, P2, TIE, UNDECIDED
+from warchain.validation.evidence.figures import (
+    Figure,
+    exactly,
+    located,
+    read_figure,
+    read_percentage,
+    read_range,
+)
+from warchain.validation.evidence.labels import ANY, DRAW, LOOP, P1, P2, TIE, UNDECIDED
 
 RATES = {"p1-wins": P1, "p2-wins": P2, "draws": DRAW, "loops": LOOP, "ties": TIE}
 RATES |= {"undecided": UNDECIDED}
 FIGURES = (*RATES, *(f"mean-{unit}" for unit in BASE_UNITS), "longest", "p1-by-top-cards")
+FIGURES += (
+    "median-rounds",
+    "quantile",
+    "shortest",
+    "mean-wars",
+    "stronger-hand-wins",
+    "p1-by-cards",
+)
 DEALING = ("deck", "deal", "holding", "hand-size")
+WAR_UNITS = ("wars",)
+MEDIAN = Fraction(1, 2)
+OPEN = 2 * limits.COUNT  # the greatest length of a bin that has no end
 
 Options = dict[str, Any]  # rule options by flag name
 
@@ -31,7 +50,7 @@ class Rate(NamedTuple):
     """A claim that between `low` and `high` of `games` games had this label.
 
     A count has `low == high`; a rounded percentage gives a range. If `top` is set, the claim
-    covers only the games in which P1 was dealt that many cards of the top rank.
+    covers only the games in which P1 was dealt that many cards of the top rank, or of `rank`.
     """
 
     label: int
@@ -40,6 +59,7 @@ class Rate(NamedTuple):
     games: int
     text: str
     top: int | None = None
+    rank: str | None = None
 
     @classmethod
     def counted(cls, label: int, hits: int, games: int, top: int | None = None) -> "Rate":
@@ -52,21 +72,25 @@ class Rate(NamedTuple):
         # If no count rounds to the figure, the counts on either side stand for it.
         least, most = sorted((math.ceil(low), math.floor(high)))
         places = len(str((share.margin * 200).denominator)) - 1
-        text = f"{float(share.value * 100):.{places}f}%"
+        text = share.text or f"{float(share.value * 100):.{places}f}%"
         return cls(label, low=max(least, 0), high=min(most, games), games=games, text=text, top=top)
 
 
 class Lengths(NamedTuple):
     """What is claimed of game lengths, in one unit. `units` lists what it may be, likeliest first.
 
-    Typed figures give `mean` or `longest`. A file with a row a game gives `seen`: for each label,
-    how many games had each length.
+    Typed figures give `mean`, `longest` (with `longest_to` if it is a range) or `quantiles`, by
+    the share of games that are no longer, so that the shortest game is at 0. A file with a row a
+    game gives `seen`: for each label, how many games had each length. A histogram gives `bins`.
     """
 
     units: tuple[str, ...]
     mean: Figure | None = None
     longest: int | None = None
     seen: Mapping[int, Counter[int]] | None = None
+    longest_to: int | None = None
+    quantiles: tuple[tuple[Fraction, Figure], ...] = ()
+    bins: tuple[tuple[int, int, int], ...] = ()  # the least length, the greatest, and the games
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +112,8 @@ class Run:
     hand_size: int | None = None
     pooled: bool = False  # its games are also those of a run that sums several
     places: Array | None = None  # how often each card was dealt to each place
+    wars: Lengths | None = None  # the wars in a game, claimed as lengths are
+    stronger: Rate | None = None  # wins of the hand with the higher sum of ranks
 
     def setup(self, shared: Options) -> Setup:
         rules = Rules(shared | self.own)
@@ -123,28 +149,63 @@ def typed_run(figures: Mapping[str, Any], shared: Options, own: Options | None =
     games = read_count(figures["games"], "games")
     run = Run(games, rates=(), own=own or {}, **how_dealt(figures), counting=read_counting(figures))
     rates = [_rate(name, figures[name], games) for name in RATES if name in figures]
-    if "p1-by-top-cards" in figures:
-        rates += _by_top_cards(figures["p1-by-top-cards"], games, run.setup(shared))
-    lengths = []
-    for unit in BASE_UNITS:
-        if (name := f"mean-{unit}") in figures:
-            with located(name):
-                lengths.append(Lengths((unit,), mean=read_figure(figures[name])))
-    if "longest" in figures:
-        lengths = with_longest(lengths, read_count(figures["longest"], "longest"))
-    return checked(replace(run, rates=tuple(rates), lengths=tuple(lengths)))
+    for name in filter(figures.__contains__, ("p1-by-top-cards", "p1-by-cards")):
+        rates += _by_cards(name, figures[name], games, run.setup(shared))
+    if (name := "stronger-hand-wins") in figures:
+        run = replace(run, stronger=_rate(name, figures[name], games))
+    claims = {}
+    for name in filter(figures.__contains__, FIGURES):
+        if name.startswith(("mean", "median")):
+            claims[name] = _length(name, figures[name], read_figure)
+        elif name in ("shortest", "longest"):
+            claims[name] = _length(name, figures[name], lambda n: exactly(read_count(n, "it")))
+    if not isinstance(quantiles := figures.get("quantile", {}), Mapping):
+        raise InputError('quantile takes a percentage and a length, such as "90%" = 812')
+    for share, length in quantiles.items():
+        claims[f"quantile {share}"] = _length("quantile", length, read_figure)
+    return checked(with_lengths(replace(run, rates=tuple(rates)), claims))
 
 
-def with_longest(lengths: Sequence[Lengths], longest: int) -> list[Lengths]:
-    """The longest game is in the unit of the first mean, or else in rounds."""
-    first, *rest = lengths or [Lengths(("rounds",))]
-    return [first._replace(longest=longest), *rest]
+def _length(name: str, value: object, read: Callable[[str], Figure]) -> Figure:
+    with located(name):
+        return read_range(value, read)
 
 
-def counted_rate(name: str, hits: int, games: int) -> Rate:
-    if hits > games:
-        raise InputError(f"{name} {hits:,} is more than the {games:,} games")
-    return Rate.counted(RATES[name], hits, games)
+def with_lengths(
+    run: Run, claims: Mapping[str, Figure], units: Mapping[str, tuple[str, ...]] | None = None
+) -> Run:
+    """Add figures such as "mean-rounds", "longest" or "quantile 90%".
+
+    One that names no unit is in the first that is named, or else in rounds. `units` has what a
+    name such as "length" may stand for.
+    """
+    found: dict[str, Lengths] = {}
+    named = [name.partition("-")[2] for name in claims if name.startswith(("mean-", "median-"))]
+    usual = next((unit for unit in named if unit != "wars"), "rounds")
+    for name, figure in claims.items():
+        kind, _, rest = name.replace(" ", "-", 1).partition("-")
+        unit = rest if kind in ("mean", "median") and rest else usual
+        each = found.get(unit) or Lengths((units or {}).get(unit, (unit,)))
+        if kind == "mean":
+            found[unit] = each._replace(mean=figure)
+        elif kind == "longest":
+            up_to = math.floor(figure.high) if figure.text else None
+            found[unit] = each._replace(longest=math.ceil(figure.low), longest_to=up_to)
+        else:
+            share = read_chance({"median": MEDIAN, "shortest": 0}.get(kind, rest), "a quantile")
+            found[unit] = each._replace(quantiles=(*sorted([*each.quantiles, (share, figure)]),))
+    wars = found.pop("wars", None)
+    return replace(run, lengths=tuple(found.values()), wars=wars)
+
+
+def counted_rate(name: str, hits: Figure, games: int) -> Rate:
+    """From a count, which may be a range or rounded."""
+    low, high, label = math.ceil(hits.low), math.floor(hits.high), RATES.get(name, P1 | P2)
+    if low > games:
+        raise InputError(f"{name} {low:,} is more than the {games:,} games")
+    if low == high:
+        return Rate.counted(label, low, games)
+    return Rate(label, low, min(high, games), games, hits.text or f"{low:,} to {high:,}")
 
 
 def check_games(games: int, given: Mapping[str, Any]) -> None:
@@ -177,11 +238,24 @@ def checked(run: Run) -> Run:
     return run
 
 
+def without_capped(run: Run) -> Run:
+    """Where no winners are given, the games that are as long as the cap were cut off."""
+    cap, kept = run.counting.cap or 0, []
+    for each in run.lengths:
+        if each.seen and cap <= max(each.seen.get(ANY, ()), default=-1) <= cap + 1 and cap:
+            ended = Counter({length: n for length, n in each.seen[ANY].items() if length < cap})
+            each = each._replace(seen={**each.seen, ANY: ended})
+        kept.append(
+            each._replace(bins=tuple(b for b in each.bins if not cap <= b[0] <= cap + 1 or not cap))
+        )
+    return replace(run, lengths=tuple(kept))
+
+
 def with_sums(runs: list[Run]) -> list[Run]:
     """Add a run for the sum of any that share their rules and report the same rates."""
     groups = defaultdict(list)
     for run in runs:
-        figures = tuple((rate.label, rate.top) for rate in run.rates)
+        figures = tuple((rate.label, rate.top, rate.rank) for rate in run.rates)
         dealt = run.deck, run.deal, run.holding, run.hand_size
         setting = frozenset(run.own.items()), dealt, run.counting
         groups[setting, figures or run].append(run)
@@ -194,47 +268,68 @@ def with_sums(runs: list[Run]) -> list[Run]:
         rates = tuple(map(_summed, zip(*(run.rates for run in group), strict=True)))
         games, name = sum(run.games for run in group), f"{first.name} and {len(rest):,} like it"
         summed += [replace(run, pooled=True) for run in group]
-        summed.append(replace(first, games=games, rates=rates, lengths=(), name=name))
+        whole = replace(first, lengths=(), wars=None, stronger=None, places=None)
+        summed.append(replace(whole, games=games, rates=rates, name=name))
     return summed
 
 
 def _summed(rates: Sequence[Rate]) -> Rate:
     low, high, games = map(sum, zip(*((r.low, r.high, r.games) for r in rates), strict=True))
     text = f"{100 * low / games:.4g}% to {100 * high / games:.4g}%"
-    whole = Rate.counted(rates[0].label, low, games, rates[0].top)
+    whole = Rate.counted(rates[0].label, low, games, rates[0].top)._replace(rank=rates[0].rank)
     return whole if low == high else whole._replace(high=high, text=text)
 
 
 def _rate(name: str, value: object, games: int) -> Rate:
-    if str(value).strip().endswith("%"):
+    if "%" in str(value):
         with located(name):
-            return Rate.rounded(RATES[name], read_percentage(value), games)
+            return Rate.rounded(RATES.get(name, P1 | P2), read_range(value, read_percentage), games)
     try:
-        hits = read_count(value, name, least=0)
+        hits = read_range(value, lambda count: exactly(read_count(count, name, least=0)))
     except InputError:
         raise InputError(
-            f"{name} must be a count, or a percentage such as 46.8%, not {quote(value)}"
+            f"{name} must be a count, or a percentage such as 46.8%, or a range of either from low "
+            f"to high, not {quote(value)}"
         ) from None
     return counted_rate(name, hits, games)
 
 
-def _by_top_cards(given: object, games: int, setup: Setup) -> list[Rate]:
-    """P1's win rates by top cards. The games behind each are taken as the number expected."""
+def cards_dealt(setup: Setup, rank: str, count: object) -> tuple[int, str | None, Fraction]:
+    """A number of cards of a rank, the rank's name (None for the top), and how often P1 has them.
+
+    With no `rank` they are of the top rank.
+    """
+    if setup.shuffled != "deck":
+        raise InputError("wins by cards dealt go with whole deals, and not --deal or --holding")
+    variant, hand = setup.variant, len(setup.start.hands[0])
+    deck, cards = variant.deck, read_count(count, "a number of cards", least=0)
+    names = [Face.read(name).rank for name in variant.names]
+    values = [Face.read(name).value(variant.rules.ace_low) for name in (*names, rank or names[-1])]
+    if values[-1] not in values[:-1]:
+        raise InputError(f"deck {deck} has no rank {quote(rank)}; it has {names[0]} to {names[-1]}")
+    number = variant.ranks[values.index(values[-1])]
+    copies = deck.counts[number]
+    if not hand - (deck.cards - copies) <= cards <= min(copies, hand):
+        what = f"cards of rank {rank}" if rank else "top cards"
+        raise InputError(f"P1 cannot be dealt {cards} {what} of deck {deck}")
+    ways = math.comb(copies, cards) * math.comb(deck.cards - copies, hand - cards)
+    chance = Fraction(ways, math.comb(deck.cards, hand))
+    return cards, None if number == deck.ranks - 1 else names[values.index(values[-1])], chance
+
+
+def _by_cards(name: str, given: object, games: int, setup: Setup) -> list[Rate]:
+    """P1's win rates by cards dealt. The games behind each are taken as the number expected."""
     if isinstance(given, list | tuple):
         given = dict(enumerate(given))
-    if not isinstance(given, Mapping) or not given or setup.shuffled != "deck":
-        raise InputError(
-            'p1-by-top-cards takes cards and a percentage, such as 3 = "78%", for whole deals'
-        )
-    deck, hand = setup.variant.deck, len(setup.start.hands[0])
-    tops, rates = deck.counts[-1], []
+    if not isinstance(given, Mapping) or not given:
+        example = "3" if "top" in name else '"K:3"'
+        raise InputError(f'{name} takes cards and a percentage, such as {example} = "78%"')
+    rates = []
     for key, value in given.items():
-        cards = read_count(key, "a number of top cards", least=0)
-        if not hand - (deck.cards - tops) <= cards <= min(tops, hand):
-            raise InputError(f"P1 cannot be dealt {cards} top cards of deck {deck}")
-        if not str(value).strip().endswith("%"):
-            raise InputError(f"p1-by-top-cards takes percentages, such as 78%, not {quote(value)}")
-        ways = math.comb(tops, cards) * math.comb(deck.cards - tops, hand - cards)
-        dealt = max(round(games * Fraction(ways, math.comb(deck.cards, hand))), 1)
-        rates.append(Rate.rounded(P1, read_percentage(value), dealt, cards))
+        rank, _, count = str(key).rpartition(":")
+        cards, named, chance = cards_dealt(setup, rank, count)
+        if "%" not in str(value):
+            raise InputError(f"{name} takes percentages, such as 78%, not {quote(value)}")
+        share, dealt = read_range(value, read_percentage), max(round(games * chance), 1)
+        rates.append(Rate.rounded(P1, share, dealt, cards)._replace(rank=named))
     return rates

@@ -8,10 +8,12 @@ from typing import Any
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.game.options import OPTIONS, PRESETS, read_option, split_flags
-from warchain.support.parsing import check_version, parse_toml, read_name, read_text_file
+from warchain.game.options import OPTIONS, read_option
+from warchain.support.parsing import check_version, parse_toml, read_name
+from warchain.support.reading import read_text_file
 from warchain.validation.evidence import counting
 from warchain.validation.evidence.runs import DEALING, FIGURES, Options, Run, typed_run
+from warchain.validation.files.settings import options_in
 
 VERSION = 1
 
@@ -86,14 +88,6 @@ def _spelled_out(above: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     settings: dict[str, Any] = preset | above | own.get("rules", {}) | own
     settings.pop("rules", None)
     return settings
-
-
-def options_in(text: str) -> Options:
-    """The options that a preset or some flags set. It names no file, as it comes from one."""
-    text = text.strip()
-    flags = split_flags(text) if text.startswith("--") or not text else {"rules": text}
-    preset = split_flags(PRESETS[read_name(flags.pop("rules", "standard"), PRESETS, "preset")])
-    return dict(read_option(key, value) for key, value in (preset | flags).items())
 
 
 def _run(entry: dict[str, Any], apart: Options, shared: Options, number: int, runs: int) -> Run:

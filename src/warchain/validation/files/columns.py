@@ -9,14 +9,14 @@ from warchain.game.options import OPTIONS
 from warchain.support.parsing import quote, read_name, suggest
 from warchain.validation.evidence.counting import BASE_UNITS
 from warchain.validation.evidence.labels import plain
-from warchain.validation.evidence.runs import RATES
+from warchain.validation.evidence.runs import RATES, WAR_UNITS
 
 _COUNT = "(?:n|nb|no|num|number|numberof|count|counts)?"
 _ROUNDS, _VAGUE = "(?:rounds|tricks?)", "(?:length|len|turns|plays|moves|steps|battles|hands)"
 _UNITS = {"rounds": _ROUNDS, "comparisons": "comparisons", "flips": "flips", "length": _VAGUE}
 LENGTHS = tuple(_UNITS)  # the roles that hold a length
 _PLAYERS = {"p1": "(?:p|player)(?:1|a|one)", "p2": "(?:p|player)(?:2|b|two)"}
-_SHARE = "(?:pct|percent|percentage|rate|share|fraction)"
+_SHARE, _MEAN = "(?:pct|percent|percentage|rate|share|fraction)", "(?:mean|avg|average)"
 _RATES = {
     **{
         f"{p}-wins": f"(?:wins?)?(?:{s}|{'ab'[p == 'p2']}(?=win))(?:wins?|won)?"
@@ -26,7 +26,18 @@ _RATES = {
     "loops": "(?:loops?|cycles|infinite|endless)(?:games)?",
     "ties": "ties?",
     "undecided": "(?:undecided|unfinished|timeouts?|capped)(?:games)?",
+    "stronger-hand-wins": "(?:stronger|better)(?:hand|deck)?(?:wins?|won)",
 }
+
+_OF_RUN = "(?:config|settings|options|params|parameters|meta|metadata|args)?"
+_SETTINGS = {
+    "p1-strategy": f"s1|strategy(?:1|{_PLAYERS['p1']})|{_PLAYERS['p1']}strategy",
+    "p2-strategy": f"s2|strategy(?:2|{_PLAYERS['p2']})|{_PLAYERS['p2']}strategy",
+    "rules": f"{_OF_RUN}(?:rules|flags)",
+    **{role: _OF_RUN + plain(role) for role in ("deck", "holding", "hand-size")},
+    **{option: f"{_OF_RUN}(?:rules)?{option.replace('-', '')}" for option in OPTIONS},
+}
+SETTINGS = tuple(_SETTINGS)
 
 # In a file with a row a game, and in one of totals.
 GAME_ROLES = {
@@ -40,30 +51,47 @@ GAME_ROLES = {
         for (p, s), own in zip(_PLAYERS.items(), ("1a", "2b"), strict=True)
     },
     "deal": "deal|handsdealt",
+    "wars": f"(?:{_COUNT}|total)wars|warcount",
+    "bin": "(?:bin|bucket|range|interval)(?:start|low)?|from|lower",
+    "bin-end": "(?:bin|bucket)(?:end|high)|to|upper",
+    "count": "(?!)",  # found from the rows, by `_of_games`
+    **_SETTINGS,
 }
 TOTAL_ROLES = {
     "games": f"(?:{_COUNT}|total)(?:games|simulations|trials)(?:played)?|n",
     **{role: f"{_COUNT}{name}(?:count)?" for role, name in _RATES.items()},
     **{f"{role}-share": f"{_SHARE}{name}|{name}{_SHARE}" for role, name in _RATES.items()},
     **{
-        f"mean-{role}": f"(?:mean|avg|average)(?:game)?{_COUNT}{unit}(?:pergame|value)?"
-        f"|{unit}(?:mean|avg|average|pergame)"
-        for role, unit in _UNITS.items()
+        f"mean-{role}": f"{_MEAN}(?:game)?{_COUNT}{u}(?:pergame|value)?|{u}(?:{_MEAN}|pergame)"
+        for role, u in (_UNITS | {"wars": "wars"}).items()
     },
+    **{f"median-{role}": f"median(?:game)?{unit}|{unit}median" for role, unit in _UNITS.items()},
     **{
         f"total-{role}": f"(?:total|sum){unit}|{unit}(?:total|sum)" for role, unit in _UNITS.items()
     },
     **{role: f"{_COUNT}{unit}(?:played)?" for role, unit in _UNITS.items()},
     "longest": "longest(?:game)?",
-    "p1-strategy": f"s1|strategy(?:1|{_PLAYERS['p1']})|{_PLAYERS['p1']}strategy",
-    "p2-strategy": f"s2|strategy(?:2|{_PLAYERS['p2']})|{_PLAYERS['p2']}strategy",
-    **{role: role for role in ("deck", "deal", "holding")},
-    "hand-size": "handsize",
-    "rules": "rules|flags",
-    **{option: option.replace("-", "") for option in OPTIONS},
+    "shortest": f"shortest(?:game)?|min(?:imum)?(?:{_ROUNDS}|{_VAGUE})",
+    "median": "median",
+    "cards": f"(?:p1)?{_COUNT}(?:topcards|aces)(?:dealt|held|count)?",
+    "rank": "(?!)",
+    "deal": "deal",
+    **_SETTINGS,
 }
-_WEIGHT = re.compile(f"{TOTAL_ROLES['games']}|{_SHARE}|{_COUNT}|total|deals|probability")
+# Names that mean more in a table of wins by cards dealt.
+_BY_CARDS = {
+    "rank": "rank|card",
+    "cards": "count|cards|cardsdealt|dealt|copies",
+    "p2-wins": "losses",
+}
+_BY_CARDS |= {"p1-wins": "wins|won", "p1-wins-share": f"wins?{_SHARE}"}
+_QUANTILE = re.compile(
+    rf"(?:{_ROUNDS}|{_VAGUE})? ?(?:(?:p|q|quantile|percentile) ?(0\.\d+|\d\d(?:\.\d+)?|5)%?"
+    rf"|(\d\d?(?:\.\d+)?)(?:th|st|nd|rd|%)? (?:percentile|quantile)) ?(?:{_ROUNDS}|{_VAGUE})?"
+)
 _SURE_WEIGHT = re.compile("counts?|freq|frequency|occurrences")
+_WEIGHT = re.compile(f"{TOTAL_ROLES['games']}|{_COUNT}|total|deals|{_SURE_WEIGHT.pattern}")
+_FIGURES = ("mean", "median", "quantile", "total", "longest", "shortest", *_RATES)
 ROLES = (*dict.fromkeys([*GAME_ROLES, *TOTAL_ROLES]), "ignore")
 
 Chosen = Mapping[str, str]  # a role for each column that the user names, by plain name
@@ -71,67 +99,112 @@ Chosen = Mapping[str, str]  # a role for each column that the user names, by pla
 
 def read_chosen(columns: Mapping[str, str] | None) -> Chosen:
     """From the user's roles by column name."""
-    return {plain(name): read_name(role, ROLES, "role") for name, role in (columns or {}).items()}
+    return {
+        plain(str(name)): _quantile(role) or read_name(role, ROLES, "role")
+        for name, role in (columns or {}).items()
+    }
 
 
 def is_known(name: str, chosen: Chosen) -> bool:
-    return plain(name) in chosen or bool(_role(name, True) or _role(name, False))
+    roles = _role(name, "games"), _role(name, "totals"), _role(name, "cards")
+    return plain(name) in chosen or any(roles)
 
 
-def find_columns(header: list[str], chosen: Chosen) -> dict[str, int]:
-    """The place of each role's column. The file has a row a game if `outcome` is among them."""
+def is_setting(name: str) -> bool:
+    return _role(name, "totals") in SETTINGS
+
+
+def find_columns(
+    header: list[str], chosen: Chosen, rows: list[list[str]]
+) -> tuple[bool, dict[str, int]]:
+    """Whether rows are games and not totals, and the place of each role's column."""
     names = list(map(plain, header))
     for name in chosen.keys() - set(names):
         raise InputError(f"it has no column {quote(name)}; {suggest(name, [*filter(None, names)])}")
-    free = [name for name in header if plain(name) not in chosen]
-    by_game = "outcome" in chosen.values() or (
-        not set(chosen.values()) & set(RATES) and any(_role(n, True) == "outcome" for n in free)
+    games, totals, cards = (
+        [chosen.get(plain(name)) or _role(name, kind) or "" for name in header]
+        for kind in ("games", "totals", "cards")
     )
+    figures = [role for role in totals if role.startswith(_FIGURES)]
+    if "games" not in totals:  # then total_rounds is of one game
+        figures = [role for role in figures if not role.startswith("total")]
+    by_game = "outcome" in chosen.values() or (
+        not set(chosen.values()) & set(RATES)
+        and ("outcome" in games or (not figures and bool({*LENGTHS, "wars", "bin"} & set(games))))
+    )
+    by_cards = "cards" in totals or ("cards" in cards and ("rank" in cards or not figures))
     found: dict[str, int] = {}
-    for at, name in enumerate(header):
-        role = chosen.get(names[at]) or _role(name, by_game)
-        if role in (None, "ignore") or (names[at] not in chosen and role in chosen.values()):
+    for at, role in enumerate(games if by_game else cards if by_cards else totals):
+        if role in ("", "ignore") or (names[at] not in chosen and role in chosen.values()):
             continue
-        assert role is not None
-        if role not in (GAME_ROLES if by_game else TOTAL_ROLES):
+        if role not in (GAME_ROLES if by_game else TOTAL_ROLES) and (by_game or "%" not in role):
             kind = "a row a game" if by_game else "totals, as it has no outcome column"
             raise InputError(f"role '{role}' has no place in a file of {kind}")
         if role in found:
             raise InputError(
-                f"columns {quote(header[found[role]])} and {quote(name)} could both be '{role}'; "
-                f"choose with --column {role}=NAME, or rename one"
+                f"columns {quote(header[found[role]])} and {quote(name := header[at])} could both "
+                f"be '{role}'; choose with --column {role}=NAME, or rename one"
             )
         found[role] = at
-    if by_game and found.keys() & set(BASE_UNITS) and "length" not in chosen.values():
-        found.pop("length", None)  # a column that names its unit is the better one
-    if not by_game and not any(
-        role.removesuffix("-share") in RATES or _is_length(role) for role in found
-    ):
+    if by_game:
+        return True, _of_games(header, found, chosen, rows)
+    if by_cards:  # only outcomes can be tested by cards dealt
+        return False, {
+            r: at
+            for r, at in found.items()
+            if not r.startswith((*_FIGURES[:6], *LENGTHS, "stronger"))
+        }
+    if not figures:
         raise InputError(
             f"none of its columns ({', '.join(map(quote, header[:12]))}) is known to hold outcomes "
             "or totals; name one, as in --column outcome=NAME or --column p1-wins=NAME"
         )
-    return found
+    return False, found
 
 
-def refuse_weights(
-    header: list[str], found: Mapping[str, int], chosen: Chosen, outcomes: list[str]
-) -> None:
-    """In a table of frequencies a row stands for many games, and must not be taken for one."""
-    each_once = len(set(outcomes)) == len(outcomes) > 1
+def _of_games(
+    header: list[str], found: dict[str, int], chosen: Chosen, rows: list[list[str]]
+) -> dict[str, int]:
+    """Settle the roles that depend on others. A row of frequencies must not be taken for a game."""
+    if "bin" in found and not found.keys() & set(LENGTHS) and "outcome" not in found:
+        found["length"] = found["bin"]
+    found.pop("bin", None)
+    if found.keys() & set(BASE_UNITS) and "length" not in chosen.values():
+        found.pop("length", None)  # a column that names its unit is the better one
+    if dealt := found.keys() & {"deal", "p1-hand"}:
+        found.pop("wars", None)  # a replay does not count them
+    each_once = len({tuple(row[at] for at in found.values()) for row in rows}) == len(rows) > 1
     for at, name in enumerate(map(plain, header)):
-        unused = name and at not in found.values() and name not in chosen
-        if unused and (_SURE_WEIGHT.fullmatch(name) or (each_once and _WEIGHT.fullmatch(name))):
+        if not name or "count" in found or at in found.values() or name in chosen:
+            continue
+        first = rows[0][at].strip() if rows else ""
+        in_turn = first in ("0", "1") and all(
+            r[at] == str(n) for n, r in enumerate(rows, int(first))
+        )
+        if each_once and _WEIGHT.fullmatch(name) and not in_turn and not dealt:
+            found["count"] = at
+        elif _SURE_WEIGHT.fullmatch(name):
             raise InputError(
-                f"column {quote(header[at])} seems to count the games of each row; give totals "
-                "in one row, as in games,p1,p2,ties, or if a row is one game, "
-                "add --column ignore=NAME"
+                f"column {quote(header[at])} may count the games of each row; if so add "
+                "--column count=NAME, and if a row is one game, add --column ignore=NAME"
             )
+    shares = (
+        at for at, name in enumerate(header) if re.fullmatch(f"{_SHARE}|probability", plain(name))
+    )
+    for at in shares if each_once and "count" not in found else ():
+        if plain(header[at]) not in chosen:
+            raise InputError(
+                f"column {quote(header[at])} seems to give each row's share of the games; give "
+                "counts, or one row such as games,p1 %,p2 %, or add --column ignore=NAME"
+            )
+    return {role: at for role, at in found.items() if role != "bin-end" or "count" in found}
 
 
 def units_of(role: str, name: str) -> tuple[str, ...]:
     """The units that a column of lengths may be in, the likeliest first."""
     unit = role.rpartition("-")[2]
+    if unit == "wars":
+        return WAR_UNITS
     if unit != "length":
         return (unit,)
     if re.search("battles|hands", plain(name)):
@@ -146,11 +219,16 @@ def describe(header: list[str], found: Mapping[str, int]) -> str:
     return f"Columns: {used}." + (f" Not used: {rest}." if unused else "")
 
 
-def _is_length(role: str) -> bool:
-    return role.startswith("mean-") or role == "longest"
+def _quantile(name: str) -> str | None:
+    """The role of a name such as p90, q0.9 or 90th percentile."""
+    found = _QUANTILE.fullmatch(re.sub(r"[\s_-]+", " ", name.strip().lower()))
+    share = found and float(found[1] or found[2])
+    return f"quantile {100 * share if share < 1 else share:g}%" if share else None
 
 
 @lru_cache(maxsize=4096)
-def _role(name: str, by_game: bool) -> str | None:
-    roles = GAME_ROLES if by_game else TOTAL_ROLES
-    return next((role for role, names in roles.items() if re.fullmatch(names, plain(name))), None)
+def _role(name: str, kind: str) -> str | None:
+    """In a table of "games", of "totals", or of wins by "cards" dealt."""
+    tables = {"games": [GAME_ROLES], "totals": [TOTAL_ROLES], "cards": [TOTAL_ROLES, _BY_CARDS]}
+    roles = (r for table in tables[kind] for r, n in table.items() if re.fullmatch(n, plain(name)))
+    return next(roles, None if kind == "games" else _quantile(name))

@@ -1,6 +1,6 @@
-"""A results file with a row a game."""
+"""A results file with a row a game, or with a row for each count of games that are alike."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -8,87 +8,113 @@ from typing import Any
 
 import numpy as np
 
+from warchain import limits
 from warchain.errors import InputError
 from warchain.game.notation import SEPARATORS_AS_SPACES
-from warchain.game.rules import Rules
 from warchain.support.arrays import Array
-from warchain.support.parsing import quote, read_count
+from warchain.support.parsing import quote
 from warchain.support.progress import progress
-from warchain.validation.evidence.counting import Counting, read_counting
+from warchain.validation.evidence import labels as words
+from warchain.validation.evidence.bins import Bin, as_histogram, read_bin
+from warchain.validation.evidence.dealing import Dealing
 from warchain.validation.evidence.evidence import Evidence
-from warchain.validation.evidence.figures import read_whole
-from warchain.validation.evidence.games import NO_LENGTH, Codes, Games, Hands
-from warchain.validation.evidence.labels import (
-    DRAW,
-    ENDED,
-    LABEL_NAMES,
-    LOOP,
-    P1,
-    P2,
-    TIE,
-    UNDECIDED,
-    is_missing,
-    label_text,
-    meaning,
-    read_labels,
-    read_switch,
-    spelling,
-)
-from warchain.validation.evidence.runs import Run, check_games, checked, how_dealt
-from warchain.validation.evidence.tally import Tally
-from warchain.validation.files.columns import LENGTHS, units_of
-from warchain.validation.files.dealing import Dealing
+from warchain.validation.evidence.figures import located, read_whole
+from warchain.validation.evidence.games import NO_LENGTH, Codes, Hands
+from warchain.validation.evidence.labels import ANY, DRAW, ENDED, LOOP, TIE, UNDECIDED
+from warchain.validation.evidence.runs import Run, check_games, checked, without_capped
+from warchain.validation.evidence.tally import Tally, counting_of
+from warchain.validation.files.columns import LENGTHS, SETTINGS, units_of
+from warchain.validation.files.settings import add_runs, read_setting
 from warchain.validation.files.tables import Table
+
+Cells = dict[str, list[str]]  # of some rows, by role
 
 _CHUNK = 4_096
 _MOST_LABELS = 40
-_ENDLESS, _CUT_OFF = 0, 1  # the first two labels stand for rows that a column marks so
+_ENDLESS, _CUT_OFF, _UNSAID = 0, 1, 2  # the first labels: rows marked so, or with no outcome
+_MEANINGS = LOOP, UNDECIDED, ANY
 
 
 class GameFile:
     def __init__(self, table: Table, columns: Mapping[str, int], mark: str | None) -> None:
-        self._table, self._columns = table, columns
+        self._table, self._columns, self._mark = table, columns, mark
         self._words: dict[str, tuple[str, int]] = {}  # as first written, and where, by spelling
         self._no_length: dict[int, tuple[int, str]] = {}  # by label, the first such row
-        self._labels, self._switches = Codes(self._label), Codes(read_switch)
-        self._lengths = Codes(
-            lambda cell: NO_LENGTH if is_missing(cell) else read_whole(cell, mark)
-        )
-        self._roles = [role for role in LENGTHS if role in columns]
+        self._bins: dict[Bin, int] = {}  # in a table of frequencies, a length is a bin's number
+        self._roles = [role for role in (*LENGTHS, "wars") if role in columns]
+        self._units = [units_of(role, self._name(role)) for role in self._roles]
+        self._groups: dict[tuple[str, ...], tuple[int, Run, Tally]] = {}  # by their settings
+        self._codes = dict.fromkeys(self._roles, Codes(self._length))
+        self._codes |= dict.fromkeys(("cut-off", "endless"), Codes(words.read_switch))
+        self._codes["outcome"] = Codes(self._label)
+        self._codes["count"] = Codes(lambda cell: read_whole(cell, mark))
 
     def read(self, evidence: Evidence, given: Mapping[str, Any]) -> None:
-        units = [units_of(role, self._name(role)) for role in self._roles]
-        tally, dealing = Tally(units), None
-        start = how_dealt(given)
-        fixed_start = bool(start["deal"] or start["holding"])
-        if self._has_deals():
-            evidence.games, evidence.same_games = Games(units), True
-            chosen = bool(given.get("chosen-deals") or fixed_start)
-            dealing = Dealing(evidence.games, Rules(evidence.rules), start, chosen=chosen)
+        dealing, has_deals = None, self._has_deals()
         with progress("rows", None) as advance:
             while chunk := list(islice(self._table.rows, _CHUNK)):
                 lines, rows = zip(*chunk, strict=True)
                 cells = {role: [row[at] for row in rows] for role, at in self._columns.items()}
-                labels, lengths = self._outcomes(cells, lines), self._length_columns(cells, lines)
-                self._note_no_length(labels, lengths, lines)
-                tally.add(labels, lengths)
-                if dealing and evidence.games:
-                    hands = _hands(cells, lines)
-                    dealing.take(evidence.games.grouped(lines, hands, labels, lengths), tally)
+                labels, lengths = self._add(cells, lines, given)
+                if has_deals:
+                    (_, start, tally), *others = self._groups.values()
+                    for line, *_ in others:
+                        raise InputError(f"line {line} has other rules; give each its own file")
+                    dealing = dealing or Dealing(evidence, self._units, start, given)
+                    groups = dealing.games.grouped(lines, _hands(cells, lines), labels, lengths)
+                    dealing.take(groups, tally)
                 advance(len(chunk))
-        if not tally.labels:
+        counts = sum((tally.labels for *_, tally in self._groups.values()), Counter[int]())
+        if not counts:
             raise InputError("it has a header but no games")
-        meanings = self._meanings(tally, read_labels(given.get("labels")), evidence.notes)
-        start["deck"] = dealing.deck if dealing else start["deck"]
-        run = replace(tally.run(meanings, places=tally.places), **start)
-        check_games(run.games, given)
-        evidence.counting = _counting(run, given, evidence.notes)
-        evidence.runs = [checked(replace(run, counting=evidence.counting))]
-        if dealing and evidence.games:
-            evidence.games.meanings = meanings
-            if dealing.chosen and not fixed_start:
-                evidence.runs = []
-                evidence.notes.append("The deals are taken as chosen, so they are only replayed.")
+        check_games(counts.total(), given)
+        meanings = self._meanings(counts, words.read_labels(given.get("labels")), evidence.notes)
+        runs = []
+        for line, start, tally in (group for group in self._groups.values() if group[2].labels):
+            start = replace(start, deck=dealing.deck) if dealing else start
+            run = tally.run(meanings, places=tally.places, start=start)
+            run = as_histogram(run, list(self._bins), evidence.notes) if self._bins else run
+            evidence.counting = counting_of(run, given, evidence.notes)
+            runs.append((line, checked(without_capped(replace(run, counting=evidence.counting)))))
+        add_runs(evidence, runs)
+        if dealing:
+            dealing.finish(meanings)
+
+    def _add(
+        self, cells: Cells, lines: Sequence[int], given: Mapping[str, Any]
+    ) -> tuple[Array, Array]:
+        """Tally some rows, each under its settings. Returns their labels and lengths."""
+        if ends := cells.get("bin-end"):
+            cells[self._roles[0]] = list(map("{}-{}".format, cells[self._roles[0]], ends))
+        read = {
+            role: codes.column(cells[role], lines, quote(self._name(role)))
+            for role, codes in self._codes.items()
+            if role in cells
+        }
+        labels = read.get("outcome", np.full(len(lines), _UNSAID))
+        for role, label in (("cut-off", _CUT_OFF), ("endless", _ENDLESS)):
+            labels[read.get(role, np.zeros_like(labels)) == 1] = label
+        for label, (spelled, (word, line)) in enumerate(self._words.items(), len(_MEANINGS)):
+            if not line and (labels == label).any():
+                self._words[spelled] = word, lines[int((labels == label).argmax())]
+        lengths = np.array([read[r] for r in self._roles], np.int64).reshape(-1, len(lines)).T
+        rows, columns = np.nonzero(lengths == NO_LENGTH)
+        for at in np.unique(labels[rows], return_index=True)[1]:
+            where = lines[rows[at]], self._name(self._roles[columns[at]])
+            self._no_length.setdefault(int(labels[rows[at]]), where)
+        roles, places = [role for role in SETTINGS if role in cells], defaultdict(list)
+        for at, key in enumerate(zip(*map(cells.__getitem__, roles), strict=True)):
+            places[key].append(at)
+        for key, these in (places or {(): list(range(len(lines)))}).items():
+            if key not in self._groups:
+                with located(f"line {lines[these[0]]}"):
+                    if len(self._groups) == limits.RUNS:
+                        raise InputError(f"the games have over {limits.RUNS:,} different settings")
+                    start = read_setting(dict(zip(roles, key, strict=True)), given)
+                self._groups[key] = lines[these[0]], start, Tally(self._units)
+            weights = read["count"][these] if "count" in read else None
+            self._groups[key][2].add(labels[these], lengths[these], weights)
+        return labels, lengths
 
     def _name(self, role: str) -> str:
         return self._table.header[self._columns[role]]
@@ -100,73 +126,54 @@ class GameFile:
                 f"column {quote(self._name(hands[0]))} holds a hand, but a deal takes p1-hand and "
                 "p2-hand, or else deal; use --column ROLE=NAME, with role ignore to leave one out"
             )
+        if "count" in self._columns and (hands or "deal" in self._columns):
+            raise InputError("role 'count' has no place beside deals, as each is one game")
         return bool(hands) or "deal" in self._columns
 
     def _label(self, cell: str) -> int:
-        self._words.setdefault(spelling(cell), (cell.strip(), 0))
+        self._words.setdefault(words.spelling(cell), (cell.strip(), 0))
         if len(self._words) > _MOST_LABELS:
             raise InputError(f"over {_MOST_LABELS} different labels; use --column outcome=NAME")
-        return 2 + list(self._words).index(spelling(cell))
+        return len(_MEANINGS) + list(self._words).index(words.spelling(cell))
 
-    def _outcomes(self, cells: Mapping[str, list[str]], lines: Sequence[int]) -> Array:
-        labels = self._labels.column(cells["outcome"], lines, quote(self._name("outcome")))
-        for role, label in (("cut-off", _CUT_OFF), ("endless", _ENDLESS)):
-            if role in cells:
-                marked = self._switches.column(cells[role], lines, quote(self._name(role)))
-                labels[marked == 1] = label
-        for label, (key, (word, line)) in enumerate(self._words.items(), 2):
-            if not line and (labels == label).any():
-                self._words[key] = word, lines[int((labels == label).argmax())]
-        return labels
+    def _length(self, cell: str) -> int:
+        if words.is_missing(cell):
+            return NO_LENGTH
+        if "count" in self._columns:
+            return self._bins.setdefault(read_bin(cell, self._mark), len(self._bins))
+        return read_whole(cell, self._mark)
 
-    def _length_columns(self, cells: Mapping[str, list[str]], lines: Sequence[int]) -> Array:
-        read = [self._lengths.column(cells[r], lines, quote(self._name(r))) for r in self._roles]
-        return np.array(read, np.int64).reshape(len(read), len(lines)).T
-
-    def _note_no_length(self, labels: Array, lengths: Array, lines: Sequence[int]) -> None:
-        rows, columns = np.nonzero(lengths == NO_LENGTH)
-        for at in np.unique(labels[rows], return_index=True)[1]:
-            where = lines[rows[at]], self._name(self._roles[columns[at]])
-            self._no_length.setdefault(int(labels[rows[at]]), where)
-
-    def _meanings(self, tally: Tally, chosen: Mapping[str, int], notes: list[str]) -> Array:
-        used = {key: at for at, key in enumerate(self._words, 2) if tally.labels[at]}
-        found = {key: meaning(key, chosen, used) for key in used}
+    def _meanings(self, counts: Counter[int], chosen: Mapping[str, int], notes: list[str]) -> Array:
+        used = {key: at for at, key in enumerate(self._words, len(_MEANINGS)) if counts[at]}
+        found = {key: words.meaning(key, chosen, used) for key in used}
         if unclear := [self._words[key] for key, label in found.items() if label is None]:
-            listed = ", ".join(
-                f"{quote(word) if word else 'an empty cell'} (line {line})"
-                for word, line in unclear[:6]
-            )
+            listed = (f"{quote(w) if w else 'an empty cell'} (line {n})" for w, n in unclear[:6])
             raise InputError(
-                f"cannot tell what {listed} in column {quote(self._name('outcome'))} "
+                f"cannot tell what {', '.join(listed)} in column {quote(self._name('outcome'))} "
                 f"{'means' if len(unclear) == 1 else 'mean'}; say so with --label LABEL=OUTCOME, "
-                f"where OUTCOME is one of {', '.join(LABEL_NAMES.values())}"
+                f"where OUTCOME is one of {', '.join(words.LABELS)}"
             )
-        meanings = np.zeros(2 + len(self._words), np.int64)
-        meanings[:2] = LOOP, UNDECIDED
-        has_loops = tally.labels[_ENDLESS] or LOOP in found.values()
-        read = []
+        meanings = np.array([*_MEANINGS, *[0] * len(self._words)])
+        has_loops, read = counts[_ENDLESS] or LOOP in found.values(), []
         for key, at in used.items():
-            label = found[key] or 0
-            meanings[at] = label = (
-                DRAW if label == TIE and has_loops and key not in chosen else label
+            is_draw = found[key] == TIE and has_loops and key not in chosen
+            meanings[at] = label = DRAW if is_draw else found[key] or 0
+            read.append(
+                f"{quote(self._words[key][0])} as {words.label_text(label)} ({counts[at]:,})"
             )
-            word = quote(self._words[key][0])
-            read.append(f"{word} as {label_text(label)} ({tally.labels[at]:,})")
             if not label & ~ENDED and at in self._no_length and (label != DRAW or has_loops):
                 line, column = self._no_length[at]
                 raise InputError(f"line {line}: a game that ended has no length in {quote(column)}")
         for role, at in (("endless", _ENDLESS), ("cut-off", _CUT_OFF)):
-            if tally.labels[at]:
-                name = LABEL_NAMES[int(meanings[at])]
-                read.append(
-                    f"any marked {quote(self._name(role))} as {name} ({tally.labels[at]:,})"
-                )
-        notes.append(f"Labels: {', '.join(read)}.")
+            if counts[at]:
+                name = words.label_text(_MEANINGS[at])
+                read.append(f"any marked {quote(self._name(role))} as {name} ({counts[at]:,})")
+        unsaid = "It names no winners, so each length is taken as that of a game that ended."
+        notes.append(unsaid if counts[_UNSAID] else f"Labels: {', '.join(read)}.")
         return meanings
 
 
-def _hands(cells: Mapping[str, list[str]], lines: Sequence[int]) -> list[Hands]:
+def _hands(cells: Cells, lines: Sequence[int]) -> list[Hands]:
     if "deal" not in cells:
         return list(zip(_words(cells["p1-hand"]), _words(cells["p2-hand"]), strict=True))
     halves = [cell.split("/" if "/" in cell else "\n") for cell in cells["deal"]]
@@ -185,29 +192,3 @@ def _words(cells: Sequence[str]) -> list[list[str]]:
     if len(joined) != len(cells):
         raise InputError("not plain text; save it as CSV in UTF-8")
     return list(map(str.split, joined))
-
-
-def _counting(run: Run, given: Mapping[str, Any], notes: list[str]) -> Counting:
-    """Games labelled undecided reveal the cap. Any other sign of one only gets a note."""
-    cap = read_count(given["cap"], "cap") if "cap" in given else None
-    capped_as = given.get("capped-as")
-    seen = next((each.seen for each in run.lengths if "rounds" in each.units), None) or {}
-    longest = max((length for counts in seen.values() for length in counts), default=0)
-    last = Counter({label: counts[longest] for label, counts in seen.items()})
-    if cap is None and set(seen.get(UNDECIDED, ())) == {longest}:
-        cap = longest
-    elif cap is None and last.total() >= 3 and longest % 100 in (0, 1) and longest > 1:
-        notes.append(
-            f"{last.total():,} games have the greatest length, {longest:,}. If the simulator gave "
-            f"up there, add --cap {longest - longest % 100}: a cap is neither a loop nor a draw."
-        )
-    if cap is not None and capped_as is None:
-        labels = {rate.label for rate in run.rates if rate.low}
-        if longest >= cap > 0 and UNDECIDED not in labels:
-            labels = set(+last)
-        usual = [label for label in (UNDECIDED, TIE, LOOP, DRAW) if label in labels]
-        if usual or len(labels) == 1:
-            capped_as = LABEL_NAMES[(usual or list(labels))[0]]
-        elif labels == {P1, P2} and longest >= cap:
-            capped_as = "leader"
-    return read_counting({**given, "cap": cap, "capped-as": capped_as})

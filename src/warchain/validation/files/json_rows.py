@@ -1,201 +1,135 @@
 """JSON and JSON Lines as rows of text, a record at a time."""
 
-import io
-import json
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator
 from typing import IO, Any
+
+import ijson
 
 from warchain import limits
 from warchain.errors import InputError
 from warchain.support.parsing import quote
 
-Record = tuple[int, Any]  # its line, and its value
-
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
-_LIST_OF_RECORDS = re.compile(r'"\s*:\s*\[(?=\s*\{)')
-_HEAD_RECORDS = 5_000
-
-
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    record = dict(pairs)
-    if len(record) < len(pairs):
-        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"key {quote(key)} comes twice; keep one")
-    return record
+_PIECE = 1 << 16
+# Neither is JSON, but Python writes NaN, and a loop that prints records leaves a last comma.
+_LOOSE = re.compile(r'(?<![\w"])(NaN|-?Infinity)(?![\w"])|,(?=\s*[\]}])')
+_HUGE = re.compile(r"\d{500}|\[{500}")  # some thousands of either crash ijson
 
 
-# Numbers stay text, since their last digit says how they were rounded.
-_DECODER = json.JSONDecoder(
-    parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_once_each
-)
+class _Record(dict[str, Any]):
+    def __setitem__(self, key: str, value: Any) -> None:
+        if key in self:
+            raise InputError(f"key {quote(key)} comes twice; keep one")
+        super().__setitem__(key, value)
 
 
-class _TooLong(InputError):
-    pass
+def json_records(text: IO[str]) -> tuple[Iterator[tuple[int, dict[str, str]]], dict[str, str]]:
+    """The records, each with its line, and what is said beside them of them all."""
+    prefix, first, outer = _outline(text)
+    if prefix is None:
+        return ((1, _flat(1, record)) for record in _unwrapped(outer)), {}
+    header = outer.pop("columns", None)  # as pandas writes with orient="split"
+
+    def records() -> Iterator[tuple[int, dict[str, str]]]:
+        names = header
+        for line, item in _parsed(text, ijson.items_coro, prefix, map_type=_Record):
+            if isinstance(item, list) and not names:
+                names = item
+                continue
+            if isinstance(item, list) and len(item) == len(names):
+                item = dict(zip(map(str, names), item, strict=True))
+            yield max(line, first), _flat(line, item)
+
+    return records(), _flat(1, outer)
 
 
-class _Scanner:
-    """Reads one value after another from a window on the text."""
-
-    def __init__(self, start: str, rest: IO[str]) -> None:
-        self.text, self.at, self.line, self._rest = start, 0, 1, rest
-
-    def peek(self) -> str:
-        """The first character of the next value, or nothing at the end."""
-        while True:
-            between = _BETWEEN.match(self.text, self.at)
-            self.move(between.end() if between else self.at)
-            if self.at < len(self.text) or not self._more():
-                return self.text[self.at : self.at + 1]
-
-    def move(self, to: int) -> None:
-        self.line += self.text.count("\n", self.at, to)
-        self.at = to
-
-    def value(self) -> Record:
-        while True:
-            try:
-                value, end = _DECODER.raw_decode(self.text, self.at)
-            except json.JSONDecodeError as error:
-                cut_short = "\n" not in self.text[error.pos :]
-                if cut_short and len(self.text) - self.at > limits.ROW_CHARACTERS:
-                    raise _TooLong(
-                        f"line {self.line}: a record is over {limits.ROW_CHARACTERS:,} characters; "
-                        "save the games as JSON Lines or CSV"
-                    ) from None
-                if cut_short and self._more():
-                    continue
-                line = self.line + self.text.count("\n", self.at, error.pos)
-                raise InputError(f"line {line} is not JSON: {error.msg.lower()}") from None
-            except (InputError, RecursionError) as error:
-                raise InputError(f"line {self.line}: {error}") from None
-            line = self.line
-            self.move(end)
-            return line, value
-
-    def items(self) -> Iterator[Record]:
-        """The values of a list whose opening bracket has been passed."""
-        while (first := self.peek()) != "]":
-            if not first:
-                raise InputError(
-                    f"line {self.line}: the list is not closed; is the file cut short?"
-                )
-            yield self.value()
-        self.move(self.at + 1)
-
-    def _more(self) -> bool:
-        more = self._rest.read(1 << 20)
-        self.text, self.at = self.text[self.at :] + more, 0
-        return bool(more)
+def _outline(text: IO[str]) -> tuple[str | None, int, dict[str, Any]]:
+    """ijson's prefix for the list of records, if there is one, its line, and all outside it."""
+    outer, lists, held = ijson.ObjectBuilder(map_type=_Record), dict[str, int](), 0
+    for line, (prefix, event, value) in _parsed(text, ijson.parse_coro):
+        if not prefix and event not in ("map_key", "end_map") and (held or event != "start_map"):
+            return "" if held or event != "start_array" else "item", 1, {}
+        opens = event == "start_map" or (event == "start_array" and prefix == "data.item")
+        if opens and prefix.endswith(".item") and prefix.count(".item") == 1:
+            lists.setdefault(prefix, line)
+        if not prefix.startswith(tuple(lists)):
+            outer.event(event, value)
+            if (held := held + 1) > limits.JSON_VALUES:
+                raise InputError(f"it has over {limits.JSON_VALUES:,} values; save it as CSV")
+    if not held or {"schema", "counts"} <= outer.value.keys():  # as `simulate --json` prints
+        return None, 1, outer.value if held else {}
+    if len(names := [quote(p[:-5]) for p in lists if p != "schema.fields.item"]) > 1:
+        raise InputError(f"both {names[0]} and {names[1]} list records; keep one")
+    return *([(None, 1), *lists.items()][-1]), outer.value
 
 
-def json_table(
-    start: str, rest: IO[str], known: Callable[[str], bool]
-) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    records = (_flat(record) for record in _records(_Scanner(start, rest)))
-    head = list(islice(records, _HEAD_RECORDS))
-    header = list(dict.fromkeys(key for _, record in head for key in record))
-    if not header:
-        raise InputError("it holds no records")
-
-    def rows() -> Iterator[tuple[int, list[str]]]:
-        keys = set(header)
-        for line, record in chain(head, records):
-            if not keys.issuperset(record):
-                for key in filter(known, record.keys() - keys):
-                    raise InputError(f"line {line}: key {quote(key)} is in no earlier record")
-            yield line, [record.get(key, "") for key in header]
-
-    return header, rows()
-
-
-def _records(scanner: _Scanner) -> Iterator[Record]:
-    first = True
-    while opening := scanner.peek():
-        if opening == "[":
-            scanner.move(scanner.at + 1)
-            yield from _named(scanner.items())
-            continue
-        try:
-            line, value = scanner.value()
-        except _TooLong:
-            if not first or not (found := _LIST_OF_RECORDS.search(scanner.text, scanner.at)):
-                raise
-            scanner.move(found.end())
-            yield from scanner.items()
-            while scanner.peek():  # what follows the list describes it, unless it is another
-                if _LIST_OF_RECORDS.search(scanner.text, scanner.at):
-                    raise InputError("it holds more than one list of records; keep one") from None
-                scanner.move(len(scanner.text))
-            return
-        source, at = scanner.text, scanner.at
-        if first and isinstance(value, dict) and not scanner.peek():
-            yield from _unwrapped(line, value, source[:at])
-        else:
-            yield line, value
-        first = False
+def _parsed(text: IO[str], parser: Any, *prefix: str, **options: Any) -> Iterator[tuple[int, Any]]:
+    """What ijson finds, each with its line. It counts no lines, so it is fed one at a time."""
+    text.seek(0)
+    found, line, start, waiting, rest = ijson.sendable_list(), 1, 0, 0, ""
+    sink = parser(found, *prefix, multiple_values=True, **options)
+    try:
+        while piece := text.readline(_PIECE):
+            if len(piece) >= 500 and _HUGE.search(piece):
+                raise InputError("a number is too long, or lists are nested too deeply")
+            sent = rest + piece.lstrip("\ufeff").rstrip("\x1a")
+            # What ends a piece waits for the next, which shows whether it is loose.
+            rest = sent[len(sent.rstrip(", \t\n-NaInfity")) :]
+            sent = _LOOSE.sub(lambda loose: "null" * bool(loose[1]), sent.removesuffix(rest))
+            sink.send((sent or " ").encode())
+            start = start or line * ("{" in piece)
+            waiting = 0 if found or "." in "".join(prefix) else waiting + len(piece)
+            if max(waiting, len(rest)) > limits.ROW_CHARACTERS:
+                raise InputError(f"a record is over {limits.ROW_CHARACTERS:,} characters")
+            for item in found:
+                yield start or line, item
+                start = 0
+            if found and (prefix == ("",) or (not prefix and found[-1][:2] == ("", "end_map"))):
+                rest = rest.replace(",", "", 1)
+            line += piece.endswith("\n")
+            found.clear()
+        sink.send(rest.encode() + b" ")
+        sink.close()
+    except ArithmeticError:
+        raise InputError(f"line {line}: a number is too large") from None
+    except ValueError as error:
+        raise InputError(f"line {line}: {error}") from None
+    except ijson.JSONError as error:
+        cause = (
+            str(error).partition("\n")[0].rpartition("error: ")[2] if piece else "it is cut short"
+        )
+        raise InputError(f"line {line} is not JSON: {cause}") from None
 
 
-def _named(items: Iterator[Record]) -> Iterator[Record]:
-    """A list of lists has its header first."""
-    header = None
-    for line, item in items:
-        if isinstance(item, list) and header is None:
-            header = list(map(str, item))
-        elif isinstance(item, list) and header is not None and len(item) == len(header):
-            yield line, dict(zip(header, item, strict=True))
-        else:
-            yield line, item
+def _unwrapped(whole: dict[str, Any]) -> list[Any]:
+    """One object holds a list a column, or a record under each name, or else is one record."""
+    parts = list(whole.values())
+    if all(isinstance(v, list) or (isinstance(v, dict) and "".join(v).isdigit()) for v in parts):
+        columns = [list(v.values()) if isinstance(v, dict) else v for v in parts]
+        if len(set(map(len, columns))) == 1:
+            return [dict(zip(whole, row, strict=True)) for row in zip(*columns, strict=True)]
+    if parts and all(isinstance(v, dict) for v in parts):
+        alike = len(parts) > 1 and all(v.keys() == parts[0].keys() for v in parts)
+        return parts if "".join(whole).isdigit() or (alike and "games" in parts[0]) else [whole]
+    return [whole]
 
 
-def _unwrapped(line: int, whole: dict[str, Any], source: str) -> Iterator[Record]:
-    """One object is a row of totals, or wraps a list of records, or holds a list a column."""
-    lists = [k for k, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
-    if "schema" in whole and "counts" in whole:  # as `simulate --json` prints
-        yield line, whole
-    elif len(lists) > 1:
-        raise InputError(f"both {quote(lists[0])} and {quote(lists[1])} list records; keep one")
-    elif lists:
-        opening = re.search(re.escape(json.dumps(lists[0])) + r"\s*:\s*\[", source)
-        if opening is None:
-            yield from ((line, item) for item in whole[lists[0]])
-            return
-        scanner = _Scanner(source, io.StringIO())
-        scanner.move(opening.end())  # read it again, for the line of each record
-        yield from scanner.items()
-    elif whole and all(isinstance(value, list | dict) for value in whole.values()):
-        columns = [list(v.values()) if isinstance(v, dict) else v for v in whole.values()]
-        indexed = all(isinstance(v, list) or all(map(str.isdigit, v)) for v in whole.values())
-        if indexed and len(set(map(len, columns))) == 1:
-            yield from (
-                (line, dict(zip(whole, r, strict=True))) for r in zip(*columns, strict=True)
-            )
-        else:
-            yield line, whole
-    else:
-        yield line, whole
-
-
-def _flat(record: Record) -> tuple[int, dict[str, str]]:
-    line, value = record
+def _flat(line: int, value: object) -> dict[str, str]:
     if not isinstance(value, dict):
         raise InputError(f'line {line}: {quote(value)} is not a record such as {{"outcome": "p1"}}')
-    flat = {}
+    flat: dict[str, str] = {}
     for key, item in value.items():
-        if isinstance(item, str):
-            flat[key] = item
-        elif isinstance(item, dict):
+        if isinstance(item, dict):
             flat |= {f"{key}.{inner}": _text(part) for inner, part in item.items()}
         else:
             flat[key] = _text(item)
-    return line, flat
+    return flat
 
 
 def _text(value: object, depth: int = 0) -> str:
-    if isinstance(value, list) and depth < 2:
-        between = " / " if value and isinstance(value[0], list) else " "  # two hands, or one
-        return between.join(_text(each, depth + 1) for each in value)
-    return "" if value is None else str(value)
+    if not isinstance(value, list | dict):
+        return "" if value is None else str(value)
+    if isinstance(value, dict) or depth == 2:
+        return "..."
+    between = " / " if value and isinstance(value[0], list) else " "  # two hands, or one
+    return between.join(_text(each, depth + 1) for each in value)

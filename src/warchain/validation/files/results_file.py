@@ -5,13 +5,15 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from warchain.errors import InputError
 from warchain.support.parsing import quote, read_name
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.figures import decimal_mark
 from warchain.validation.evidence.runs import RATES
 from warchain.validation.files import columns
 from warchain.validation.files.game_file import GameFile
-from warchain.validation.files.tables import Row, open_table
+from warchain.validation.files.settings import read_setting
+from warchain.validation.files.tables import open_table
 from warchain.validation.files.totals_file import TotalsFile
 
 _MARKS = {"point": ".", "comma": ","}
@@ -19,35 +21,40 @@ _HEAD_ROWS = 1_000
 
 
 def read_results(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> None:
-    chosen = columns.read_chosen(given.get("columns"))
-    with open_table(path, lambda name: columns.is_known(name, chosen)) as table:
-        found = columns.find_columns(table.header, chosen)
+    chosen, notes = columns.read_chosen(given.get("columns")), evidence.notes
+    with open_table(path, chosen, given.get("sheet")) as table:
         head = list(islice(table.rows, _HEAD_ROWS))
-        table = table._replace(rows=chain(head, table.rows))
-        if "outcome" in found:
-            outcomes = [row[found["outcome"]] for _, row in head]
-            columns.refuse_weights(table.header, found, chosen, outcomes)
+        table, rows = table._replace(rows=chain(head, table.rows)), [row for _, row in head]
+        by_game, found = columns.find_columns(table.header, chosen, rows)
+        # Beside games, a column named deck may well hold something else, such as the cards.
+        for role in [r for r in columns.SETTINGS if by_game and rows and r in found]:
+            try:
+                if role not in chosen.values() and not role.endswith("-strategy"):
+                    read_setting({role: rows[0][found[role]]}, {})
+            except InputError as error:
+                notes.append(f"Column {quote(table.header[found.pop(role)])} is not used: {error}.")
         if "decimal" in given:
             mark: str | None = _MARKS[read_name(given["decimal"], _MARKS, "decimal mark")]
         else:
-            mark = _likely_mark(head, found, table.marks)
-        kind = "a row a game" if "outcome" in found else "a row of totals a run"
+            mark = _likely_mark(rows, found, by_game, table.marks)
+        kind = "a row of totals a run" if "cards" not in found else "wins by cards dealt"
+        kind = "frequencies" if "count" in found else "a row a game" if by_game else kind
         kind += ", decimal commas" if mark == "," else ""
-        evidence.notes.append(
-            f"Read {quote(path.name)}: {table.form}, {kind}. "
-            + columns.describe(table.header, found)
-        )
-        (GameFile if "outcome" in found else TotalsFile)(table, found, mark).read(evidence, given)
-        if table.skipped:
-            lines = ", ".join(map(str, table.skipped[:5])) + (", ..." if table.skipped[5:] else "")
-            evidence.notes.append(f"Left out as a sum or mean of other rows: line {lines}.")
+        used = columns.describe(table.header, found)
+        notes.insert(0, f"Read {quote(path.name)}: {table.form}, {kind}. {used}")
+        (GameFile if by_game else TotalsFile)(table, found, mark).read(evidence, given)
+        if lines := [str(line) for line, _ in table.sums]:
+            listed = ", ".join(lines[:5]) + (", ..." if lines[5:] else "")
+            notes.append(f"Left out as a sum or mean of other rows: line {listed}.")
 
 
-def _likely_mark(head: list[Row], found: Mapping[str, int], usual: str) -> str | None:
+def _likely_mark(
+    rows: list[list[str]], found: Mapping[str, int], by_game: bool, usual: str
+) -> str | None:
     """The decimal mark that the cells show, or else the only one usual in the file's form."""
-    whole = columns.LENGTHS if "outcome" in found else ("games", *RATES, "longest")
+    whole = (*columns.LENGTHS, "count") if by_game else ("games", *RATES, "longest")
     places = [found[role] for role in whole if role in found and len(usual) > 1]
-    counts = (row[at] for _, row in head for at in places)
-    cards = {found.get(role) for role in ("deal", "p1-hand", "p2-hand", "deck", "holding")}
-    cells = (cell for _, row in head for at, cell in enumerate(row) if at not in cards)
-    return decimal_mark(cells, counts) or (usual if len(usual) == 1 else None)
+    cards = {found.get(role) for role in ("deal", "p1-hand", "p2-hand", *columns.SETTINGS)}
+    cells = (cell for row in rows for at, cell in enumerate(row) if at not in cards)
+    mark = decimal_mark(cells, (row[at] for row in rows for at in places))
+    return mark or (usual if len(usual) == 1 else None)

@@ -1,9 +1,10 @@
 """A results file as a header and a stream of rows, however it was saved."""
 
 import csv
-import io
+import pickle
 import re
-from collections.abc import Callable, Iterable, Iterator
+import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -11,21 +12,25 @@ from typing import IO, NamedTuple
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.support.parsing import encoding_of, file_path, quote
-from warchain.validation.evidence.labels import meaning, spelling
-from warchain.validation.files.json_rows import json_table
+from warchain.support.parsing import quote
+from warchain.support.reading import as_text, opened
+from warchain.validation.evidence.labels import meaning, plain, spelling
+from warchain.validation.files.columns import Chosen, is_known, is_setting
+from warchain.validation.files.json_rows import json_records
+from warchain.validation.files.workbook import is_workbook, sheets
 
 Row = tuple[int, list[str]]  # its line, and as many cells as the header has
-_Header = tuple[int, str, list[str]]  # its place among the lines, its separator and its cells
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 _HEAD_LINES = 100
 _NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 _RULE = re.compile(r"[-:=+|\s]+")
-_JSON = re.compile(r"""\s*(\[\s*[\[{"\]]|\[\s*$|\{)""")
+_JSON = re.compile(r"""[\s\ufeff]*(\[\s*[\[{"\]]|\[\s*$|\{)""")
 _COMMENT = re.compile(r"```|#(?!\d+$|[A-Z/0]+[!?]?$)")  # not game #12, nor a spreadsheet's #N/A
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
+_UNSEEN = re.compile(
+    r"\x1b\[[\d;]*m|\ufeff|\x1a"
+)  # a terminal's colours, and marks of a file's ends
+_SUMMARY = re.compile(r"((grand )?totals?|sum|average|mean):?", re.IGNORECASE)
 
 
 class Table(NamedTuple):
@@ -33,87 +38,112 @@ class Table(NamedTuple):
     rows: Iterator[Row]
     form: str  # in words
     marks: str  # the decimal marks that are usual in this form
-    skipped: list[int]  # lines that sum up the others, once the rows have been read
+    sums: list[Row]  # rows headed Total or the like, set aside as the others are read
 
 
 @contextmanager
-def open_table(path: Path, known: Callable[[str], bool]) -> Iterator[Table]:
-    """`known` says whether a cell names a column that is of use, which finds the header."""
-    try:
-        with file_path(path).open("rb") as raw:
-            text = io.TextIOWrapper(raw, encoding_of(raw.peek(4096)), errors="replace")
-            start = text.read(1 << 16)
-            if "\0" in start:
-                raise InputError("not plain text; save it as CSV in UTF-8")
-            if _JSON.match(start) or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
-                yield Table(*json_table(start, text, known), "JSON", ".", [])
-            else:
-                start += text.readline(limits.ROW_CHARACTERS)
-                lines = chain(io.StringIO(start), _lines(text))
-                yield _text_table(map(_uncoloured, lines), known)
-    except OSError as error:
-        raise InputError(str(error.strerror).lower()) from None
+def open_table(path: Path, chosen: Chosen, sheet: str | None) -> Iterator[Table]:
+    """`chosen` has the columns that the user named, which help to find the header."""
+    with opened(path) as file, tempfile.SpooledTemporaryFile(1 << 20) as spare:
+        if is_workbook(file):
+            every = sheets(file, sheet)
+            tables = {name: t for name, lines in every.items() if (t := _table(lines, chosen))}
+            if len(tables) != 1:
+                raise InputError(
+                    f"{len(tables)} of its sheets ({', '.join(map(quote, every))}) have a header "
+                    "that is known; choose one with --sheet NAME, or name a column with --column"
+                )
+            ((name, table),) = tables.items()
+            yield table._replace(form=f"sheet {quote(name)} of {len(every)}", marks=".")
+            return
+        if sheet is not None:
+            raise InputError("it is no workbook, so leave out --sheet")
+        text = as_text(file)
+        if "\0" in (start := text.read(1 << 16)):
+            raise InputError("not plain text; save it as CSV in UTF-8, or as .xlsx or .ods")
+        if _JSON.match(start) or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+            yield _json_table(text, chosen, spare)
+        else:
+            yield _table(_lines(text), chosen) or _not_a_table(_lines(text))
+
+
+def _not_a_table(lines: Iterator[str]) -> Table:
+    """What is made of text in which no header is found. `lines` starts from the top."""
+    if not (first := next(filter(None, map(str.strip, lines)), None)):
+        raise InputError("it is empty")
+    raise InputError(
+        f"no row names a column that is known, and the first is {quote(first)}; add a header "
+        "such as outcome,rounds, or name a column with --column outcome=NAME"
+    )
+
+
+def _json_table(text: IO[str], chosen: Chosen, spare: IO[bytes]) -> Table:
+    """Any record may bring a new key, so all wait in `spare` until the header is known."""
+    records, beside = json_records(text)
+    keys, chunks = dict[str, str](), 0
+    while chunk := list(islice(records, 4096)):
+        keys |= dict.fromkeys(chain.from_iterable(record for _, record in chunk), "")
+        if len(keys) > limits.COLUMNS:
+            raise InputError(f"its records have over {limits.COLUMNS:,} different keys")
+        pickle.dump(chunk, spare)
+        chunks += 1
+    if not keys:
+        raise InputError("it holds no records")
+    keys |= {key: cell for key, cell in beside.items() if is_setting(key) or plain(key) in chosen}
+    spare.seek(0)
+    kept = chain.from_iterable(pickle.load(spare) for _ in range(chunks))
+    rows = ((line, list((keys | record).values())) for line, record in kept)
+    unused = ", ".join(quote(key) for key in islice((k for k in beside if k not in keys), 8))
+    return Table(list(keys), rows, "JSON" + (unused and f" (less its outer {unused})"), ".", [])
 
 
 def _lines(text: IO[str]) -> Iterator[str]:
+    text.seek(0)
     while line := text.readline(limits.ROW_CHARACTERS):
         if len(line) == limits.ROW_CHARACTERS:
             raise InputError(f"it has a line of over {limits.ROW_CHARACTERS:,} characters")
-        yield line
+        yield _UNSEEN.sub("", line)
 
 
-def _uncoloured(line: str) -> str:
-    """A table that was printed for a terminal may hold its colour codes."""
-    return _COLOUR.sub("", line) if "\x1b" in line else line
-
-
-def _text_table(lines: Iterator[str], known: Callable[[str], bool]) -> Table:
+def _table(lines: Iterator[str], chosen: Chosen) -> Table | None:
+    """The header is the line with the most known names, under whichever separator gives them."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     head = list(islice(lines, _HEAD_LINES))
-    found = _find_header(head, known)
-    if found is None:
-        first = next((line.strip() for line in head if line.strip()), None)
-        if first is None:
-            raise InputError("it is empty")
-        raise InputError(
-            f"no row names a column that is known, and the first is {quote(first)}; add a header "
-            "such as outcome,rounds, or name a column with --column outcome=NAME"
-        )
-    at, separator, header = found
-    skipped: list[int] = []
+    found = (each for separator in _SEPARATORS for each in _headers(head, separator, chosen))
+    _, at, separator, header = max(found, key=lambda each: each[0], default=((), 0, "", []))
+    if not header:
+        return None
+    sums: list[Row] = []
     split = _split(chain(head[at + 1 :], lines), separator, at + 1)
-    rows = _rows(split, header, skipped, trimmed=separator not in "| ")
+    rows = _rows(split, header, sums, trimmed=separator not in "| ")
     form = "one column" if len(header) == 1 else f"columns between {_SEPARATORS[separator]}"
     form += f", header on line {at + 1}" if at else ""
-    return Table(header, rows, form, {";": ".,", "\t": ".,"}.get(separator, "."), skipped)
+    return Table(header, rows, form, ".," if separator in ";\t" else ".", sums)
 
 
-def _find_header(head: list[str], known: Callable[[str], bool]) -> _Header | None:
-    """The line with the most known names, under whichever separator gives them."""
-    best, found = (False, 0, 0), None
-    for separator in _SEPARATORS:
-        width = 0  # of the first line that could be a header
-        for at, line in enumerate(head):
-            try:
-                cells = [cell.strip() for _, row in _split([line], separator, 0) for cell in row]
-            except InputError:
-                continue
-            names, filled = list(filter(known, cells)), sum(map(bool, cells))
-            if not names or any(map(_NUMBER.fullmatch, cells)):
-                continue
-            if filled == width and all(meaning(spelling(name), {}, ()) for name in names):
-                continue  # a game such as p1,p2, though those could head totals
-            width = width or filled
-            if separator == " " and cells[0] == "#" and _is_block(head[at + 1 :], len(cells) - 1):
-                del cells[0]  # numpy writes its header as a comment
-            # A title may hold a column's name, and any line splits at its spaces.
-            score = separator != " ", len(names), filled
-            if score > best and (separator != " " or _is_block(head[at + 1 :], len(cells))):
-                best, found = score, (at, separator, cells)
-    return found
-
-
-def _is_block(lines: list[str], width: int) -> bool:
-    return all(len(line.split()) in (0, width) for line in lines[:2])
+def _headers(
+    head: list[str], separator: str, chosen: Chosen
+) -> Iterator[tuple[tuple[int, ...], int, str, list[str]]]:
+    """Each line that could be the header: a score, its place, the separator and its cells."""
+    width = 0  # of the first
+    for at, line in enumerate(head):
+        cells = [cell.strip() for _, row in _split([line], separator, 0) for cell in row]
+        names, filled = [c for c in cells if is_known(c, chosen)], list(filter(None, cells))
+        # pandas numbers the columns that have no names.
+        numbered = not width and filled == list(map(str, range(len(filled))))
+        if not names or (any(map(_NUMBER.fullmatch, set(cells) - set(names))) and not numbered):
+            continue
+        if all(map(_NUMBER.fullmatch, filled)) and not numbered:
+            continue
+        if len(filled) in (width, 1) and all(meaning(spelling(name), {}, ()) for name in names):
+            continue  # a game such as p1,p2, though those could head totals
+        width = width or len(filled)
+        below = {len(line.split()) for line in head[at + 1 : at + 3]} - {0}
+        if separator == " " and cells[0] == "#" and below <= {len(cells) - 1}:
+            del cells[0]  # numpy writes its header as a comment
+        # A title may hold a column's name, and any line splits at its spaces.
+        if separator != " " or below <= {len(cells)}:
+            yield (separator != " ", len(set(names)), len(filled)), at, separator, cells
 
 
 def _split(lines: Iterable[str], separator: str, before: int) -> Iterator[Row]:
@@ -125,53 +155,45 @@ def _split(lines: Iterable[str], separator: str, before: int) -> Iterator[Row]:
         return
     if separator == " ":
         lines = (" ".join(line.split()) for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    number = before + 1
+    reader, number = csv.reader(lines, delimiter=separator, skipinitialspace=True), before + 1
     try:
         for row in reader:
             yield number, row
-            if row and reader.line_num + before > number and separator in max(row, key=_breaks):
-                _refuse_open_quote(row, separator, number)
+            # A cell may hold line breaks, but one that holds whole rows has swallowed them.
+            inner = (line for cell in row for line in cell.split("\n")[1:])
+            if reader.line_num + before > number and any(
+                line.count(separator) >= max(len(row) - 1, 1) for line in inner
+            ):
+                raise csv.Error
             number = before + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {number}: {error}; is a quotation mark left open?") from None
+    except csv.Error:
+        raise InputError(f"line {number}: a quotation mark is left open; close it") from None
 
 
-def _breaks(cell: str) -> int:
-    return cell.count("\n")
-
-
-def _refuse_open_quote(row: list[str], separator: str, number: int) -> None:
-    """A cell may hold line breaks, but one that holds whole rows has swallowed them."""
-    inner = max(row, key=_breaks).split("\n")[1:]
-    if any(line.count(separator) >= max(len(row) - 1, 1) for line in inner):
-        raise InputError(f"line {number}: a quotation mark is left open; close it or remove it")
-
-
-def _rows(
-    rows: Iterator[Row], header: list[str], skipped: list[int], trimmed: bool
-) -> Iterator[Row]:
+def _rows(rows: Iterator[Row], header: list[str], sums: list[Row], trimmed: bool) -> Iterator[Row]:
     """Rows may be short only where writers trim empty cells: elsewhere the cells have slipped."""
-    width, plain = len(header), [cell.lower() for cell in header]
+    width, names = len(header), [cell.lower() for cell in header]
     ordinary: set[str] = set()  # first cells that have been seen to start a row of data
     for number, row in rows:
         if len(row) == width and (row[0].isdigit() or row[0] in ordinary):
             yield number, row
             continue
-        cells = [cell.strip().lstrip("\ufeff\x1a") for cell in row]
+        cells = [cell.strip() for cell in row]
         first = next(filter(None, cells), "")
-        if not first or _COMMENT.match(cells[0]):
+        if not first or [cell.lower() for cell in cells] == names:  # files joined end to end
             continue
-        if [cell.lower() for cell in cells] == plain:  # files joined end to end
-            continue
-        if _SUMMARY.fullmatch(first):
-            skipped.append(number)
-            continue
-        if any(cells[width:]) or (len(cells) < width and not trimmed):
+        if _COMMENT.match(cells[0]) or _SUMMARY.fullmatch(first):
+            game = any(meaning(spelling(cell), {}, ()) for cell in cells[1:])
+            if _SUMMARY.fullmatch(first) and not game and len(sums) < limits.RUNS:
+                sums.append((number, (cells + [""] * width)[:width]))
+                continue
+            if len(cells) != width or not (game or any(map(_NUMBER.fullmatch, cells[1:]))):
+                continue
+        elif any(cells[width:]) or (len(cells) < width and not trimmed):
             raise InputError(
                 f"line {number} has {len(cells)} cells and the header {width}; "
                 "give each column one cell, in quotation marks if it holds the separator"
             )
-        if cells[0] and cells[0].lower() != plain[0] and len(ordinary) < 1000:
+        elif cells[0] and cells[0].lower() != names[0] and len(ordinary) < 1000:
             ordinary.add(row[0])
         yield number, (cells + [""] * width)[:width]

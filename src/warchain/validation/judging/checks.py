@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from warchain.result import counted
 from warchain.support import intervals
@@ -15,9 +16,9 @@ from warchain.support.quantity import Quantity
 from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.figures import Figure
 from warchain.validation.evidence.labels import DRAW, ENDED, LOOP, P1, P2, TIE, UNDECIDED
-from warchain.validation.evidence.runs import Lengths, Rate, Run
+from warchain.validation.evidence.runs import MEDIAN, OPEN, Lengths, Rate, Run
 from warchain.validation.judging import significance
-from warchain.validation.judging.reference import Reference, measured, spots_loops
+from warchain.validation.judging.reference import Reference, Sampled, measured, spots_loops
 from warchain.validation.validate_result import Check
 
 _NAMES = {P1: "P1 wins", P2: "P2 wins", DRAW: "draws", LOOP: "loops", UNDECIDED: "undecided"}
@@ -34,9 +35,10 @@ class Tested(NamedTuple):
     undecided: bool = False  # whether the doubt is that reference games were too long
 
 
-def rate_name(label: int, top: int | None = None) -> str:
+def rate_name(label: int, top: int | None = None, rank: str | None = None) -> str:
     if top is not None:
-        return f"P1 wins with {counted(top, 'top card')}"
+        cards = f"{top} of rank {rank}" if rank else counted(top, "top card")
+        return f"{rate_name(label)} {'with' if label == P1 else 'when P1 has'} {cards}"
     parts = [name for bit, name in _NAMES.items() if label & bit]
     return "ties" if label == TIE else " + ".join(parts)
 
@@ -47,15 +49,21 @@ def check_run(run: Run, counting: Counting, reference: Reference, level: float) 
     Where the unit of length is not stated, the first possible unit that passes at `level` is
     taken, or else the one that comes closest.
     """
-    tests = [_rate(rate, reference) for rate in _rates(run, counting)]
+    tests = [
+        _rate(rate, rate_name(*key), reference.share(*key), reference)
+        for rate in _rates(run, counting)
+        for key in [(rate.label, rate.top, rate.rank)]
+    ]
     for lengths in run.lengths:
         units = [counting.unit] if counting.unit else lengths.units
         tried = [list(_LengthChecks(run, counting, reference, u).of(lengths)) for u in units]
-        least = [min((test.check.p_value for test in each), default=1) for each in tried]
-        passing = (
-            at for at, p_value in enumerate(least) if p_value > level or p_value == max(least)
-        )
-        tests += tried[next(passing) if max(least) > significance.LEAST else 0]
+        tests += _first_to_pass(tried, level)
+    if wars := run.wars:
+        tried = [list(_LengthChecks(run, counting, reference, u).of(wars)) for u in wars.units]
+        tests += _first_to_pass(tried, level)
+    if run.stronger:
+        assert isinstance(reference, Sampled)
+        tests += _first_to_pass([[test] for test in _stronger(run.stronger, reference)], level)
     return [
         test._replace(
             check=replace(test.check, run=run.name or None),
@@ -63,6 +71,25 @@ def check_run(run: Run, counting: Counting, reference: Reference, level: float) 
         )
         for test in tests
     ]
+
+
+def _first_to_pass(readings: Sequence[list[Tested]], level: float) -> list[Tested]:
+    least = [min((test.check.p_value for test in each), default=1) for each in readings]
+    passing = (at for at, p_value in enumerate(least) if p_value > level or p_value == max(least))
+    return readings[next(passing) if max(least) > significance.LEAST else 0]
+
+
+def _stronger(rate: Rate, reference: Sampled) -> Iterator[Tested]:
+    """A count is of all games. A percentage may leave out equal hands, or games that nobody won."""
+    shares = reference.stronger()
+    for among, share in shares.items():
+        part = (share.games or 0) / (shares["all games"].games or 1)
+        if among != "all games" and not (part and rate.text.endswith("%")):
+            continue
+        games = max(round(rate.games * part), 1)
+        low, high = rate.low * games // rate.games, -(-rate.high * games // rate.games)
+        scaled = rate._replace(low=low, high=high, games=games)
+        yield _rate(scaled, f"stronger hand wins, of {among}", share, reference)
 
 
 def check_shuffle(run: Run) -> list[Tested]:
@@ -117,10 +144,9 @@ def _rates(run: Run, counting: Counting) -> list[Rate]:
     return [*run.rates, merged]
 
 
-def _rate(rate: Rate, reference: Reference) -> Tested:
-    share = reference.share(rate.label, rate.top)
+def _rate(rate: Rate, name: str, share: significance.Share, reference: Reference) -> Tested:
     open_share = (share.high - share.low) / (share.games or 1)
-    name, claimed = rate_name(rate.label, rate.top), (rate.low + rate.high) / 2 / rate.games
+    claimed = (rate.low + rate.high) / 2 / rate.games
     p_value = significance.rate_test(rate.low, rate.high, rate.games, share)
     check = _check(name, claimed, reference, expected=share.quantity, p_value=p_value, percent=True)
     if share.quantity and open_share > 1e-6:
@@ -147,16 +173,20 @@ class _LengthChecks:
             seen = sum(parts, Counter[int]())
             if not seen or not len(self._expected.values):
                 return  # if games end on one side only, the checks of the rates will show it
-            yield self._distribution(seen)
+            yield self._distribution([(length, length, n) for length, n in sorted(seen.items())])
             longest, games = max(seen), seen.total()
             if games >= 3 * _FEWEST_ENDED:
                 total = sum(length * count for length, count in seen.items())
                 mean = Figure(Fraction(total, seen.total()), Fraction(0))
         if mean is not None:
             yield self._mean(mean, games)
+        if lengths.bins and len(self._expected.values):
+            yield self._distribution(lengths.bins)
+        for share, figure in lengths.quantiles:
+            yield self._quantile(share, figure, games)
         # A longest game that is as long as the cap may well be one that was cut off.
         if longest is not None and (lengths.seen or longest != self._cap):
-            yield self._longest(longest, games)
+            yield self._longest(longest, lengths.longest_to or longest, games)
 
     def _mean(self, mean: Figure, games: float) -> Tested:
         expected, doubt, value = self._expected, self._doubt, float(mean.value)
@@ -169,11 +199,40 @@ class _LengthChecks:
             low, high = float(mean.value - mean.margin), float(mean.value + mean.margin)
             p_value = significance.mean_test(low, high, games, expected)
         places = len(str((mean.margin * 2).denominator)) - 1 if mean.margin else 2
-        name, text = f"mean {self._unit}", f"{value:,.{min(places, 4)}f}"
+        name, text = f"mean {self._unit}", mean.text or f"{value:,.{min(places, 4)}f}"
         check = _check(name, value, self._reference, expected=expected.mean, p_value=p_value)
         return Tested(replace(check, claimed_text=text), float(mean.margin) / max(value, 1), doubt)
 
-    def _longest(self, longest: int, games: float) -> Tested:
+    def _quantile(self, share: Fraction, figure: Figure, games: float) -> Tested:
+        named = {0: "shortest, in", MEDIAN: "median"}.get(share)
+        name = f"{named or f'{float(100 * share):g}% quantile of'} {self._unit}"
+        expected, value = self._expected, float(figure.value)
+        text = figure.text or f"{value:,.10g}"
+        if not len(expected.values):
+            p_value = float(expected.sampled)
+            check = _check(name, value, self._reference, expected=None, p_value=p_value)
+            return Tested(check, doubt=self._doubt or "no game of the reference ended")
+        # Where that game of so many falls: half the time, and 95 times in 100.
+        size, inverse = max(games, 1), expected.inverse_size
+        place = min(max(float(share) * (size + 1), 1), size)
+        shares = special.betaincinv(place, size + 1 - place, [0.5, 0.025, 0.975])
+        below = expected.weights.cumsum() / expected.weights.sum()
+        places = np.searchsorted(below, shares).clip(max=len(below) - 1)
+        last = expected.values[expected.values < OPEN].max(initial=0)
+        median, low, high = np.minimum(expected.values[places], last).tolist()
+        shown = f"usually {low:,}" + (f" to {high:,}" if high > low else "")
+        shown += " or less" * bool(shares[1] < inverse) + " or more" * bool(high == last > low)
+        claim = float(figure.low), float(figure.high)
+        p_value = significance.quantile_test(share, *claim, games, expected)
+        usual = Quantity(median, low, high)
+        check = _check(name, value, self._reference, expected=usual, p_value=p_value)
+        # The slack is the share of games that the figure's margin covers.
+        inside = (expected.values > claim[0] + 1) & (expected.values < claim[1])
+        slack = float(expected.weights[inside].sum() / expected.weights.sum()) / 2
+        slack = slack if 0 < share < 1 else 1  # one extreme game says little of any rate
+        return Tested(replace(check, claimed_text=text, expected_text=shown), slack, self._doubt)
+
+    def _longest(self, longest: int, up_to: int, games: float) -> Tested:
         name, expected = f"longest, in {self._unit}", self._expected
         values, weights, sampled = expected.values, expected.weights, expected.sampled
         if not len(values):
@@ -192,23 +251,26 @@ class _LengthChecks:
             upto = "" if low == high else f" to {high:,}" if high else " or more"
             text = f"usually {low:,}{upto}"
             usual = Quantity(float(median), low and float(low), high and float(high))
-        p_value = significance.longest_test(longest, games, expected)
+        p_value = significance.longest_test(longest, games, expected, up_to)
         check = _check(name, longest, self._reference, expected=usual, p_value=p_value)
+        if up_to > longest:
+            check = replace(check, claimed_text=f"{longest:,} to {up_to:,}")
         return Tested(replace(check, expected_text=text), doubt=self._doubt)
 
-    def _distribution(self, seen: Counter[int]) -> Tested:
+    def _distribution(self, bins: Sequence[tuple[int, int, int]]) -> Tested:
         """The figure shown is the share of games ended by the length where the two differ most."""
         name, expected = f"distribution of {self._unit}", self._expected
-        values, counts = np.array(sorted(seen.items()), np.int64).T
-        p_value, point, reached = significance.distribution_test(values, counts, expected)
-        share = float(counts[values <= point].sum() / counts.sum())
+        values, ends, counts = np.array(bins, np.int64).T
+        found = significance.distribution_test(values, counts, expected, ends)
+        p_value, point, share, reached = found
         right: Quantity | None = Quantity(reached, max(reached - 1e-8, 0), min(reached + 1e-8, 1))
         if expected.sampled:
             right = intervals.rate(round(reached), int(expected.weights.sum()))
         check = _check(name, share, self._reference, expected=right, p_value=p_value, percent=True)
         shown = check.expected_text if expected.sampled else f"{100 * reached:.4g}%"
         check = replace(check, claimed_text=f"{100 * share:.4g}% by {point:,}", expected_text=shown)
-        return Tested(check, doubt=self._doubt)
+        blurred = len(bins) < 2 < ends[0] - values[0] or (ends[:-1] > values[1:]).any()
+        return Tested(check, slack=float(blurred), doubt=self._doubt)
 
 
 def _check(

@@ -17,7 +17,7 @@ from warchain.odds.result import ExactResult
 from warchain.support.progress import in_stages, unshown
 from warchain.validation.evidence.counting import Counting, base_unit
 from warchain.validation.evidence.labels import ENDED, LOOP
-from warchain.validation.evidence.runs import Options, Run
+from warchain.validation.evidence.runs import OPEN, Lengths, Options, Run
 from warchain.validation.judging.reference import Exact, Reference, Sampled, measured, spots_loops
 from warchain.validation.judging.sample import Sample, Sampling
 
@@ -43,10 +43,11 @@ def exact_reference(
         return None
     if counting.capped_in_mean or any(base_unit(unit)[0] != "rounds" for unit in units):
         return None
+    if run.wars or run.stronger or any(rate.rank for rate in run.rates):
+        return None
     last = None
     if rules.random:
-        seen = [max(c) for each in run.lengths for c in (each.seen or {}).values() if c]
-        longest = max([0, *seen, *(each.longest or 0 for each in run.lengths)])
+        longest = max((_reach(each) for each in run.lengths), default=0)
         if longest > limits.LENGTHS:
             return None
         last = min(max(longest + 1, counting.cap or 0, 500), limits.LENGTHS)
@@ -54,6 +55,14 @@ def exact_reference(
     if result and _is_enough(result, counting, measured(run, counting) if units else ENDED):
         return Exact(result, counting, spots_loops(run))
     return None
+
+
+def _reach(lengths: Lengths) -> int:
+    """The greatest length that is claimed, and so the last whose chance must be known."""
+    seen = [max(counts) for counts in (lengths.seen or {}).values() if counts]
+    seen += [math.ceil(figure.high) for _, figure in lengths.quantiles]
+    seen += [least if most == OPEN else most for least, most, _ in lengths.bins]
+    return max([*seen, lengths.longest or 0, lengths.longest_to or 0])
 
 
 @lru_cache(maxsize=4)

@@ -17,7 +17,7 @@ from warchain.support import intervals
 from warchain.support.arrays import Array
 from warchain.support.quantity import Quantity, between
 from warchain.validation.evidence.counting import Counting, base_unit
-from warchain.validation.evidence.labels import ANY, DRAW, ENDED, LOOP
+from warchain.validation.evidence.labels import ANY, DRAW, ENDED, LOOP, P1, P2
 from warchain.validation.evidence.runs import Run
 from warchain.validation.judging.sample import Sample
 from warchain.validation.judging.significance import Distribution, Share
@@ -49,12 +49,31 @@ class Sampled:
         cut = self._counts[_LATE] or self._counts[_UNDECIDED] - self.unknown
         return bool(cut or loops or (self._counting.capped_in_mean and self._counts[_LOOPS]))
 
-    def share(self, label: int, top: int | None = None) -> Share:
+    def share(self, label: int, top: int | None = None, rank: str | None = None) -> Share:
         counts = self._counts
         if top is not None:
-            counts = np.bincount(self._kinds[self._sample.tops == top], minlength=_LATE + 1)
-        low, high, games = map(int, _sums(counts, self._labels, label))
-        return Share(low, high, games, intervals.rate(low, games, high - low))
+            dealt = self._sample.extras[rank] if rank else self._sample.tops
+            counts = np.bincount(self._kinds[dealt == top], minlength=_LATE + 1).tolist()
+        return _share(*map(int, _sums(counts, self._labels, label)))
+
+    def stronger(self) -> dict[str, Share]:
+        """The wins of the stronger hand, out of each set of games that people count them in."""
+        sides = self._sample.extras["stronger"]
+        p1, p2, either = (
+            np.bincount(self._kinds[dealt], minlength=_LATE + 1).tolist()
+            for dealt in (sides > 0, sides < 0, sides != 0)
+        )
+        wins = zip(_sums(p1, self._labels, P1), _sums(p2, self._labels, P2), strict=True)
+        low, high, unequal = (int(one + two) for one, two in wins)
+        games = int(_sums(self._counts, self._labels, ANY)[2])
+        won = int(_sums(self._counts, self._labels, P1 | P2)[1])
+        among = {
+            "all games": games,
+            "unequal hands": unequal,
+            "games won": won,
+            "games won with unequal hands": int(_sums(either, self._labels, P1 | P2)[1]),
+        }
+        return {name: _share(low, high, size) for name, size in among.items()}
 
     def ended(self, included: int) -> float:
         """The share of games that have a length."""
@@ -74,7 +93,11 @@ class Sampled:
 
     def _measured(self, included: int) -> Array:
         cut = [self._counting.capped_in_mean and label != ANY for label in self._labels[_LOOPS:]]
-        return np.array([included >> kind & 1 for kind in range(_LOOPS)] + cut, bool)[self._kinds]
+        kinds = np.array([included >> kind & 1 for kind in range(_LOOPS)] + cut, bool)
+        if included == ANY and self._counting.cap:  # see `measured`
+            before: Array = self._sample.lengths["rounds"] < self._counting.cap
+            return before & (self._kinds < _LOOPS)
+        return kinds[self._kinds]
 
 
 class Exact:
@@ -87,7 +110,8 @@ class Exact:
         self.method, self._result = result.method, result
         self._labels = _labels(counting, spots_loops, 0)[:_UNDECIDED]
 
-    def share(self, label: int, top: int | None = None) -> Share:
+    def share(self, label: int, top: int | None = None, rank: str | None = None) -> Share:
+        assert rank is None
         odds = self._result if top is None else self._result.by_top_cards[top]
         lows, highs = zip(*(_bounds(getattr(odds, name)) for name in OUTCOMES[:4]), strict=True)
         low, _, least = _sums(lows, self._labels, label)
@@ -126,12 +150,18 @@ def measured(run: Run, counting: Counting) -> int:
     """The label of the games whose lengths are compared.
 
     These are the games that ended, less any outcome that a file also uses for unfinished games.
+    It is `ANY` for lengths without winners, where a game that ends at the cap looks cut off, so
+    only shorter ones are compared.
     """
-    seen = {label for each in run.lengths for label in each.seen or ()}
-    if not seen:
-        return ENDED
+    seen = {label for each in (*run.lengths, run.wars) if each for label in each.seen or ()}
+    if not seen or ANY in seen:
+        return ANY if seen else ENDED
     mixed = DRAW * any(label & LOOP and label & DRAW for label in seen)
     return ENDED & ~mixed & ~(counting.capped if counting.cap else 0)
+
+
+def _share(low: int, high: int, games: int) -> Share:
+    return Share(low, high, games, intervals.rate(low, games, high - low))
 
 
 def _labels(counting: Counting, spots_loops: bool, max_rounds: int) -> list[int]:

@@ -1,6 +1,8 @@
 """Sampled games, kept one by one so that any cap or unit can be applied afterwards."""
 
+from collections.abc import Mapping
 from contextlib import closing
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +11,7 @@ from warchain.engine.batches import Batch, sample
 from warchain.engine.endings import COUNTS
 from warchain.engine.layout import KEY_HEAD
 from warchain.game.chance import WORD
+from warchain.game.notation import Face
 from warchain.game.setup import Setup
 from warchain.support.arrays import Array
 from warchain.validation.evidence.counting import BASE_UNITS
@@ -32,6 +35,8 @@ class Sample(NamedTuple):
     tops: Array
     lengths: dict[str, Array]
     max_rounds: int
+    # Finds what few runs need, when one does: see `_Extras`.
+    extras: Mapping[str, Array] = MappingProxyType({})
 
     @classmethod
     def play(cls, setup: Setup, games: int, sampling: Sampling) -> "Sample":
@@ -50,7 +55,13 @@ class Sample(NamedTuple):
         with closing(parts):
             outcomes, tops, *lengths = map(np.concatenate, zip(*parts, strict=True))
         by_unit = dict(zip(BASE_UNITS, lengths, strict=True))
-        return cls(outcomes, tops, lengths=by_unit, max_rounds=sampling.max_rounds)
+        return cls(
+            outcomes,
+            tops,
+            lengths=by_unit,
+            max_rounds=rounds,
+            extras=_Extras(setup, games, seed, sampling),
+        )
 
     @property
     def games(self) -> int:
@@ -60,3 +71,45 @@ class Sample(NamedTuple):
     def mean_rounds(self) -> float:
         """The cost of playing one game, in rounds, whether or not it ended."""
         return float(self.lengths["rounds"].mean()) + 1
+
+
+class _Extras(dict[str, Array]):
+    """More about each game of a sample, found by dealing the same games again.
+
+    "ranks" has a column for each rank, with the cards of it that P1 was dealt, and a rank's name,
+    such as "K", gives its column. "stronger" is 1 if P1 was dealt the higher sum of ranks, -1 if
+    P2 was, and otherwise 0.
+    """
+
+    def __init__(self, setup: Setup, games: int, seed: int, sampling: Sampling) -> None:
+        self._setup, self._games, self._seed, self._sampling = setup, games, seed, sampling
+
+    def __missing__(self, name: str) -> Array:
+        variant = self._setup.variant
+        ways = {"ranks": (self._ranks, 1, COUNTS), "stronger": (self._stronger, 1, COUNTS)}
+        if name not in ways:
+            card = [Face.read(each).rank for each in variant.names].index(name)
+            ranks: Array = self["ranks"][:, variant.ranks[card]]
+            return ranks
+        keep, rounds, detail = ways[name]
+        jobs = self._sampling.jobs
+        parts = sample(self._setup, self._games, self._seed, rounds, detail, jobs, summarise=keep)
+        with closing(parts):
+            self[name] = np.concatenate(list(parts))
+        return self[name]
+
+    def _ranks(self, batch: Batch) -> Array:
+        variant, hand = self._setup.variant, len(self._setup.start.hands[0])
+        ranks, games = variant.deck.ranks, len(batch.deals)
+        held = np.array(variant.ranks)[batch.deals[:, KEY_HEAD : KEY_HEAD + hand]]
+        cells = (held + ranks * np.arange(games)[:, None]).reshape(-1)
+        counts = np.bincount(cells, minlength=games * ranks).reshape(games, ranks)
+        return counts.astype(np.min_scalar_type(hand))
+
+    def _stronger(self, batch: Batch) -> Array:
+        variant, (p1, p2) = self._setup.variant, map(len, self._setup.start.hands)
+        # Where hands differ in size, it matters what the lowest rank is worth.
+        lowest = Face.read(variant.names[0]).value(variant.rules.ace_low)
+        values = (np.array(variant.ranks) + lowest)[batch.deals[:, KEY_HEAD : KEY_HEAD + p1 + p2]]
+        sides: Array = np.sign(values[:, :p1].sum(axis=1) - values[:, p1:].sum(axis=1))
+        return sides.astype(np.int8)

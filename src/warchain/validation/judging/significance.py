@@ -1,11 +1,13 @@
 """The statistical tests. Each p-value allows for error in the reference."""
 
 import math
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
+from warchain import limits
 from warchain.support.arrays import Array
 from warchain.support.quantity import Quantity
 
@@ -103,11 +105,38 @@ def _skewed_tail(score: float, skew: float) -> float:
     return float(special.gammaincc(shape, max(shape + score * math.sqrt(shape), 0)))
 
 
-def longest_test(longest: int, games: float, expected: Distribution) -> float:
-    """Test a claimed maximum against the distribution of the longest of `games` games."""
+def quantile_test(
+    share: Fraction, low: float, high: float, games: float, expected: Distribution
+) -> float:
+    """Test a claim that the quantile at `share` of some games lies from `low` to `high`.
+
+    However it was interpolated, about that share of the games are then no longer than `high`, and
+    the rest are no shorter than `low`. Each is a claim about a rate.
+    """
+    size, values, weights = max(round(games), 1), expected.values, expected.weights
+    first, last = max(math.floor(share * size), 1), min(math.ceil(share * size) + 1, size)
+    total, p_values = float(weights.sum()), []
+    for hits, side, unknown in (
+        (first, values <= high, 0),
+        (size - last + 1, values >= low, expected.unknown),
+    ):
+        weight = float(weights[side].sum()) + unknown
+        if expected.sampled:
+            chance = Share(weight, weight, round(total + unknown), None)
+        else:
+            chance = Share(0, min(weight, 1), None, None)
+        p_values.append(rate_test(hits, size, size, chance))
+    return min(p_values)
+
+
+def longest_test(longest: int, games: float, expected: Distribution, up_to: int = 0) -> float:
+    """Test a claimed maximum against the distribution of the longest of `games` games.
+
+    The claim is a range if `up_to` is greater.
+    """
     values, weights = expected.values, expected.weights
     over, from_here = (
-        float(weights[values > longest].sum()),
+        float(weights[values > max(longest, up_to)].sum()),
         float(weights[values >= longest].sum()),
     )
     if not expected.sampled:
@@ -134,26 +163,31 @@ def _beyond_sample(length: int, expected: Distribution) -> float:
 
 
 def distribution_test(
-    values: Array, counts: Array, expected: Distribution
-) -> tuple[float, int, float]:
+    values: Array, counts: Array, expected: Distribution, ends: Array | None = None
+) -> tuple[float, int, float, float]:
     """Kolmogorov and Smirnov's test, by Massart's bound.
 
-    Also the length at which the two differ most, and the reference's share up to that length.
+    Also the length at which the two differ most, and each one's share up to that length.
+    With `ends`, each count is of games whose lengths lie anywhere from its value to its end.
     """
-    points = np.union1d(values, expected.values)
+    ends = values if ends is None else ends
+    points = np.union1d(np.union1d(values, ends), expected.values)
     games, total = float(counts.sum()), float(expected.weights.sum())
-    claimed = _reached(values, counts, points) / games
+    least, most = (_reached(each, counts, points) / games for each in (ends, values))
     reached = _reached(expected.values, expected.weights, points)
-    gaps = np.maximum(claimed - reached / total, reached / (total + expected.unknown) - claimed)
-    worst = int(gaps.argmax())
+    gaps = np.maximum(least - reached / total, reached / (total + expected.unknown) - most)
+    worst = int(gaps[: max(int((points <= limits.COUNT).sum()), 1)].argmax())
     size = 1 / (1 / games + expected.inverse_size)
     chance = 2 * math.exp(-2 * size * max(float(gaps[worst]), 0) ** 2)
-    return min(max(chance, LEAST), 1), int(points[worst]), float(reached[worst])
+    claimed = float(np.clip(reached[worst] / total, least[worst], most[worst]))
+    return min(max(chance, LEAST), 1), int(points[worst]), claimed, float(reached[worst])
 
 
 def _reached(values: Array, weights: Array, points: Array) -> Array:
     """The cumulative weight at each of `points`."""
-    return np.concatenate(([0], np.cumsum(weights)))[np.searchsorted(values, points, "right")]
+    order = np.argsort(values, kind="stable")
+    places = np.searchsorted(values[order], points, "right")
+    return np.concatenate(([0], np.cumsum(weights[order])))[places]
 
 
 def shuffle_test(places: Array) -> tuple[float, float, int] | None:

@@ -1,6 +1,8 @@
 """Whether the deals in a file are possible ones."""
 
 from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +14,10 @@ from warchain.game.setup import set_up
 from warchain.game.variant import Variant
 from warchain.support.arrays import Array
 from warchain.support.parsing import quote
+from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.figures import located
 from warchain.validation.evidence.games import Games, Rows
-from warchain.validation.evidence.runs import Dealt
+from warchain.validation.evidence.runs import Run
 from warchain.validation.evidence.tally import Tally
 
 _FULL = Deck()
@@ -24,12 +27,26 @@ _CHOSEN = "if the deals were chosen, add --chosen-deals"
 class Dealing:
     """Takes a file's deals in. Its first rows settle the deck, and whether they are random."""
 
-    def __init__(self, games: Games, rules: Rules, dealt: Dealt, chosen: bool) -> None:
-        """Deals with a holding are chosen, but all of one deck."""
-        self.deck, self.chosen = dealt["deck"], chosen
-        self._held, self._hand_size = dealt["holding"] is not None, dealt["hand_size"]
-        self._games, self._rules, self._settled = games, rules, False
+    def __init__(
+        self, evidence: Evidence, units: list[tuple[str, ...]], start: Run, given: Mapping[str, Any]
+    ) -> None:
+        """`start` has the file's settings. Deals with a holding are chosen, but all of one deck."""
+        self._fixed_start, self._held = bool(start.deal or start.holding), bool(start.holding)
+        self.deck, self.chosen = start.deck, bool(given.get("chosen-deals") or self._fixed_start)
+        self._evidence, self._rules = evidence, Rules(start.own | evidence.rules)
+        self.games = evidence.games = Games(units)
+        self._settled, evidence.same_games = False, True
+        self._hand_size = start.hand_size
         self._p1_cards = 0  # in a whole deal of the deck, once that is known
+
+    def finish(self, meanings: Array) -> None:
+        self.games.meanings, notes = meanings, self._evidence.notes
+        if self.chosen and not self._fixed_start:
+            self._evidence.runs = []
+            notes.append("The deals are taken as chosen, so they are only replayed.")
+        ranks = {face.rank for face in map(Face.read, self.games.names) if face.suit}
+        if "0" in ranks and not ranks & {"10", "T"}:
+            notes.append("A 0 with a suit is read as the lowest rank. If it is a ten, write T.")
 
     def take(self, groups: list[Rows], tally: Tally) -> None:
         numbered = [self._numbered(rows) for rows in groups]
@@ -41,11 +58,11 @@ class Dealing:
             if not self.chosen:
                 self._check_split(rows)
                 tally.add_deals(rows, variant, cards)
-            self._games.keep(rows)
+            self.games.keep(rows)
 
     def _numbered(self, rows: Rows) -> tuple[Variant, Array]:
         with located(f"line {rows.lines[0]}"):
-            return self._games.numbered(rows, self._rules)
+            return self.games.numbered(rows, self._rules)
 
     def _settle(self, groups: list[Rows], decks: list[Deck]) -> None:
         self._settled = True
@@ -81,7 +98,7 @@ class Dealing:
                 what = f"{variant.deck.counts[rank]} cards of rank {name}"
             raise InputError(f"{where}: it has {what}; give the --deck meant or, {_CHOSEN}")
         if max(self.deck.counts) <= len(SUITS):
-            names = Counter(self._games.names[code] for code in rows.cards[0].tolist())
+            names = Counter(self.games.names[code] for code in rows.cards[0].tolist())
             for name in (name for name, n in names.items() if n > 1 and Face.read(name).suit):
                 raise InputError(f"{where}: card {quote(name)} comes {names[name]} times")
 
