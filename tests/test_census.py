@@ -2,8 +2,10 @@
 
 import statistics
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
-from itertools import permutations
+from functools import partial
+from itertools import islice, permutations
 
 import drawn
 import pytest
@@ -13,8 +15,9 @@ from hypothesis import assume, given
 
 import warchain
 from warchain import limits
-from warchain.census import backend, cycle_memo, simd_backend
+from warchain.census import backend, chunk, cycle_memo, simd_backend
 from warchain.census.kernels.simd_buffers import BATCH
+from warchain.census.run import Census
 from warchain.engine import shortcuts
 from warchain.game.setup import set_up
 from warchain.game.state import cycle_id
@@ -119,7 +122,7 @@ def test_too_many_cycles_are_not_counted_wrongly(monkeypatch):
 def test_a_game_past_the_budget_is_never_counted(monkeypatch):
     monkeypatch.setattr(limits, "DEFAULT_MAX_ROUNDS", 10)
     with pytest.raises(warchain.LimitError, match="outlasted"):
-        warchain.exact("3x4", "--discard reversed")
+        warchain.exact("3x4", "--on-tie p1")
 
 
 def test_sampled_loops_are_the_simulation_s_and_replay():
@@ -138,29 +141,113 @@ def test_undecided_games_are_mentioned_and_not_listed(caplog):
     assert "50 games were undecided" in caplog.text
 
 
-def check_simd_census(deck, rules):
+def check_simd_census(deck, rules, **dealing):
     """Against playing one deal of each class in full."""
-    found = warchain.exact(deck, rules), list(warchain.loops(deck, rules, cycles=True))
+
+    def answers():
+        cycles = warchain.loops(deck, rules, **dealing, cycles=True)
+        return warchain.exact(deck, rules, **dealing), list(cycles)
+
+    found = answers()
+    assert warchain.exact(deck, rules, **dealing, cycles=False) == replace(found[0], cycles=None)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(shortcuts, "switched_off", {shortcuts.SIMD_CENSUS.name})
-        assert found == (
-            warchain.exact(deck, rules),
-            list(warchain.loops(deck, rules, cycles=True)),
-        )
+        assert found == answers()
 
 
-@examples(80)
-@given(drawn.setups(False, 14, ["deck"]))
+@examples(50)
+@given(drawn.setups(False, 14, ["deck", "deck", "holding"]))
 def test_the_simd_census_changes_nothing(setup):
-    rules = warchain.Rules(
-        setup.variant.rules, discard="none", low_beats_high=False, one_pass=False
-    )
     assume(setup.deals <= 60_000)
-    check_simd_census(setup.variant.deck, rules)
+    rules = warchain.Rules(setup.variant.rules, on_tie="war", one_pass=False)
+    check_simd_census(setup.variant.deck, rules, **setup.dealing)
+
+
+@pytest.mark.parametrize(
+    ("deck", "rules", "holding"),
+    [
+        ("3,3,3,2", "--discard reversed --pickup winner", None),
+        ("3x4", "--discard reversed --pickup winner --face-down 2 --short shrink", None),
+        ("4,2,4", "--discard reversed --low-beats-high --pickup high", None),
+        ("8x1", "--low-beats-high --pickup high", None),
+        ("3x5", "bataille", "1 1 1 1 1 3 3 3"),  # with periods that outlast the kernel's sweeps
+        ("4x3", "", "1 1 2 2 3 3 3 4 4"),
+    ],
+)
+def test_the_simd_census_with_piles_upsets_and_holdings(deck, rules, holding):
+    check_simd_census(deck, rules, holding=holding)
+
+
+@pytest.mark.parametrize(
+    ("rules", "holding"),
+    [("--discard reversed", None), ("--low-beats-high", None), ("", "1 2 3 4")],
+)
+def test_loops_keep_the_general_back_end_s_order(rules, holding, monkeypatch):
+    """The first release listed these in that order."""
+    assert chunk.backend_for(set_up("4x2", rules, holding=holding)) is simd_backend.SimdBackend
+    rows = list(warchain.loops("4x2", rules, holding=holding))
+    monkeypatch.setattr(shortcuts, "switched_off", {shortcuts.SIMD_CENSUS.name})
+    assert len(rows) > 20
+    assert rows == list(warchain.loops("4x2", rules, holding=holding))
+
+
+@pytest.mark.parametrize("prefix", [2, 6, 10])
+def test_a_checkpoint_keeps_its_own_prefix(prefix, tmp_path, monkeypatch):
+    job = partial(warchain.exact, "3x4", "--discard reversed")
+    whole, parts = job(), Census.parts
+
+    def stopped(census):
+        yield from islice(parts(census), 2)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(shortcuts, "switched_off", {shortcuts.SIMD_CENSUS.name})
+        patch.setattr(backend.Backend, "prefix_length", staticmethod(lambda setup: prefix))
+        patch.setattr(Census, "parts", stopped)
+        with pytest.raises(KeyboardInterrupt):
+            job(checkpoint=tmp_path / "job.ckpt")
+    assert job(checkpoint=tmp_path / "job.ckpt") == whole
+
+
+def test_skipping_the_cycles(tmp_path):
+    assert warchain.exact("3x2", "--one-pass", cycles=False).cycles is None
+    assert warchain.exact(deal="1 3 5 / 2 4", cycles=False).cycles is None
+    assert [result.cycles for result in warchain.sweep("2..3x2", cycles=False)] == [None, None]
+    whole = warchain.exact("3x4", checkpoint=tmp_path / "job.ckpt")
+    with pytest.raises(warchain.InputError, match="not 'exact --no-cycles'"):
+        warchain.exact("3x4", checkpoint=tmp_path / "job.ckpt", cycles=False)
+    assert warchain.exact("3x4", checkpoint=tmp_path / "job.ckpt") == whole
+
+
+@pytest.mark.parametrize("deck", ["16x1", "33,33"])
+def test_a_checkpoint_lifts_the_limit_on_deals(deck, tmp_path, monkeypatch):
+    with pytest.raises(warchain.LimitError, match="--checkpoint FILE"):
+        warchain.exact(deck)
+    parts, counted = Census.parts, []
+
+    def stopped(census):
+        for part, place in islice(parts(census), 1):
+            counted.append(place.deals)
+            yield part, place
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Census, "parts", stopped)
+    for _ in range(2):
+        with pytest.raises(KeyboardInterrupt):
+            warchain.exact(deck, "bataille", checkpoint=tmp_path / "job.ckpt", cycles=False)
+    assert 0 < counted[0] < counted[1]
+
+
+def test_no_census_has_more_deals_than_its_counters_hold(tmp_path):
+    with pytest.raises(warchain.LimitError, match="can count at most"):
+        warchain.exact("34,33", checkpoint=tmp_path / "job.ckpt")
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("deck", ["30,2", "1,29,1", "2x7"])
-@pytest.mark.parametrize("rules", ["", "--face-down 0 --pickup high,low", "--face-down 3"])
+@pytest.mark.parametrize(
+    "rules", ["", "--face-down 0 --pickup high,low", "--face-down 3", "--discard reversed"]
+)
 def test_the_simd_census_on_long_hands(deck, rules):
     check_simd_census(deck, rules)
 

@@ -16,6 +16,7 @@ EXPLAINED_ROUNDS = 1_000_000  # that an explanation or a certificate replays
 DRAWN_ROUNDS = 200_000
 
 CENSUS_DEALS = 2 * 10**12
+COUNTED_DEALS = 2**63 - 1  # with a checkpoint or a cluster; no count in a census exceeds its deals
 CYCLES = 2_000_000
 TRACED_DEALS, TRACED_LOOPS = 10**9, 10**7  # `exact` counts no cycles once both are passed
 SWEEP_DECKS = 100

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from math import prod
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from warchain import limits
 from warchain.census.counts import Counted
 from warchain.census.kernels.merging import MEMBERS, NUMBER, Merging, list_classes
+from warchain.census.state_table import blank_states
 from warchain.engine.encode import blank_keys, encode_rules
 from warchain.engine.layout import KEY_HEAD, SPAN
 from warchain.engine.shortcuts import MERGING, treats_seats_alike
@@ -19,11 +20,18 @@ from warchain.support import uncompiled
 from warchain.support.arrays import Array
 
 Listing = Literal["nothing", "deals", "cycles"]  # what is wanted of the loops, beyond their number
-Classes = tuple[Array, Array]  # a key and a row of facts for each
 
 _DEALS_A_PREFIX = 6_000
 _LISTED_CARDS = 1 << 19
 _DEAL_SECONDS = 30e-6  # to list its class in plain Python
+
+
+class Classes(NamedTuple):
+    """A row for each class that a back end hands on."""
+
+    deals: Array  # keys
+    facts: Array
+    states: Array  # the key of a state that its game reaches late, or one whose sizes are all 0
 
 
 def merging_of(setup: Setup) -> Merging:
@@ -70,7 +78,8 @@ class Backend:
     def count(self, firsts: Array, listing: Listing, part: Counted) -> Iterator[Classes]:
         """Add to `part` what can be settled under these prefixes, and yield the other classes.
 
-        A loop that is counted but wanted for the listing is yielded too, as a COUNTED_LOOP.
+        A loop that is counted but wanted for the listing is yielded too, as a COUNTED_LOOP. It has
+        only what the listing needs: its deal, or a state on its cycle.
         """
         return self._classes(firsts, by_rank=False)
 
@@ -91,4 +100,4 @@ class Backend:
                 facts[:count, MEMBERS] = self._setup.weight(tuple(hand.tolist()))
             facts[:count, NUMBER] = ranks + np.arange(dealt, dealt + count)
             done, dealt = done + finished, dealt + count
-            yield keys[:count], facts[:count]
+            yield Classes(keys[:count], facts[:count], blank_states(count, variant))

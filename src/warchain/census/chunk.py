@@ -1,19 +1,18 @@
 """Counting one chunk of a census: its back end settles what it can, and the engine the rest."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
 from warchain import limits
 from warchain.census.backend import Backend, Classes, Listing
 from warchain.census.counts import Counted
-from warchain.census.cycle_memo import CycleMemo
+from warchain.census.cycle_memo import NO_CYCLE, CycleMemo
 from warchain.census.kernels.merging import COUNTED_LOOP, IMAGES, MEMBERS, NUMBER, TOPS
 from warchain.census.simd_backend import SimdBackend
+from warchain.census.state_table import mirror_images
 from warchain.engine import shortcuts
-from warchain.engine.batches import Batch, BatchPlayer
-from warchain.engine.endings import COUNTS, LEAST
-from warchain.engine.layout import KEY_HEAD, LOOP, UNDECIDED
+from warchain.engine.layout import LOOP, UNDECIDED
 from warchain.errors import LimitError
 from warchain.game.setup import Setup
 from warchain.support.arrays import Array
@@ -25,51 +24,70 @@ def backend_for(setup: Setup) -> type[Backend]:
 
 def count_part(setup: Setup, prefix: int, listing: Listing, firsts: Array, halt: Array) -> Counted:
     """Count the deals under these prefixes."""
+    backend = _backend(setup, prefix, *shortcuts.switched_off)
+    memo = _memo(setup, listing == "cycles", *shortcuts.switched_off)
+    if memo.full:
+        _memo.cache_clear()  # the next chunk starts afresh
     part, listed = Counted.nothing(setup), []
-    for keys, facts in _backend(setup, prefix, *shortcuts.switched_off).count(
-        firsts, listing, part
-    ):
+    for classes in backend.count(firsts, listing, part):
+        looping = classes.facts[:, TOPS] == COUNTED_LOOP
+        if len(rows := np.flatnonzero(~looping)):
+            outcomes, rounds = _settle(classes, rows, memo, halt)
+            if not halt[0]:
+                part.add(_tally(setup, classes, rows, outcomes, rounds))
+            looping[rows] = outcomes == LOOP
         if halt[0]:
             return part
-        looping = facts[:, TOPS] == COUNTED_LOOP
-        if not looping.all():
-            (unsettled,) = np.nonzero(~looping)
-            endings = _play(setup, keys[unsettled], COUNTS, halt).endings
-            if halt[0]:
-                return part
-            part.add(_tally(setup, keys[unsettled], facts[unsettled], endings))
-            looping[unsettled] = endings["outcome"] == LOOP
-        if listing != "nothing" and looping.any():
-            listed.append(_with_images(keys[looping], facts[looping]))
-    if listed:
-        keys, facts = map(np.concatenate, zip(*listed, strict=True))
+        if listing == "nothing" or not looping.any():
+            continue
+        deals, facts, states = classes
         if listing == "deals":
-            order = np.argsort(facts[:, NUMBER], kind="stable")
-            part.loops = [(keys[order], facts[order][:, [MEMBERS]])]
-        else:
-            play = partial(_play, setup, detail=LEAST, halt=halt)
-            part.loops = [_memo(setup).basins(keys, facts[:, MEMBERS], play, halt)]
+            listed.append([deals[looping], facts[looping]])
+            continue
+        if not looping.all():
+            states, facts = states.compress(looping, axis=0), facts.compress(looping, axis=0)
+        cycles = memo.cycles_of(states, halt)
+        listed.append([cycles, facts[:, MEMBERS].copy(), facts[:, IMAGES] == 2])
+    columns = [np.concatenate(column) for column in zip(*listed, strict=True)]
+    if columns and listing == "deals":
+        part.loops = [_in_order(*columns)]
+    elif columns and not halt[0]:
+        cycles, members, twice = columns
+        part.loops = [memo.basins(cycles, members, twice, halt)]
     return part
 
 
 @lru_cache(1)
 def _backend(setup: Setup, prefix: int, *switched_off: str) -> Backend:
     """Its tables take a while to make, so they are kept from one chunk to the next."""
-    return backend_for(setup)(setup, prefix)
+    kind = backend_for(setup)
+    # A checkpoint keeps the prefix that it began with, which may be too short for the tables.
+    return (kind if prefix >= kind.prefix_length(setup) else Backend)(setup, prefix)
 
 
 @lru_cache(1)
-def _memo(setup: Setup) -> CycleMemo:
-    return CycleMemo(KEY_HEAD + setup.variant.deck.cards)
+def _memo(setup: Setup, names_cycles: bool, *switched_off: str) -> CycleMemo:
+    return CycleMemo(setup.variant, names_cycles)
 
 
-def _play(setup: Setup, keys: Array, detail: int, halt: Array) -> Batch:
-    player = BatchPlayer(setup.variant, limits.DEFAULT_MAX_ROUNDS, detail)
-    return player.play(keys, np.zeros(len(keys), np.uint64), halt)
+def _settle(classes: Classes, rows: Array, memo: CycleMemo, halt: Array) -> tuple[Array, Array]:
+    """These classes' outcomes and lengths. A loop that had to be played gets a state too."""
+    outcomes, rounds = np.full(len(rows), LOOP), np.zeros(len(rows), np.int64)
+    states = classes.states.take(rows, axis=0)
+    known = states.view(np.uint64)[:, 0] != 0  # a key's sizes are its first word
+    if known.any():
+        known[known] = memo.cycles_of(states.compress(known, axis=0), halt) != NO_CYCLE
+    if not known.all():
+        played = memo.play(classes.deals.take(rows[~known], axis=0), halt)
+        outcomes[~known], rounds[~known] = played.endings["outcome"], played.endings["rounds"]
+        if len(played.cycles):
+            classes.states[rows[~known], : played.cycles.shape[1]] = played.cycles
+    return outcomes, rounds * (outcomes < LOOP)
 
 
-def _tally(setup: Setup, keys: Array, facts: Array, endings: Array) -> Counted:
-    outcomes, members = endings["outcome"], facts[:, MEMBERS]
+def _tally(setup: Setup, classes: Classes, rows: Array, outcomes: Array, rounds: Array) -> Counted:
+    facts = classes.facts.take(rows, axis=0)
+    members = facts[:, MEMBERS]
     if (outcomes == UNDECIDED).any():
         raise LimitError(
             f"a game outlasted the census's limit of {limits.DEFAULT_MAX_ROUNDS:,} rounds; "
@@ -81,18 +99,16 @@ def _tally(setup: Setup, keys: Array, facts: Array, endings: Array) -> Counted:
         np.ravel_multi_index((facts[:, IMAGES] - 1, facts[:, TOPS], outcomes), counts.shape),
         members,
     )
-    rounds = endings["rounds"] * (outcomes < LOOP)
     lengths = np.zeros(rounds.max() + 1, np.int64)
     np.add.at(lengths, rounds, members * facts[:, IMAGES])
-    return Counted.of_classes(counts, lengths, min(keys[rounds == rounds.max()].tolist()))
+    longest = classes.deals[rows[rounds == max(rounds.max(), 1)]]
+    return Counted.of_classes(counts, lengths, min(longest.tolist(), default=[]))
 
 
-def _with_images(keys: Array, facts: Array) -> Classes:
-    """Add the mirror images that these states, which have no piles, stand for."""
+def _in_order(deals: Array, facts: Array) -> tuple[Array, Array]:
+    """Looping classes as they were listed, each followed by the mirror image that it stands for."""
     twice = facts[:, IMAGES] == 2
-    images = keys[twice]
-    held1, held2, places = images[:, 2:3], images[:, 3:4], np.arange(keys.shape[1] - KEY_HEAD)
-    sources = np.where(places < held1 + held2, (places + held1) % (held1 + held2), places)
-    images[:, KEY_HEAD:] = np.take_along_axis(images[:, KEY_HEAD:], sources, axis=1)
-    images[:, 2:KEY_HEAD] = images[:, [3, 2]]
-    return np.concatenate([keys, images]), np.concatenate([facts, facts[twice]])
+    deals = np.concatenate([deals, mirror_images(deals[twice])])
+    facts = np.concatenate([facts, facts[twice]])
+    order = np.argsort(facts[:, NUMBER], kind="stable")
+    return deals[order], facts[order][:, [MEMBERS]]

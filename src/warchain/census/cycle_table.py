@@ -3,15 +3,14 @@
 import numpy as np
 
 from warchain import limits
-from warchain.engine.layout import KEY, KEY_HEAD
+from warchain.census.state_table import StateTable
 from warchain.game.variant import Variant
 from warchain.support.arrays import Array
-from warchain.support.key_table import KeyTable
 
 
 class CycleTable:
     def __init__(self, variant: Variant) -> None:
-        self._table = KeyTable(KEY_HEAD + variant.deck.cards, KEY)
+        self._table = StateTable(variant)
         self._deals, self._periods = np.zeros(0, np.int64), np.zeros(0, np.int64)
 
     def __len__(self) -> int:
@@ -19,7 +18,7 @@ class CycleTable:
 
     @property
     def keys(self) -> Array:
-        return self._table.keys
+        return self._table.keys()
 
     @property
     def overfull(self) -> bool:
@@ -37,6 +36,6 @@ class CycleTable:
 
     def largest_first(self) -> tuple[Array, Array, Array]:
         """Each cycle's least state, deals and period. Equal basins come in order of state."""
-        keys, deals = self._table.keys, self._deals[: len(self)]
+        keys, deals = self.keys, self._deals[: len(self)]
         order = np.lexsort([*keys.T[::-1], -deals])
         return keys[order], deals[order], self._periods[order]

@@ -85,7 +85,7 @@ class Census:
                 group.sort()
             drawn.append(self._prefixes(order.tolist(), 1)[0])
         firsts = np.concatenate([self._prefixes([*sum(self._setup.start.hands, ())], 1)[0], *drawn])
-        count = partial(count_part, self._setup, prefix, "nothing")
+        count = partial(count_part, self._setup, prefix, self.listing)
         halt, size, seconds = np.zeros(1, np.uint8), 1, 0.0
         while size < 8 * len(firsts) and (seconds < _TRIAL_SECONDS or size <= 64):
             began = working_clock()

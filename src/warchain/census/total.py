@@ -20,10 +20,10 @@ from warchain.support.workers import Jobs
 
 
 class _Total:
-    def __init__(self, setup: Setup, place: Place) -> None:
+    def __init__(self, setup: Setup, place: Place, cycles: bool) -> None:
         self.counted, self.place = Counted.nothing(setup), place
         self._large = setup.deals > limits.TRACED_DEALS
-        self.cycles: CycleTable | None = CycleTable(setup.variant)  # None once past the limits
+        self.cycles = CycleTable(setup.variant) if cycles else None  # None too once past the limits
 
     def add(self, part: Counted, place: Place) -> None:
         self.counted.add(part)
@@ -60,15 +60,17 @@ class _Total:
 
 
 def whole_census(
-    setup: Setup, jobs: Jobs, file: str | os.PathLike[str] | None
+    setup: Setup, jobs: Jobs, file: str | os.PathLike[str] | None, cycles: bool
 ) -> tuple[Counted, int | None]:
-    """The counts, and the number of cycles unless that is past the limits."""
+    """The counts, and the number of cycles if that is wanted and within the limits."""
     census = Census(setup, jobs, "cycles")
-    total = _Total(setup, census.start)
+    total = _Total(setup, census.start, cycles)
     with ExitStack() as stack:
         save_if_due = None
         if file is not None:
-            checkpoint = Checkpoint(file, job_of("exact", setup))
+            # Another job: it cannot give the cycles, and must not wipe those that a file holds.
+            command = "exact" if cycles else "exact --no-cycles"
+            checkpoint = Checkpoint(file, job_of(command, setup))
             if checkpoint.saved:
                 with checkpoint.checked():
                     total.restore(checkpoint.saved)

@@ -22,6 +22,8 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("--method", metavar="NAME", help=text)
     text = "show the chance of ending in each round up to N"
     parser.add_argument("--lengths", metavar="N", help=text)
+    text = "skip counting the different cycles that a census's loops fall into, to save time"
+    parser.add_argument("--no-cycles", action="store_true", help=text)
     text = "with --shuffle-chance p: print the formulas as LaTeX"
     parser.add_argument("--latex", action="store_true", help=text)
     text = "print CSV, a row a deck: --deck also takes a range, such as 2..12x1"
@@ -37,7 +39,8 @@ def run(arguments: argparse.Namespace) -> None:
         return sweep.run(arguments, rules)
     if arguments.latex and rules.shuffle_chance != SYMBOL:
         raise InputError("--latex prints closed forms; add --shuffle-chance p")
-    result = warchain.exact(rules=rules, **given(arguments, *_SHARED, "method", "lengths"))
+    options = given(arguments, *_SHARED, "method", "lengths")
+    result = warchain.exact(rules=rules, cycles=not arguments.no_cycles, **options)
     text = None
     if arguments.latex and isinstance(result, warchain.SymbolicResult):
         text = result.latex()

@@ -29,7 +29,9 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
         raise InputError("closed forms do not fit in a row; add --json, or give one deck")
     decks = arguments.deck or "13x4"
     options = ("holding", "hand-size", "method", "checkpoint", "jobs", "scheduler")
-    results = warchain.sweep(decks, rules, **given(arguments, *options))
+    results = warchain.sweep(
+        decks, rules, cycles=not arguments.no_cycles, **given(arguments, *options)
+    )
     dealt = "".join(
         f" --{name.replace('_', '-')} {shlex.quote(' '.join(value.split()))}"
         for name, value in given(arguments, "holding", "hand-size").items()
@@ -43,6 +45,8 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
         name = read_name(arguments.b_file, sweep_rows.COUNTS, "b-file column")
         if choose_method(arguments.method, rules) not in ("census", "one-pass"):
             raise InputError("a b-file lists a census's counts, so it needs fixed rules; try --csv")
+        if name == "cycles" and arguments.no_cycles:
+            raise InputError("--b-file cycles needs the cycles counted; leave out --no-cycles")
         if hasattr(sys.stdout, "reconfigure"):  # a b-file has LF and no BOM, on Windows too
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")
         show(f"# {name} of warchain exact --deck {range_text(decks)} {rules}{dealt}")

@@ -87,9 +87,7 @@ MIRRORING = Shortcut("mirroring", _RANDOM | _EVEN_HANDED)
 MERGING = Shortcut("merging deals", _FIXED)
 
 # census/simd_backend.py: many small games at once. It is built on windows and on merging.
-SIMD_CENSUS = Shortcut(
-    "the SIMD census", _FIXED | {"discard": "none", "low-beats-high": "False", "on-tie": "war"}
-)
+SIMD_CENSUS = Shortcut("the SIMD census", _FIXED | {"on-tie": "war"})
 
 # graphs/ordered.py: rounds that differ only before the pick-up have the same successors.
 SHARED_SUCCESSORS = Shortcut("shared successors", _RANDOM | {"discard": "none", "strategy": "none"})

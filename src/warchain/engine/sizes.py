@@ -35,7 +35,7 @@ def is_small(setup: Setup) -> bool:
     return setup.deals <= limits.SMALL_DECK_DEALS
 
 
-def check_census(setup: Setup, instead: str = "`warchain simulate`") -> None:
+def check_census(setup: Setup, instead: str) -> None:
     if not fits_census(setup):
         raise too_large(setup, f"a census takes at most {limits.CENSUS_DEALS:,}", instead)
 
@@ -45,6 +45,18 @@ def check_one_pass(setup: Setup) -> None:
         raise LimitError(
             f"deck {setup.variant.deck} is too large: one pass is solved for at most "
             f"{limits.ONE_PASS_CARDS} cards.\nSample it with `warchain simulate`"
+        )
+
+
+def check_exact_census(setup: Setup, is_long_job: bool) -> None:
+    """A job that has a checkpoint or a cluster may take as long as it likes."""
+    if setup.deals > limits.COUNTED_DEALS:
+        raise too_large(setup, f"a census can count at most {size_text(limits.COUNTED_DEALS)}")
+    if not (is_long_job or fits_census(setup)):
+        raise too_large(
+            setup,
+            f"a census takes at most {limits.CENSUS_DEALS:,}, "
+            "unless it has a --checkpoint FILE or a --scheduler",
         )
 
 

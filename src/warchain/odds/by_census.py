@@ -21,18 +21,24 @@ from warchain.support.workers import Jobs
 
 
 def by_census(
-    setup: Setup, *, jobs: Jobs, last: int | None, checkpoint: str | os.PathLike[str] | None
+    setup: Setup,
+    *,
+    jobs: Jobs,
+    last: int | None,
+    checkpoint: str | os.PathLike[str] | None,
+    cycles: bool,
 ) -> ExactResult:
     """Count the outcome of every deal. `last` is the last round whose chance is listed."""
     if setup.deal is not None:
-        return _one_deal(setup, last)
+        result = _one_deal(setup, last)
+        return result if cycles else replace(result, cycles=None)
     from warchain.census.total import whole_census  # it loads numba, which the rest do without
 
-    total, cycles = whole_census(setup, jobs, checkpoint)
+    total, found = whole_census(setup, jobs, checkpoint, cycles)
     longest_deal = setup.variant.deal(State.from_key(total.longest_deal)) if total.lengths else None
     rows = total.counts[:, : len(DECIDED)].tolist()
     return from_counts(
-        setup, rows, total.lengths, longest_deal=longest_deal, cycles=cycles, last=last
+        setup, rows, total.lengths, longest_deal=longest_deal, cycles=found, last=last
     )
 
 

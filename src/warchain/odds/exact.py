@@ -2,10 +2,11 @@
 
 import logging
 import os
+from dataclasses import replace
 
 from warchain import limits
 from warchain.engine.shortcuts import ONE_PASS
-from warchain.engine.sizes import check_census, check_chain, check_one_pass
+from warchain.engine.sizes import check_chain, check_exact_census, check_one_pass
 from warchain.errors import InputError, LimitError
 from warchain.game.deal import Deal
 from warchain.game.notation import Cards
@@ -30,6 +31,7 @@ def exact(
     hand_size: int | str | None = None,
     method: str | None = None,
     lengths: int | str | None = None,
+    cycles: bool = True,
     checkpoint: str | os.PathLike[str] | None = None,
     jobs: int | str | None = None,
     scheduler: str | None = None,
@@ -61,8 +63,12 @@ def exact(
     lengths : int or str, optional
         The last round to list in the result's `lengths`. By default a census lists every round,
         and a chain goes on until 99.9% of the games that end have ended, within a limit.
+    cycles : bool, default True
+        Whether a census counts the different cycles that its looping deals fall into. That takes
+        time and memory where there are many. The loops themselves are always counted.
     checkpoint : str or path, optional
         A file in which a census saves its progress. If it exists, the census goes on from it.
+        With this or `scheduler`, a census may be of any size that its counters can hold.
     jobs : int or str, optional
         How many threads to use. The default is one for each core. It never changes a result.
     scheduler : str, optional
@@ -97,17 +103,18 @@ def exact(
     if last and method == "symbolic":
         raise InputError("--lengths needs a number for --shuffle-chance, such as 0.01, not p")
     setup = set_up(deck, with_numeric_chance(rules), deal, holding, hand_size)
-    check_size(setup, method)
+    check_size(setup, method, is_long_job=bool(checkpoint or scheduler))
 
     # Each method imports its own libraries, which is slow, only once the job is known to fit.
     if method == "one-pass" and deal is None:
         from warchain.odds.one_pass.solve import solve_one_pass
 
-        return solve_one_pass(setup, last)
+        solved = solve_one_pass(setup, last)
+        return solved if cycles else replace(solved, cycles=None)
     if method in ("census", "one-pass"):
         from warchain.odds.by_census import by_census
 
-        return by_census(setup, jobs=workers, last=last, checkpoint=checkpoint)
+        return by_census(setup, jobs=workers, last=last, checkpoint=checkpoint, cycles=cycles)
     if method == "symbolic":
         from warchain.odds.by_formula import by_formula
 
@@ -153,8 +160,8 @@ def with_numeric_chance(rules: Rules) -> Rules:
     return Rules(rules, shuffle_chance="1/2") if rules.shuffle_chance == SYMBOL else rules
 
 
-def check_size(setup: Setup, method: str | None) -> None:
-    """Refuse a job that is too large for the chosen method."""
+def check_size(setup: Setup, method: str | None, is_long_job: bool) -> None:
+    """Refuse a job that is too large for the method. A long job has a checkpoint or a cluster."""
     if method == "one-pass":
         return check_one_pass(setup)
-    return check_census(setup) if method == "census" else check_chain(setup)
+    return check_exact_census(setup, is_long_job) if method == "census" else check_chain(setup)

@@ -88,8 +88,8 @@ class ExactResult(Result):
     longest_deal : Deal or None
         A deal whose game is that long.
     cycles : int or None
-        How many different cycles the looping deals fall into. None also if there are too many
-        cycles or looping deals to tell them apart.
+        How many different cycles the looping deals fall into. None also if they were not asked
+        for, or if there are too many cycles or looping deals to tell them apart.
     states : int or None
         How many states the chain has, apart from its three endings.
     closed_class_count : int or None
@@ -209,7 +209,7 @@ class ExactResult(Result):
         lines = []
         if self.longest is not None:
             lines.append(f'Longest game: {counted(self.longest, "round")}, "{self.longest_deal}"')
-        unknown = "too many, or too many loops, to tell apart"
+        unknown = "not counted (skipped, or past the limit on cycles or loops)"
         if not self.rules.one_pass:
             lines.append(
                 f"Cycles: {unknown}" if self.cycles is None else f"Cycles: {self.cycles:,}"

@@ -21,6 +21,7 @@ def sweep(
     holding: Cards | None = None,
     hand_size: int | str | None = None,
     method: str | None = None,
+    cycles: bool = True,
     checkpoint: str | os.PathLike[str] | None = None,
     jobs: int | str | None = None,
     scheduler: str | None = None,
@@ -41,6 +42,8 @@ def sweep(
         Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
     method : {"census", "rational", "certified", "symbolic", "one-pass"}, optional
         Force a method, as in `exact`.
+    cycles : bool, default True
+        Whether each census counts its cycles, as in `exact`.
     checkpoint : str or path, optional
         Where censuses save their progress. Each deck has its own file: "run.ckpt" stands for
         "run-2x1.ckpt", "run-3x1.ckpt" and so on.
@@ -62,7 +65,8 @@ def sweep(
     rules, listed = Rules(rules), read_decks(decks).values()
     method = choose_method(method, rules)
     for deck in listed:  # so that the last is not refused after hours
-        check_size(set_up(deck, with_numeric_chance(rules), None, holding, hand_size), method)
+        setup = set_up(deck, with_numeric_chance(rules), None, holding, hand_size)
+        check_size(setup, method, is_long_job=bool(checkpoint or scheduler))
     path = None if checkpoint is None else file_path(checkpoint)
     if path:
         check_target(path)
@@ -75,6 +79,7 @@ def sweep(
             holding=holding,
             hand_size=hand_size,
             method=method,
+            cycles=cycles,
             checkpoint=file,
             jobs=jobs,
             scheduler=scheduler,

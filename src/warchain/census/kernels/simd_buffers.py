@@ -1,33 +1,38 @@
 """The SIMD census's memory, and vector operations on it.
 
 A *batch* is up to `BATCH` games that are played side by side. Each has a *buffer* of bytes for P1's
-cards, and one `APART` further on for P2's. A game's *cursor* is four numbers: where its hands
-start, where P1's ends, where P2's ends, and the rounds played. Both players draw at the same rate,
-so one start serves both. After P1 has won the first round of `4 1 / 2 3`:
+cards, and one `APART` further on for P2's. A game's *cursor* is the engine's `COUNTERS`: where each
+player's cards start (the head), where the hand ends (the split) and where the pile ends (the tail),
+and the rounds played. Both players draw at the same rate, so one head serves both. After P1 has won
+the first round of `4 1 / 2 3`, with no piles:
 
-    P1's buffer   4 1 4 2        the cursor is (1, 4, 2, 1)
-    P2's buffer   2 3
+    P1's buffer   4 1 4 2        the head is 1, and P1's split and tail are 4
+    P2's buffer   2 3            P2's are 2
 """
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 
-from warchain.engine.fast.simd import BYTE, INDEX, TABLE, Call, intrinsic
-from warchain.engine.layout import LANES
+from warchain.engine.fast.simd import BYTE, CARD, INDEX, TABLE, WORD, Call, intrinsic
+from warchain.engine.layout import COUNTERS, LANES
 
 HAND = TABLE.count  # the most cards that a player can be dealt
-BATCH = 160
+BATCH = 96
 SWEEPS = 64  # that fit in a buffer, before its game must be moved back
-BUFFER = (
-    4 * HAND + SWEEPS * LANES
-)  # an odd number of cache lines, which spreads them over the cache
-APART = BATCH * BUFFER
+# Where in a buffer a state is kept: the saved one, the deal, the marked one, and after moving back.
+SAVED, DEALT, MARKED, MOVED = range(0, 8 * HAND, 2 * HAND)
+BUFFER = 12 * HAND + SWEEPS * LANES  # an odd number of cache lines spreads them over the cache
+APART = (BATCH + 1) * BUFFER  # the last buffer takes the copies that are not wanted
 
-HEAD, TAIL1, TAIL2, ROUNDS = range(4)  # of a cursor
+_FIELDS: Any = np.dtype(COUNTERS).fields
+HEAD, SPLIT, ROUNDS, TAIL = (_FIELDS[name][1] // 8 for name in ("head", "split", "rounds", "tail"))
+CURSOR = np.dtype(COUNTERS).itemsize // 8
+PLACES = [first + seat for first in (HEAD, SPLIT, TAIL) for seat in (0, 1)]  # in a cursor
 
 _WINDOW, _ALL = ir.VectorType(BYTE, LANES), ir.VectorType(BYTE, 2 * HAND)
-_CURSOR = ir.VectorType(INDEX, 4)
+_CURSOR, _KEY = ir.VectorType(INDEX, CURSOR), ir.VectorType(CARD, HAND)
 
 
 @intrinsic
@@ -44,6 +49,26 @@ def higher(call: Call, buffers: int, head: int) -> Any:
     """A bit for each lane in which P1 has the higher card, then one for each in which P2 has."""
     p1, p2 = _window(call, buffers, head)
     return call.bits(call.builder.icmp_signed(">", call.join(p1, p2), call.join(p2, p1)))
+
+
+@intrinsic
+def upsets(call: Call, buffers: int, head: int, low_end: int, high_start: int) -> Any:
+    """A bit for each lane in which the lowest rank meets the highest, once for each player."""
+    builder, cards = call.builder, call.join(*_window(call, buffers, head))
+    low, high = (
+        call.spread(call.number(each, BYTE), TABLE.count) for each in (low_end, high_start)
+    )
+    lowest = call.bits(builder.icmp_signed("<", cards, low))
+    highest = call.bits(builder.icmp_signed(">=", call.join(*call.halves(cards)[::-1]), high))
+    either = builder.trunc(builder.and_(lowest, highest), CARD)
+    return builder.zext(builder.or_(either, builder.bswap(either)), WORD)
+
+
+@intrinsic
+def showing(call: Call, buffers: int, at: int) -> Any:
+    """One player's cards in a window, as a word whose lowest byte is the top card."""
+    lanes = call.load(call.pointer(buffers, at, _WINDOW))
+    return call.builder.bitcast(lanes, WORD)
 
 
 @intrinsic
@@ -71,12 +96,30 @@ def gather_sorted(
 
 
 @intrinsic
+def reverse(call: Call, buffers: int, stop: int, start: int) -> None:
+    """Copy the cards before `stop`, last first, to `start` and on."""
+    cards = call.load(call.pointer(buffers, stop, _ALL, -_ALL.count))
+    backward = call.shuffle(cards, cards, reversed(range(_ALL.count)))
+    call.store(backward, call.pointer(buffers, start, _ALL))
+
+
+@intrinsic
 def move_on(call: Call, cursors: int, old: int, new: int, also: int, counts: int, at: int) -> None:
-    """Add four bytes to a cursor, and write it in two places."""
-    steps = call.builder.zext(call.load(call.pointer(counts, at, ir.VectorType(BYTE, 4))), _CURSOR)
-    cursor = call.builder.add(call.load(call.pointer(cursors, old, _CURSOR)), steps)
+    """Add a row of bytes to a cursor, and write it in two places."""
+    steps = call.load(call.pointer(counts, at, ir.VectorType(BYTE, CURSOR)))
+    cursor = call.load(call.pointer(cursors, old, _CURSOR))
+    cursor = call.builder.add(cursor, call.builder.zext(steps, _CURSOR))
     for place in (new, also):
         call.store(cursor, call.pointer(cursors, place, _CURSOR))
+
+
+@intrinsic
+def copy_cursor(call: Call, cursors: int, old: int, new: int, shift: int) -> None:
+    """The copy points so much further on in the buffers."""
+    places = _CURSOR([-(lane in PLACES) for lane in range(CURSOR)])
+    steps = call.builder.and_(call.spread(call.number(shift, INDEX), CURSOR), places)
+    cursor = call.builder.add(call.load(call.pointer(cursors, old, _CURSOR)), steps)
+    call.store(cursor, call.pointer(cursors, new, _CURSOR))
 
 
 @intrinsic
@@ -87,10 +130,24 @@ def differing(call: Call, buffers: int, here: int, there: int) -> Any:
 
 
 @intrinsic
-def move_back(call: Call, buffers: int, here: int, there: int) -> None:
+def copy_cards(call: Call, buffers: int, here: int, there: int) -> None:
     for apart in (0, APART):
         cards = call.load(call.pointer(buffers, here, _ALL, apart))
         call.store(cards, call.pointer(buffers, there, _ALL, apart))
+
+
+@intrinsic
+def write_cards(call: Call, buffers: int, here: int, keys: int, there: int) -> None:
+    """Copy 2 * `HAND` cards into keys."""
+    for half in (0, HAND):  # wider vectors would make some processors slow their clock
+        cards = call.load(call.pointer(buffers, here, TABLE, half))
+        call.store(call.builder.zext(cards, _KEY), call.pointer(keys, there, _KEY, half))
+
+
+@intrinsic
+def write_zeros(call: Call, keys: int, there: int) -> None:
+    for half in (0, HAND):
+        call.store(_KEY(None), call.pointer(keys, there, _KEY, half))
 
 
 @intrinsic
