@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypedDict
 
 from warchain.game.deal import Deal
 from warchain.game.deck import Deck
 from warchain.game.rules import Rules
 from warchain.game.setup import Dealing, Setup
-from warchain.support.report import Report, as_html, as_text
+from warchain.support.digits import cells
+from warchain.support.quantity import Quantity
+from warchain.support.report import Report, Table, as_html, as_text
 from warchain.version import __version__
 
 SCHEMA = 1  # the version of the JSON format
@@ -98,6 +100,45 @@ def question(setup: Setup) -> Question:
         "deal": setup.deal,
         **setup.dealing,
     }
+
+
+class CapFields(TypedDict):
+    """The fields of a result that say how its games were capped."""
+
+    cap: int | None
+    capped_as: str | None
+
+
+def cap_fields(setup: Setup) -> CapFields:
+    cap = setup.cap
+    return {"cap": cap.rounds if cap else None, "capped_as": cap.capped_as if cap else None}
+
+
+def cap_line(cap: int | None, capped_as: str | None) -> str:
+    """What a cap adds to a heading."""
+    if cap is None:
+        return ""
+    then = {"leader": "won by the player with more cards", "draw": "a draw"}
+    then |= {"p1": "won by P1", "p2": "won by P2", "undecided": "undecided"}
+    return f"\nCap:   a game still going after {counted(cap, 'round')} is {then[str(capped_as)]}"
+
+
+def outcome_labels(within: int | None) -> dict[str, str]:
+    """`OUTCOME_LABELS`, for games that were left undecided after so many rounds, if any were."""
+    if within is None:
+        return OUTCOME_LABELS
+    done = {"p1": "P1 won", "p2": "P2 won", "draw": "drawn", "loop": "proved to loop"}
+    rounds = counted(within, "round")
+    return OUTCOME_LABELS | {name: f"{text} within {rounds}" for name, text in done.items()}
+
+
+def wars_report(mean: Quantity | None, by_depth: dict[int, Quantity] | None, known: str) -> Report:
+    """The table of wars, if they were counted. `known` heads the column of bounds."""
+    if mean is None or by_depth is None:
+        return []
+    rows = [["all", *cells(mean)]]
+    rows += [[f"with {counted(depth, 'tie')}", *cells(each)] for depth, each in by_depth.items()]
+    return [Table(["wars in a game that ends", "mean", known], rows, "<><")]
 
 
 def heading(

@@ -26,6 +26,13 @@ _SHARED = {
     "deal": ("DEAL", 'just this deal, such as "A K 3 / 2 5 9"'),
     "holding": ("CARDS", "P1 has these cards and P2 the rest, both shuffled"),
     "hand-size": ("N", "deal P1 this many cards (half); with --holding, those and random others"),
+    "cap": ("N", "stop a game that is still going after this many rounds, even a loop"),
+    "capped-as": (
+        "NAME",
+        "what a capped game counts as: leader (more cards wins), draw, p1, p2 or undecided "
+        "(undecided)",
+    ),
+    "seconds-a-round": ("S", "also give the mean length in minutes, at this pace"),
     "max-rounds": ("N", f"call a game undecided after this many ({limits.DEFAULT_MAX_ROUNDS:,})"),
     "seed": ("N", "repeat an earlier run (fresh, and printed)"),
     "jobs": ("N", "threads to use (one for each core)"),
@@ -86,6 +93,10 @@ class Parser(argparse.ArgumentParser):
         for name in names:
             placeholder, text = _SHARED[name]
             self.add_argument(f"--{name}", metavar=placeholder, help=text)
+
+    def add_wars(self) -> None:
+        text = "count the wars in a game, by depth: the number of ties in each"
+        self.add_argument("--wars", action="store_true", default=None, help=text)
 
     def add_deal(self, how_many: str) -> None:
         text = "P1's hand, a slash and P2's hand, top card first; or - to read standard input"

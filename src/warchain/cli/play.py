@@ -9,7 +9,7 @@ from warchain.cli.output import draw_result, show_result
 from warchain.playing.trace import trace_json, trace_lines
 
 EXAMPLE = 'warchain play "1 3 5 / 2 4" --pickup winner --trace'
-_SHARED = ("deck", "holding", "hand-size", "max-rounds", "seed")
+_SHARED = ("deck", "holding", "hand-size", "cap", "capped-as", "max-rounds", "seed")
 
 
 def add_flags(parser: Parser) -> None:

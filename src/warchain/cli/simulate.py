@@ -14,6 +14,9 @@ _SHARED = (
     "deal",
     "holding",
     "hand-size",
+    "cap",
+    "capped-as",
+    "seconds-a-round",
     "max-rounds",
     "seed",
     "checkpoint",
@@ -28,12 +31,13 @@ def add_flags(parser: Parser) -> None:
     text = f"how many, such as 50000 or 1M ({limits.DEFAULT_GAMES:,})"
     parser.add_argument("--games", metavar="N", help=text)
     parser.add_shared(*_SHARED)
+    parser.add_wars()
     parser.add_argument("--out", metavar="FILE", help="write a row a game: .csv, .tsv or .jsonl")
     parser.add_output()
 
 
 def run(arguments: argparse.Namespace) -> None:
-    flags = given(arguments, *_SHARED, "games", "out")
+    flags = given(arguments, *_SHARED, "games", "out", "wars")
     try:
         show_result(warchain.simulate(rules=rules_of(arguments), **flags), arguments)
     except warchain.Interrupted as stop:

@@ -10,9 +10,10 @@ from warchain.engine.dealer import deal_games
 from warchain.engine.deciding import Batch as Batch
 from warchain.engine.deciding import Decider
 from warchain.engine.encode import blank_keys, encode_state
-from warchain.engine.endings import LEAST, LOSSES
+from warchain.engine.endings import ENTRIES, LEAST, LOSSES
 from warchain.engine.jobs import Played
 from warchain.engine.layout import ENDING, KEY_HEAD, UNDECIDED
+from warchain.engine.replaying import replayed
 from warchain.engine.small_batches import expect_games, play_small
 from warchain.game.setup import Setup
 from warchain.game.variant import Variant
@@ -25,6 +26,7 @@ from warchain.support.workers import Jobs
 Summary = TypeVar("Summary")
 
 _BATCH_CARDS = 1 << 20  # small enough for a batch to stay in the processor's cache
+_SHORT_CAP = 100  # rounds: up to this, it is quicker not to look for loops first
 
 
 class BatchPlayer:
@@ -43,14 +45,29 @@ class BatchPlayer:
         return Decider(self._variant, self._max_rounds, self._detail, halt).decide(deals, seeds)
 
 
+def play_deals(
+    setup: Setup, deals: Array, seeds: Array, max_rounds: int, detail: int, halt: Array
+) -> Batch:
+    """Play these deals under the setup's cap, and count their wars if it asks for that."""
+    if setup.cap:
+        max_rounds, detail = min(max_rounds, setup.cap.rounds), ENTRIES
+    if setup.cap and setup.cap.rounds == max_rounds <= _SHORT_CAP:
+        endings = np.zeros(len(deals), ENDING)
+        endings["outcome"], endings["rounds"] = UNDECIDED, max_rounds
+        batch = Batch(deals, seeds, endings, deals[:0])
+    else:
+        batch = BatchPlayer(setup.variant, max_rounds, detail).play(deals, seeds, halt)
+    if halt[0] or not (setup.cap or setup.wars):
+        return batch
+    return replayed(setup, batch, max_rounds, halt)
+
+
 def play_start(setup: Setup, seed: int, max_rounds: int, detail: int) -> Batch:
     """A batch of just the setup's own deal."""
     deals = encode_state(setup.start, setup.variant)[np.newaxis]
     seeds, halt = np.array([seed], np.uint64), np.zeros(1, np.uint8)
     try:
-        return interruptibly(
-            BatchPlayer(setup.variant, max_rounds, detail).play, deals, seeds, halt
-        )
+        return interruptibly(play_deals, setup, deals, seeds, max_rounds, detail, halt)
     finally:
         halt[0] = 1
 
@@ -79,10 +96,8 @@ def sample(
         return taken or None
 
     def work(numbers: range, halt: Array) -> tuple[tuple[int, int, int], Summary | None]:
-        batch = BatchPlayer(setup.variant, max_rounds, detail).play(
-            *deal(setup, seed, numbers), halt
-        )
-        return _counts(batch.endings), None if halt[0] else summarise(batch)
+        batch = play_deals(setup, *deal(setup, seed, numbers), max_rounds, detail, halt)
+        return _counts(batch), None if halt[0] else summarise(batch)
 
     chunks = run_chunks(take, work, jobs, batch_size(setup))
     played = Played(setup.variant.deck.cards)
@@ -96,8 +111,11 @@ def sample(
             yield summary
 
 
-def _counts(endings: Array) -> tuple[int, int, int]:
+def _counts(batch: Batch) -> tuple[int, int, int]:
     """The arguments of `Played.add`."""
+    endings = batch.endings
+    if batch.capped is not None:  # a capped loop was not played out, so its rounds cost nothing
+        return len(endings), 0, int(endings["rounds"][~batch.capped].sum())
     undecided = np.count_nonzero(endings["outcome"] == UNDECIDED)
     return len(endings), int(undecided), int(endings["rounds"].sum())
 

@@ -35,6 +35,8 @@ class Batch(NamedTuple):
     endings: Array
     cycles: Array
     losses: Array | None = None  # [game, seat]: face-down cards lost, and the sum of their ranks
+    wars: Array | None = None  # [game, depth]: all 0 unless the game ended
+    capped: Array | None = None  # whether each game was stopped by a cap
 
 
 class Decider(NamedTuple):

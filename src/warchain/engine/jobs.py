@@ -18,6 +18,9 @@ def job_of(command: str, setup: Setup) -> dict[str, Any]:
         "deal": setup.deal and str(setup.deal),
         "holding": setup.holding,
         "hand-size": setup.hand_size,
+        "cap": setup.cap and setup.cap.rounds,
+        "capped-as": setup.cap and setup.cap.capped_as,
+        "wars": "counted" if setup.wars else None,
     }
 
 

@@ -8,6 +8,7 @@ from math import comb, prod
 from typing import Literal, TypeAlias, TypedDict
 
 from warchain.errors import InputError
+from warchain.game.cap import Cap
 from warchain.game.chance import Chance
 from warchain.game.deal import Deal
 from warchain.game.deck import Deck, orders, plain_counts
@@ -43,6 +44,8 @@ class Setup:
     holding: str | None = None
     hand_size: int | None = None  # P1's, if it was asked for
     held: Hand = ()  # the cards that `holding` names, lowest first
+    cap: Cap | None = None
+    wars: bool = False  # whether to count them
 
     @property
     def dealing(self) -> Dealing:

@@ -8,7 +8,7 @@ from typing import ClassVar
 from warchain.game.chance import Stream
 from warchain.game.setup import set_up
 from warchain.game.whole_game import cards_won, rounds_of
-from warchain.result import Result, counted, heading
+from warchain.result import Result, cap_line, counted, heading
 from warchain.support.report import Report
 
 Names = tuple[str, ...]
@@ -58,6 +58,12 @@ class PlayResult(Result):
         For a loop, the name of its cycle.
     max_rounds : int
         The most rounds that the game was allowed.
+    cap : int or None
+        The rounds after which a game was stopped, if the question said.
+    capped_as : str or None
+        What a game that was stopped there counts as.
+    capped : bool
+        Whether this game was stopped there.
     """
 
     outcome: str
@@ -68,6 +74,9 @@ class PlayResult(Result):
     period: int | None
     cycle: str | None
     max_rounds: int
+    cap: int | None = None
+    capped_as: str | None = None
+    capped: bool = False
 
     _IN_REPR: ClassVar[tuple[str, ...]] = ("outcome", "rounds", "entry", "period", "seed")
 
@@ -92,7 +101,11 @@ class PlayResult(Result):
 
 def opening(result: PlayResult) -> str:
     seed = "" if result.seed is None else f"\nSeed:  {result.seed}"
-    return heading(result.deck, result.rules, result.deal) + seed
+    return (
+        heading(result.deck, result.rules, result.deal)
+        + cap_line(result.cap, result.capped_as)
+        + seed
+    )
 
 
 def verdict(result: PlayResult) -> str:
@@ -109,8 +122,10 @@ def verdict(result: PlayResult) -> str:
     )
     if result.rules.one_pass:
         setup = set_up(None, result.rules, result.deal)
-        p1, p2 = cards_won(setup.start, setup.variant, result.max_rounds)
+        p1, p2 = cards_won(setup.start, setup.variant, result.rounds or 0)
         text += f"\nP1 has won {counted(p1, 'card')}, and P2 {p2}."
-    if result.outcome == "undecided":
+    if result.capped:
+        text += "\nThe game was still going, and the cap stopped it."
+    elif result.outcome == "undecided":
         text += "\nThat is not a loop: the game may yet end. Raise --max-rounds to play on."
     return text

@@ -4,7 +4,18 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 
-from warchain.result import OUTCOME_LABELS, RATES, Result, counted, heading, with_ties
+from warchain.game.deal import Deal
+from warchain.result import (
+    RATES,
+    Result,
+    cap_line,
+    counted,
+    heading,
+    outcome_labels,
+    wars_report,
+    with_ties,
+)
+from warchain.support import intervals
 from warchain.support.digits import cells
 from warchain.support.quantity import Quantity
 from warchain.support.report import BAR, Report, Table
@@ -12,6 +23,7 @@ from warchain.support.report import BAR, Report, Table
 _BINS = 14
 _BAR_WIDTH = 40
 _PERIODS_SHOWN = 6
+_FEW_UNDECIDED = 0.01  # a greater share widens the intervals by cards dealt until they say little
 
 Rates = tuple[Quantity | None, ...]
 
@@ -35,7 +47,7 @@ class SimulateResult(Result):
         How many games had each outcome: "p1", "p2", "draw", "loop" and "undecided".
     p1, p2, draw, loop, tie : Quantity or None
         The rate of each outcome, where a tie is a draw or a loop. The upper bounds allow for
-        undecided games. None only if Ctrl-C came before the first game.
+        games left undecided by `max_rounds`. None only if Ctrl-C came before the first game.
     mean_rounds, variance_rounds : Quantity or None
         The mean and variance of the number of rounds. A round includes its wars.
     mean_comparisons : Quantity or None
@@ -53,6 +65,28 @@ class SimulateResult(Result):
     p1_by_top_cards, p1_by_bottom_cards, p1_by_top_three_ranks : tuple of (Quantity or None)
         Item n is P1's win rate when dealt n cards of the top rank, of the bottom rank, or of the
         top three ranks. It is None if no game was dealt so.
+    shortest : int or None
+        The rounds in the shortest game that ended.
+    longest_deal : Deal or None
+        The deal of the first game that was `longest` rounds long. None also if that game was
+        played before a checkpoint that did not keep its deal.
+    longest_seed : int or None
+        Under random rules, the seed with which `play` repeats that game.
+    cap : int or None
+        The rounds after which a game was stopped, if the question said.
+    capped_as : str or None
+        What a game that was stopped there counts as.
+    capped : int or None
+        How many games were stopped there.
+    mean_wars : Quantity or None
+        The mean number of wars in a game that ends, if they were asked for. A war is a round whose
+        first cards tie.
+    wars_by_depth : dict of int to Quantity, or None
+        The same for each depth, which is a war's number of ties. A depth never met is left out.
+    seconds_a_round : float or None
+        How long a round takes, if the question said.
+    mean_minutes : Quantity or None
+        The mean length of a game that ends, at that pace.
     """
 
     method: str = "sampled"
@@ -75,6 +109,16 @@ class SimulateResult(Result):
     p1_by_top_cards: Rates
     p1_by_bottom_cards: Rates
     p1_by_top_three_ranks: Rates
+    shortest: int | None = None
+    longest_deal: Deal | None = None
+    longest_seed: int | None = None
+    cap: int | None = None
+    capped_as: str | None = None
+    capped: int | None = None
+    mean_wars: Quantity | None = None
+    wars_by_depth: dict[int, Quantity] | None = None
+    seconds_a_round: float | None = None
+    mean_minutes: Quantity | None = None
 
     _IN_REPR = ("deck", "rules", "games", "seed", "tie")
 
@@ -82,28 +126,41 @@ class SimulateResult(Result):
         how = f"Sampled: {counted(self.games, 'game')}, seed {self.seed}"
         if self.partial:
             how += " (PARTIAL: interrupted)"
-        report: Report = [
-            f"{heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)}\n{how}"
-        ]
+        asked = heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)
+        report: Report = [f"{asked}{cap_line(self.cap, self.capped_as)}\n{how}"]
         if self.games:
-            report += [*self._outcomes(), *self._lengths(), *self._periods(), *self._by_cards()]
+            report += [*self._outcomes(), *self._lengths()]
+            report += wars_report(self.mean_wars, self.wars_by_depth, "95% interval")
+            report += [*self._periods(), *self._by_cards()]
         return report
+
+    @property
+    def _unfinished(self) -> int:
+        """The games that `max_rounds` left undecided."""
+        return 0 if self.cap and self.cap <= self.max_rounds else self.counts["undecided"]
 
     def _outcomes(self) -> Report:
         counts = with_ties(self.counts)
-        rows = [
-            [OUTCOME_LABELS[name], f"{counts[name]:,}", *cells(getattr(self, name), percent=True)]
-            for name in RATES
-        ]
-        rows.append(["undecided", f"{counts['undecided']:,}", "", ""])
+        within = self.max_rounds if self._unfinished else self.cap if counts["undecided"] else None
+        if self._unfinished and self.capped and self.capped_as != "undecided":
+            within = None  # loops were followed to the cap, and have outcomes from there
+        labels, rows = outcome_labels(within), []
+        for name in ("p1", "p2", "draw") if self.cap else RATES:
+            rate = intervals.rate(counts[name], self.games) if within else getattr(self, name)
+            rows.append([labels[name], f"{counts[name]:,}", *cells(rate, percent=True)])
+        rate = intervals.rate(counts["undecided"], self.games)
+        shown = cells(rate, percent=True) if counts["undecided"] else ["", ""]
+        rows.append(["undecided", f"{counts['undecided']:,}", *shown])
         table = Table(["outcome", "games", "rate", "95% interval"], rows, "<>><")
-        if not counts["undecided"]:
-            return [table]
+        report: Report = [table]
+        if self.capped is not None:
+            report.append(f"The cap stopped {counted(self.capped, 'game')}.")
+        if not self._unfinished:
+            return report
         return [
-            table,
+            *report,
             f"Undecided games had neither ended nor repeated after {self.max_rounds:,} rounds. "
-            "The upper bounds\nof rates allow for them; lengths leave them out. "
-            "Raise --max-rounds to play on.",
+            "Lengths leave\nthem out. Raise --max-rounds to play on.",
         ]
 
     def _lengths(self) -> Report:
@@ -119,9 +176,22 @@ class SimulateResult(Result):
             known = rounds.low is not None and rounds.high is not None
             interval = f"{rounds.low:,.0f} to {rounds.high:,.0f}" if known else "too few games"
             rows.append([f"{share:.0%} end by round", f"{rounds.value:,.0f}", interval])
+        rows.append(["shortest seen", f"{self.shortest:,}", ""])
         rows.append(["longest seen", f"{self.longest:,}", ""])
+        if self.mean_minutes:
+            label = f"mean minutes, at {self.seconds_a_round:g} s a round"
+            rows.insert(1, [label, *cells(self.mean_minutes)])
         table = Table(["games that ended", "length", "95% interval"], rows, "<><")
-        return [table, _histogram(self.lengths, int(self.quantiles[0.99].value))]
+        histogram = _histogram(self.lengths, int(self.quantiles[0.99].value))
+        return [table, *self._longest_game(), histogram]
+
+    def _longest_game(self) -> Report:
+        if self.longest_deal is None:
+            return ["The longest game's deal is unknown: the checkpoint did not keep it."]
+        if self.longest == self.cap or (self.deal and self.longest_seed is None):
+            return []
+        seed = "" if self.longest_seed is None else f" with --seed {self.longest_seed}"
+        return [f'Longest game: "{self.longest_deal}"{seed}']
 
     def _periods(self) -> Report:
         commonest = Counter(self.periods).most_common()
@@ -133,6 +203,8 @@ class SimulateResult(Result):
 
     def _by_cards(self) -> Report:
         report: Report = []
+        if self._unfinished > _FEW_UNDECIDED * self.games:
+            return report
         for title, rates in (
             ("top rank", self.p1_by_top_cards),
             ("bottom rank", self.p1_by_bottom_cards),

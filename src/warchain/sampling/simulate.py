@@ -3,6 +3,7 @@
 import os
 from collections.abc import Generator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,18 +14,21 @@ from warchain.engine.endings import COUNTS, ENTRIES
 from warchain.engine.jobs import job_of
 from warchain.engine.layout import P1, UNDECIDED
 from warchain.errors import InputError, Interrupted
+from warchain.game.cap import read_cap
 from warchain.game.chance import draw_seed
 from warchain.game.deal import Deal
 from warchain.game.notation import Cards
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, Setup, set_up
-from warchain.result import RATES, question, with_ties
+from warchain.game.state import State
+from warchain.result import RATES, cap_fields, question, with_ties
 from warchain.sampling.game_rows import game_rows
 from warchain.sampling.result import SimulateResult
 from warchain.sampling.tally import UNITS, Tally, card_groups, empty_tally, tally_batch
 from warchain.support import intervals
 from warchain.support.checkpoint import Checkpoint
+from warchain.support.minutes import in_minutes, read_seconds
 from warchain.support.parsing import read_count
 from warchain.support.progress import progress
 from warchain.support.quantity import QUANTILES
@@ -40,6 +44,10 @@ def simulate(
     deal: Deal | str | None = None,
     holding: Cards | None = None,
     hand_size: int | str | None = None,
+    cap: int | str | None = None,
+    capped_as: str | None = None,
+    wars: bool = False,
+    seconds_a_round: float | str | None = None,
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     out: str | os.PathLike[str] | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -67,6 +75,15 @@ def simulate(
         Give P1 just these cards and P2 the rest, with both hands shuffled. Not with `deal`.
     hand_size : int or str, optional
         Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
+    cap : int or str, optional
+        Stop a game that is still going after so many rounds, even one that would loop.
+    capped_as : {"undecided", "leader", "draw", "p1", "p2"}, optional
+        What a capped game counts as. The leader is the player with more cards, and equal numbers
+        draw. Unless it is undecided, which is the default, the game counts as `cap` rounds long.
+    wars : bool, default False
+        Whether to count the wars in the games that end, which takes longer.
+    seconds_a_round : float or str, optional
+        How long a round takes at the table. The result then has the mean length in minutes.
     max_rounds : int or str, default 10,000,000
         A game that has neither ended nor been proved to loop by this round is undecided.
     out : str or path, optional
@@ -100,6 +117,8 @@ def simulate(
     True
     """
     setup = set_up(deck, rules, deal, holding, hand_size)
+    setup = replace(setup, cap=read_cap(cap, capped_as), wars=bool(wars))
+    seconds = read_seconds(seconds_a_round)
     wanted, budget = read_count(games, "games"), read_count(max_rounds, "max-rounds")
     seed, workers = draw_seed(rng), read_workers(jobs, scheduler)
     total, store = empty_tally(setup.variant), None
@@ -140,8 +159,10 @@ def simulate(
                 if save_if_due:
                     save_if_due()
     except KeyboardInterrupt:
-        raise Interrupted(result_of(setup, total, seed, budget, partial=True)) from None
-    return result_of(setup, total, seed, budget, partial=False)
+        raise Interrupted(
+            result_of(setup, total, seed, budget, partial=True, seconds=seconds)
+        ) from None
+    return result_of(setup, total, seed, budget, partial=False, seconds=seconds)
 
 
 def _copies(
@@ -156,28 +177,40 @@ def _copies(
     with progress("games", games) as advance:
         for first in range(0, games, batch_size(setup)):
             size = min(batch_size(setup), games - first)
-            columns = (each.repeat(size, axis=0) for each in game if each is not None)
+            columns = (each.repeat(size, axis=0) for each in game[:4] if each is not None)
             yield tally.times(size), Batch(*columns)
             advance(size)
 
 
-def result_of(setup: Setup, tally: Tally, seed: int, budget: int, partial: bool) -> SimulateResult:
+def result_of(
+    setup: Setup, tally: Tally, seed: int, budget: int, partial: bool, seconds: float | None = None
+) -> SimulateResult:
     """Turn counts into estimates with intervals. `budget` is the `max_rounds` of each game."""
     counts = dict(zip(OUTCOMES, tally.dealt[0].sum(axis=0).tolist(), strict=True))
     games, ended = sum(counts.values()), tally.lengths.total()
-    hits, undecided = with_ties(counts), counts["undecided"]
+    # Intervals allow for games that might have gone either way. A capped game could not have.
+    is_open = not setup.cap or setup.cap.rounds > budget
+    hits, undecided = with_ties(counts), counts["undecided"] * is_open
     rates = {name: intervals.rate(hits[name], games, undecided) for name in RATES}
     sums = tally.sums
-    means = {unit: intervals.mean(ended, sums[unit, 1], sums[unit, 2]) for unit in UNITS}
+    depths = sorted({unit for unit, _ in sums if isinstance(unit, int)})
+    units: list[str | int] = [*UNITS, "wars", *depths]
+    means = {unit: intervals.mean(ended, sums[unit, 1], sums[unit, 2]) for unit in units}
+    by_depth = {depth: mean for depth in depths if (mean := means[depth])}
+    longest = tally.longest
+    if longest and longest.rounds < max(tally.lengths):  # the longest of all came without its deal
+        longest = None
     top, bottom, top_three = (
         tuple(
-            intervals.rate(row[P1], sum(row), row[UNDECIDED])
+            intervals.rate(row[P1], sum(row), row[UNDECIDED] * is_open)
             for row in table[: sum(setup.variant.copies[low:high]) + 1].tolist()
         )
         for table, (low, high) in zip(tally.dealt, card_groups(setup.variant), strict=True)
     )
     return SimulateResult(
         **question(setup),
+        **cap_fields(setup),
+        capped=sums["capped", 1] if setup.cap else None,
         seed=seed,
         partial=partial,
         games=games,
@@ -193,6 +226,13 @@ def result_of(setup: Setup, tally: Tally, seed: int, budget: int, partial: bool)
         mean_flips=means["flips"],
         variance_rounds=intervals.variance(tally.lengths),
         longest=max(tally.lengths, default=None),
+        shortest=min(tally.lengths, default=None),
+        longest_deal=setup.variant.deal(State.from_key(longest.key)) if longest else None,
+        longest_seed=longest.seed if longest and setup.variant.rules.random else None,
+        mean_wars=means["wars"] if setup.wars else None,
+        wars_by_depth=by_depth if setup.wars and ended else None,
+        seconds_a_round=seconds,
+        mean_minutes=in_minutes(means["rounds"], seconds),
         quantiles=intervals.quantiles(tally.lengths, QUANTILES),
         lengths=dict(sorted(tally.lengths.items())),
         periods=dict(sorted(tally.periods.items())),

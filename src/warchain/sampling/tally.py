@@ -1,8 +1,8 @@
-"""What is kept of sampled games: whole-number counts, so the order of adding cannot matter."""
+"""What is kept of sampled games: whole-number counts, so the size of batches cannot matter."""
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,21 +16,35 @@ from warchain.support.arrays import Array
 UNITS = ("rounds", "comparisons", "flips")  # in which the length of a game is measured
 
 
-@dataclass(frozen=True)
+class Longest(NamedTuple):
+    """The first of the longest games that ended."""
+
+    rounds: int
+    key: list[int]
+    seed: int
+
+
+@dataclass
 class Tally:
     """Counts over some games.
 
     `dealt[g, n, outcome]` counts the games in which P1 was dealt n cards of group g (see
     `card_groups`). `lengths` counts the games that ended by their rounds, and `periods` the loops
     by their period. `sums[unit, k]` adds up the k-th powers of the lengths of games that ended.
+    Its other units are "wars", each depth of war, and "capped". `longest` is of the games whose
+    deals were kept, and the oldest checkpoints keep none.
     """
 
     dealt: Array
     lengths: Counter[int] = field(default_factory=Counter)
     periods: Counter[int] = field(default_factory=Counter)
-    sums: Counter[tuple[str, int]] = field(default_factory=Counter)
+    sums: Counter[tuple[str | int, int]] = field(default_factory=Counter)
+    longest: Longest | None = None
 
     def add(self, other: "Tally") -> None:
+        """`other` is of later games."""
+        if other.longest and other.longest.rounds > max(self.lengths, default=0):
+            self.longest = other.longest
         self.dealt[:] += other.dealt
         self.lengths.update(other.lengths)
         self.periods.update(other.periods)
@@ -43,6 +57,7 @@ class Tally:
             Counter({rounds: games * copies for rounds, games in self.lengths.items()}),
             Counter({period: loops * copies for period, loops in self.periods.items()}),
             Counter({of: total * copies for of, total in self.sums.items()}),
+            self.longest,
         )
 
     @property
@@ -55,7 +70,8 @@ class Tally:
             "dealt": self.dealt.tolist(),
             "lengths": sorted(self.lengths.items()),
             "periods": sorted(self.periods.items()),
-            "sums": sorted(self.sums.items()),
+            "sums": sorted(self.sums.items(), key=str),
+            "longest": self.longest,
         }
 
     @classmethod
@@ -65,6 +81,7 @@ class Tally:
             Counter(dict(state["lengths"])),
             Counter(dict(state["periods"])),
             Counter({(unit, power): total for (unit, power), total in state["sums"]}),
+            Longest(*state["longest"]) if state.get("longest") else None,
         )
 
 
@@ -93,8 +110,18 @@ def tally_batch(batch: Batch, variant: Variant) -> Tally:
     ended = outcomes < LOOP
     tally.lengths.update(_counted(batch.endings["rounds"][ended]))
     tally.periods.update(_counted(batch.endings["period"][outcomes == LOOP]))
-    for unit in UNITS:
-        lengths = batch.endings[unit][ended]
+    columns: dict[str | int, Array] = {unit: batch.endings[unit][ended] for unit in UNITS}
+    if tally.lengths:
+        first = np.flatnonzero(ended)[columns["rounds"].argmax()]
+        key, seed = batch.deals[first].tolist(), int(batch.seeds[first])
+        tally.longest = Longest(max(tally.lengths), key, seed)
+    if batch.capped is not None:
+        tally.sums["capped", 1] = int(batch.capped.sum())
+    if batch.wars is not None:
+        columns["wars"] = batch.wars.sum(axis=1)
+        for depth in np.flatnonzero(batch.wars.any(axis=0)).tolist():
+            columns[depth] = batch.wars[:, depth]
+    for unit, lengths in columns.items():
         if int(lengths.max(initial=0)) ** 2 * len(lengths) >= 2**63:  # the squares could overflow
             lengths = lengths.astype(object)
         tally.sums.update({(unit, 1): int(lengths.sum()), (unit, 2): int(lengths @ lengths)})
