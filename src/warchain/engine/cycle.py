@@ -35,7 +35,9 @@ def trace_cycles(
             load_key(cycling, cycles[i], seeds[i])
             cycling.rounds = ending.rounds % -ending.period
             latest = ending.rounds - ending.period
-            ending.entry = find_entry(dealt, cycling, games[2], games[3], rules, latest, halt)
+            ending.entry = find_entry(
+                dealt, cycling, games[2], games[3], rules, ending.period, latest, halt
+            )
         if detail & LEAST:
             load_key(cycling, cycles[i], seeds[i])
             while cycling.rounds < ending.period - 1 and not halt[0]:
@@ -51,6 +53,7 @@ def find_entry(
     dealt_later: Record,
     cycling_later: Record,
     rules: Record,
+    period: int,
     latest: int,
     halt: Array,
 ) -> int:
@@ -62,6 +65,8 @@ def find_entry(
         copy_game(dealt, dealt_later)
         copy_game(cycling, cycling_later)
         advance(dealt_later, rules, middle, halt)
+        # Whole laps of the cycle change nothing.
+        cycling_later.rounds += (middle - cycling.rounds) // period * period
         advance(cycling_later, rules, middle, halt)
         if same_state(dealt_later, cycling_later):
             latest = middle

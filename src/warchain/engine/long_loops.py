@@ -63,7 +63,7 @@ def prove_loops(
             latest = saved.rounds
             carry_back(saved, game, orbits, pattern)
             load_key(saved, starts[i], seeds[i])
-            ending.entry = find_entry(saved, game, first, second, rules, latest, halt)
+            ending.entry = find_entry(saved, game, first, second, rules, period, latest, halt)
 
 
 @hot
