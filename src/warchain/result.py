@@ -1,19 +1,25 @@
 """What all results share: the question that they answer, and their forms as JSON and text."""
 
+import re
+import textwrap
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import Any, ClassVar, TypedDict
 
 from warchain.game.deal import Deal
 from warchain.game.deck import Deck
-from warchain.game.rules import Rules
+from warchain.game.description import describe
+from warchain.game.options import OPTIONS
+from warchain.game.rules import Rules, value_of
 from warchain.game.setup import Dealing, Setup
 from warchain.support.digits import cells
 from warchain.support.quantity import Quantity
-from warchain.support.report import Report, Table, as_html, as_text
+from warchain.support.report import WIDTH, Fitted, Report, Requested, as_html, as_summary, as_text
 from warchain.version import __version__
 
 SCHEMA = 1  # the version of the JSON format
+_SENTENCE_END = re.compile(r"(?<=\.) ")
 
 # Every game has one of four outcomes. Results also give the rate of ties: draws and loops together.
 DECIDED = ("p1", "p2", "draw", "loop")
@@ -33,8 +39,8 @@ OUTCOME_LABELS = {
 class Result(ABC):
     """What every result has: the question that it answers.
 
-    A result is frozen. `print` shows it as the command would, a notebook shows it as HTML, and
-    `to_dict` gives its JSON.
+    A result is frozen. `print` shows it as the command would, and `details` gives the text of
+    `--details`. A notebook shows it as HTML, and `to_dict` gives its JSON.
 
     Attributes
     ----------
@@ -73,6 +79,10 @@ class Result(ABC):
     def _report(self) -> Report: ...
 
     def __str__(self) -> str:
+        return as_summary(self._report())
+
+    def details(self) -> str:
+        """The whole report, as `--details` prints it. `print` may show only a summary."""
         return as_text(self._report())
 
     def _repr_html_(self) -> str:
@@ -138,7 +148,7 @@ def wars_report(mean: Quantity | None, by_depth: dict[int, Quantity] | None, kno
         return []
     rows = [["all", *cells(mean)]]
     rows += [[f"with {counted(depth, 'tie')}", *cells(each)] for depth, each in by_depth.items()]
-    return [Table(["wars in a game that ends", "mean", known], rows, "<><")]
+    return [Requested(["wars in a game that ends", "mean", known], rows, "<><")]
 
 
 def heading(
@@ -147,14 +157,69 @@ def heading(
     deal: Deal | None = None,
     holding: str | None = None,
     hand_size: int | None = None,
-) -> str:
-    """The lines that open a report, and say what was asked."""
-    lines = [f"Deck:  {deck} ({deck.cards} cards)", f"Rules: {rules}"]
+    *,
+    more: str = "",
+    varied: str | None = None,
+) -> Fitted:
+    """The lines of a report that say what was asked: the rules in words, and then as flags.
+
+    `more` has any lines to add. `varied` is an option that each entrant of a contest sets.
+    """
+    fields = asked(deck, rules, deal, holding, hand_size, varied)
+    added = more.strip().splitlines()
+
+    def within(room: int) -> str:
+        room -= len(added)
+        lines = {label: _wrapped(label, text) for label, text in fields.items()}
+        if sum(map(len, lines.values())) > room:
+            lines["Rules"] = _wrapped("Rules", _changes(fields["Rules"]))
+        while sum(map(len, lines.values())) > max(room, len(lines)):
+            longest = max(lines.values(), key=len)
+            longest[-2:] = [longest[-2][: WIDTH - 4].rpartition(" ")[0].ljust(6) + " ..."]
+        return "\n".join([*chain(*lines.values()), *added])
+
+    # In full, a deal or flags stay on one line, so that they can be copied.
+    whole = (
+        "\n".join(_wrapped(label, text)) if label == "Rules" else f"{label + ':':<7}{text}"
+        for label, text in fields.items()
+    )
+    fitted = Fitted("\n".join([*whole, *added]))
+    fitted.within = within
+    return fitted
+
+
+def asked(
+    deck: Deck,
+    rules: Rules,
+    deal: Deal | None = None,
+    holding: str | None = None,
+    hand_size: int | None = None,
+    varied: str | None = None,
+) -> dict[str, str]:
+    """The parts of `heading`, by label."""
+    fields = {"Deck": f"{deck} ({deck.cards} cards)"}
     if deal is not None:
-        lines.append(f"Deal:  {deal}")
+        fields["Deal"] = str(deal)
     if held := p1_holds(holding, hand_size):
-        lines.append(f"Deal:  P1 holds {held} and P2 the rest, both shuffled")
-    return "\n".join(lines)
+        fields["Deal"] = f"P1 holds {held} and P2 the rest, both shuffled"
+    if varied is None:
+        return fields | {"Rules": rules.describe(), "Flags": str(rules)}
+    words = describe({name: value_of(rules, name) for name in OPTIONS}, varied)
+    return fields | {"Rules": words, "Flags": re.sub(rf" --{varied} \S+", "", str(rules))}
+
+
+def _wrapped(label: str, text: str) -> list[str]:
+    first, rest = f"{label + ':':<7}", " " * 7
+    return textwrap.wrap(
+        text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )
+
+
+def _changes(words: str) -> str:
+    """A description of rules, less the sentences that it shares with the standard rules."""
+    standard = _SENTENCE_END.split(Rules().describe())
+    changes = [sentence for sentence in _SENTENCE_END.split(words) if sentence not in standard]
+    return " ".join(["Standard War, with these changes." if changes else "Standard War.", *changes])
 
 
 def p1_holds(holding: str | None, hand_size: int | None) -> str | None:

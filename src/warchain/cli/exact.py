@@ -5,7 +5,7 @@ import argparse
 import warchain
 from warchain.cli import sweep
 from warchain.cli.flags import Parser, given, rules_of
-from warchain.cli.output import show_result
+from warchain.cli.output import report_text, show_result
 from warchain.errors import InputError
 from warchain.game.options import SYMBOL
 from warchain.odds.result import length_table
@@ -30,6 +30,7 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("--csv", action="store_true", help=text)
     text = f"print one count for each deck as an OEIS b-file: {', '.join(COUNTS)}"
     parser.add_argument("--b-file", metavar="NAME", help=text)
+    parser.add_details()
     parser.add_output()
 
 
@@ -45,5 +46,5 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.latex and isinstance(result, warchain.SymbolicResult):
         text = result.latex()
     elif arguments.lengths:
-        text = as_text([str(result), length_table(result)])
+        text = as_text([report_text(result, arguments), length_table(result)])
     show_result(result, arguments, text)

@@ -94,6 +94,10 @@ class Parser(argparse.ArgumentParser):
             placeholder, text = _SHARED[name]
             self.add_argument(f"--{name}", metavar=placeholder, help=text)
 
+    def add_details(self) -> None:
+        text = "print every table, not just the answer"
+        self.add_argument("--details", action="store_true", help=text)
+
     def add_wars(self) -> None:
         text = "count the wars in a game, by depth: the number of ties in each"
         self.add_argument("--wars", action="store_true", default=None, help=text)

@@ -17,8 +17,17 @@ def show_result(
     text: str | None = None,
 ) -> None:
     """Print the JSON, or else `text` or the result's own report. Then draw it for `--plot`."""
-    show(json.dumps(result.to_dict(), allow_nan=False) if arguments.json else text or str(result))
+    if arguments.json:
+        show(json.dumps(result.to_dict(), allow_nan=False))
+    else:
+        show(text or report_text(result, arguments))
     draw_result(result, arguments)
+
+
+def report_text(result: "Result | warchain.CompareResult", arguments: argparse.Namespace) -> str:
+    """The result's summary, or its whole report for `--details`."""
+    wants_all = getattr(arguments, "details", False)
+    return result.details() if wants_all and isinstance(result, Result) else str(result)
 
 
 def draw_result(result: "Result | warchain.CompareResult", arguments: argparse.Namespace) -> None:

@@ -33,6 +33,7 @@ def add_flags(parser: Parser) -> None:
     parser.add_shared(*_SHARED)
     parser.add_wars()
     parser.add_argument("--out", metavar="FILE", help="write a row a game: .csv, .tsv or .jsonl")
+    parser.add_details()
     parser.add_output()
 
 

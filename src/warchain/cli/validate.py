@@ -20,6 +20,7 @@ def add_flags(parser: Parser) -> None:
     text = "games to sample where the odds are not exact (four times those claimed)"
     parser.add_argument("--reference-games", metavar="N", help=text)
     parser.add_shared("max-rounds")
+    parser.add_details()
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -168,14 +168,29 @@ _WORDS: dict[str, Mapping[Any, str] | Callable[[Values], str]] = {
 }
 
 
-def describe(options: Mapping[str, Any]) -> str:
+# For an option that each entrant of a contest sets: a value that idles no other, and its sentence.
+_VARIED = {
+    "pickup": ("p1", "Each player stacks them in their own order."),
+    "strategy": (
+        "never",
+        "Won cards wait on their owner's pile. Whenever either hand is too small for the next "
+        "cards to be laid, each player's strategy says whether to shuffle.",
+    ),
+}
+
+
+def describe(options: Mapping[str, Any], varied: str | None = None) -> str:
     """One paragraph on these checked values. Every option in `OPTIONS` must have words here."""
+    if varied:
+        options = {**options, varied: (_VARIED[varied][0],) * 2}
     values = options_in_effect(options)
     sentences = [_OPENING]
     for name in sorted(OPTIONS, key=list(_WORDS).index):
         if name == "pickup":
             sentences.append("The round's winner takes the cards on the table.")
-        if name in values:
+        if name == varied:
+            sentences.append(_VARIED[name][1])
+        elif name in values:
             words = _WORDS[name]
             sentences.append(words(values) if callable(words) else words[values[name]])
     if values.get("on-tie") == "discard" and not values["one-pass"]:

@@ -8,7 +8,7 @@ from warchain.errors import LimitError
 from warchain.graphs import canonical_form
 from warchain.graphs.canonical_form import CanonicalForm, Matrix
 from warchain.graphs.export_result import EXPORT_VERSION
-from warchain.result import heading
+from warchain.result import asked
 from warchain.support.quantity import fraction_text
 
 # What fits on a page: rows of a matrix, and its width in small digits.
@@ -31,13 +31,14 @@ def document(chain: CanonicalForm) -> str:
             f"the limit is {limits.PRINTED_STATES}.\n"
             "Use --json, or fewer cards, such as --deck 2x2 or 4x1"
         )
-    question = heading(
-        chain.deck, chain.rules, chain.deal, chain.holding, chain.hand_size
-    ).splitlines()
+    question = asked(chain.deck, chain.rules, chain.deal, chain.holding, chain.hand_size)
     parts = [
         f"% warchain_format: {EXPORT_VERSION}\n{_PREAMBLE}",
         r"\section*{War as a Markov chain}",
-        *(_typed(line) for line in question),
+        *(
+            f"{label}: {text if label == 'Rules' else _typed(text)}"
+            for label, text in question.items()
+        ),
         *(_states(chain) if chain.states else []),
         *(_closed_classes(chain) if chain.closed_classes else []),
         *(_matrices(chain) if chain.states else []),

@@ -18,7 +18,7 @@ from warchain.graphs.chain_result import ChainResult
 from warchain.graphs.export import export
 from warchain.graphs.export_result import ENDINGS
 from warchain.pictures.canvas import COLOURS, new_figure
-from warchain.result import OUTCOME_LABELS, heading
+from warchain.result import OUTCOME_LABELS, asked
 from warchain.support.quantity import short_fraction
 
 Edges = dict[tuple[int, int], Fraction]  # by (source, target), numbered as in an export
@@ -57,7 +57,8 @@ def chain_figure(result: ChainResult) -> Figure:
 
     left, right = -0.8, step * (len(columns) + 1) + 0.8
     bottom, top = min(-height / 2, *(y for _, y in places.values())) - 0.4, height / 2 + 0.4
-    title = heading(result.deck, result.rules, result.deal, result.holding, result.hand_size)
+    fields = asked(result.deck, result.rules, result.deal, result.holding, result.hand_size)
+    title = "\n".join(f"{label}: {text}" for label, text in fields.items() if label != "Rules")
     figure = new_figure(right - left, top - bottom + 1.2, title)
     axes = figure.add_subplot(xlim=(left, right), ylim=(bottom, top))
     axes.set_axis_off()

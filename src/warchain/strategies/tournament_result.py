@@ -1,6 +1,5 @@
 """The result of a tournament."""
 
-import re
 from dataclasses import dataclass
 
 from warchain.game.options import STRATEGIES
@@ -208,8 +207,7 @@ def labels(result: TournamentResult) -> dict[str, str]:
 
 def heading_without(result: Result, option: str) -> str:
     """The deck and the rules, less the one that the entrants set."""
-    whole = heading(result.deck, result.rules, None, result.holding, result.hand_size)
-    return re.sub(rf" --{option} \S+", "", whole)
+    return heading(result.deck, result.rules, None, result.holding, result.hand_size, varied=option)
 
 
 def title(result: TournamentResult) -> str:

@@ -2,16 +2,24 @@
 
 import html
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 BAR = "\N{FULL BLOCK}"
+WIDTH = 96
+SUMMARY_LINES = 25
 
 
 class Table(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     align: str  # "<" or ">" for each column
+
+
+class Requested(Table):
+    """A table that its own flag asked for. A summary keeps it, on top of its usual length."""
+
+    __slots__ = ()
 
 
 class Heading(str):
@@ -22,15 +30,45 @@ class Prose(str):
     """A paragraph, which a terminal gets wrapped."""
 
 
-Report = list[str | Table]
+class Fitted(str):
+    """Text that a summary may shorten. `within` gives it in at most so many lines."""
+
+    within: Callable[[int], str]
+
+
+class Details(NamedTuple):
+    """Parts that only the full report shows. The summary has `instead` in their place."""
+
+    parts: Sequence[str | Table]
+    instead: Sequence[str | Table] = ()
+
+
+Report = list[str | Table | Details]
+
+_MORE = "For more, add --details. In Python, print the result's details()."
 
 
 def as_text(report: Report) -> str:
-    return "\n\n".join(map(_text_part, report))
+    return "\n\n".join(map(_text_part, _in_full(report)))
 
 
 def as_html(report: Report) -> str:
-    return "\n".join(map(_html_part, report))
+    return "\n".join(map(_html_part, _in_full(report)))
+
+
+def as_summary(report: Report) -> str:
+    """The report less its `Details`, if it has any, with its `Fitted` part cut to the room left."""
+    if not any(isinstance(part, Details) for part in report):
+        return as_text(report)
+    kept = [p for part in report for p in (part.instead if isinstance(part, Details) else [part])]
+    kept.append(_MORE)
+    others = as_text([p for p in kept if not isinstance(p, Fitted | Requested)])
+    room = SUMMARY_LINES - len(others.splitlines()) - 1
+    return as_text([part.within(room) if isinstance(part, Fitted) else part for part in kept])
+
+
+def _in_full(report: Report) -> list[str | Table]:
+    return [p for part in report for p in (part.parts if isinstance(part, Details) else [part])]
 
 
 def _text_part(part: str | Table) -> str:
@@ -38,7 +76,7 @@ def _text_part(part: str | Table) -> str:
         return _text_table(part)
     if isinstance(part, Heading):
         return f"{part}\n{'-' * len(part)}"
-    return textwrap.fill(part, 96, break_on_hyphens=False) if isinstance(part, Prose) else part
+    return textwrap.fill(part, WIDTH, break_on_hyphens=False) if isinstance(part, Prose) else part
 
 
 def _html_part(part: str | Table) -> str:

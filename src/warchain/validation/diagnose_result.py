@@ -76,7 +76,7 @@ class DiagnoseResult(Result):
         return f"DiagnoseResult(candidates={[each.flags for each in self.candidates]!r})"
 
     def _report(self) -> Report:
-        opening = heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)
+        opening: str = heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)
         opening += f"\nSeed:  {self.seed}"
         report: Report = [opening, *map(Prose, self.notes), Prose(self._searched())]
         if not self.candidates:
