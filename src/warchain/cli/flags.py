@@ -4,6 +4,8 @@ import argparse
 import difflib
 import logging
 import os
+import textwrap
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -51,9 +53,27 @@ class _OneBase(argparse.Action):
         arguments.rules = arguments.typed_rules = value
 
 
+def with_meanings(text: str, meanings: Mapping[str, str]) -> str:
+    """A flag's help, followed by a line for each of its values."""
+    return "\n".join([text, *(f"  {value}: {meaning}" for value, meaning in meanings.items())])
+
+
+class _Lines(argparse.HelpFormatter):
+    """Keeps the lines of a flag's help apart, and wraps each under its own start."""
+
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        return [
+            wrapped
+            for line in text.splitlines()
+            for wrapped in textwrap.wrap(
+                line, width, subsequent_indent="    " * line.startswith(" "), break_on_hyphens=False
+            )
+        ]
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(allow_abbrev=False, **settings)
+        super().__init__(allow_abbrev=False, formatter_class=_Lines, **settings)
         self._rules_may_be_flags = False
 
     def error(self, message: str) -> NoReturn:
@@ -119,15 +139,18 @@ class Parser(argparse.ArgumentParser):
         """With `several`, `--rules` may be repeated, and gives a list."""
         group = self.add_argument_group("rules (defaults in brackets)")
         defaults = Rules(preset).to_dict()
-        text = f"a TOML file or a preset, which the flags below override: {', '.join(PRESETS)}"
+        text = f"a TOML file of rules or a named set, which the flags below change ({preset})"
         how: dict[str, Any] = {"action": _OneBase, "default": preset}
         if several:
             how, text = {"action": "append"}, f"once for each rule set: quoted flags, {text}"
-        group.add_argument("--rules", metavar="NAME", help=f"{text} ({preset})", **how)
+        meanings = {
+            name: flags or "every option at its usual value" for name, flags in PRESETS.items()
+        }
+        group.add_argument("--rules", metavar="NAME", help=with_meanings(text, meanings), **how)
         self._rules_may_be_flags = several
         for name, option in OPTIONS.items():
             if option.placeholder:
-                text = f"{option.help} ({defaults[name]})"
+                text = with_meanings(f"{option.help} ({defaults[name]})", option.meanings)
                 group.add_argument(f"--{name}", metavar=option.placeholder, help=text)
             else:
                 switch = argparse.BooleanOptionalAction

@@ -16,19 +16,29 @@ from warchain.errors import InputError
 from warchain.game.weights import is_weighted, read_weights, refuse_commas
 from warchain.support.parsing import quote, read_chance, read_count, read_name
 
-PICKUPS = ("p1", "p2", "winner", "loser", "high", "low", "shuffled", "shuffled-packets")
-STRATEGIES = (
-    "when-out",
-    "always",
-    "never",
-    "strong-mean",
-    "weak-mean",
-    "strong-aces",
-    "weak-aces",
-    "strong-faces",
-    "weak-faces",
-    "none",
-)
+_PICKUPS = {
+    "p1": "P1's card first",
+    "p2": "P2's card first",
+    "winner": "the winner's card first",
+    "loser": "the loser's card first",
+    "high": "sorted, highest first",
+    "low": "sorted, lowest first",
+    "shuffled": "in random order",
+    "shuffled-packets": "each face-up pair, and each lot of face-down cards, shuffled by itself",
+}
+_STRATEGIES = {
+    "when-out": "(or 0) shuffle the hand, first adding the pile if the hand is too small",
+    "always": "(or 1) shuffle pile and hand together",
+    "never": "(or 2) put the pile under the hand if that is too small, and do not shuffle",
+    "strong-mean": "(or 3) as always if the hand's mean rank is above the pile's, else as never",
+    "weak-mean": "(or 4) the opposite of strong-mean",
+    "strong-aces": "(or 5) as strong-mean, comparing the shares of aces (the top rank)",
+    "weak-aces": "(or 6) the opposite of strong-aces",
+    "strong-faces": "(or 7) as strong-mean, comparing the shares of J, Q, K and A",
+    "weak-faces": "(or 8) the opposite of strong-faces",
+    "none": "no strategy, so --discard says where won cards go",
+}
+PICKUPS, STRATEGIES = tuple(_PICKUPS), tuple(_STRATEGIES)
 
 SYMBOL = "p"  # a shuffle chance left unknown
 
@@ -51,12 +61,13 @@ class Option(NamedTuple):
     values: Sequence[object]  # every value that has a name, or a few typical numbers
     diagnosed: Sequence[object] | None = None  # the values that `diagnose` tries, if not all
     compared: Sequence[object] | None = None  # the values that `explain` compares, if not all
+    meanings: Mapping[str, str] = {}  # of the values that have names, for --help
 
 
-def _named(names: str, placeholder: str, text: str) -> Option:
-    """An option that takes one of some names. The first is its default."""
-    values = names.split()
-    return Option(_one_of(values), values[0], placeholder, f"{text}: {', '.join(values)}", values)
+def _named(placeholder: str, text: str, meanings: Mapping[str, str]) -> Option:
+    """An option that takes one of the names in `meanings`. The first is its default."""
+    values = list(meanings)
+    return Option(_one_of(values), values[0], placeholder, text, values, meanings=meanings)
 
 
 def _switch(text: str) -> Option:
@@ -113,7 +124,7 @@ OPTIONS = {
         partial(read_count, least=0),
         default=1,
         placeholder="N",
-        help="cards laid face down in each stage of a war",
+        help="cards that each player lays face down in a war, before turning up another",
         values=(0, 1, 2, 3, 4),
         compared=(0, 1, 2, 3),
     ),
@@ -121,43 +132,106 @@ OPTIONS = {
         _per_player(_one_of(PICKUPS)),
         default="p1",
         placeholder="ORDER",
-        help=f"order of won cards, or two orders for P1,P2: {', '.join(PICKUPS)}",
+        help="the order in which won cards are picked up; two, as in high,low, are for P1 and P2",
         values=PICKUPS,
+        meanings=_PICKUPS,
     ),
-    "layout": _named("pairs piles packets blocks", "NAME", "how a war's cards are gathered"),
-    "newest-first": _switch("gather the last cards laid first"),
+    "layout": _named(
+        "NAME",
+        "how the cards of a war are stacked, starting with the player whom --pickup names",
+        {
+            "pairs": "the two players' cards alternate",
+            "piles": "all of one player's cards, then all of the other's",
+            "packets": "for each step of the war: one player's face-down cards, the other's, "
+            "then the face-up pair",
+            "blocks": "for each step of the war: one player's cards, then the other's",
+        },
+    ),
+    "newest-first": _switch("after a war, pick up the last cards laid first"),
     "shuffle-chance": Option(
         _chance_or_symbol,
         default=0,
         placeholder="P",
-        help="chance that a pick-up is shuffled instead; p for a formula",
+        help="the chance, such as 0.01 or 1/3, that a round's won cards are shuffled instead; "
+        "with the letter p, `exact` gives formulas in p",
         values=("0", "1/100", "1/10", "1/2"),
         compared=("0", "1/100"),
     ),
     "short": _named(
-        "lose draw last-card shrink reuse", "RULE", "when a player runs short in a war"
+        "RULE",
+        "what happens when a player has too few cards for a war",
+        {
+            "lose": "that player loses",
+            "draw": "the game is a draw",
+            "last-card": "they lay all that they have, the last face up; with none, they lose",
+            "shrink": "both lay only as many as that player has; with none, that player loses",
+            "reuse": "as last-card, but with none they use their last face-up card again",
+        },
     ),
-    "discard": _named("none shuffled reversed", "PILE", "keep won cards on a pile"),
+    "discard": _named(
+        "PILE",
+        "whether won cards wait on a pile until the hand runs out",
+        {
+            "none": "no pile: they go straight under the hand",
+            "shuffled": "the pile is shuffled, and becomes the hand",
+            "reversed": "the pile becomes the hand, last card first",
+        },
+    ),
     "strategy": Option(
         _per_player(_strategy),
         default="none",
         placeholder="NAME",
-        help="when to shuffle the pile in, by name or 0-8, or two for P1,P2: "
-        f"{', '.join(STRATEGIES)}, or your own, as weights:W:W:...@THRESHOLD",
+        help="won cards wait on a pile, and this is what each player does whenever either hand "
+        "is too small to play on; two, as in always,never, are for P1 and P2",
         values=STRATEGIES,
         diagnosed=("none", "when-out", "always", "never"),
         compared=("none", "always", "never"),
+        meanings=_STRATEGIES
+        | {
+            "weights:W:W:...@T": "your own: weigh each rank, lowest first, and act as always if "
+            "the hand's mean weight less the pile's is above T, else as never"
+        },
     ),
     "fault": _named(
-        "none war-cards-lost face-down-lost tied-cards-lost draw-to-p2", "BUG", "a simulator's bug"
+        "BUG",
+        "copy a bug that real simulators have",
+        {
+            "none": "no bug",
+            "war-cards-lost": "all but the first two cards of a war leave the game",
+            "face-down-lost": "the face-down cards of a war leave the game",
+            "tied-cards-lost": "the equal face-up cards of a war leave the game",
+            "draw-to-p2": "every draw is scored as a win for P2",
+        },
     ),
-    "low-beats-high": _switch("the lowest rank beats the highest"),
-    "suits-ranked": _switch("suits decide equal ranks, so there are no wars"),
-    "ace-low": _switch("read and write A as 1")._replace(compared=()),
-    "both-short": _named("more-cards draw p1 p2", "RULE", "who wins if both run short in a war"),
-    "on-tie": _named("war return discard p1 p2", "RULE", "when a round's first cards are equal"),
-    "one-pass": _switch("play the hands once; whoever has won more cards wins"),
-    "deciders-first": _switch("gather the two cards that decided a war first"),
+    "low-beats-high": _switch("the lowest rank beats the highest, as a 2 beats an ace"),
+    "suits-ranked": _switch(
+        "between equal ranks the higher suit wins (clubs, diamonds, hearts, spades, from the "
+        "lowest), so there are no wars"
+    ),
+    "ace-low": _switch("the ace is the lowest card, so A stands for 1")._replace(compared=()),
+    "both-short": _named(
+        "RULE",
+        "what happens when both players have too few cards for a war",
+        {
+            "more-cards": "whoever has more cards wins, and equal numbers draw",
+            "draw": "the game is a draw",
+            "p1": "P1 wins",
+            "p2": "P2 wins",
+        },
+    ),
+    "on-tie": _named(
+        "RULE",
+        "what happens when a round's first two cards are equal",
+        {
+            "war": "a war: each player lays more cards, and the winner takes them all",
+            "return": "each player takes their own card back",
+            "discard": "both cards leave the game",
+            "p1": "P1 wins the round",
+            "p2": "P2 wins the round",
+        },
+    ),
+    "one-pass": _switch("play through the hands just once; whoever has won more cards wins"),
+    "deciders-first": _switch("after a war, pick up the two cards that decided it first"),
 }
 
 # These say how won cards come back into play, or how a war goes on without enough cards.
