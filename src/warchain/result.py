@@ -25,6 +25,11 @@ _SENTENCE_END = re.compile(r"(?<=\.) ")
 DECIDED = ("p1", "p2", "draw", "loop")
 RATES = (*DECIDED, "tie")
 
+UNITS = (
+    "A round includes its wars. A comparison is of two face-up cards, so a war adds more of them. "
+    "A flip lays one card from each hand, face up or down."
+)
+
 OUTCOME_LABELS = {
     "p1": "P1 wins",
     "p2": "P2 wins",
@@ -174,13 +179,15 @@ def heading(
         if sum(map(len, lines.values())) > room:
             lines["Rules"] = _wrapped("Rules", _changes(fields["Rules"]))
         while sum(map(len, lines.values())) > max(room, len(lines)):
-            longest = max(lines.values(), key=len)
+            # Only the flags state the rules in full, so they are cut last.
+            others = max((each for label, each in lines.items() if label != "Flags"), key=len)
+            longest = others if len(others) > 1 else lines["Flags"]
             longest[-2:] = [longest[-2][: WIDTH - 4].rpartition(" ")[0].ljust(6) + " ..."]
         return "\n".join([*chain(*lines.values()), *added])
 
     # In full, a deal or flags stay on one line, so that they can be copied.
     whole = (
-        "\n".join(_wrapped(label, text)) if label == "Rules" else f"{label + ':':<7}{text}"
+        labelled(label, text) if label == "Rules" else f"{label + ':':<7}{text}"
         for label, text in fields.items()
     )
     fitted = Fitted("\n".join([*whole, *added]))
@@ -208,6 +215,11 @@ def asked(
     return fields | {"Rules": words, "Flags": re.sub(rf" --{varied} \S+", "", str(rules))}
 
 
+def labelled(label: str, text: str) -> str:
+    """A paragraph of a heading, wrapped beside its label."""
+    return "\n".join(_wrapped(label, text))
+
+
 def _wrapped(label: str, text: str) -> list[str]:
     first, rest = f"{label + ':':<7}", " " * 7
     return textwrap.wrap(
@@ -219,7 +231,8 @@ def _changes(words: str) -> str:
     """A description of rules, less the sentences that it shares with the standard rules."""
     standard = _SENTENCE_END.split(Rules().describe())
     changes = [sentence for sentence in _SENTENCE_END.split(words) if sentence not in standard]
-    return " ".join(["Standard War, with these changes." if changes else "Standard War.", *changes])
+    text = " ".join(["Standard War, with these changes." if changes else "Standard War.", *changes])
+    return text.replace("They are", "Won cards are").replace("won they are", "won, the cards are")
 
 
 def p1_holds(holding: str | None, hand_size: int | None) -> str | None:
@@ -232,6 +245,32 @@ def p1_holds(holding: str | None, hand_size: int | None) -> str | None:
     if more <= 0:
         return holding
     return (f"{holding} with " if holding else "") + counted(more, "random card")
+
+
+def ranks_named(deck: Deck, rules: Rules, which: str) -> str:
+    """What to call the cards of the "top rank", "bottom rank" or "top three ranks".
+
+    >>> ranks_named(Deck("13x4"), Rules(), "top rank")
+    'aces'
+    >>> ranks_named(Deck("13x4+2"), Rules(ace_low=True), "top three ranks")
+    'queens, kings and jokers'
+    >>> ranks_named(Deck("3x4"), Rules(), "top rank")
+    'cards of the top rank'
+    """
+    if deck.ranks - bool(deck.jokers) != 13:
+        return "jokers" if deck.jokers and which == "top rank" else f"cards of the {which}"
+    names = ["twos", "jacks", "queens", "kings"]  # those between are never named
+    names = ["aces", *names] if rules.ace_low else [*names, "aces"]
+    *_, third, second, top = names + ["jokers"] * bool(deck.jokers)
+    three = f"{third}, {second} and {top}"
+    return {"top rank": top, "bottom rank": names[0], "top three ranks": three}[which]
+
+
+def mean_length_sentence(mean: Quantity, known: str) -> str:
+    """The mean length of a game. `known` says what its fraction or its bounds are."""
+    value, bounds = cells(mean)
+    how = "too few games for an interval" if mean.low is None else f"{known} {bounds}"
+    return f"A game that ends lasts {value} rounds on average ({how})."
 
 
 def with_ties(counts: dict[str, int]) -> dict[str, int]:

@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
         show(",".join(sweep_rows.CSV_COLUMNS))
         lines = (sweep_rows.csv_row(result) for result in results)
     else:
-        show(sweep_rows.text_header(f"{rules}{dealt}"))
+        show(sweep_rows.text_header(rules, dealt))
         lines = (sweep_rows.text_row(result) for result in results)
     for line in lines:
         show(line)

@@ -6,12 +6,24 @@ from typing import Any, TypedDict
 from warchain import limits
 from warchain.chains.result import ClosedClass
 from warchain.game.deal import Deal
-from warchain.result import OUTCOME_LABELS, RATES, Result, counted, heading, with_ties
+from warchain.result import (
+    OUTCOME_LABELS,
+    RATES,
+    Result,
+    counted,
+    heading,
+    mean_length_sentence,
+    ranks_named,
+    with_ties,
+)
 from warchain.support.digits import cells, size_text, value_text
 from warchain.support.quantity import Quantity
-from warchain.support.report import Report, Table
+from warchain.support.report import Details, Prose, Report, Requested, Table
 
 _CLASSES_SHOWN = 8
+_MERGED = (
+    "       Shuffled orders and swapped seats can share a state, so `chain` counts differently."
+)
 
 
 class OutcomeFields(TypedDict):
@@ -138,16 +150,32 @@ class ExactResult(Result):
 
     def _report(self) -> Report:
         return [
-            heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)
-            + f"\n{self._how_known()}",
             self._outcomes(),
-            self._lengths(),
-            *self._quantiles(),
-            *self._longest_and_cycles(),
-            *self._closed_classes(),
-            *self._top_cards(),
-            *self._margins(),
+            self._length_sentences(),
+            self._heading(self._how_known()),
+            Details(
+                [
+                    *self._lengths(),
+                    *self._quantiles(),
+                    *self._longest_and_cycles(),
+                    *self._closed_classes(),
+                    *self._top_cards(),
+                    *self._margins(),
+                ]
+            ),
         ]
+
+    def _heading(self, how: str) -> str:
+        more = how if self.states is None else f"{how}\n{_MERGED}"
+        return heading(self.deck, self.rules, self.deal, self.holding, self.hand_size, more=more)
+
+    def _length_sentences(self) -> Prose:
+        if self.mean_rounds is None:
+            return Prose("No game ends.")
+        text = mean_length_sentence(self.mean_rounds, self._bounds_title)
+        if self.longest is not None:
+            text += f" The longest takes {counted(self.longest, 'round')}."
+        return Prose(text)
 
     def _how_known(self) -> str:
         if self.deals is not None and self.method == "one-pass":
@@ -174,11 +202,11 @@ class ExactResult(Result):
             return Table(["outcome", "deals", "probability", self._bounds_title], rows, "<>><")
         return Table(["outcome", "probability", self._bounds_title], rows, "<><")
 
-    def _lengths(self) -> Table | str:
+    def _lengths(self) -> Report:
         if self.mean_rounds is None or self.variance_rounds is None:
-            return "No game ends."
+            return []
         rows = [["mean", *cells(self.mean_rounds)], ["variance", *cells(self.variance_rounds)]]
-        return Table(["games that end", "rounds", self._bounds_title], rows, "<><")
+        return [Table(["games that end", "rounds", self._bounds_title], rows, "<><")]
 
     def _quantiles(self) -> Report:
         if not self.quantiles:
@@ -199,7 +227,7 @@ class ExactResult(Result):
         count = self.closed_class_count or 0
         more = f", of which the first {len(shown)}" if count > len(shown) else ""
         return [
-            f"Closed classes, which a game never leaves: {count:,}{more}",
+            f"Closed classes (sets of states that a game never leaves): {count:,}{more}",
             Table(["states", "one of them", "a deal that can lead there"], rows, "><<"),
         ]
 
@@ -211,9 +239,8 @@ class ExactResult(Result):
             lines.append(f'Longest game: {counted(self.longest, "round")}, "{self.longest_deal}"')
         unknown = "not counted (skipped, or past the limit on cycles or loops)"
         if not self.rules.one_pass:
-            lines.append(
-                f"Cycles: {unknown}" if self.cycles is None else f"Cycles: {self.cycles:,}"
-            )
+            count = unknown if self.cycles is None else f"{self.cycles:,}"
+            lines.append(f"Different cycles that looping games fall into: {count}")
         return ["\n".join(lines)]
 
     def _margins(self) -> Report:
@@ -224,7 +251,11 @@ class ExactResult(Result):
 
         leads = sorted({abs(margin) for margin in margins} - {0})
         rows = [[counted(lead, "card"), chance(lead), chance(-lead)] for lead in leads]
-        return [Table(["margin", "P1 wins by it", "P2 wins by it"], rows, ">>>")] if rows else []
+        return (
+            [Table(["lead in won cards", "P1 wins by it", "P2 wins by it"], rows, ">>>")]
+            if rows
+            else []
+        )
 
     def _top_cards(self) -> Report:
         names = ("share", "p1", "p2", "draw", "loop")
@@ -233,7 +264,8 @@ class ExactResult(Result):
             for odds in self.by_top_cards
             if odds
         ]
-        header = ["P1's top cards", "of deals", "P1 wins", "P2 wins", "draw", "loop"]
+        dealt = f"{ranks_named(self.deck, self.rules, 'top rank')} dealt to P1"
+        header = [dealt, "of deals", "P1 wins", "P2 wins", "draw", "loop"]
         return [Table(header, rows, ">" * len(header))] if len(rows) > 1 else []
 
 
@@ -243,4 +275,4 @@ def length_table(result: ExactResult) -> Table:
     chances = [(f"{rounds:,}", chance) for rounds, chance in result.lengths.items()]
     rest = [("later", result.left_over), ("never", result.loop)]
     rows = [[label, *cells(chance, percent=True)] for label, chance in [*chances, *rest]]
-    return Table(["ends in round", "probability", result._bounds_title], rows, ">><")
+    return Requested(["ends in round", "probability", result._bounds_title], rows, ">><")

@@ -1,7 +1,8 @@
 """A row for each deck of a sweep: as a table, as CSV, or one column as an OEIS b-file."""
 
+from warchain.game.rules import Rules
 from warchain.odds.result import ExactResult
-from warchain.result import DECIDED, RATES, with_ties
+from warchain.result import DECIDED, RATES, labelled, with_ties
 from warchain.sampling.result import SimulateResult
 from warchain.support.digits import size_text, value_text
 
@@ -17,9 +18,10 @@ CSV_COLUMNS = (
 _WIDTHS = (6, 17, 11, 11, 11, 11, 11, 7, 0)
 
 
-def text_header(flags: str) -> str:
+def text_header(rules: Rules, dealt: str) -> str:
     names = ["deck", "deals", "P1 wins", "P2 wins", "draw", "loop", "mean rounds", "longest"]
-    return f"Rules: {flags}\n\n{_aligned([*names, 'how known'])}"
+    words = labelled("Rules", rules.describe())
+    return f"{words}\nFlags: {rules}{dealt}\n\n{_aligned([*names, 'how known'])}"
 
 
 def text_row(result: ExactResult) -> str:

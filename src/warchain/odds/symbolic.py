@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from warchain.odds.closed_form import ClosedForm
 from warchain.odds.result import ExactResult
-from warchain.result import DECIDED, OUTCOME_LABELS, counted, heading
+from warchain.result import DECIDED, OUTCOME_LABELS, counted
 from warchain.support.digits import value_text
 from warchain.support.quantity import Quantity, exactly, short_fraction
-from warchain.support.report import Prose, Report, Table
+from warchain.support.report import WIDTH, Details, Prose, Report, Table
 
 _CHANCES = (Fraction(1, 1000), Fraction(1, 100), Fraction(1, 10), Fraction(1, 2))
 _LONGEST_SHOWN = 700  # characters of a formula
@@ -39,7 +39,7 @@ class SymbolicResult(ExactResult):
     def _report(self) -> Report:
         how = (
             f"Exact for 0 < p < 1: a Markov chain of {counted(self.states or 0, 'state')}, "
-            "solved in rational functions and checked"
+            "solved in formulas and checked"
         )
         rows = [
             [
@@ -51,12 +51,20 @@ class SymbolicResult(ExactResult):
             for name, form in forms(self).items()
         ]
         header = ["", "p = 0", "p -> 0", *(f"p = {chance}" for chance in _CHANCES)]
+        formulas = {
+            _LABELS[name]: _formula(_LABELS[name], form) for name, form in forms(self).items()
+        }
+        one_liners = (
+            text if len(text) <= WIDTH else f"{label} = a formula that is longer than a line"
+            for label, text in formulas.items()
+        )
+        sentences = f"{self._loop_sentences()} {self._length_sentence()}".strip()
         return [
-            f"{heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)}\n{how}",
-            *(_formula(_LABELS[name], form) for name, form in forms(self).items()),
+            Details([*formulas.values()], instead=["\n".join(one_liners)]),
             Table(header, rows, "<" + ">" * (len(header) - 1)),
-            Prose(f"{self._loop_sentences()} {self._length_sentence()}".strip()),
-            *self._closed_classes(),
+            Details([Prose(sentences)], instead=[Prose(self._loop_sentences())]),
+            self._heading(how),
+            Details(self._closed_classes()),
         ]
 
     def _loop_sentences(self) -> str:

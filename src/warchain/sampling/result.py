@@ -1,24 +1,28 @@
 """The result of sampling games."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
 from warchain.game.deal import Deal
 from warchain.result import (
     RATES,
+    UNITS,
     Result,
     cap_line,
     counted,
     heading,
+    mean_length_sentence,
     outcome_labels,
+    ranks_named,
     wars_report,
     with_ties,
 )
 from warchain.support import intervals
 from warchain.support.digits import cells
 from warchain.support.quantity import Quantity
-from warchain.support.report import BAR, Report, Table
+from warchain.support.report import BAR, Details, Prose, Report, Table
 
 _BINS = 14
 _BAR_WIDTH = 40
@@ -126,20 +130,24 @@ class SimulateResult(Result):
         how = f"Sampled: {counted(self.games, 'game')}, seed {self.seed}"
         if self.partial:
             how += " (PARTIAL: interrupted)"
-        asked = heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)
-        report: Report = [f"{asked}{cap_line(self.cap, self.capped_as)}\n{how}"]
-        if self.games:
-            report += [*self._outcomes(), *self._lengths()]
-            report += wars_report(self.mean_wars, self.wars_by_depth, "95% interval")
-            report += [*self._periods(), *self._by_cards()]
-        return report
+        more = f"{cap_line(self.cap, self.capped_as)}\n{how}"
+        asked = heading(self.deck, self.rules, self.deal, self.holding, self.hand_size, more=more)
+        if not self.games:
+            return [asked]
+        return [
+            self._outcomes(),
+            Prose(" ".join([*self._stopped(), *self._length_sentences()])),
+            *wars_report(self.mean_wars, self.wars_by_depth, "95% interval"),
+            asked,
+            Details([*self._lengths(), *self._periods(), *self._by_cards()]),
+        ]
 
     @property
     def _unfinished(self) -> int:
         """The games that `max_rounds` left undecided."""
         return 0 if self.cap and self.cap <= self.max_rounds else self.counts["undecided"]
 
-    def _outcomes(self) -> Report:
+    def _outcomes(self) -> Table:
         counts = with_ties(self.counts)
         within = self.max_rounds if self._unfinished else self.cap if counts["undecided"] else None
         if self._unfinished and self.capped and self.capped_as != "undecided":
@@ -151,21 +159,34 @@ class SimulateResult(Result):
         rate = intervals.rate(counts["undecided"], self.games)
         shown = cells(rate, percent=True) if counts["undecided"] else ["", ""]
         rows.append(["undecided", f"{counts['undecided']:,}", *shown])
-        table = Table(["outcome", "games", "rate", "95% interval"], rows, "<>><")
-        report: Report = [table]
+        return Table(["outcome", "games", "rate", "95% interval"], rows, "<>><")
+
+    def _stopped(self) -> Iterator[str]:
         if self.capped is not None:
-            report.append(f"The cap stopped {counted(self.capped, 'game')}.")
-        if not self._unfinished:
-            return report
-        return [
-            *report,
-            f"Undecided games had neither ended nor repeated after {self.max_rounds:,} rounds. "
-            "Lengths leave\nthem out. Raise --max-rounds to play on.",
-        ]
+            yield f"The cap stopped {counted(self.capped, 'game')}."
+        if self._unfinished:
+            yield (
+                f"Undecided games had neither ended nor repeated after {self.max_rounds:,} rounds. "
+                "Lengths leave them out. Raise --max-rounds to play on."
+            )
+
+    def _length_sentences(self) -> Iterator[str]:
+        if self.quantiles is None:
+            yield "No game ended."
+            return
+        if self.mean_rounds:
+            yield mean_length_sentence(self.mean_rounds, "95% interval")
+        if self.mean_minutes:
+            minutes, bounds = cells(self.mean_minutes)
+            yield f"At {self.seconds_a_round:g} s a round, that is {minutes} minutes ({bounds})."
+        yield (
+            f"Of those seen, half had ended by round {self.quantiles[0.5].value:,.0f}, "
+            f"and the longest took {counted(self.longest or 0, 'round')}."
+        )
 
     def _lengths(self) -> Report:
         if self.quantiles is None:
-            return ["No game ended."]
+            return []
         rows = [
             ["mean rounds", *cells(self.mean_rounds)],
             ["mean comparisons", *cells(self.mean_comparisons)],
@@ -178,12 +199,9 @@ class SimulateResult(Result):
             rows.append([f"{share:.0%} end by round", f"{rounds.value:,.0f}", interval])
         rows.append(["shortest seen", f"{self.shortest:,}", ""])
         rows.append(["longest seen", f"{self.longest:,}", ""])
-        if self.mean_minutes:
-            label = f"mean minutes, at {self.seconds_a_round:g} s a round"
-            rows.insert(1, [label, *cells(self.mean_minutes)])
         table = Table(["games that ended", "length", "95% interval"], rows, "<><")
         histogram = _histogram(self.lengths, int(self.quantiles[0.99].value))
-        return [table, *self._longest_game(), histogram]
+        return [table, Prose(UNITS), *self._longest_game(), histogram]
 
     def _longest_game(self) -> Report:
         if self.longest_deal is None:
@@ -199,7 +217,7 @@ class SimulateResult(Result):
         if rest := commonest[_PERIODS_SHOWN:]:
             label = f"{len(rest):,} more, up to {max(rest)[0]:,}"
             rows.append([label, f"{sum(games for _, games in rest):,}"])
-        return [Table(["period", "loops"], rows, ">>")] if rows else []
+        return [Table(["rounds in which a loop repeats", "loops"], rows, ">>")] if rows else []
 
     def _by_cards(self) -> Report:
         report: Report = []
@@ -212,9 +230,8 @@ class SimulateResult(Result):
         ):
             rows = [[str(n), *cells(rate, percent=True)] for n, rate in enumerate(rates) if rate]
             if len(rows) > 1:
-                report.append(
-                    Table([f"P1's cards of {title}", "P1 wins", "95% interval"], rows, ">><")
-                )
+                dealt = f"{ranks_named(self.deck, self.rules, title)} dealt to P1"
+                report.append(Table([dealt, "P1 wins", "95% interval"], rows, ">><"))
         return report
 
 

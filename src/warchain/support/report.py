@@ -39,7 +39,7 @@ class Fitted(str):
 class Details(NamedTuple):
     """Parts that only the full report shows. The summary has `instead` in their place."""
 
-    parts: Sequence[str | Table]
+    parts: Sequence["str | Table | Details"]
     instead: Sequence[str | Table] = ()
 
 
@@ -67,8 +67,9 @@ def as_summary(report: Report) -> str:
     return as_text([part.within(room) if isinstance(part, Fitted) else part for part in kept])
 
 
-def _in_full(report: Report) -> list[str | Table]:
-    return [p for part in report for p in (part.parts if isinstance(part, Details) else [part])]
+def _in_full(report: Sequence[str | Table | Details]) -> list[str | Table]:
+    nested = (_in_full(part.parts) if isinstance(part, Details) else [part] for part in report)
+    return [part for parts in nested for part in parts]
 
 
 def _text_part(part: str | Table) -> str:
