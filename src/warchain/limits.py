@@ -99,6 +99,7 @@ PROBE_ROUNDS = 50_000  # a user's program gets no deal that takes longer to deci
 PROGRAM_GAMES = 1_000_000
 SEARCH_ROUNDS = 100_000  # in one game of a candidate's
 SEARCH_GAMES = 1_000_000  # in a candidate's last sample
+SEARCH_SECONDS = 120
 SEARCH_FITS = 8
 SEARCH_FINALS = 24  # candidates given a last sample, for each number of departures
 

@@ -13,11 +13,14 @@ NOTHING_FITS = 1
 
 def add_flags(parser: Parser) -> None:
     add_simulator_flags(parser)
-    text = "the most ways in which a candidate may differ from the rules stated (3)"
+    text = "the most changes to make to the rules stated (3 for figures, any number for deals)"
     parser.add_argument("--departures", metavar="N", help=text)
+    text = "stop after so long, such as 30 or 10min, and give what was found (2min)"
+    parser.add_argument("--time-limit", metavar="TIME", help=text)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    result = warchain.diagnose(**simulator_inputs(arguments), **given(arguments, "departures"))
+    flags = given(arguments, "departures", "time-limit")
+    result = warchain.diagnose(**simulator_inputs(arguments), **flags)
     show_result(result, arguments)
     return 0 if result.candidates else NOTHING_FITS

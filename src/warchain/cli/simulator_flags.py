@@ -38,7 +38,8 @@ _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
         "cap": ("N", "it gave up after N rounds"),
         "capped-as": ("AS", "and called that: loop, tie, draw, p1, p2, undecided, leader, dropped"),
         "capped-in-mean": (None, "and counted such a game as N rounds in the mean"),
-        "unit": ("UNIT", "its lengths are in: rounds, comparisons, flips, rounds+1"),
+        "unit": ("UNIT", "its lengths are in: rounds, comparisons, flips, rounds+1, completed(+1)"),
+        "cap-unit": ("UNIT", "its cap is in: rounds (the default), comparisons, flips"),
     },
     "reading a FILE": {
         "column": ("ROLE=NAME", "such as outcome=who or flips=turns; ignore=NAME leaves one out"),

@@ -17,7 +17,7 @@ from warchain.game.rules import Rules, has_piles, value_of, without_idle_options
 from warchain.game.state import State
 from warchain.game.variant import Variant
 from warchain.game.weights import is_weighted, weights_of
-from warchain.support.arrays import Array, aligned_zeros
+from warchain.support.arrays import Array, Record, aligned_zeros
 
 
 def encode_rules(variant: Variant, counts_losses: bool = False) -> Array:
@@ -58,13 +58,7 @@ def _encoded(variant: Variant, counts_losses: bool, settings: tuple[object, ...]
 def _with_windows(variant: Variant, counts_losses: bool, settings: tuple[object, ...]) -> Array:
     rules, array = variant.rules, np.zeros(1, RULES)
     record = array[0]
-    for name in OPTIONS:
-        record[name.replace("-", "_")] = _code(name, value_of(rules, name))
-    if rules.shuffle_chance == 1:
-        record["pickup"] = bits("pickup", "shuffled")
-    elif rules.shuffle_chance:
-        record["tosses"], record["toss_below"] = True, int(rules.shuffle_chance * WORD)
-    record["piles"] = has_piles(rules)
+    encode_options(record, rules)
     record["low_end"] = variant.ranks.count(0) if rules.low_beats_high else 0
     record["high_start"] = variant.lowest_of_top(1) if rules.low_beats_high else SPAN
     record["counts_losses"] = counts_losses and rules.face_down > 0
@@ -72,6 +66,17 @@ def _with_windows(variant: Variant, counts_losses: bool, settings: tuple[object,
     if shortcuts.WINDOWS.plays(rules):
         fill_windows(record, variant)
     return array
+
+
+def encode_options(record: Record, rules: Rules) -> None:
+    """Fill in the part of the rules' record that is the same for every deck."""
+    for name in OPTIONS:
+        record[name.replace("-", "_")] = _code(name, value_of(rules, name))
+    if rules.shuffle_chance == 1:
+        record["pickup"] = bits("pickup", "shuffled")
+    elif rules.shuffle_chance:
+        record["tosses"], record["toss_below"] = True, int(rules.shuffle_chance * WORD)
+    record["piles"] = has_piles(rules)
 
 
 def _code(option: str, value: Any) -> Any:

@@ -1,9 +1,12 @@
 """How the reports of `validate` and `diagnose` say what was asked."""
 
+from collections.abc import Sequence
+
 from warchain.game.deck import Deck
 from warchain.game.rules import Rules
 from warchain.game.setup import set_up
 from warchain.result import Question, counted, question
+from warchain.validation.evidence.counting import MEANINGS, Counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.runs import Run
 from warchain.validation.inputs import Inputs
@@ -50,13 +53,34 @@ def flag(name: str, value: object) -> str:
     return f"--{name} {value}"
 
 
+def unit_notes(units: Sequence[str], usual: Sequence[Sequence[str]]) -> list[str]:
+    """A sentence for each column of lengths that is not in a unit that its name allows."""
+    return [
+        f"The simulator counts {MEANINGS[unit]} (--unit {unit})."
+        for unit, allowed in zip(units, usual, strict=True)
+        if unit not in allowed
+    ]
+
+
+def counting_sentences(counting: Counting) -> list[str]:
+    sentences = []
+    if counting.cap:
+        sentences.append(
+            f"Games unfinished after {counted(counting.cap, counting.cap_unit[:-1])} are cut off "
+            f"and {_CAPPED[counting.capped_as]}."
+        )
+    if counting.unit:
+        sentences.append(f"The simulator counts {MEANINGS[counting.unit]}.")
+    return sentences
+
+
 def counting_notes(evidence: Evidence) -> list[str]:
     counting = evidence.runs[0].counting if evidence.runs else evidence.counting
     notes = []
     if counting.cap:
         notes.append(
-            f"Games unfinished after {counted(counting.cap, 'round')} are taken as cut off and "
-            f"{_CAPPED[counting.capped_as]} (--capped-as {counting.capped_as})."
+            f"Games unfinished after {counted(counting.cap, counting.cap_unit[:-1])} are taken as "
+            f"cut off and {_CAPPED[counting.capped_as]} (--capped-as {counting.capped_as})."
         )
     vague = [each.units for run in evidence.runs for each in run.lengths if len(each.units) > 1]
     if vague and not counting.unit:

@@ -8,20 +8,33 @@ from warchain.errors import LimitError
 from warchain.game.chance import draw_seed
 from warchain.game.options import split_flags
 from warchain.game.rules import Rules, RulesLike
-from warchain.support.parsing import read_count, read_jobs
-from warchain.validation.describing import counting_notes, flag, subject
+from warchain.support.parsing import read_count, read_jobs, read_seconds
+from warchain.support.progress import stages
+from warchain.support.waiting import working_clock
+from warchain.validation.describing import counting_notes, counting_sentences, flag, subject
 from warchain.validation.diagnose_result import Candidate, DiagnoseResult
+from warchain.validation.diagnosis.by_cause import Fit
+from warchain.validation.diagnosis.by_deals import Finding, by_deals, told_apart_by
 from warchain.validation.diagnosis.rivals import Rivals
 from warchain.validation.diagnosis.search import Search, Trial
+from warchain.validation.disagreement import find_causes
 from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.gather import gathered, read_share
 from warchain.validation.inputs import File, Inputs, documents_inputs
 from warchain.validation.judging.checks import check_shuffle, corrected
+from warchain.validation.judging.replay import replay_check
 from warchain.validation.judging.sample import Sampling
+from warchain.validation.validate_result import Cause
 
-_DEPARTURES, _MOST_DEPARTURES = 3, 5
+
+class _Default(int):
+    """A default that can be told from the same number given on purpose."""
+
+
+_DEPARTURES, _MOST_DEPARTURES = _Default(3), 5
 _ENOUGH_DEALS = 40  # wrong rules will not agree on so many deals by chance
+_SEARCH_SHARE = 0.85  # of the time limit; the rest is for examples, and for telling fits apart
 
 
 @documents_inputs
@@ -30,6 +43,7 @@ def diagnose(
     rules: RulesLike = "standard",
     *,
     departures: int | str = _DEPARTURES,
+    time_limit: float | str = limits.SEARCH_SECONDS,
     level: float | str = limits.DEFAULT_LEVEL,
     rng: Any = None,
     jobs: int | str | None = None,
@@ -48,8 +62,11 @@ def diagnose(
     rules : Rules, str or mapping, default "standard"
         The rules that the simulator is meant to play: a preset, a string of flags or a rules file.
     departures : int or str, default 3
-        The most ways in which a candidate may differ from `rules`, up to 5. A departure is one rule
-        option, a fault, a cap or a unit.
+        The most ways in which a candidate may differ from `rules`, up to 5. Each is one rule
+        option, a fault, a cap or a unit. Unless it is given, a search by deals has no such limit.
+    time_limit : float or str, default 120
+        How long to search: seconds, or such as ``"10min"``. If it is reached, the result has what
+        was found, and is `partial`.
     level : float or str, default "1%"
         The significance level at which a candidate is rejected.
     rng : int or numpy.random.Generator, optional
@@ -73,51 +90,92 @@ def diagnose(
     alpha, depth = read_share(level, "level"), read_count(departures, "departures", least=0)
     if depth > _MOST_DEPARTURES:
         raise LimitError(f"--departures {depth:,} is beyond the limit of {_MOST_DEPARTURES}")
-    sampling = Sampling(draw_seed(rng), limits.SEARCH_ROUNDS, read_jobs(jobs))
-    with gathered(file, rules, inputs, sampling.seed, in_search=True) as evidence:
-        search, games = Search(evidence, alpha, sampling), evidence.games
-        fits = search.by_replay(depth) if games else []
-        if evidence.runs and not (fits and games and games.count >= _ENOUGH_DEALS):
-            fits += search.by_figures(depth, only_random=bool(games))
-        fits.sort(key=lambda fit: (len(fit.candidate.changes), -fit.fit))
-        rivals = Rivals(evidence, alpha, sampling)
-        candidates = tuple(
-            _candidate(fit, evidence, alpha, group, rivals.advice(fits[0], fit) if at else None)
-            for at, (fit, group) in enumerate(zip(fits, rivals.grouped(fits), strict=True))
-        )
-        notes = [*evidence.notes, *counting_notes(evidence)]
-        if games and depth and not fits and (near := search.nearest(games)):
-            notes.append(near)
+    began, seconds = working_clock(), read_seconds(time_limit, "time-limit")
+    sampling = Sampling(draw_seed(rng), limits.SEARCH_ROUNDS, read_jobs(jobs), began + seconds)
+    searching = sampling._replace(deadline=began + seconds * _SEARCH_SHARE)
+    with (
+        stages(None) as job,
+        gathered(file, rules, inputs, sampling.seed, True, searching.deadline) as evidence,
+    ):
+        job.deadline, job.quicker = sampling.deadline, "a lower --time-limit"
+        finding, search = Finding(), Search(evidence, alpha, searching)
+        # A program that answers the same deal in two ways has no fixed rules.
+        if evidence.games and not evidence.varies:
+            finding = by_deals(evidence, None if departures is _DEPARTURES else depth, searching)
+        candidates = [
+            _replayed(fit, evidence, alpha, told_apart_by(finding.fits[0], fit) if at else None)
+            for at, fit in enumerate(finding.fits)
+        ]
+        shown = finding.fits[0] if finding.fits else finding.nearest
+        timed_out = finding.timed_out
+        if evidence.runs and not (shown and _rules_out_chance(shown)):
+            fits = search.fits(depth, only_random=bool(evidence.games))
+            timed_out |= search.timed_out
+            rivals = Rivals(evidence, alpha, sampling)
+            for fit, group, advice in rivals.compared(fits, after_others=bool(candidates)):
+                candidates.append(_candidate(fit, evidence, alpha, group, advice))
+            timed_out |= rivals.timed_out
+            candidates.sort(key=lambda candidate: candidate.departures)
+            shown = None if fits and not finding.fits else shown
+        causes: tuple[Cause, ...] = ()
+        notes = counting_notes(evidence)
+        if shown:
+            causes, _ = find_causes(evidence, shown.replayed, shown.rules, shown.counting, sampling)
         if any(t.check.p_value <= alpha for run in evidence.runs for t in check_shuffle(run)):
             notes.append("The deals do not look fairly shuffled, which no rule would explain.")
+        unfinished = finding.unfinished + search.unfinished
+        if finding.fits:
+            alone = not finding.rivals and len(candidates) == len(finding.fits)
+        else:  # one figure is no test, as some of the many candidates would give it by chance
+            alone = len(candidates) == 1 and len(candidates[0].checks) > 1
+        nearest = _replayed(shown, evidence, alpha, None) if shown and not candidates else None
         return DiagnoseResult(
             **subject(evidence, inputs),
             seed=sampling.seed,
+            partial=timed_out,
             level=alpha,
-            candidates=candidates,
-            departures=search.depth,
-            tried=search.tried,
+            candidates=tuple(candidates),
+            settled=alone and not timed_out and not unfinished,
+            open_options=finding.open_options,
+            nearest=nearest,
+            causes=causes,
+            departures=max([search.depth, *(each.departures for each in candidates)]),
+            tried=finding.tried + search.tried,
             unjudged=search.unjudged,
-            unfinished=search.unfinished,
-            notes=tuple(notes),
+            unfinished=unfinished,
+            notes=(*evidence.notes, *notes),
         )
+
+
+def _rules_out_chance(fit: Fit) -> bool:
+    """Whether the deals agree too often for the simulator to have shuffled."""
+    deals, differing = fit.replayed.deals.total(), fit.replayed.differing
+    # Outcomes alone agree half the time by luck, and more often where one hand is much stronger.
+    return deals >= _ENOUGH_DEALS and differing <= deals * (0.5 if fit.replayed.units else 0.05)
+
+
+def _replayed(fit: Fit, evidence: Evidence, level: float, advice: str | None) -> Candidate:
+    tests = [replay_check(fit.replayed)]
+    trial = Trial(fit.candidate, fit.rules, [], (), tests, fit=tests[0].check.p_value)
+    return _candidate(trial, evidence, level, 1, advice)
 
 
 def _candidate(
     fit: Trial, evidence: Evidence, level: float, group: int, advice: str | None
 ) -> Candidate:
-    counting = str(fit.candidate.counting(Counting()))
+    counting = fit.candidate.counting(Counting())
     changed = fit.candidate.options({})
     # The stated flags come too, so that the string serves with or without them.
     named = split_flags(Rules(evidence.rules).flags).keys() | changed.keys()
     values = fit.rules.to_dict().items()
 
     def as_flags(names: Collection[str]) -> str:
-        return " ".join([*(flag(k, v) for k, v in values if k in names), counting]).strip()
+        return " ".join([*(flag(k, v) for k, v in values if k in names), str(counting)]).strip()
 
     return Candidate(
         flags=as_flags(named),
         changes=as_flags(changed),
+        rules_text=" ".join([fit.rules.describe(), *counting_sentences(counting)]),
         departures=len(fit.candidate.changes),
         p_value=min(fit.fit, 1),
         group=group,

@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 from warchain.result import Result, counted, heading
 from warchain.support.report import Prose, Report, Table
-from warchain.validation.validate_result import Check, check_tables, p_text
+from warchain.validation.validate_result import (
+    Cause,
+    Check,
+    cause_report,
+    check_tables,
+    differing_text,
+    kind_names,
+    p_text,
+)
 
 _POOR = 5  # a fit is called poor if its p-value is under so many times the level
 
@@ -19,6 +27,8 @@ class Candidate:
         The flags that give this candidate, including the rule flags that were stated.
     changes : str
         Only the flags that differ from those stated. It is empty if the stated rules fit.
+    rules_text : str
+        Its rules, and any cap or unit, in plain English.
     departures : int
         In how many ways it differs from what was stated.
     p_value : float
@@ -33,6 +43,7 @@ class Candidate:
 
     flags: str
     changes: str
+    rules_text: str
     departures: int
     p_value: float
     group: int
@@ -51,9 +62,18 @@ class DiagnoseResult(Result):
     level : float
         The significance level, as a share of 1.
     candidates : tuple of Candidate
-        Those that fit, by fewest departures and then by best fit. It is empty if none does.
+        Those that fit, by fewest changes and then by best fit. It is empty if none does.
+    settled : bool
+        Whether the evidence singles out the first candidate among those that were searched.
+    open_options : tuple of str
+        Flags for which another value would also give every deal, though it plays other deals
+        differently.
+    nearest : Candidate or None
+        If there are deals and nothing fits them all, the rules that fit some kinds of game.
+    causes : tuple of Cause
+        With deals, each kind of game under the first candidate, or else under `nearest`.
     departures : int
-        The number of departures that the search reached.
+        The number of changes that the search reached.
     tried : int
         How many candidates were tried.
     unjudged : int
@@ -61,7 +81,7 @@ class DiagnoseResult(Result):
     unfinished : int
         How many may yet fit, but were not followed up because the search reached its limits.
     notes : tuple of str
-        How the input was read, and hints if nothing fits.
+        How the input was read, and hints.
     """
 
     level: float
@@ -71,6 +91,10 @@ class DiagnoseResult(Result):
     unjudged: int
     unfinished: int
     notes: tuple[str, ...]
+    settled: bool = False
+    open_options: tuple[str, ...] = ()
+    nearest: Candidate | None = None
+    causes: tuple[Cause, ...] = ()
 
     def __repr__(self) -> str:
         return f"DiagnoseResult(candidates={[each.flags for each in self.candidates]!r})"
@@ -79,47 +103,87 @@ class DiagnoseResult(Result):
         opening: str = heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)
         opening += f"\nSeed:  {self.seed}"
         report: Report = [opening, *map(Prose, self.notes), Prose(self._searched())]
+        if self.nearest:
+            return report + self._near_report(self.nearest)
         if not self.candidates:
-            return [
-                *report,
-                Prose(
-                    f"Nothing fits at the {100 * self.level:g}% level. The simulator may have a "
-                    "rule or bug that no flag describes, or depart in more ways: state what you "
-                    "know of its rules, or raise --departures. `warchain validate --command` "
-                    "finds a small deal that it plays wrongly."
-                ),
-            ]
-        rows = [
-            [str(number), _name(each), str(each.departures), _fit(each), str(each.group)]
-            for number, each in enumerate(self.candidates, 1)
-        ]
-        report.append(Table(["", "what fits", "departures", "p-value", "group"], rows, "><>>>"))
+            return [*report, Prose(self._nothing())]
+        first = self.candidates[0]
         if len(self.candidates) > 1:
+            rows = [
+                [str(number), _name(each), _fit(each), str(each.group)]
+                for number, each in enumerate(self.candidates, 1)
+            ]
             lines = [f"{n:>3}  {c.told_apart_by}" for n, c in enumerate(self.candidates[1:], 2)]
             title = "The data cannot tell apart those of one group. To tell each from the first:"
-            report.append("\n".join([title, *lines]))
-        first = self.candidates[0]
-        poor = first.departures > 0 and first.p_value < _POOR * self.level
-        caution = " It only just fits, and among so many tried that may be luck." if poor else ""
-        return [
-            *report,
-            *check_tables(first.checks),
-            Prose(
-                f"Best fit: {_name(first)}. That is an inference from the results, not proof of "
-                "what the simulator does: rules or bugs that were not tried may fit as well."
-                + caution
-            ),
-        ]
+            report += [Table(["", "what fits", "p-value", "group"], rows, "><>>")]
+            report += ["\n".join([title, *lines])]
+        report += check_tables(first.checks)
+        report += cause_report(self.causes) if self.causes else []
+        if self.settled or self.causes:
+            report.append(Prose(f"The rules found: {first.rules_text}"))
+        return [*report, Prose(self._conclusion(first))]
+
+    def _conclusion(self, first: Candidate) -> str:
+        caution = (
+            "That is an inference from the results, not proof of what the simulator does: rules or "
+            "bugs that were not tried may fit as well."
+        )
+        if self.settled:
+            if first.departures > 0 and first.p_value < _POOR * self.level:
+                caution += " It only just fits, and among so many tried that may be luck."
+            return f"Best fit: {_name(first)}. {caution}"
+        if self.causes:
+            left = f" These deals leave open {', '.join(self.open_options)}."
+            return f"Simplest fit: {_name(first)}.{left if self.open_options else ''} {caution}"
+        if len(self.candidates) > 1:
+            why = "these figures fit several rule sets"
+            advice = f"To tell the first two apart, give {self.candidates[1].told_apart_by}."
+        elif self.partial or self.unfinished:
+            why, advice = "the search did not finish", "Others may fit as well."
+        else:
+            why = "a single figure can fit by chance"
+            advice = "Give another too, such as --mean-rounds or --p1-wins."
+        return (
+            f"No fit stands out, since {why}. The first listed is {_name(first)}, which is not "
+            f"proof of what the simulator does. {advice} A file of its deals, or --command, tells "
+            "far more."
+        )
+
+    def _near_report(self, nearest: Candidate) -> Report:
+        right = [each for each in self.causes if each.deals and not each.differ]
+        wrong = [each for each in self.causes if each.differ]
+        text = f"Nothing fits every game. Nearest: {_name(nearest)}"
+        text += f", under which {differing_text(self.causes)}."
+        text += f" It fits the games with: {kind_names(right)}." if right else ""
+        if wrong:
+            text += (
+                f" No option that was tried fits the games with: {kind_names(wrong)}. Follow the "
+                "first example above through the simulator, to find the rule or bug behind it."
+            )
+        rules = Prose(f"The nearest rules: {nearest.rules_text}")
+        return [rules, *cause_report(self.causes), Prose(text)]
+
+    def _nothing(self) -> str:
+        if self.partial:
+            return "No fit was found in the time. State what you know of the simulator's rules."
+        return (
+            f"Nothing fits at the {100 * self.level:g}% level. The simulator may have a rule or "
+            "bug that no flag describes, or differ in more ways: state what you know of its "
+            "rules, or raise --departures. A file of its deals, or --command, tells far more."
+        )
 
     def _searched(self) -> str:
-        text = (
-            f"Tried {counted(self.tried, 'candidate')}, with up to "
-            f"{counted(self.departures, 'departure')} from these rules."
-        )
+        text = f"Tried {counted(self.tried, 'candidate')}"
+        if self.causes:
+            text += ", one kind of game after another."
+        else:
+            text += f", with up to {counted(self.departures, 'change')} to these rules."
         if self.unjudged:
             text += f" {self.unjudged:,} had games too long to judge."
         if self.unfinished:
             text += f" {self.unfinished:,} more may fit, but were not followed up."
+        if self.partial:
+            text += " The search stopped at its time limit; --time-limit gives it longer."
         return text
 
 

@@ -1,61 +1,80 @@
-"""Choosing a deal that a simulator gets wrong, and showing the right game for it."""
+"""Choosing deals that a simulator gets wrong, and showing the right games for them."""
 
+from dataclasses import replace
 from itertools import islice
 
 from warchain.game.rules import Rules
 from warchain.playing.play import play
 from warchain.playing.trace import trace_lines
+from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.games import NO_LENGTH
-from warchain.validation.evidence.labels import LOOP, UNDECIDED, label_text
-from warchain.validation.judging.replay import Replayed
-from warchain.validation.programs.shrink import shrink, smallest_wrong
-from warchain.validation.validate_result import Disagreement, ValidateResult
+from warchain.validation.evidence.labels import label_text
+from warchain.validation.judging.kernels import LONG
+from warchain.validation.judging.kinds import KINDS
+from warchain.validation.judging.replay import Example, Replayed
+from warchain.validation.judging.sample import Sampling
+from warchain.validation.programs.shrink import Shrinker
+from warchain.validation.validate_result import Cause, Disagreement, ValidateResult
 
 _TRACED = 30  # rounds kept in a result, and lines of them printed
-_LEAST_CAP = 100  # rounds; no simulator gives up sooner
 
 
-def find_disagreement(evidence: Evidence, found: Replayed, max_rounds: int) -> Disagreement | None:
-    """The first wrong deal of a file, or the smallest of a program. Hints go in the notes."""
-    games, row = evidence.games, found.first
-    if games is None or row is None:
-        return None
-    rules, counting, line = Rules(evidence.rules), evidence.counting, None
-    if evidence.same_games:
-        line = int(row.lines[0])
-        how_found = f"The first deal that differs is on line {line:,}"
-    else:
-        wrong, least = smallest_wrong(games, rules, counting) or (games, row), False
-        if evidence.ask:
-            wrong, least = shrink(wrong, evidence.ask, rules, counting)
-        games, row = wrong
-        how_found = "A smallest deal that differs" if least else "The smallest found that differs"
-    units = found.units[: len(games.units)] if found.units else ("rounds",) * len(games.units)
-    label, deal = int(games.meanings[row.labels[0]]), games.deal(row)
-    pairs = zip(units, row.lengths[0].tolist(), strict=True)
-    claimed = ", ".join([label_text(label), *(f"{u} {n:,}" for u, n in pairs if n != NO_LENGTH)])
-    game = play(deal, rules, max_rounds=max_rounds, rng=0)
-    if evidence.same_games and found.shortest and found.shortest.lines[0] != line:
-        evidence.notes.append(
-            f"The shortest game that differs is on line {found.shortest.lines[0]:,}, with "
-            f"{units[0]} {found.shortest.lengths[0, 0]:,}. --command finds a smallest deal."
+def find_causes(
+    evidence: Evidence, found: Replayed, rules: Rules, counting: Counting, sampling: Sampling
+) -> tuple[tuple[Cause, ...], Disagreement | None]:
+    """Each kind of game, and the first wrong deal of a file or the smallest of a program."""
+    wrong, shrinker = found.wrong, None
+    if evidence.ask:
+        counting = replace(counting, unit=found.units[0] if found.units else None)
+        shrinker = Shrinker(evidence.ask, rules, counting, sampling, wrong)
+
+    def shown(example: Example, how_found: str) -> Disagreement:
+        games, row = example.games, example.row
+        units = found.units or ("rounds",) * len(games.units)
+        pairs = zip(units, row.lengths[0].tolist(), strict=False)
+        lengths = [f"{unit} {length:,}" for unit, length in pairs if length != NO_LENGTH]
+        game = play(games.deal(row), rules, max_rounds=sampling.max_rounds, rng=0)
+        return Disagreement(
+            deal=games.deal(row),
+            line=example.line if evidence.same_games else None,
+            claimed=", ".join([label_text(int(games.meanings[row.labels[0]])), *lengths]),
+            how_found=how_found,
+            game=game,
+            trace=tuple(islice(game.trace(), _TRACED)),
         )
-    if label & (LOOP | UNDECIDED) and (game.rounds or 0) > _LEAST_CAP and not counting.cap:
-        evidence.notes.append(
-            "The game below ends, but late. If the simulator gives up after N rounds, add --cap N."
-        )
-    trace = tuple(islice(game.trace(), _TRACED))
-    return Disagreement(
-        deal=deal, line=line, claimed=claimed, how_found=how_found, game=game, trace=trace
+
+    def smallest(example: Example | None, kind: int | None) -> Disagreement | None:
+        if example is None:
+            return None
+        if evidence.same_games:
+            return shown(example, f"The smallest that differs is on line {example.line:,}")
+        example, least = shrinker.shrink(example, kind) if shrinker else (example, False)
+        how = "A smallest deal that differs" if least else "The smallest found that differs"
+        return shown(example, how)
+
+    counts = zip(KINDS, found.by_kind(found.deals), found.by_kind(found.differ), strict=True)
+    causes = tuple(
+        Cause(cause=name, deals=deals, differ=differ, example=smallest(found.example(k, wrong), k))
+        for k, (name, deals, differ) in enumerate(counts)
     )
+    if wrong == LONG and 0 not in found.differ and not counting.cap:
+        evidence.notes.append(
+            "Only very long or endless games differ. If the simulator gives up after N rounds, "
+            "add --cap N."
+        )
+    if evidence.same_games and (first := found.first):
+        return causes, shown(first, f"The first deal that differs is on line {first.line:,}")
+    examples = (cause.example for cause in causes if cause.example)
+    return causes, min(examples, key=lambda each: len(each.deal.p1 + each.deal.p2), default=None)
 
 
 def with_trace(result: ValidateResult) -> str:
-    """The report, with the first rounds of the right game if a deal differs."""
-    if result.disagreement is None:
+    """The report, with the first rounds of the right game for the first kind that differs."""
+    example = next((cause.example for cause in result.causes if cause.example), None)
+    if example is None:
         return str(result)
-    game = result.disagreement.game
+    game = example.game
     # The trace's first and last parts repeat what the report has said.
     lines = list(islice(trace_lines(game), 1, _TRACED + 3))
     if len(lines) > _TRACED + 1:
@@ -64,4 +83,5 @@ def with_trace(result: ValidateResult) -> str:
     else:
         lines.pop()
     report, _, conclusion = str(result).rpartition("\n\n")
-    return "\n\n".join([report, "\n".join(lines), conclusion])
+    title = f'Under the rules, "{example.deal}" goes like this:'
+    return "\n\n".join([report, title, "\n".join(lines), conclusion])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,12 @@ _FILE_ONLY = ("columns", "decimal", "sheet", "chosen-deals")
 
 @contextmanager
 def gathered(
-    file: File | None, rules: RulesLike, inputs: Inputs, seed: int, in_search: bool
+    file: File | None,
+    rules: RulesLike,
+    inputs: Inputs,
+    seed: int,
+    in_search: bool,
+    deadline: float = inf,
 ) -> Iterator[Evidence]:
     """The evidence that the arguments give. Its temporary file lasts until the block ends."""
     for name in inputs.keys() - Inputs.__annotations__.keys():
@@ -48,7 +54,7 @@ def gathered(
             if any(map(is_weighted, variant.rules.strategy)):  # weights fit no smaller deck
                 given = {**given, "deck": variant.deck}
             evidence.counting = read_counting(given)
-            examine(evidence, given, seed, in_search)
+            examine(evidence, given, seed, in_search, deadline)
         else:
             _from_figures(evidence, given)
         evidence.runs = [replace(run, name=run_title(run, evidence)) for run in evidence.runs]

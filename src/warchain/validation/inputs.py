@@ -60,8 +60,11 @@ class SharedInputs(TypedDict, total=False):
         or "dropped" (not counted at all).
     capped_in_mean : bool, default False
         Whether such a game counts as `cap` rounds in `mean_rounds`.
-    unit : {"rounds", "comparisons", "flips", "rounds+1"}, optional
-        The unit that the lengths are really in, whatever they are called.
+    unit : str, optional
+        The unit that the lengths are really in, whatever they are called: "rounds", "comparisons",
+        "flips", "rounds+1", "completed" (rounds, less one that ends in mid-war) or "completed+1".
+    cap_unit : {"rounds", "comparisons", "flips"}, default "rounds"
+        The unit of `cap`.
     columns : mapping, optional
         The role of a file's columns by their names, such as {"who": "outcome"}.
     labels : mapping, optional
@@ -102,6 +105,7 @@ class SharedInputs(TypedDict, total=False):
     capped_as: str | None
     capped_in_mean: bool
     unit: str | None
+    cap_unit: str | None
     columns: Mapping[str, str] | None
     labels: Mapping[str, str] | None
     decimal: str | None

@@ -1,6 +1,7 @@
 """Whether a simulator's results are what the rules give."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 from warchain import limits
@@ -8,8 +9,8 @@ from warchain.errors import InputError, LimitError
 from warchain.game.chance import draw_seed
 from warchain.game.rules import Rules, RulesLike
 from warchain.support.parsing import read_count, read_jobs
-from warchain.validation.describing import counting_notes, subject
-from warchain.validation.disagreement import find_disagreement
+from warchain.validation.describing import counting_notes, subject, unit_notes
+from warchain.validation.disagreement import find_causes
 from warchain.validation.evidence.runs import Run
 from warchain.validation.gather import gathered, read_share
 from warchain.validation.inputs import File, Inputs, documents_inputs
@@ -24,7 +25,7 @@ from warchain.validation.judging.choosing import references
 from warchain.validation.judging.replay import replay, replay_check
 from warchain.validation.judging.sample import Sampling
 from warchain.validation.judging.significance import games_to_show, round_up
-from warchain.validation.validate_result import ValidateResult
+from warchain.validation.validate_result import Cause, ValidateResult
 
 
 @documents_inputs
@@ -88,11 +89,18 @@ def validate(
     with gathered(file, rules, inputs, sampling.seed, in_search=False) as evidence:
         stated, runs = Rules(evidence.rules), evidence.runs
         tests: list[Tested] = []
+        causes: tuple[Cause, ...] = ()
         found, games = None, sum(run.games for run in runs if not run.pooled)
         if evidence.games and not (evidence.same_games and stated.random):
             replayed = replay(evidence.games, stated, evidence.counting, sampling)
-            tests.append(replay_check(replayed, evidence.games.count))
-            found = find_disagreement(evidence, replayed, sampling.max_rounds)
+            tests.append(replay_check(replayed))
+            causes, found = find_causes(evidence, replayed, stated, evidence.counting, sampling)
+            if not evidence.counting.unit and (
+                other := unit_notes(replayed.units, evidence.games.units)
+            ):
+                evidence.notes += other
+                counting = replace(evidence.counting, unit=replayed.units[0])
+                runs = [replace(run, counting=counting) if run.lengths else run for run in runs]
             games += 0 if evidence.same_games and runs else evidence.games.count
             runs = [] if evidence.same_games else runs
         elif not runs:
@@ -127,6 +135,7 @@ def validate(
             games_needed=None if failed else needed,
             checks=checks,
             disagreement=found,
+            causes=causes,
             notes=tuple(notes),
             reasons=() if failed else tuple(reasons),
         )

@@ -1,5 +1,6 @@
 """The result of checking a simulator."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -13,7 +14,14 @@ _EXACT = {
     "census": "exact, from a census of all deals",
     "one-pass": "exact, from counting all the games of one pass",
     "certified": "from the Markov chain, with proved bounds",
-    "replay": "each deal played by the rules",
+}
+_KINDS = {
+    "no war": "no war",
+    "one war": "single wars",
+    "double war": "a double war",
+    "one short": "one player short of cards",
+    "both short": "both players short of cards",
+    "loops and caps": "no end, or a cap",
 }
 
 
@@ -87,6 +95,29 @@ class Disagreement:
     trace: tuple[TracedRound, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Cause:
+    """One kind of game, and how many of the simulator's games of that kind differ from the rules.
+
+    Attributes
+    ----------
+    cause : str
+        "no war", "one war", "double war", "one short", "both short" or "loops and caps". A game of
+        several kinds counts under the first that differs on its own, or else under the last.
+    deals : int
+        How many games were of this kind.
+    differ : int
+        How many of those differ.
+    example : Disagreement or None
+        The smallest found that differs.
+    """
+
+    cause: str
+    deals: int
+    differ: int
+    example: Disagreement | None
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ValidateResult(Result):
     """What `validate` concludes about a simulator.
@@ -109,6 +140,8 @@ class ValidateResult(Result):
         One for each figure that was tested, and one for a replay.
     disagreement : Disagreement or None
         A deal that the simulator gets wrong, if one was found.
+    causes : tuple of Cause
+        Each kind of game apart, if deals were played again.
     notes : tuple of str
         How the input was read, and hints about what failed.
     reasons : tuple of str
@@ -125,6 +158,7 @@ class ValidateResult(Result):
     disagreement: Disagreement | None
     notes: tuple[str, ...]
     reasons: tuple[str, ...]
+    causes: tuple[Cause, ...] = ()
 
     _IN_REPR = ("verdict", "p_value", "games_needed")
 
@@ -133,11 +167,10 @@ class ValidateResult(Result):
         report += [*map(Prose, self.notes), *check_tables(self.checks)]
         if self.seed is not None:
             report[0] = f"{report[0]}\nSeed:  {self.seed}"
-        if found := self.disagreement:
-            report.append(
-                f'{found.how_found}:\n  "{found.deal}"\nThe simulator: {found.claimed}.\n'
-                f"The rules:     {verdict(found.game).splitlines()[0]}"
-            )
+        if self.causes:
+            report += cause_report(self.causes)
+        if (found := self.disagreement) and found.line is not None:
+            report.append(_example(found))
         return [*report, Prose(self._conclusion())]
 
     def _conclusion(self) -> str:
@@ -150,16 +183,48 @@ class ValidateResult(Result):
             passed = f"No figure differs from the rules {level}" if chances else "No game differs"
             return f"Verdict: consistent. {passed}. That is evidence, not proof."
         failed = sum(not check.passed for check in self.checks)
-        how = "" if self.disagreement else f" {level}"
+        what = f"{counted(failed, 'check')} failed {level}"
+        if self.disagreement:
+            what = differing_text(self.causes)
         return (
-            f"Verdict: inconsistent. {counted(failed, 'check')} failed{how}. "
+            f"Verdict: inconsistent. {what}. "
             "`warchain diagnose`, with the same input, looks for rules that fit."
         )
 
 
+def differing_text(causes: tuple[Cause, ...]) -> str:
+    differ, deals = sum(each.differ for each in causes), sum(each.deals for each in causes)
+    return f"{differ:,} of {counted(deals, 'deal')} {'differs' if differ == 1 else 'differ'}"
+
+
+def cause_report(causes: tuple[Cause, ...]) -> Report:
+    """A table of the kinds of game, then an example of each that differs."""
+    rows = [
+        [_KINDS[each.cause], f"{each.deals:,}", f"{each.differ:,}" if each.deals else "not tested"]
+        for each in causes
+    ]
+    report: Report = [Table(["games with", "deals", "differ"], rows, "<>>")]
+    return report + [
+        f"Games with {_KINDS[each.cause]}. {_example(each.example)}"
+        for each in causes
+        if each.example
+    ]
+
+
+def kind_names(causes: Iterable[Cause]) -> str:
+    return "; ".join(_KINDS[each.cause] for each in causes)
+
+
+def _example(found: Disagreement) -> str:
+    return (
+        f'{found.how_found}:\n  "{found.deal}"\nThe simulator: {found.claimed}.\n'
+        f"The rules:     {verdict(found.game).splitlines()[0]}"
+    )
+
+
 def check_tables(checks: tuple[Check, ...]) -> Report:
     report: Report = []
-    for run, group in groupby(checks, lambda check: check.run):
+    for run, group in groupby((c for c in checks if c.method != "replay"), lambda check: check.run):
         these = list(group)
         sources = dict.fromkeys(_source(check) for check in these if check.method != "exact")
         title = (f"Run: {run}\n" if run else "") + f"Expected: {'; '.join(sources)}"

@@ -1,8 +1,10 @@
-"""Searching the rules near those stated for some that fit the evidence.
+"""Searching for rules that fit the evidence.
 
-- A *departure* is one change to what was stated: a rule option, a fault, a cap or a unit.
-- A *candidate* is the stated rules with some departures (`candidates.py`).
-- A *trial* is a candidate with its test results so far. It *fits* if every deal agrees with it,
-  or if no figure fails its test (`search.py`).
-- *Rivals* are candidates that all fit. `rivals.py` finds a figure or a deal to tell them apart.
+- A *change*, or departure, is one difference from what was stated: an option, a cap or a unit.
+- A *candidate* is the stated rules with some changes (`candidates.py`). It *fits* if every deal
+  agrees with it, or if no figure fails its test.
+- *Rivals* are candidates that all fit, and that other evidence could tell apart.
+
+With deals, `by_deals.py` leads and `by_cause.py` searches. With figures, `search.py` searches and
+`rivals.py` finds the figure that would tell rivals apart.
 """

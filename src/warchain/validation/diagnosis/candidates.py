@@ -13,7 +13,7 @@ from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.labels import LOOP, TIE
 from warchain.validation.evidence.runs import Options
 
-Change = tuple[str, Any]  # an option and its value; "cap" has a Counting's first three fields
+Change = tuple[str, Any]  # an option and its value; that of "cap" is a Counting
 Changes = tuple[Change, ...]
 
 CAPS = (1_000, 2_000, 5_000, 10_000, 100_000)
@@ -38,10 +38,12 @@ class Departures:
         columns = [[each.units for each in run.lengths] for run in evidence.runs]
         columns += [list(evidence.games.units)] if evidence.games else []
         if not any(counting.cap for counting in countings):
-            self._choices["cap"] = list(_caps(evidence))
+            self._choices["cap"] = list(caps(evidence))
         if max(map(len, columns)) == 1:
             taken = {countings[0].unit} if countings[0].unit else set(max(columns, key=len)[0])
-            self._choices["unit"] = [unit for unit in UNITS if unit not in taken]
+            # Figures can hardly tell completed rounds from rounds, and they are slow to count.
+            units = [unit for unit in UNITS if evidence.games or "completed" not in unit]
+            self._choices["unit"] = [unit for unit in units if unit not in taken]
 
     def of_size(self, size: int) -> Iterator[Changes]:
         for names in combinations(self._choices, size):
@@ -68,8 +70,7 @@ class Candidate(NamedTuple):
     def counting(self, stated: Counting) -> Counting:
         changes = dict(self.changes)
         if "cap" in changes:
-            cap, capped_as, in_mean = changes["cap"]
-            stated = Counting(cap, capped_as, in_mean, stated.unit, spots_every_loop=True)
+            stated = replace(changes["cap"], unit=stated.unit)
         return replace(stated, unit=changes.get("unit", stated.unit))
 
     @property
@@ -87,22 +88,22 @@ def in_effect(rules: Rules) -> tuple[Any, ...]:
     return tuple(values.get(name, value_of(_DEFAULTS, name)) for name in OPTIONS)
 
 
-def _caps(evidence: Evidence) -> Iterator[tuple[int, str, bool]]:
+def caps(evidence: Evidence) -> Iterator[Counting]:
     """The usual caps, and any that the longest game points to."""
     lengths = [each for run in evidence.runs for each in run.lengths]
     seen = [each.longest or 0 for each in lengths]
     seen += [max(counts, default=0) for each in lengths for counts in (each.seen or {}).values()]
-    if evidence.games and not evidence.same_games:
+    if evidence.games and not (evidence.same_games and evidence.runs):
         seen += [int(rows.lengths.max(initial=0)) for rows in evidence.games]
     longest = max(seen, default=0)
-    caps = {cap for cap in CAPS if 2 * cap > longest}  # lengths may be in a smaller unit
+    sizes = {cap for cap in CAPS if 2 * cap > longest}  # lengths may be in a smaller unit
     if longest >= 50 and longest % 50 in (0, 1):
-        caps.add(longest - longest % 50)
+        sizes.add(longest - longest % 50)
     labels = {rate.label for run in evidence.runs for rate in run.rates}
     ways = ["tie"] if TIE in labels and LOOP not in labels else ["loop", "draw"]
     has_mean = any(e.mean and e.units == ("rounds",) for e in lengths)
     in_mean = [False, True] if has_mean else [False]
-    for cap in sorted(caps):
-        yield from product([cap], [*ways, "p1", "p2"], in_mean)
-        if not evidence.games:
-            yield cap, "dropped", False
+    usual = product([*ways, "p1", "p2"], in_mean)
+    for cap, (way, counted) in product(sorted(sizes), [*usual, ("dropped", False)]):
+        if way != "dropped" or not evidence.games:
+            yield Counting(cap, way, capped_in_mean=counted, spots_every_loop=True)

@@ -20,7 +20,7 @@ from warchain.validation.evidence.labels import DRAW, ENDED, LOOP, P1, P2, TIE
 from warchain.validation.evidence.runs import Run
 from warchain.validation.judging.checks import rate_name
 from warchain.validation.judging.reference import Sampled, spots_loops
-from warchain.validation.judging.sample import Sample, Sampling
+from warchain.validation.judging.sample import Sample, Sampling, TimeUp
 from warchain.validation.judging.significance import games_to_show, round_up
 from warchain.validation.programs.probes import after_one_round, play_deals, wars
 from warchain.validation.programs.program import deal_line
@@ -47,21 +47,33 @@ class Rivals:
 
     def __init__(self, evidence: Evidence, level: float, sampling: Sampling) -> None:
         self._evidence, self._level, self._sampling = evidence, level, sampling
+        self.timed_out = False
         self._known: dict[Trial, Estimates] = {}
 
-    def grouped(self, fits: Sequence[Trial]) -> list[int]:
-        """A group number for each fit, from 1. The data cannot tell one from its group's first."""
+    def compared(
+        self, fits: Sequence[Trial], after_others: bool
+    ) -> Iterator[tuple[Trial, int, str | None]]:
+        """Each fit with its group, and what would tell it from the first.
+
+        The data cannot tell a fit from its group's first. `after_others` says that fixed rules fit
+        too, and take group 1.
+        """
         firsts: list[Trial] = []
-        groups = []
         for fit in fits:
-            if not any(self._alike(first, fit) for first in firsts):
-                firsts.append(fit)
-            groups.append(next(n for n, one in enumerate(firsts, 1) if self._alike(one, fit)))
-        return groups
+            advice: str | None = "the same deal played twice" if after_others else None
+            try:
+                alike = (at for at, one in enumerate(firsts) if self._alike(one, fit))
+                if (group := next(alike, len(firsts))) == len(firsts):
+                    firsts.append(fit)
+                advice = advice or (None if fit is fits[0] else self.advice(fits[0], fit))
+            except TimeUp:
+                self.timed_out, group = True, 0
+                advice = advice or "not worked out before the time limit"
+            yield fit, group + 1 + after_others, advice
 
     def advice(self, first: Trial, other: Trial) -> str:
         """What would tell the other from the first."""
-        gaps = sorted(self._gaps(first, other)) if first.setups and other.setups else []
+        gaps = sorted(self._gaps(first, other))
         if gaps:
             games, (at, name), one, two = gaps[0]
             run = self._evidence.runs[at]
@@ -73,8 +85,8 @@ class Rivals:
         return self._deal(first, other) or "no figure or deal that was tried"
 
     def _alike(self, one: Trial, other: Trial) -> bool:
-        if one is other or not (one.setups and other.setups):
-            return bool(one.setups) == bool(other.setups)  # replays that both agree are the same
+        if one is other:
+            return True
         given = {test.check.name for test in one.tests}
         return not any(
             name in given and games <= self._evidence.runs[at].games

@@ -23,3 +23,4 @@ class Evidence:
     counting: Counting = field(default_factory=Counting)
     notes: list[str] = field(default_factory=list)
     ask: Callable[..., Games] | None = None  # has the simulator play more deals, of any size
+    varies: bool = False  # whether a program was seen to answer one deal in two ways

@@ -233,8 +233,9 @@ def checked(run: Run) -> Run:
     if run.counting.unit and len(run.lengths) != 1:
         raise InputError(f"--unit needs lengths in one unit, and these come in {len(run.lengths)}")
     units = [run.counting.unit] if run.counting.unit else [each.units[0] for each in run.lengths]
-    if run.counting.capped_in_mean and (units != ["rounds"] or run.lengths[0].seen):
-        raise InputError("--capped-in-mean goes only with a mean in rounds, as --mean-rounds is")
+    if run.counting.capped_in_mean and (units != [run.counting.cap_unit] or run.lengths[0].seen):
+        unit = run.counting.cap_unit
+        raise InputError(f"--capped-in-mean goes only with a mean in {unit}, as --mean-{unit} is")
     return run
 
 

@@ -41,6 +41,7 @@ def exact_reference(
     most = limits.QUICK_CHAIN_DEALS if rules.random else census_deals
     if deals > most and not ONE_PASS.plays(rules):
         return None
+    units.add(counting.cap_unit)
     if counting.capped_in_mean or any(base_unit(unit)[0] != "rounds" for unit in units):
         return None
     if run.wars or run.stronger or any(rate.rank for rate in run.rates):
@@ -52,7 +53,7 @@ def exact_reference(
             return None
         last = min(max(longest + 1, counting.cap or 0, 500), limits.LENGTHS)
     result = _solved(setup, last, jobs)
-    if result and _is_enough(result, counting, measured(run, counting) if units else ENDED):
+    if result and _is_enough(result, counting, measured(run, counting) if run.lengths else ENDED):
         return Exact(result, counting, spots_loops(run))
     return None
 

@@ -36,7 +36,7 @@ class Sampled:
         self.games: int | None = games.games
         self._sample, self._counting, self._kinds = games, counting, games.outcomes
         if counting.cap:
-            late = (games.outcomes < _LOOPS) & (games.lengths["rounds"] > counting.cap)
+            late = (games.outcomes < _LOOPS) & (games.lengths[counting.cap_unit] > counting.cap)
             self._kinds = np.where(late, _LATE, games.outcomes)
         self._labels = _labels(counting, spots_loops, games.max_rounds)
         self._counts = np.bincount(self._kinds, minlength=_LATE + 1).tolist()

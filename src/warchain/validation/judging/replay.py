@@ -1,7 +1,9 @@
 """Playing a simulator's deals again, and finding those that end otherwise."""
 
-from collections.abc import Generator
+from collections import Counter
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
@@ -9,138 +11,250 @@ from typing import NamedTuple
 import joblib
 import numpy as np
 
-from warchain.engine.batches import BatchPlayer
-from warchain.engine.encode import blank_keys
-from warchain.engine.endings import COUNTS
-from warchain.engine.layout import KEY_HEAD
 from warchain.game.rules import Rules
-from warchain.game.variant import Variant
 from warchain.result import counted
 from warchain.support.arrays import Array
 from warchain.support.progress import progress
 from warchain.support.quantity import exactly
-from warchain.support.waiting import interruptibly
-from warchain.validation.evidence.counting import Counting, base_unit
+from warchain.validation.evidence.counting import UNITS, Counting, base_unit
 from warchain.validation.evidence.games import NO_LENGTH, Games, Rows
 from warchain.validation.evidence.labels import ANY, ENDED, LOOP, UNDECIDED
 from warchain.validation.judging.checks import Tested
+from warchain.validation.judging.following import Deals, Follower, decide
+from warchain.validation.judging.kernels import LONG
+from warchain.validation.judging.kinds import KINDS, kind_of, wrong_events
 from warchain.validation.judging.sample import Sampling
 from warchain.validation.validate_result import Check
 
+LEAST_CAP = 100  # rounds; a simulator is not taken to give up sooner, unless it is said to
+_BATCH = 2_048
+_ROUNDS_FOR_BLAME = 2_000
 
-class Replayed(NamedTuple):
-    """How many games differ from the rules or stay undecided, with lengths read in `units`.
+Units = tuple[str, ...]  # one for each column of lengths
 
-    Of those that differ, `first` is on the earliest line, and `shortest` is claimed shortest.
-    """
 
-    units: tuple[str, ...]
-    differing: int = 0
+class Answers(NamedTuple):
+    """Deals with what the simulator said of them. Each array has a row for each deal."""
+
+    deals: Deals
+    labels: Array
+    lengths: Array
+
+    @classmethod
+    def of(cls, games: Games, parts: Sequence[Rows], rules: Rules) -> "Answers":
+        return cls(
+            Deals.of([(*games.numbered(rows, rules), rows.split) for rows in parts]),
+            labels=games.meanings[np.concatenate([rows.labels for rows in parts])],
+            lengths=np.concatenate([rows.lengths for rows in parts]),
+        )
+
+    def part(self, which: slice | Array) -> "Answers":
+        return Answers(self.deals.part(which), self.labels[which], self.lengths[which])
+
+    def stops(self, counting: Counting, max_rounds: int) -> Array:
+        """How far each game must be played. One that outlasts its claim differs."""
+        most = min(counting.cap or max_rounds, max_rounds)
+        claimed = self.lengths.max(axis=1, initial=NO_LENGTH)
+        is_bounded = (claimed != NO_LENGTH) & ((self.labels & ~ENDED) == 0)
+        if counting.cap:  # the length given for a game that was cut off could be anything
+            is_bounded &= (self.labels & counting.capped) == 0
+        return np.where(is_bounded, np.minimum(claimed, most - 2) + 2, most)
+
+
+class Compared(NamedTuple):
+    """For each game. `differs` and `unknown` have a first axis more, for the choice of units."""
+
+    differs: Array
+    unknown: Array  # too long to judge
+    events: Array
+
+
+class Example(NamedTuple):
+    """One game that differs. Smaller ones sort first."""
+
+    cards: int
+    rounds: int
+    line: int
+    row: Rows
+    games: Games
+
+
+@dataclass
+class Replayed:
+    """The games that differ from the rules, with lengths read in `units`, by their events."""
+
+    units: Units
+    deals: Counter[int] = field(default_factory=Counter)
+    differ: Counter[int] = field(default_factory=Counter)
+    smallest: dict[int, Example] = field(default_factory=dict)
+    first: Example | None = None  # on the earliest line
     undecided: int = 0
-    first: Rows | None = None
-    shortest: Rows | None = None
+
+    @property
+    def differing(self) -> int:
+        return self.differ.total()
+
+    @property
+    def wrong(self) -> int:
+        return wrong_events(self.differ)
+
+    def by_kind(self, counts: Counter[int]) -> list[int]:
+        totals, wrong = [0] * len(KINDS), self.wrong
+        for events, count in counts.items():
+            totals[kind_of(events, wrong)] += count
+        return totals
+
+    def example(self, kind: int | None, wrong: int) -> Example | None:
+        """The smallest that counts under this kind, or of all."""
+        found = self.smallest.items()
+        chosen = (each for events, each in found if kind in (None, kind_of(events, wrong)))
+        return min(chosen, key=lambda each: each[:3], default=None)
 
 
-def endings_of(
-    variant: Variant, cards: Array, split: Array, max_rounds: int, detail: int = COUNTS
-) -> Array:
-    """Play deals: each row of `cards` is one, and its first `split` cards are P1's."""
-    keys = blank_keys(len(cards), variant)
-    keys[:, :2], keys[:, 2], keys[:, 3] = 0, split, cards.shape[1] - split
-    keys[:, KEY_HEAD:] = cards
-    seeds, halt = np.zeros(len(keys), np.uint64), np.zeros(1, np.uint8)
-    try:
-        return interruptibly(
-            BatchPlayer(variant, max_rounds, detail).play, keys, seeds, halt
-        ).endings
-    finally:
-        halt[0] = 1
+def unit_choices(games: Games, counting: Counting) -> list[Units]:
+    """The ways to give each column of lengths a unit, likeliest first.
 
-
-def unit_choices(games: Games, counting: Counting) -> list[tuple[str, ...]]:
-    """The ways to give each column of lengths a unit. At most one column is in doubt."""
-    columns = [(counting.unit,)] * len(games.units) if counting.unit else games.units
+    People count rounds in several ways, so a lone column may be in any unit, and beside others a
+    column of rounds may be in any that counts rounds.
+    """
+    if counting.unit:
+        return [(counting.unit,) * len(games.units)]
+    columns = list(games.units)
+    for at, units in enumerate(columns):
+        if len(columns) == 1:
+            columns[at] = tuple(dict.fromkeys((*units, *UNITS)))
+        elif units == ("rounds",) and max(map(len, columns)) == 1:
+            columns[at] = tuple(u for u in UNITS if base_unit(u)[0] in ("rounds", "completed"))
     return [
         tuple(units[min(at, len(units) - 1)] for units in columns)
         for at in range(max(map(len, columns), default=1))
     ]
 
 
-def differences(
-    games: Games, rows: Rows, rules: Rules, counting: Counting, max_rounds: int
-) -> list[tuple[Array, Array]]:
-    """Replay rows. For each of `unit_choices`: which differ, and which are too long to judge."""
-    variant, cards = games.numbered(rows, rules)
-    labels, most = games.meanings[rows.labels], min(counting.cap or max_rounds, max_rounds)
-    claims_end = (labels & ~ENDED) == 0
-    if rows.lengths.size and rows.lengths.min() != NO_LENGTH and claims_end.all():
-        most = min(most, int(rows.lengths.max()) + 1)  # a game that outlasts its claim differs
-    endings = endings_of(variant, cards, rows.split, most)
-    allowed, rounds = 1 << endings["outcome"], endings["rounds"]
+def compare(
+    answers: Answers, found: Array, stops: Array, counting: Counting, choices: Sequence[Units]
+) -> Compared:
+    """Set the answers against the games `found`, whose last axis is the deal."""
+    labels, allowed = answers.labels, 1 << found["outcome"]
     ended, unknown = (allowed & ENDED) > 0, allowed == UNDECIDED
+    claims_end = (labels & ~ENDED) == 0
+    long = (allowed == LOOP) | (~claims_end & (found["rounds"] > LEAST_CAP))
     if counting.cap:
-        cut = np.where(ended, rounds > counting.cap, ~unknown | (counting.cap <= most))
+        length = found[counting.cap_unit]
+        cut = np.where(ended, length > counting.cap, ~unknown | (counting.cap <= stops))
         allowed = np.where(cut, counting.capped | np.where(ended, 0, LOOP), allowed)
-        # A game that ends on the cap's last round may be counted either way.
-        allowed = np.where(ended & (rounds == counting.cap), allowed | counting.capped, allowed)
-        ended, unknown = ended & (rounds < counting.cap), unknown & ~cut
-    found = []
-    for units in unit_choices(games, counting):
-        differs = (labels & np.where(unknown, ANY, allowed)) == 0
-        for claimed, (base, offset) in zip(rows.lengths.T, map(base_unit, units), strict=True):
+        # A game that ends just as it meets the cap may be counted either way.
+        allowed = np.where(ended & (length == counting.cap), allowed | counting.capped, allowed)
+        ended, unknown, long = ended & (length < counting.cap), unknown & ~cut, long | cut
+    wrong_outcome = (labels & np.where(unknown, ANY, allowed)) == 0
+    differs = np.repeat(wrong_outcome[np.newaxis], len(choices), axis=0)
+    for each, units in zip(differs, choices, strict=True):
+        for claimed, (base, offset) in zip(answers.lengths.T, map(base_unit, units), strict=True):
             known = claimed != NO_LENGTH
-            differs |= known & ended & (claimed != endings[base] + offset)
-            # A game still going after `most` rounds is longer than that in every unit.
-            differs |= known & unknown & claims_end & (claimed - offset <= most)
-        found.append((differs, unknown & ~differs))
-    return found
+            each |= known & ended & (claimed != found[base] + offset)
+            # A game that is still going at its stop is at least that long in every unit.
+            each |= known & unknown & claims_end & (claimed - offset < stops)
+    return Compared(differs, unknown & ~differs, found["events"] | LONG * long)
 
 
-def replay(games: Games, rules: Rules, counting: Counting, sampling: Sampling) -> Replayed:
+def replay(
+    games: Games,
+    rules: Rules,
+    counting: Counting,
+    sampling: Sampling,
+    until_wrong: bool = False,
+    skips_unplayable: bool = False,
+) -> Replayed:
     """Every game, with lengths in whichever of their possible units agrees best."""
+    choices = unit_choices(games, counting)
+    reading = Rules(rules, low_beats_high=False) if skips_unplayable else rules
 
-    def work(rows: Rows) -> tuple[Rows, list[tuple[Array, Array]]]:
-        return rows, differences(games, rows, rules, counting, sampling.max_rounds)
+    def work(parts: list[Rows]) -> tuple[list[Rows], Answers, Array, Compared]:
+        answers = Answers.of(games, parts, reading)
+        stops = answers.stops(counting, sampling.max_rounds)
+        found = decide(answers.deals, rules, stops)
+        compared = compare(answers, found, stops, counting, choices)
+        # Of a game that does not end, only the start was followed. The blame may lie further on.
+        again = compared.differs.any(axis=0) & (1 << found["outcome"] & ENDED == 0)
+        further = np.minimum(stops[again], _ROUNDS_FOR_BLAME)
+        later = Follower().follow(answers.deals.part(again), rules, further)
+        compared.events[again] |= later["events"]
+        return parts, answers, found, compared
 
-    totals = [Replayed(units) for units in unit_choices(games, counting)]
-    parallel = joblib.Parallel(sampling.jobs or -1, require="sharedmem")
-    with progress("deals", games.count) as advance, parallel, closing(pieces(games, 1024)) as parts:
-        while batch := list(islice(parts, 64)):  # joblib would read ahead without bound
-            for rows, found in parallel(map(joblib.delayed(work), batch)):
-                totals = [_added(t, rows, *each) for t, each in zip(totals, found, strict=True)]
-                advance(len(rows.lines))
+    totals = [Replayed(units) for units in choices]
+    threads = (sampling.jobs or -1) if games.count > _BATCH else 1
+    parallel = joblib.Parallel(threads, require="sharedmem")
+    with progress("deals", games.count) as advance, parallel, closing(batches(games)) as left:
+        # joblib would read ahead without bound. A wrong candidate seldom needs a second batch.
+        while some := list(islice(left, 16 if totals[0].deals else 1)):
+            sampling.check_time()
+            for parts, answers, found, compared in parallel(map(joblib.delayed(work), some)):
+                playable = answers.deals.playable(rules)
+                for total, differs, unknown in zip(totals, *compared[:2], strict=True):
+                    total.deals.update(_counts(compared.events[playable]))
+                    total.undecided += int((unknown & playable).sum())
+                    places = np.flatnonzero(differs & playable)
+                    _add(total, games, parts, answers.deals, places, found, compared.events)
+                advance(len(found))
+            if until_wrong and all(total.differing for total in totals):
+                break
     return min(totals, key=lambda total: total.differing)
 
 
-def pieces(games: Games, largest: int) -> Generator[Rows, None, None]:
-    """The games in batches that start small, so that wrong rules are rejected cheaply."""
-    size = 8
+def batches(games: Iterable[Rows]) -> Generator[list[Rows], None, None]:
+    """The games, with large groups cut up and small ones put together."""
+    batch: list[Rows] = []
+    size = 0
     for rows in games:
-        start = 0
-        while start < len(rows.lines):
-            yield rows.part(slice(start, start + size))
-            start, size = start + size, min(size * 4, largest)
+        for start in range(0, len(rows.lines), _BATCH):
+            batch.append(rows.part(slice(start, start + _BATCH)))
+            if (size := size + len(batch[-1].lines)) >= _BATCH:
+                yield batch
+                batch, size = [], 0
+    if batch:
+        yield batch
 
 
-def _added(total: Replayed, rows: Rows, differs: Array, unknown: Array) -> Replayed:
-    first, shortest = total.first, total.shortest
-    if differs.any() and (first is None or rows.lines[differs][0] < first.lines[0]):
-        first = rows.part(np.flatnonzero(differs)[:1])
-    if rows.lengths.size and (timed := differs & (rows.lengths[:, 0] != NO_LENGTH)).any():
-        at = np.flatnonzero(timed)[[rows.lengths[timed, 0].argmin()]]
-        if shortest is None or rows.lengths[at[0], 0] < shortest.lengths[0, 0]:
-            shortest = rows.part(at)
-    differing, undecided = total.differing + differs.sum(), total.undecided + unknown.sum()
-    return Replayed(total.units, int(differing), int(undecided), first=first, shortest=shortest)
+def _counts(events: Array) -> dict[int, int]:
+    return {each: count for each, count in enumerate(np.bincount(events).tolist()) if count}
 
 
-def replay_check(found: Replayed, games: int) -> Tested:
+def _add(
+    total: Replayed,
+    games: Games,
+    parts: list[Rows],
+    deals: Deals,
+    places: Array,
+    found: Array,
+    events: Array,
+) -> None:
+    """Count the games at `places` as differing, and keep the first and the smallest."""
+    if not len(places):
+        return
+    total.differ.update(_counts(events[places]))
+    lines, cards = np.concatenate([rows.lines for rows in parts]), deals.cards
+
+    def example(at: int) -> Example:
+        rows = parts[deals.variant[at]]
+        row = rows.part(np.flatnonzero(rows.lines == lines[at])[:1])
+        return Example(int(cards[at]), int(found["rounds"][at]), int(lines[at]), row, games)
+
+    first = example(places[lines[places].argmin()])
+    total.first = min(total.first or first, first, key=lambda each: each.line)
+    places = places[np.lexsort((lines[places], found["rounds"][places], cards[places]))]
+    for at in places[np.unique(events[places], return_index=True)[1]]:
+        new, key = example(at), int(events[at])
+        total.smallest[key] = min(total.smallest.get(key, new), new, key=lambda each: each[:3])
+
+
+def replay_check(found: Replayed) -> Tested:
+    judged = found.deals.total() - found.undecided
     check = Check(
         name=f"deals that agree in {', '.join(found.units)}" if found.units else "deals that agree",
-        claimed=(agree := games - found.differing - found.undecided),
+        claimed=(agree := judged - found.differing),
         claimed_text=f"{agree:,}",
-        expected=exactly(Fraction(games - found.undecided)),
-        expected_text=f"all {games - found.undecided:,}",
+        expected=exactly(Fraction(judged)),
+        expected_text=f"all {judged:,}",
         p_value=float(not found.differing),
         method="replay",
     )

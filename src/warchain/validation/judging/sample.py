@@ -9,15 +9,21 @@ import numpy as np
 
 from warchain.engine.batches import Batch, sample
 from warchain.engine.endings import COUNTS
-from warchain.engine.layout import KEY_HEAD
+from warchain.engine.layout import KEY_HEAD, LOOP
 from warchain.game.chance import WORD
 from warchain.game.notation import Face
 from warchain.game.setup import Setup
 from warchain.support.arrays import Array
+from warchain.support.waiting import working_clock
 from warchain.validation.evidence.counting import BASE_UNITS
+from warchain.validation.judging.following import Deals, Follower
 
 # Without it, checking the output of `simulate` under its own seed would sample the same games.
 _SEED_OFFSET = 0x5EED << 48
+
+
+class TimeUp(Exception):
+    """A search has reached its time limit."""
 
 
 class Sampling(NamedTuple):
@@ -26,6 +32,11 @@ class Sampling(NamedTuple):
     seed: int
     max_rounds: int
     jobs: int | None
+    deadline: float = float("inf")  # on the working clock
+
+    def check_time(self) -> None:
+        if working_clock() > self.deadline:
+            raise TimeUp
 
 
 class Sample(NamedTuple):
@@ -45,6 +56,7 @@ class Sample(NamedTuple):
         dealt = slice(KEY_HEAD, KEY_HEAD + hand)
 
         def keep(batch: Batch) -> list[Array]:
+            sampling.check_time()
             tops = (batch.deals[:, dealt] >= lowest).sum(axis=1)
             columns = [batch.endings["outcome"], tops, *(batch.endings[u] for u in BASE_UNITS)]
             return [each.astype(np.min_scalar_type(int(each.max()))) for each in columns]
@@ -54,7 +66,8 @@ class Sample(NamedTuple):
         parts = sample(setup, games, seed, rounds, detail=COUNTS, jobs=jobs, summarise=keep)
         with closing(parts):
             outcomes, tops, *lengths = map(np.concatenate, zip(*parts, strict=True))
-        by_unit = dict(zip(BASE_UNITS, lengths, strict=True))
+        by_unit = _Lengths(zip(BASE_UNITS, lengths, strict=True))
+        by_unit.played = setup, games, seed, sampling
         return cls(
             outcomes,
             tops,
@@ -113,3 +126,24 @@ class _Extras(dict[str, Array]):
         values = (np.array(variant.ranks) + lowest)[batch.deals[:, KEY_HEAD : KEY_HEAD + p1 + p2]]
         sides: Array = np.sign(values[:, :p1].sum(axis=1) - values[:, p1:].sum(axis=1))
         return sides.astype(np.int8)
+
+
+class _Lengths(dict[str, Array]):
+    """Lengths by unit. The engine does not count completed rounds, so they are found on demand."""
+
+    played: tuple[Setup, int, int, Sampling]  # the games, and their seed
+
+    def __missing__(self, unit: str) -> Array:
+        setup, games, seed, sampling = self.played
+
+        def keep(batch: Batch) -> Array:
+            sampling.check_time()
+            deals = Deals.of([(setup.variant, batch.deals[:, KEY_HEAD:], batch.deals[:, 2])])
+            stops = batch.endings["rounds"] * (batch.endings["outcome"] < LOOP)
+            deals = deals._replace(keys=batch.deals, seeds=batch.seeds)
+            return Follower().follow(deals, setup.variant.rules, stops)[unit].copy()
+
+        rounds, jobs = sampling.max_rounds, sampling.jobs
+        with closing(sample(setup, games, seed, rounds, COUNTS, jobs, summarise=keep)) as parts:
+            self[unit] = np.concatenate(list(parts))
+        return self[unit]

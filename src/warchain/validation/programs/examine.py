@@ -1,7 +1,8 @@
 """Choosing deals for a user's simulator, and recording its answers as evidence."""
 
+import math
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,18 +13,23 @@ from warchain.game.rules import Rules
 from warchain.game.setup import set_up
 from warchain.result import counted
 from warchain.support.parsing import read_count, read_seconds
+from warchain.support.waiting import working_clock
 from warchain.validation.evidence.evidence import Evidence
-from warchain.validation.evidence.games import Hands
+from warchain.validation.evidence.games import Games, Hands
 from warchain.validation.evidence.labels import read_labels
 from warchain.validation.evidence.runs import Run, checked, how_dealt
 from warchain.validation.evidence.tally import Tally
-from warchain.validation.programs.probes import coverage, probes, random_deals
+from warchain.validation.judging.sample import TimeUp
+from warchain.validation.programs.probes import mixed_deals, probes, random_deals
 from warchain.validation.programs.program import Simulator
 
 _SMALL_GAMES, _FULL_GAMES = 20_000, 3_000
+_TIMED, _SHARE = 20, 0.3
 
 
-def examine(evidence: Evidence, given: Mapping[str, Any], seed: int, in_search: bool) -> None:
+def examine(
+    evidence: Evidence, given: Mapping[str, Any], seed: int, in_search: bool, deadline: float
+) -> None:
     """Add replayable games to the evidence and, under random rules, runs of random deals.
 
     `in_search` is set by `diagnose`, which cannot trust the stated rules to be fixed or random. It
@@ -40,20 +46,56 @@ def examine(evidence: Evidence, given: Mapping[str, Any], seed: int, in_search: 
         raise LimitError(f"a program can be given at most {limits.PROGRAM_GAMES:,} games")
     timeout = read_seconds(given.get("timeout", limits.DEFAULT_TIMEOUT), "timeout")
     simulator = Simulator(given["command"], timeout, read_labels(given.get("labels")))
-    evidence.ask = None if deck else simulator.ask
-    deals = probes(Rules(_without_chance(rules)) if in_search else rules, deck, rng)
-    if deals:
+    paced = _Paced(simulator, deadline)
+    evidence.ask = None if deck else paced.ask
+    if in_search and not deck:  # under unknown rules, a large deal might take for ever
+        deals = mixed_deals(Rules(suits_ranked=rules.suits_ranked, ace_low=rules.ace_low), rng)
+    else:
+        deals = probes(Rules(_without_chance(rules)) if in_search else rules, deck, rng)
+    if deals := paced.affordable(deals):
         evidence.games = simulator.ask(deals)
     if deals and not in_search:
-        reached = ", ".join(f"{name} in {n:,}" for name, n in coverage(deals, rules).items())
         which = " that end before luck plays a part" if rules.random else ""
-        evidence.notes.append(f"Tried {counted(len(deals), 'chosen deal')}{which}: {reached}.")
-    if rules.random or (in_search and _answers_vary(simulator, evidence, deals)):
+        evidence.notes.append(f"The program played {counted(len(deals), 'chosen deal')}{which}.")
+    evidence.varies = in_search and bool(deals) and _answers_vary(simulator, evidence, deals)
+    if rules.random or evidence.varies:
         sizes = {deck or _small_deck(rules): _SMALL_GAMES}
         sizes |= {} if deck else {Deck(): _FULL_GAMES}
         for each, usual in sizes.items():
             sample = random_deals(set_up(each, rules), games or usual, rng, spread=not deck)
-            evidence.runs.append(_sampled(simulator, evidence, sample, each))
+            evidence.runs.append(_sampled(simulator, evidence, paced.affordable(sample), each))
+    if paced.cut_short:
+        evidence.notes.append("The program is slow, so it got fewer deals; raise --time-limit.")
+
+
+class _Paced:
+    """Keeps a slow program within a search's time limit."""
+
+    def __init__(self, simulator: Simulator, deadline: float) -> None:
+        self._simulator, self._deadline, self._pace = simulator, deadline, 0.0
+        self.cut_short = False
+
+    def ask(self, deals: Sequence[Hands]) -> Games:
+        began = working_clock()
+        if began + self._pace * len(deals) > self._deadline:
+            raise TimeUp
+        games = self._simulator.ask(deals)
+        self._pace = (working_clock() - began) / len(deals)
+        return games
+
+    def affordable(self, deals: list[Hands]) -> list[Hands]:
+        """As many as take a small share of the time left. Its first few deals show its pace."""
+        if self._deadline == math.inf or not deals:
+            return deals
+        seconds = []
+        for some in (deals[:1], deals[: 1 + _TIMED]):  # the difference leaves out starting up
+            began = working_clock()
+            self._simulator.ask(some)
+            seconds.append(working_clock() - began)
+        self._pace = max(seconds[1] - seconds[0], 1e-6) / _TIMED
+        most = max(int((self._deadline - working_clock()) * _SHARE / self._pace), _TIMED)
+        self.cut_short |= most < len(deals)
+        return deals[:most]
 
 
 def _small_deck(rules: Rules) -> Deck:

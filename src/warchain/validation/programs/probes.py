@@ -4,17 +4,17 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import compress, islice, product
+from itertools import compress, product
+from typing import cast
 
 import numpy as np
 
 from warchain import limits
-from warchain.engine.endings import ENTRIES
-from warchain.engine.layout import ENDING
 from warchain.errors import InputError
 from warchain.game.chance import Stream
 from warchain.game.deck import Deck, plain_counts
 from warchain.game.notation import SUITS
+from warchain.game.options import OPTIONS
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup, set_up
@@ -23,14 +23,26 @@ from warchain.game.variant import Variant
 from warchain.game.whole_game import rounds_of
 from warchain.support.arrays import Array
 from warchain.validation.evidence.games import Hands
-from warchain.validation.judging.replay import endings_of
+from warchain.validation.judging.following import Deals, decide
+from warchain.validation.judging.kernels import FOLLOWED
 
 _DECKS = ("3x4", "3x2", "5x1", "7x1", "2x4", "5x4", "3x8", "13x4")
 _EACH = 60  # deals of a deck
 _SEARCHED = 75  # deals, for each card of a deck, in which to look for rare endings
 _RAREST = 4  # deals kept for each outcome
 _DEEPEST = 3  # ties in a row, in the deepest war that is built on purpose
-_ROUNDS_READ = 12  # of each game, when counting the rules that it reaches
+# The cards of each rank. With few pairs, a war is seldom followed by another that would blur it.
+_MIXED_DECKS = [
+    tuple(map(int, counts))
+    for group in (
+        "1111 11111 1111111 111111111",
+        "2 22 211 1121 222 2121 11211 333 12221 2222 444 22222",
+        "1111112 121111111 111111111121 1111211111111",
+        "1121111211 2111111111112 1212121212121 1131131131112 2222222222221",
+    )
+    for counts in group.split()
+]
+_MIXED_EACH = 8  # deals of a deck for each number of cards face down
 
 
 def card_names(deck: Deck, rules: Rules, spread: bool = True) -> list[str]:
@@ -85,10 +97,28 @@ def wars(rules: Rules, deck: Deck | None, rng: random.Random) -> list[Hands]:
     for setup in _setups(rules, deck):
         names = card_names(setup.variant.deck, rules, spread=not deck)
         count = _EACH * (5 if deck else 1)
-        deals += (_with_war(names, setup, rng, halved=bool(deck)) for _ in range(count))
+        split = len(setup.start.hands[0]) if deck else None
+        deals += (_with_war(names, rules.face_down, rng, split) for _ in range(count))
     if not deck:
-        deals += filter(None, (named(*hands, rules) for hands in _short_wars(rules, rng)))
+        deals += filter(
+            None, (named(*hands, rules) for hands in _short_wars(rules.face_down, _DEEPEST, rng))
+        )
     return deals
+
+
+def mixed_deals(rules: Rules, rng: random.Random, times: int = 1) -> list[Hands]:
+    """Small deals with games of every kind, however many cards a war turns out to take."""
+    downs = cast(Sequence[int], OPTIONS["face-down"].values)
+    short = (hands for down in [*downs] * times for hands in _short_wars(down, 1, rng))
+    deals = [deal for hands in short if (deal := named(*hands, rules))]
+    for counts in _MIXED_DECKS:
+        if _allows(rules, counts):
+            names = card_names(Deck(counts), rules)
+            deals += (
+                _with_war(names, down, rng, split=None) for down in [*downs] * _MIXED_EACH * times
+            )
+    distinct: list[Hands] = list(dict.fromkeys((tuple(p1), tuple(p2)) for p1, p2 in deals))
+    return rng.sample(distinct, len(distinct))
 
 
 def decided(deals: Sequence[Hands], rules: Rules) -> list[Hands]:
@@ -96,7 +126,7 @@ def decided(deals: Sequence[Hands], rules: Rules) -> list[Hands]:
     if rules.random:
         return [deal for deal in deals if after_one_round(deal, rules) not in (None, "undecided")]
     endings = play_deals(deals, rules, limits.PROBE_ROUNDS)
-    quick = endings["entry"] + endings["period"] <= limits.PROBE_ROUNDS
+    quick = endings["rounds"] <= limits.PROBE_ROUNDS
     quick &= endings["outcome"] != OUTCOMES.index("undecided")
     return list(compress(deals, quick))
 
@@ -108,37 +138,22 @@ def after_one_round(deal: Hands, rules: Rules) -> str | None:
     return None if stream.events else played.outcome or "undecided"
 
 
-def play_deals(deals: Sequence[Hands], rules: Rules, max_rounds: int) -> Array:
+def as_deals(deals: Sequence[Hands], rules: Rules) -> Deals:
     groups = defaultdict(list)
     for at, (p1, p2) in enumerate(deals):
         groups[tuple(sorted((*p1, *p2)))].append(at)
-    endings = np.zeros(len(deals), ENDING)
+    numbered = []
     for names, places in groups.items():
         variant = Variant.of_cards(names, rules)
         number = dict(zip(names, variant.read(names), strict=True))
         cards = np.array([[number[card] for hand in deals[at] for card in hand] for at in places])
-        split = np.array([len(deals[at][0]) for at in places])
-        endings[places] = endings_of(variant, cards, split, max_rounds, ENTRIES)
-    return endings
+        numbered.append((variant, cards, np.array([len(deals[at][0]) for at in places])))
+    return Deals.of(numbered).part(np.argsort(np.concatenate(list(groups.values()))))
 
 
-def coverage(deals: Sequence[Hands], rules: Rules) -> dict[str, int]:
-    """How many of the deals reach each rule. Wars are counted in the first rounds only."""
-    reached = dict.fromkeys(("a war", "a war three deep", "one player short", "both short"), 0)
-    for deal in deals:
-        state, variant = _start(deal, rules)
-        seen = set()
-        for played in islice(rounds_of(state, variant, Stream(0)), _ROUNDS_READ):
-            depth = played.war_stages
-            sides = zip(*state, strict=True)
-            held = [len(hand if rules.one_pass else hand + pile) for hand, pile in sides]
-            short = sum(cards < 1 + depth * (rules.face_down + 1) for cards in held)
-            facts = depth > 0, depth >= _DEEPEST, short == 1, short == 2
-            seen |= {name for name, fact in zip(reached, facts, strict=True) if fact}
-            state = played.after
-        reached |= {name: reached[name] + 1 for name in seen}
-    outcomes = Counter(play_deals(deals, rules, limits.PROBE_ROUNDS)["outcome"].tolist())
-    return reached | {f"a {name}": outcomes[OUTCOMES.index(name)] for name in ("draw", "loop")}
+def play_deals(deals: Sequence[Hands], rules: Rules, max_rounds: int) -> Array:
+    """Rows of `FOLLOWED`."""
+    return decide(as_deals(deals, rules), rules, max_rounds) if deals else np.zeros(0, FOLLOWED)
 
 
 def _setups(rules: Rules, deck: Deck | None) -> list[Setup]:
@@ -170,11 +185,13 @@ def _shuffled(names: list[str], rng: random.Random) -> list[str]:
     return rng.sample(names, len(names))
 
 
-def _with_war(names: list[str], setup: Setup, rng: random.Random, halved: bool) -> Hands:
+def _with_war(names: list[str], face_down: int, rng: random.Random, split: int | None) -> Hands:
     """A deal whose first round is a war, as deep as chance and the cards allow."""
-    cards, half = _shuffled(names, rng), len(setup.start.hands[0])
-    split = half if halved or rng.random() < 0.5 else rng.randrange(1, len(cards))
-    ups = range(0, min(split, len(cards) - split), setup.variant.rules.face_down + 1)
+    cards = _shuffled(names, rng)
+    if split is None:
+        half = (len(cards) + rng.randrange(2)) // 2
+        split = half if rng.random() < 0.5 else rng.randrange(1, len(cards))
+    ups = range(0, min(split, len(cards) - split), face_down + 1)
     fixed: set[int] = set()
     for up in ups[: rng.choice((1, 2, _DEEPEST, len(ups)))]:
         free = [at for at in range(len(cards)) if at not in fixed]
@@ -187,11 +204,13 @@ def _with_war(names: list[str], setup: Setup, rng: random.Random, halved: bool) 
     return cards[:split], cards[split:]
 
 
-def _short_wars(rules: Rules, rng: random.Random) -> Iterator[tuple[list[int], list[int]]]:
+def _short_wars(
+    face_down: int, deepest: int, rng: random.Random
+) -> Iterator[tuple[list[int], list[int]]]:
     """Wars of each depth, after which each player has none, too few or just enough cards."""
-    down = min(rules.face_down, 20)
+    down = min(face_down, 20)
     left = sorted({0, 1, down, down + 1, down + 2})
-    for depth, p1_left, p2_left in product(range(_DEEPEST), left, left):
+    for depth, p1_left, p2_left in product(range(deepest), left, left):
         ties = [rng.randrange(5) for _ in range(depth + 1)]
         p1, p2 = (
             [rng.randrange(5) for _ in range(1 + depth * (down + 1) + extra)]
@@ -207,7 +226,7 @@ def _rare(deals: list[Hands], rules: Rules) -> Iterator[Hands]:
     first = play_deals(deals[:100], rules, limits.PROBE_ROUNDS)
     deals = deals[: max(int(len(deals) * 3_000 / first["rounds"].mean()), 100)]
     endings = play_deals(deals, rules, limits.PROBE_ROUNDS)
-    lengths = np.where(endings["period"], -endings["entry"] - endings["period"], endings["rounds"])
+    lengths = np.where(endings["outcome"] == OUTCOMES.index("loop"), -1, 1) * endings["rounds"]
     for outcome in range(OUTCOMES.index("undecided")):
         places = np.flatnonzero(endings["outcome"] == outcome)
         yield from (deals[at] for at in places[np.argsort(lengths[places])[-_RAREST:]])

@@ -1,0 +1,159 @@
+"""Diagnosing from deals: search, have the program play deals that test what was found, repeat."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+
+import numpy as np
+
+from warchain import limits
+from warchain.game.options import OPTIONS
+from warchain.game.round import OUTCOMES
+from warchain.game.rules import Rules, value_of
+from warchain.support.arrays import Array
+from warchain.validation.diagnosis.by_cause import CauseSearch, Fit
+from warchain.validation.evidence.counting import base_unit
+from warchain.validation.evidence.evidence import Evidence
+from warchain.validation.evidence.games import Games, Hands
+from warchain.validation.judging.following import Deals, Follower
+from warchain.validation.judging.sample import Sampling, TimeUp
+from warchain.validation.programs.probes import as_deals, mixed_deals, probes
+from warchain.validation.programs.program import deal_line
+
+_QUESTIONS = 4  # times that a program is given more deals
+_TELLING = 5  # deals given for each rival
+_RIVALS = 24
+_POOL_SIZE, _POOL_ROUNDS = 6, 2_000  # times the deals that a program gets first
+
+
+@dataclass
+class Finding:
+    """The `rivals` fit as well as the first of `fits`, but play some other deals differently."""
+
+    fits: list[Fit] = field(default_factory=list)
+    rivals: list[Fit] = field(default_factory=list)
+    nearest: Fit | None = None
+    tried: int = 0
+    unfinished: int = 0
+    timed_out: bool = False
+
+    @property
+    def open_options(self) -> tuple[str, ...]:
+        """The flags on which the rivals and the first fit differ."""
+        if not self.fits:
+            return ()
+        first = self.fits[0]
+        names = [
+            name
+            for name in OPTIONS
+            if any(
+                value_of(each.rules, name) != value_of(first.rules, name) for each in self.rivals
+            )
+        ]
+        names += ["cap"] if any(each.counting != first.counting for each in self.rivals) else []
+        return tuple(f"--{name}" for name in names)
+
+
+def by_deals(evidence: Evidence, most_changes: int | None, sampling: Sampling) -> Finding:
+    """The evidence's games grow by those that its program is given here."""
+    finding, rng = Finding(), random.Random(sampling.seed)
+    probed: list[Rules] = []
+    try:
+        for question in range(_QUESTIONS + 1):
+            assert evidence.games is not None
+            search = CauseSearch(evidence, evidence.games, most_changes, sampling)
+            _search(search, finding)
+            if not (finding.fits and evidence.ask and question < _QUESTIONS):
+                break
+            first = finding.fits[0]
+            more = [deal for rival in finding.rivals for deal in _telling(first, rival)]
+            if not more and first.rules not in probed:  # only now are long games safe to ask for
+                probed.append(first.rules)
+                more = probes(first.rules, None, rng)
+            if not more:
+                break
+            evidence.games = evidence.ask([*_hands(evidence.games), *dict.fromkeys(more)])
+        if not finding.fits:
+            finding.nearest = search.nearest()
+    except TimeUp:
+        finding.timed_out = True
+    return finding
+
+
+def told_apart_by(first: Fit, other: Fit) -> str:
+    """In words, what would tell the other from the first."""
+    for deal in _telling(first, other)[:1]:
+        one, two = (_ending(deal, fit) for fit in (first, other))
+        return f'the deal "{deal_line(deal)}": {two} against the first\'s {one}'
+    if first.counting != other.counting:
+        return "the simulator's own cap, and what it calls a game that reaches it"
+    return "no deal that was tried"
+
+
+def _search(search: CauseSearch, finding: Finding) -> None:
+    """Fill in the finding as fits turn up, so that it has them if the time runs out."""
+    fits: list[Fit] = []
+    rivals: list[Fit] = []
+    try:
+        for fit in islice(search.fits(), _RIVALS):
+            finding.fits, finding.rivals, changes = fits, rivals, set(fit.candidate.changes)
+            is_rival = bool(fits and (_telling(fits[0], fit) or fit.counting != fits[0].counting))
+            rivals += [fit] if is_rival else []
+            # Adding to changes that fit explains nothing more.
+            adds = any(
+                each.candidate.changes and changes > {*each.candidate.changes} for each in fits
+            )
+            simple = not fits or len(changes) <= len(fits[0].candidate.changes) + is_rival
+            if simple and not adds and len(fits) < limits.SEARCH_FITS:
+                fits.append(fit)
+        finding.fits, finding.rivals = fits, rivals
+    finally:
+        finding.tried, finding.unfinished = max(finding.tried, search.tried), search.unfinished
+
+
+def _hands(games: Games) -> Iterator[Hands]:
+    for rows in games:
+        for cards, split in zip(rows.cards.tolist(), rows.split.tolist(), strict=True):
+            names = [games.names[card] for card in cards]
+            yield names[:split], names[split:]
+
+
+@cache
+def _pool(suits_ranked: bool) -> tuple[list[Hands], Deals]:
+    """Many small deals, the smallest first."""
+    rules = Rules(suits_ranked=suits_ranked)
+    hands = mixed_deals(rules, random.Random(1), _POOL_SIZE)
+    hands.sort(key=lambda deal: len(deal[0]) + len(deal[1]))
+    return hands, as_deals(hands, rules)
+
+
+def _played(deals: Deals, fit: Fit) -> Array:
+    """For each deal, what the simulator would report: the outcome, and any lengths."""
+    found = Follower().follow(deals, fit.rules, np.full(len(deals.keys), _POOL_ROUNDS))
+    ended = found["outcome"] < OUTCOMES.index("loop")
+    lengths = [(found[base] + more) * ended for base, more in map(base_unit, fit.replayed.units)]
+    return np.column_stack([found["outcome"], *lengths])
+
+
+def _telling(first: Fit, other: Fit) -> list[Hands]:
+    """The smallest deals that the two play differently."""
+    if first.rules == other.rules:
+        return []
+    if first.rules.suits_ranked != other.rules.suits_ranked:
+        return [(("2C",), ("2S",))]
+    if first.rules.ace_low != other.rules.ace_low:
+        return [(("AS", "3S"), ("2S", "4S"))]
+    hands, deals = _pool(first.rules.suits_ranked)
+    one, two = _played(deals, first), _played(deals, other)
+    differs = (one != two).any(axis=1) & deals.playable(first.rules) & deals.playable(other.rules)
+    differs &= np.maximum(one[:, 0], two[:, 0]) != OUTCOMES.index("undecided")
+    return [hands[at] for at in np.flatnonzero(differs)[:_TELLING]]
+
+
+def _ending(deal: Hands, fit: Fit) -> str:
+    reading = Rules(fit.rules, low_beats_high=False)
+    outcome, *lengths = _played(as_deals([deal], reading), fit)[0].tolist()
+    pairs = zip(fit.replayed.units, lengths, strict=True)
+    return ", ".join([OUTCOMES[outcome], *(f"{unit} {n:,}" for unit, n in pairs if n)])
