@@ -79,7 +79,9 @@ def test_rules_that_replay_alike_are_told_apart_by_a_deal(tmp_path, monkeypatch)
     path = tmp_path / "games.csv"
     path.write_text("deal,outcome,rounds\n2 3 3 / 1 2 1,p1,3\n3 3 / 1 2,p1,2\n")
     found = diagnose(path, departures=1, rng=1)
-    rival = next(each for each in found.candidates if each.flags.startswith("--face-down"))
+    assert not found.settled
+    assert "--face-down" in found.open_options
+    rival = found.candidates[1]
     deal = rival.told_apart_by.split('"')[1]
     games = [warchain.play(deal, each.flags) for each in (found.candidates[0], rival)]
     assert len({(game.outcome, game.rounds) for game in games}) == 2
@@ -98,9 +100,8 @@ def test_the_nearest_change_is_named_when_nothing_fits(deals):
     deals.write_text("\n".join([header, ",".join(cells), *rest]))
     found = diagnose(deals, "--short draw", departures=1, rng=1)
     assert not found.candidates
-    assert any("--pickup loser: it agrees on 59 of 60" in note for note in found.notes)
-    found = diagnose(deals, "--short draw --pickup loser", departures=1, rng=1)
-    assert not any("nearest" in note for note in found.notes)
+    assert found.nearest.changes == "--pickup loser"
+    assert "1 of 60 deals differs" in " ".join(str(found).split())
 
 
 def test_nothing_fits(capsys):

@@ -4,8 +4,9 @@ import os
 import random
 import sys
 import time
-from functools import cache, partial
+from functools import partial
 
+import numpy as np
 import psutil
 import pytest
 import simulators
@@ -13,9 +14,8 @@ from simulators import war
 
 import warchain
 from warchain import InputError, Rules, validate
-from warchain.engine import batches
 from warchain.testing import assert_plays_war
-from warchain.validation.programs.probes import coverage, probes
+from warchain.validation.programs.probes import play_deals, probes
 
 PROGRAM = [sys.executable, simulators.__file__]
 
@@ -24,13 +24,8 @@ def script(source):
     return [sys.executable, "-c", f"import sys, time, subprocess\n{source}"]
 
 
-remembered = cache(batches.encode_rules)
-
-
 @pytest.fixture
 def fewer_deals(monkeypatch):
-    # Preparing a kernel's tables for each small deck takes longer than playing its deals.
-    monkeypatch.setattr(batches, "encode_rules", remembered)
     monkeypatch.setattr("warchain.validation.programs.probes._DECKS", ("3x4", "5x1", "5x4"))
     monkeypatch.setattr("warchain.validation.programs.probes._EACH", 8)
     monkeypatch.setattr("warchain.validation.programs.probes._SEARCHED", 10)
@@ -60,7 +55,7 @@ def test_a_wrong_program_gets_a_smallest_deal():
 @pytest.mark.usefixtures("fewer_deals")
 def test_planted_bugs_are_caught(bug):
     faulty = partial(war, bug=bug, cap=30)
-    found = validate(command=faulty, rng=1).disagreement
+    found = validate(command=faulty, unit="rounds", rng=1).disagreement
     hands = [list(map(int, hand)) for hand in (found.deal.p1, found.deal.p2)]
     assert war(*hands) == (found.game.outcome, found.game.rounds) != faulty(*hands)
     assert len(hands[0] + hands[1]) <= 14
@@ -121,8 +116,9 @@ def test_the_plain_definition_passes_under_any_rules(flags):
 @pytest.mark.thorough
 @pytest.mark.parametrize("rules", ["standard", "--face-down 3 --short last-card"])
 def test_the_deals_reach_every_rule(rules):
-    deals = probes(Rules(rules), None, random.Random(1))
-    assert min(coverage(deals, Rules(rules)).values()) >= 4
+    endings = play_deals(probes(Rules(rules), None, random.Random(1)), Rules(rules), 50_000)
+    assert all((endings["events"] & 1 << bit > 0).sum() >= 4 for bit in range(4))
+    assert min(np.bincount(endings["outcome"])) >= 4
 
 
 @pytest.mark.usefixtures("fewer_deals")
