@@ -283,9 +283,9 @@ def _fixed_rules(values: Changes) -> Rules | None:
 def _fixed_values(name: str, stated: Any, per_player: bool) -> list[Any]:
     """The checked values of an option that leave nothing to chance, the stated one first."""
     option = OPTIONS[name]
-    values = [read_option(name, value)[1] for value in option.diagnosed or option.values]
+    values: list[Any] = [read_option(name, value)[1] for value in option.diagnosed or option.values]
     if per_player and isinstance(stated, tuple):
-        values += product([value for value, _ in values], repeat=2)  # type: ignore[misc]
+        values += product([pair[0] for pair in values], repeat=2)
     return [value for value in dict.fromkeys([stated, *values]) if _fixed_rules(((name, value),))]
 
 

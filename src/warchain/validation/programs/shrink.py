@@ -38,7 +38,7 @@ class Shrinker:
         in_full = not self._rules.suits_ranked and not self._rules.random
 
         def among(replayed: Replayed | None) -> Example | None:
-            return replayed and replayed.example(kind, self._wrong)
+            return replayed.example(kind, self._wrong) if replayed else None
 
         # If the program crashes on a smaller deal, report the wrong one that is already known.
         with suppress(InputError, TimeUp):
