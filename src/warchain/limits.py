@@ -97,6 +97,10 @@ FORCED_REFERENCE_GAMES = 50_000_000
 REFERENCE_ROUNDS = 10**10  # over all the games of one reference
 PROBE_ROUNDS = 50_000  # a user's program gets no deal that takes longer to decide
 PROGRAM_GAMES = 1_000_000
+# Without --games, --run stops at RUN_GAMES; at RUN_ENOUGH_GAMES once a quarter of RUN_SECONDS has
+# passed; and in any case at RUN_SECONDS.
+RUN_GAMES, RUN_ENOUGH_GAMES, RUN_SECONDS = 10_000, 2_500, 60
+RUN_GAME_BYTES = 50_000_000  # printed without ending a game
 SEARCH_ROUNDS = 100_000  # in one game of a candidate's
 SEARCH_GAMES = 1_000_000  # in a candidate's last sample
 SEARCH_SECONDS = 120

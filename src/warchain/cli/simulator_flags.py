@@ -49,6 +49,7 @@ _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
         "chosen-deals": (None, "the deals are not meant to be random: just replay them"),
     },
     "running a program": {
+        "run": ("CMD", "deals for itself and prints who won; it is run for --games N, or a minute"),
         "command": ("CMD", "reads a deal a line; prints its outcome, then optionally the rounds"),
         "timeout": ("SECONDS", f"stop it if it is silent for so long ({limits.DEFAULT_TIMEOUT})"),
     },
@@ -59,7 +60,7 @@ _PAIRS |= {"quantile": "quantile", "p1-by-cards": "p1_by_cards"}
 
 
 def add_simulator_flags(parser: Parser) -> None:
-    text = "results (CSV, JSON, a workbook and others; - is standard input) or claims (TOML)"
+    text = "results (CSV, JSON, a workbook, a log; - is standard input) or claims (TOML)"
     parser.add_argument("file", nargs="?", metavar="FILE", help=text)
     text = f"how often a correct simulator may be failed ({limits.DEFAULT_LEVEL}%)"
     parser.add_argument("--level", metavar="P", help=text)

@@ -77,7 +77,13 @@ def _text_part(part: str | Table) -> str:
         return _text_table(part)
     if isinstance(part, Heading):
         return f"{part}\n{'-' * len(part)}"
-    return textwrap.fill(part, WIDTH, break_on_hyphens=False) if isinstance(part, Prose) else part
+    if not isinstance(part, Prose):
+        return part
+    lines = part.split("\n")  # those that are indented are laid out already
+    return "\n".join(
+        line if line.startswith(" ") else textwrap.fill(line, WIDTH, break_on_hyphens=False)
+        for line in lines
+    )
 
 
 def _html_part(part: str | Table) -> str:

@@ -23,6 +23,7 @@ from warchain.validation.files.claims import read_claims
 from warchain.validation.files.results_file import read_results
 from warchain.validation.inputs import File, Inputs
 from warchain.validation.programs.examine import examine
+from warchain.validation.programs.rerun import run_program
 
 _FILE_ONLY = ("columns", "decimal", "sheet", "chosen-deals")
 
@@ -48,6 +49,9 @@ def gathered(
     try:
         if file is not None:
             _from_file(evidence, file_path(file), given)
+        elif "run" in given:
+            _refuse(given, (*FIGURES, "sheet", "command"), "--run")
+            run_program(evidence, given)
         elif "command" in given:
             _refuse(given, (*FIGURES, *_FILE_ONLY, "deal", "holding", "hand-size"), "--command")
             variant = set_up(inputs.get("deck"), evidence.rules).variant
@@ -94,7 +98,7 @@ def _refuse(given: Mapping[str, Any], names: tuple[str, ...], source: str) -> No
 def _from_figures(evidence: Evidence, given: Mapping[str, Any]) -> None:
     if not given.keys() & set(FIGURES):
         raise InputError(
-            "there is nothing to check; give a FILE, --command CMD, "
+            "there is nothing to check; give a FILE, --run CMD, --command CMD, "
             "or figures such as --games 1M --ties 46.8%"
         )
     _refuse(given, (*_FILE_ONLY, "labels", "timeout"), "typed figures")
@@ -105,7 +109,7 @@ def _from_figures(evidence: Evidence, given: Mapping[str, Any]) -> None:
 
 
 def _from_file(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> None:
-    _refuse(given, (*FIGURES, "command", "timeout"), "a FILE")
+    _refuse(given, (*FIGURES, "command", "run", "timeout"), "a FILE")
     claims = path.name.lower().endswith((".toml", ".toml.gz"))
     if claims:
         _refuse(given, (*_FILE_ONLY, "labels"), "a claims file")

@@ -68,7 +68,8 @@ class SharedInputs(TypedDict, total=False):
     columns : mapping, optional
         The role of a file's columns by their names, such as {"who": "outcome"}.
     labels : mapping, optional
-        The outcome for each of the simulator's own words, such as {"Alice": "p1"}.
+        The outcome for each of the simulator's own words, such as {"Alice": "p1"}. In a log, or
+        with `run`, a key may be a piece of a line, and a value also "game", "rounds" or "ignore".
     decimal : {"point", "comma"}, optional
         A file's decimal mark, needed only if a number such as 1.234 could be read either way.
     sheet : str, optional
@@ -76,7 +77,8 @@ class SharedInputs(TypedDict, total=False):
     chosen_deals : bool, default False
         Whether a file's deals were chosen and not shuffled. They are then only replayed.
     timeout : float or str, default 20
-        The seconds that a program may go without answering. A function has no limit.
+        The seconds that a program may go without answering, or ending a game.
+        A function has no limit.
     """
 
     deck: DeckLike | None
@@ -119,9 +121,13 @@ class Inputs(SharedInputs, total=False):
     command : str, sequence of str or callable, optional
         The simulator itself. A program reads one deal a line, and prints its outcome and then
         optionally its rounds. A function gets the two hands as lists, and returns the same.
+    run : str or sequence of str, optional
+        A program that deals for itself and prints sentences such as "Player 1 wins after 212
+        rounds". It is run, unchanged, until it has played `games` games, or for up to a minute.
     """
 
     command: Command | None
+    run: str | Sequence[str] | None
 
 
 def documents_inputs(function: Function) -> Function:

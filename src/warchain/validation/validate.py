@@ -43,7 +43,7 @@ def validate(
 ) -> ValidateResult:
     """Check a simulator against the rules that it is meant to play.
 
-    Give one of three things: a `file`, a `command`, or typed figures such as `games` and `ties`.
+    Give a `file`, a program (as `run` or `command`), or typed figures such as `games` and `ties`.
     Figures get statistical tests, and deals played under fixed rules are played again.
 
     Parameters

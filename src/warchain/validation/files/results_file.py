@@ -1,28 +1,35 @@
 """A results file: finding what kind it is, and how it writes its numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from warchain.errors import InputError
+from warchain.result import counted
 from warchain.support.parsing import quote, read_name
+from warchain.support.progress import progress
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.figures import decimal_mark
 from warchain.validation.evidence.runs import RATES
 from warchain.validation.files import columns
 from warchain.validation.files.game_file import GameFile
+from warchain.validation.files.log import Log
+from warchain.validation.files.log_games import CORRECTING, LogGames
 from warchain.validation.files.settings import read_setting
-from warchain.validation.files.tables import open_table
+from warchain.validation.files.tables import Table, open_table
 from warchain.validation.files.totals_file import TotalsFile
 
 _MARKS = {"point": ".", "comma": ","}
 _HEAD_ROWS = 1_000
+_LOG_LINES = 1 << 16
 
 
 def read_results(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> None:
     chosen, notes = columns.read_chosen(given.get("columns")), evidence.notes
     with open_table(path, chosen, given.get("sheet")) as table:
+        if not isinstance(table, Table):
+            return _read_log(evidence, table, path, given)
         head = list(islice(table.rows, _HEAD_ROWS))
         table, rows = table._replace(rows=chain(head, table.rows)), [row for _, row in head]
         by_game, found = columns.find_columns(table.header, chosen, rows)
@@ -46,6 +53,34 @@ def read_results(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> No
         if lines := [str(line) for line, _ in table.sums]:
             listed = ", ".join(lines[:5]) + (", ..." if lines[5:] else "")
             notes.append(f"Left out as a sum or mean of other rows: line {listed}.")
+
+
+def _read_log(
+    evidence: Evidence, lines: Iterator[str], path: Path, given: Mapping[str, Any]
+) -> None:
+    log = Log(given.get("labels"))
+    with progress("lines", None) as advance:
+        while chunk := list(islice(lines, _LOG_LINES)):
+            log.add(chunk)
+            advance(len(chunk))
+            if log.lines.bit_count() == 1:  # at each doubling
+                LogGames(log)  # so that the results of rounds are known, and no longer kept
+    if not (first := next((shape.text for shape in log.shapes if shape.text), None)):
+        raise InputError("it is empty")
+    games = LogGames(log)
+    if not len(games) or given.get("columns"):
+        raise InputError(
+            f"no row names a column that is known, and the first is {quote(first)}; add a header "
+            "such as outcome,rounds, or name a column with --column outcome=NAME"
+            + (
+                ""
+                if len(games)
+                else f".\nNor does a line end a game:\n{games.account()}\n{CORRECTING}"
+            )
+        )
+    games.add_to(
+        evidence, given, f"Read {quote(path.name)} as a log of {counted(len(games), 'game')}."
+    )
 
 
 def _likely_mark(

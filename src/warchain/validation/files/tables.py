@@ -17,6 +17,7 @@ from warchain.support.reading import as_text, opened
 from warchain.validation.evidence.labels import meaning, plain, spelling
 from warchain.validation.files.columns import Chosen, is_known, is_setting
 from warchain.validation.files.json_rows import json_records
+from warchain.validation.files.sentences import Kind, Reader, shape_of, without_cards
 from warchain.validation.files.workbook import is_workbook, sheets
 
 Row = tuple[int, list[str]]  # its line, and as many cells as the header has
@@ -42,8 +43,11 @@ class Table(NamedTuple):
 
 
 @contextmanager
-def open_table(path: Path, chosen: Chosen, sheet: str | None) -> Iterator[Table]:
-    """`chosen` has the columns that the user named, which help to find the header."""
+def open_table(path: Path, chosen: Chosen, sheet: str | None) -> Iterator[Table | Iterator[str]]:
+    """The table, or the lines of a text that is none.
+
+    `chosen` has the columns that the user named, which help to find the header.
+    """
     with opened(path) as file, tempfile.SpooledTemporaryFile(1 << 20) as spare:
         if is_workbook(file):
             every = sheets(file, sheet)
@@ -64,17 +68,25 @@ def open_table(path: Path, chosen: Chosen, sheet: str | None) -> Iterator[Table]
         if _JSON.match(start) or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
             yield _json_table(text, chosen, spare)
         else:
-            yield _table(_lines(text), chosen) or _not_a_table(_lines(text))
+            head = list(islice(_lines(text), _HEAD_LINES))
+            found = _table(_lines(text), chosen)
+            yield found if found and (chosen or not _is_prose(found, head)) else _lines(text)
 
 
-def _not_a_table(lines: Iterator[str]) -> Table:
-    """What is made of text in which no header is found. `lines` starts from the top."""
-    if not (first := next(filter(None, map(str.strip, lines)), None)):
-        raise InputError("it is empty")
-    raise InputError(
-        f"no row names a column that is known, and the first is {quote(first)}; add a header "
-        "such as outcome,rounds, or name a column with --column outcome=NAME"
-    )
+def _is_prose(table: Table, head: list[str]) -> bool:
+    """Whether the header is a chance word in a log, such as "Results" or "Player A wins"."""
+    reader, one_column = Reader(None), len(table.header) == 1
+    for at, line in enumerate(head):
+        says = reader.read(without_cards(shape_of(line)[0]))
+        if len(says.winners) != 1 or says.kind not in (Kind.FINAL, Kind.RESULT, Kind.ROUND):
+            continue
+        if all(name in line for name in table.header) and not one_column:
+            below = re.split(r"[\s,;|]+", next(filter(str.strip, head[at + 1 :]), "").strip())
+            if sum(map(bool, map(_NUMBER.fullmatch, below))) < len(table.header) / 2:
+                return "bars" not in table.form
+        elif "spaces" in table.form or (one_column and not meaning(spelling(line), {}, ())):
+            return True
+    return False
 
 
 def _json_table(text: IO[str], chosen: Chosen, spare: IO[bytes]) -> Table:

@@ -1,34 +1,32 @@
 """Asking a user's simulator, a program or a function, how some deals end."""
 
-import os
 import queue
-import secrets
-import shlex
-import signal
 import subprocess
-import threading
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import IO, Any
 
 import numpy as np
-import psutil
 
 from warchain.errors import InputError
 from warchain.support.parsing import quote
 from warchain.support.progress import progress, stages
-from warchain.support.waiting import uninterrupted
 from warchain.validation.evidence.figures import read_whole
 from warchain.validation.evidence.games import NO_LENGTH, Games, Hands
 from warchain.validation.evidence.labels import LABELS, is_missing, meaning, spelling
 from warchain.validation.inputs import Command
+from warchain.validation.programs.process import (
+    EXIT_SECONDS,
+    ending,
+    in_background,
+    next_output,
+    read_errors,
+    started,
+)
 
 Answer = tuple[int, int]  # a label and a length
 
 _LINE_BYTES = 1_000
-_ERROR_BYTES = 2_000  # kept from the end of its standard error
-_EXIT_SECONDS = 2  # how long a program gets to exit after its last answer
 
 
 class Simulator:
@@ -79,11 +77,11 @@ class Simulator:
         lines: queue.Queue[bytes] = queue.Queue()
         errors = bytearray()
         counting = progress("deals answered by the program", len(deals))
-        with _started(command) as process, stages(None), counting as task:
+        with started(command) as process, stages(None), counting as task:
             text = "".join(deal_line(deal) + "\n" for deal in deals).encode()
-            _in_background(_write_input, process.stdin, text)
-            _in_background(_read_answers, process.stdout, lines, len(deals) + 1)
-            error_reader = _in_background(_read_errors, process.stderr, errors)
+            in_background(_write_input, process.stdin, text)
+            in_background(_read_answers, process.stdout, lines, len(deals) + 1)
+            error_reader = in_background(read_errors, process.stderr, errors)
 
             def failure(what: str, advice: str = "") -> InputError:
                 with suppress(subprocess.TimeoutExpired):
@@ -99,7 +97,7 @@ class Simulator:
                 return InputError(f"the program {what}.\n{more}{advice}".strip())
 
             for deal in task.through(deals):
-                line = _next_line(lines, process, self._timeout)
+                line = next_output(lines, process, self._timeout)
                 if line is None:
                     raise failure(
                         f"was stopped, having been silent for {self._timeout:g} s",
@@ -107,107 +105,18 @@ class Simulator:
                         "--cap N; if it is just slow, raise --timeout",
                     )
                 if not line:
-                    raise failure(_ending(process))
+                    raise failure(ending(process))
                 answers.append(self._answer(line.decode("utf-8-sig", "replace"), deal))
-            if extra := _next_line(lines, process, _EXIT_SECONDS):
+            if extra := next_output(lines, process, EXIT_SECONDS):
                 shown = quote(extra.decode(errors="replace").strip())
                 raise failure(f"printed more lines than there were deals, starting with {shown}")
-            if extra is not None and _ending(process) and process.returncode:
-                raise failure(_ending(process))
+            if extra is not None and ending(process) and process.returncode:
+                raise failure(ending(process))
         return answers
 
 
 def deal_line(deal: Hands) -> str:
     return " / ".join(map(" ".join, deal))
-
-
-@contextmanager
-def _started(command: str | Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
-    """A context that runs the program, and on leaving ends it and all that it started."""
-    mark = f"WARCHAIN_RUN_{secrets.token_hex(8).upper()}"
-    try:
-        split = isinstance(command, str) and os.name != "nt"  # Windows programs split their own
-        words = shlex.split(str(command)) if split else command
-        if not words:
-            raise ValueError("it is empty")
-        process = subprocess.Popen(
-            words,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=os.environ | {"PYTHONUNBUFFERED": "1", mark: "1"},
-            start_new_session=True,
-        )
-    except (OSError, ValueError) as error:
-        cause = str(getattr(error, "strerror", error)).lower()
-        raise InputError(
-            f"cannot start {quote(command)}: {cause}; give a program and its arguments, "
-            "as no shell is used"
-        ) from None
-    try:
-        yield process
-    finally:
-        with uninterrupted():
-            _end(process, mark)
-
-
-def _end(program: subprocess.Popen[bytes], mark: str) -> None:
-    ended: set[psutil.Process] = set()
-    while found := _family(program, mark) - ended:  # one may start another meanwhile
-        for each in found:
-            with suppress(psutil.Error):
-                each.kill()
-        ended |= found
-    if os.name != "nt":  # only its group leads to an orphan that cleared its environment
-        with suppress(OSError):
-            os.killpg(program.pid, signal.SIGKILL)
-    program.kill()  # in case the system hides it from psutil
-    program.wait()
-
-
-def _family(program: subprocess.Popen[bytes], mark: str) -> set[psutil.Process]:
-    """The program and its descendants. An orphan is known by `mark`, a variable it inherited."""
-    found = set()
-    running = program.poll() is None  # or its id may be another process's by now
-    began = psutil.Process().create_time()  # no process older than ours need be looked into
-    for pid in psutil.pids():
-        with suppress(psutil.Error, OSError):
-            each = psutil.Process(pid)
-            if (running and pid == program.pid) or (
-                each.create_time() >= began and mark in each.environ()
-            ):
-                found.add(each)
-                found.update(each.children(recursive=True))
-    return found
-
-
-def _next_line(
-    lines: queue.Queue[bytes], process: subprocess.Popen[bytes], seconds: float
-) -> bytes | None:
-    """The next line: empty at the end of the output, and None if the time runs out."""
-    deadline, gone = time.monotonic() + seconds, False
-    while True:
-        with suppress(queue.Empty):
-            return lines.get(timeout=0.2)  # briefly, since on Windows a wait ignores Ctrl-C
-        if gone:  # a child of its own is holding the output open
-            return b""
-        if time.monotonic() > deadline:
-            return None
-        gone = process.poll() is not None
-
-
-def _ending(process: subprocess.Popen[bytes]) -> str:
-    try:
-        code = process.wait(_EXIT_SECONDS)
-    except subprocess.TimeoutExpired:
-        return "closed its output"
-    return f"was killed by signal {-code}" if code < 0 else f"ended with exit code {code}"
-
-
-def _in_background(work: Callable[..., None], *arguments: Any) -> threading.Thread:
-    thread = threading.Thread(target=work, args=arguments, daemon=True)
-    thread.start()
-    return thread
 
 
 def _write_input(pipe: IO[bytes], text: bytes) -> None:
@@ -222,9 +131,3 @@ def _read_answers(pipe: IO[bytes], lines: queue.Queue[bytes], most: int) -> None
                 lines.put(line)
                 most -= 1
     lines.put(b"")
-
-
-def _read_errors(pipe: IO[bytes], kept: bytearray) -> None:
-    with pipe:
-        while line := pipe.readline(_ERROR_BYTES):
-            kept[:] = (kept + line)[-_ERROR_BYTES:]
