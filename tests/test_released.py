@@ -71,7 +71,8 @@ def described(thing):
 def check_offered(old, new):
     assert ("parameters" in old) == ("parameters" in new), "callable before, or callable now"
     before, now = old.get("parameters", {}), new.get("parameters", {})
-    assert {name: now.get(name) for name in before} == before
+    for name, was in before.items():  # one that was required may have gained a default
+        assert now[name] == was | {"default": was["default"] or now[name]["default"]}
     assert [name for name in now.keys() - before.keys() if now[name]["default"] is None] == []
     assert set(old.get("bases", ())) <= set(new.get("bases", ()))
     for name, member in old.get("members", {}).items():

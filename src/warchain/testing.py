@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Unpack
 
+from warchain.game.keywords import keywords
 from warchain.validation.inputs import File, SharedInputs, documents_inputs
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ class _Options(SharedInputs, total=False):
     jobs: int | str | None
 
 
+@keywords
 @documents_inputs
 def assert_plays_war(
     function: Callable[[list[Any], list[Any]], Any],

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Unpack
 
 from warchain import limits
 from warchain.comparisons.result import CompareResult
 from warchain.errors import InputError, Interrupted, LimitError
 from warchain.game.chance import draw_seed
 from warchain.game.deck import orders, read_deck_list
+from warchain.game.keywords import RuleOptionsAndSeed, keywords_for_rule_sets
 from warchain.game.notation import Cards
 from warchain.game.rules import Rules, RulesLike
 from warchain.game.setup import DeckLike, Setup, set_up
@@ -22,6 +23,7 @@ from warchain.support.progress import in_stages
 _log = logging.getLogger(__name__)
 
 
+@keywords_for_rule_sets
 def compare(
     decks: DeckLike | Iterable[DeckLike] = "13x4",
     rules: "RulesLike | Iterable[RulesLike]" = "standard",
@@ -32,7 +34,7 @@ def compare(
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
     jobs: int | str | None = None,
-    **options: Any,
+    **options: Unpack[RuleOptionsAndSeed],
 ) -> CompareResult:
     """Find the odds of each rule set on each deck: exact where that is quick, or else sampled.
 
@@ -45,6 +47,7 @@ def compare(
         Decks and ranges of decks, such as "2..13x4", "3x4 13x4" or ["3x4", "4,4,3,1"].
     rules : Rules, str, path, mapping or iterable of them, default "standard"
         The rule sets. Each is a preset's name, flags, or anything else that `Rules` takes.
+        Rule options given as keywords apply to them all.
     holding : str or sequence of cards, optional
         Give P1 these cards and P2 the rest, with both hands shuffled.
     hand_size : int or str, optional
@@ -57,8 +60,6 @@ def compare(
         The seed of every sample, or a generator to draw it from. The default is a fresh seed.
     jobs : int or str, optional
         How many threads to use. The default is one for each core. It never changes a result.
-    **options
-        Rule options, such as `face_down=3`, which override those of every rule set.
 
     Returns
     -------

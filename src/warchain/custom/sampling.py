@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable
 from random import Random
-from typing import Any
+from typing import Any, Unpack
 
 from warchain import limits
 from warchain.custom.exploring import never_ends
@@ -11,6 +11,7 @@ from warchain.custom.game import LOOP, Game, Step
 from warchain.custom.result import UNDECIDED, CustomResult, in_order
 from warchain.errors import Interrupted
 from warchain.game.chance import draw_seed
+from warchain.game.keywords import Seed, keywords
 from warchain.game.setup import DeckLike
 from warchain.support import intervals
 from warchain.support.parsing import read_count
@@ -20,6 +21,7 @@ _ALL_CHECKED, _CHECK_EVERY = 20_000, 7
 _FIRST_SEARCH = 256  # rounds before a game with chance in it is first searched for a way to end
 
 
+@keywords
 def simulate(
     step: Step,
     deck: DeckLike,
@@ -28,6 +30,7 @@ def simulate(
     games: int | str = limits.CUSTOM_GAMES,
     max_rounds: int | str = limits.CUSTOM_MAX_ROUNDS,
     rng: Any = None,
+    **options: Unpack[Seed],
 ) -> CustomResult:
     """Estimate the odds and mean length of your own game on any deck, by playing random deals.
 

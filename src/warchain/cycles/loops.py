@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Unpack
 
 from warchain import limits
 from warchain.cycles.loop import Loop
@@ -11,6 +11,7 @@ from warchain.engine.shortcuts import BACKWARD_PLAY, PATTERN_PROOF, PATTERN_SEAR
 from warchain.engine.sizes import check_census, fits_census, is_small
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import draw_seed
+from warchain.game.keywords import RuleOptionsAndSeed, keywords
 from warchain.game.notation import Cards
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, set_up
@@ -35,6 +36,7 @@ class Loops(Iterator[Loop]):
         return self._search.searched
 
 
+@keywords
 def loops(
     deck: DeckLike | None = None,
     rules: RulesLike = "standard",
@@ -53,6 +55,7 @@ def loops(
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
     jobs: int | str | None = None,
+    **options: Unpack[RuleOptionsAndSeed],
 ) -> Loops:
     """List deals that never end: all those of a small deck, or those in a sample.
 

@@ -1,6 +1,6 @@
 """Explaining a deal or a rule set."""
 
-from typing import Any, TypedDict, Unpack, overload
+from typing import Any, Unpack, overload
 
 from warchain import limits
 from warchain.cycles.deal_explanation import DealExplanation
@@ -9,6 +9,7 @@ from warchain.errors import InputError
 from warchain.explanations.result import RulesExplanation
 from warchain.game.chance import draw_seed
 from warchain.game.deal import Deal
+from warchain.game.keywords import RuleOptionsAndSeed, keywords
 from warchain.game.notation import Cards
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, set_up
@@ -16,7 +17,7 @@ from warchain.playing.play import play
 from warchain.support.parsing import read_count, read_jobs
 
 
-class _Keys(TypedDict, total=False):
+class _Keys(RuleOptionsAndSeed, total=False):
     """The keyword arguments of `explain`, for its overloads."""
 
     deck: DeckLike | None
@@ -35,6 +36,7 @@ def explain(deal: Deal | str, rules: RulesLike = ..., **keys: Unpack[_Keys]) -> 
 def explain(
     deal: None = ..., rules: RulesLike = ..., **keys: Unpack[_Keys]
 ) -> RulesExplanation: ...
+@keywords
 def explain(
     deal: Deal | str | None = None,
     rules: RulesLike = "standard",
@@ -47,6 +49,7 @@ def explain(
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
     jobs: int | str | None = None,
+    **options: Unpack[RuleOptionsAndSeed],
 ) -> DealExplanation | RulesExplanation:
     """Why a deal loops or how it ends; without a deal, why the rules tie as often as they do.
 

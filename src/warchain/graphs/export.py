@@ -2,10 +2,12 @@
 
 import os
 from pathlib import Path
+from typing import Unpack
 
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.deal import Deal
+from warchain.game.keywords import RuleOptions, keywords
 from warchain.game.notation import Cards
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, set_up
@@ -42,6 +44,7 @@ _GRAPH = _MATRIX._replace(
 )
 
 
+@keywords
 def export(
     file: str | os.PathLike[str] | None = None,
     deck: DeckLike | None = None,
@@ -50,6 +53,7 @@ def export(
     deal: Deal | str | None = None,
     holding: Cards | None = None,
     hand_size: int | str | None = None,
+    **options: Unpack[RuleOptions],
 ) -> ExportResult:
     """A small deck's Markov chain, for networkx, Graphviz, scipy, Storm or PRISM.
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
+from typing import Any, Unpack
 
 from warchain import limits
 from warchain.game.deal import Deal
+from warchain.game.keywords import RuleOptions, keywords
 from warchain.game.notation import Cards
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, set_up
@@ -26,6 +27,7 @@ _LIMIT = Limit(
 )
 
 
+@keywords
 def chain(
     deck: DeckLike | None = None,
     rules: RulesLike = "standard",
@@ -33,6 +35,7 @@ def chain(
     deal: Deal | str | None = None,
     holding: Cards | None = None,
     hand_size: int | str | None = None,
+    **options: Unpack[RuleOptions],
 ) -> ChainResult:
     """A tiny deck's Markov chain, solved in fractions as a textbook does.
 

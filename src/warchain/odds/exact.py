@@ -3,12 +3,14 @@
 import logging
 import os
 from dataclasses import replace
+from typing import Unpack
 
 from warchain import limits
 from warchain.engine.shortcuts import ONE_PASS
 from warchain.engine.sizes import check_chain, check_exact_census, check_one_pass
 from warchain.errors import InputError, LimitError
 from warchain.game.deal import Deal
+from warchain.game.keywords import RuleOptions, keywords
 from warchain.game.notation import Cards
 from warchain.game.options import SYMBOL
 from warchain.game.rules import Rules, RulesLike
@@ -22,6 +24,7 @@ METHODS = ("census", "rational", "certified", "symbolic", "one-pass")
 _log = logging.getLogger(__name__)
 
 
+@keywords
 def exact(
     deck: DeckLike | None = None,
     rules: RulesLike = "standard",
@@ -35,6 +38,7 @@ def exact(
     checkpoint: str | os.PathLike[str] | None = None,
     jobs: int | str | None = None,
     scheduler: str | None = None,
+    **options: Unpack[RuleOptions],
 ) -> ExactResult:
     """Find the exact odds and lengths of War on a small deck.
 

@@ -1,12 +1,14 @@
 """Exact results for a run of decks."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Unpack
 
-from warchain.game.deck import Deck, read_decks
+from warchain.game.deck import Deck, read_deck_list
+from warchain.game.keywords import RuleOptions, keywords
 from warchain.game.notation import Cards
 from warchain.game.rules import Rules, RulesLike
-from warchain.game.setup import set_up
+from warchain.game.setup import DeckLike, set_up
 from warchain.odds.exact import check_size, choose_method, exact, with_numeric_chance
 from warchain.odds.result import ExactResult
 from warchain.support.files import check_target
@@ -14,8 +16,9 @@ from warchain.support.parsing import file_path
 from warchain.support.progress import in_stages
 
 
+@keywords
 def sweep(
-    decks: str,
+    decks: DeckLike | Iterable[DeckLike],
     rules: RulesLike = "standard",
     *,
     holding: Cards | None = None,
@@ -25,15 +28,17 @@ def sweep(
     checkpoint: str | os.PathLike[str] | None = None,
     jobs: int | str | None = None,
     scheduler: str | None = None,
+    **options: Unpack[RuleOptions],
 ) -> Iterator[ExactResult]:
-    """Run `exact` on each deck of a range.
+    """Run `exact` on each deck of a range or a list.
 
     The sizes of all the decks are checked before the first is started.
 
     Parameters
     ----------
-    decks : str
+    decks : Deck, str or iterable of them
         A deck with a range in place of one number, such as "2..12x1", "3x1..4" or "3x2+0..2".
+        Or a list of decks and ranges, such as ["3x2", "4..6x1"]. A repeated deck is solved once.
     rules : Rules, str, path or mapping, default "standard"
         A preset's name, flags such as "--pickup shuffled", or anything else that `Rules` takes.
     holding : str or sequence of cards, optional
@@ -59,10 +64,10 @@ def sweep(
 
     Examples
     --------
-    >>> [result.counts["loop"] for result in sweep("4..7x1", "--pickup winner")]
+    >>> [result.counts["loop"] for result in sweep("4..7x1", pickup="winner")]
     [0, 30, 0, 2304]
     """
-    rules, listed = Rules(rules), read_decks(decks).values()
+    rules, listed = Rules(rules), read_deck_list(decks)
     method = choose_method(method, rules)
     for deck in listed:  # so that the last is not refused after hours
         setup = set_up(deck, with_numeric_chance(rules), None, holding, hand_size)

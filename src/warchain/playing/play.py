@@ -2,12 +2,13 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from warchain import limits
 from warchain.game.cap import read_cap
 from warchain.game.chance import WORD, Stream, draw_seed
 from warchain.game.deal import Deal
+from warchain.game.keywords import RuleOptionsAndSeed, keywords
 from warchain.game.notation import Cards
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import RulesLike
@@ -21,8 +22,9 @@ from warchain.support.parsing import read_count
 _PLAIN_CARDS = 2_000_000  # in all the states that the plain definition may remember
 
 
+@keywords
 def play(
-    deal: Deal | str | None,
+    deal: Deal | str | None = None,
     rules: RulesLike = "standard",
     *,
     deck: DeckLike | None = None,
@@ -32,13 +34,14 @@ def play(
     capped_as: str | None = None,
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
+    **options: Unpack[RuleOptionsAndSeed],
 ) -> PlayResult:
     """Play one deal until it ends, is proved to loop, or has had `max_rounds` rounds.
 
     Parameters
     ----------
-    deal : Deal, str or None
-        The two hands, top card first, such as ``"A K Q / 2 5 9"``. None deals them at random.
+    deal : Deal or str, optional
+        The two hands, top card first, such as ``"A K Q / 2 5 9"``. By default they are random.
     rules : Rules or str, default "standard"
         A preset's name, flags such as ``"--pickup winner"``, or a `Rules`.
     deck : Deck or str, optional
@@ -72,7 +75,7 @@ def play(
     PlayResult(outcome='loop', entry=3, period=6)
     >>> play("1 3 5 / 2 4", "--pickup winner", cap=10**12, capped_as="leader")
     PlayResult(outcome='p1', rounds=1000000000000)
-    >>> len(play(None, hand_size=40, rng=1).deal.p2)
+    >>> len(play(hand_size=40, seed=1).deal.p2)
     12
     """
     asked = setup = set_up(deck, rules, deal, holding, hand_size)

@@ -1,11 +1,12 @@
 """The best reply to a deck or a mixture."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, Unpack
 
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.chance import draw_seed
+from warchain.game.keywords import Seed, keywords
 from warchain.points.decks import Cards, read_objective, read_total
 from warchain.points.exhaustive import best_of_all
 from warchain.points.knapsack import best_for_score
@@ -21,6 +22,7 @@ from warchain.support.waiting import working_clock
 _BATCHES = 40
 
 
+@keywords
 def respond(
     against: Any,
     *,
@@ -30,6 +32,7 @@ def respond(
     seconds: float | str = limits.POINTS_SECONDS,
     rng: Any = None,
     jobs: int | str | None = None,
+    **options: Unpack[Seed],
 ) -> RespondResult:
     """The best deck against a deck, or against a mixture of decks.
 

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from fractions import Fraction
 from math import inf
-from typing import Any
+from typing import Any, Unpack
 
 from warchain import limits
 from warchain.errors import Interrupted
 from warchain.game.chance import draw_seed
+from warchain.game.keywords import Seed, keywords
 from warchain.points.decks import read_cards, read_objective, read_total
 from warchain.points.knapsack import best_for_score
 from warchain.points.lotto import best_mixture_for_score
@@ -25,6 +26,7 @@ from warchain.support.waiting import working_clock
 _ITERATING, _ATTACKING = 0.6, 0.85
 
 
+@keywords
 def solve(
     cards: int | str = 100,
     total: int | str = 1000,
@@ -34,6 +36,7 @@ def solve(
     iterations: int | str | None = None,
     rng: Any = None,
     jobs: int | str | None = None,
+    **options: Unpack[Seed],
 ) -> SolveResult:
     """A mixture of decks that no deck beats.
 

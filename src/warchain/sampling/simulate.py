@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from warchain import limits
 from warchain.engine.batches import Batch, batch_size, play_start, sample
@@ -17,6 +17,7 @@ from warchain.errors import InputError, Interrupted
 from warchain.game.cap import read_cap
 from warchain.game.chance import draw_seed
 from warchain.game.deal import Deal
+from warchain.game.keywords import RuleOptionsAndSeed, keywords
 from warchain.game.notation import Cards
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import RulesLike
@@ -36,6 +37,7 @@ from warchain.support.waiting import uninterrupted
 from warchain.support.workers import read_workers
 
 
+@keywords
 def simulate(
     deck: DeckLike | None = None,
     rules: RulesLike = "standard",
@@ -54,6 +56,7 @@ def simulate(
     rng: Any = None,
     jobs: int | str | None = None,
     scheduler: str | None = None,
+    **options: Unpack[RuleOptionsAndSeed],
 ) -> SimulateResult:
     """Estimate the odds and lengths of War on any deck, by playing random deals.
 

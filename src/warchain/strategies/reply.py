@@ -1,13 +1,14 @@
 """Searching the weighted strategies for the best reply to one opponent."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.chance import draw_seed
+from warchain.game.keywords import RuleOptionsAndSeed, keywords
 from warchain.game.notation import Cards
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, set_up
@@ -30,6 +31,7 @@ _THRESHOLD_STEP = 0.25  # as a share of that: the mean of many cards varies less
 _SEATS = against("reply", ["opponent"])
 
 
+@keywords
 def reply(
     opponent: StrategyLike = "strong-mean",
     deck: DeckLike | None = None,
@@ -42,6 +44,7 @@ def reply(
     max_rounds: int | str | None = None,
     rng: Any = None,
     jobs: int | str | None = None,
+    **options: Unpack[RuleOptionsAndSeed],
 ) -> ReplyResult:
     """Search for a shuffle strategy that beats `opponent`, and test it on fresh games.
 

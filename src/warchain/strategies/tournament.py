@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Unpack
 
 from warchain import limits
 from warchain.errors import InputError, Interrupted
 from warchain.game.chance import draw_seed
+from warchain.game.keywords import RuleOptionsAndSeed, keywords
 from warchain.game.notation import Cards
 from warchain.game.rules import RulesLike
 from warchain.game.setup import DeckLike, set_up
@@ -24,6 +25,7 @@ from warchain.support.progress import in_stages, progress
 StrategyLike: TypeAlias = str | int | Mapping[str, Any]
 
 
+@keywords
 def tournament(
     deck: DeckLike | None = None,
     rules: RulesLike = "maskset",
@@ -38,6 +40,7 @@ def tournament(
     max_rounds: int | str | None = None,
     rng: Any = None,
     jobs: int | str | None = None,
+    **options: Unpack[RuleOptionsAndSeed],
 ) -> TournamentResult:
     """Play shuffle strategies, or pick-up orders, against each other, and rank them.
 

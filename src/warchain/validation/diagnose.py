@@ -6,6 +6,7 @@ from typing import Any, Unpack
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.chance import draw_seed
+from warchain.game.keywords import keywords
 from warchain.game.options import split_flags
 from warchain.game.rules import Rules, RulesLike
 from warchain.support.parsing import read_count, read_jobs, read_seconds
@@ -37,6 +38,7 @@ _ENOUGH_DEALS = 40  # wrong rules will not agree on so many deals by chance
 _SEARCH_SHARE = 0.85  # of the time limit; the rest is for examples, and for telling fits apart
 
 
+@keywords
 @documents_inputs
 def diagnose(
     file: File | None = None,

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from warchain.errors import InputError
-from warchain.game.options import read_option, split_flags
-from warchain.game.rules import Rules, RulesLike
+from warchain.game.keywords import stated_options
+from warchain.game.rules import RulesLike
 from warchain.game.setup import set_up
 from warchain.game.weights import is_weighted
 from warchain.support.parsing import file_path, quote, read_chance
@@ -18,7 +18,7 @@ from warchain.validation.describing import run_title
 from warchain.validation.evidence.counting import read_counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.figures import located
-from warchain.validation.evidence.runs import FIGURES, Options, typed_run, with_sums
+from warchain.validation.evidence.runs import FIGURES, typed_run, with_sums
 from warchain.validation.files.claims import read_claims
 from warchain.validation.files.results_file import read_results
 from warchain.validation.inputs import File, Inputs
@@ -38,14 +38,12 @@ def gathered(
     deadline: float = inf,
 ) -> Iterator[Evidence]:
     """The evidence that the arguments give. Its temporary file lasts until the block ends."""
-    for name in inputs.keys() - Inputs.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {name!r}")
     given = {
         name.replace("_", "-"): value
         for name, value in inputs.items()
         if value is not None and value is not False
     }
-    evidence = Evidence(_stated(rules))
+    evidence = Evidence(stated_options(rules))
     try:
         if file is not None:
             _from_file(evidence, file_path(file), given)
@@ -76,17 +74,6 @@ def read_share(value: object, what: str) -> float:
     if not Fraction(1, 10**6) <= share <= Fraction(1, 2):
         raise InputError(f"{what} must be from 0.0001% to 50%, such as 1%, not {quote(value)}")
     return float(share)
-
-
-def _stated(rules: RulesLike) -> Options:
-    """Just the options that the user set, since a file may set the rest."""
-    whole = Rules(rules)
-    named = split_flags(whole.flags)
-    if isinstance(rules, Mapping):
-        named |= rules
-    elif isinstance(rules, str) and rules.strip().startswith("--"):
-        named |= {key: value for key, value in split_flags(rules).items() if key != "rules"}
-    return dict(read_option(key, value) for key, value in named.items())
 
 
 def _refuse(given: Mapping[str, Any], names: tuple[str, ...], source: str) -> None:

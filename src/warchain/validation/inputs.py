@@ -3,9 +3,10 @@
 import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypeVar
 
 from warchain.game.deal import Deal
+from warchain.game.keywords import RuleOptionsAndSeed
 from warchain.game.notation import Cards
 from warchain.game.setup import DeckLike
 
@@ -15,7 +16,7 @@ Number = int | float | str | None  # as a user would type it, such as 1000, "1M"
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class SharedInputs(TypedDict, total=False):
+class SharedInputs(RuleOptionsAndSeed, total=False):
     """
     deck : Deck, str or sequence of int, optional
         The deck that the simulator played, such as "3x4". The default is "13x4". A `command`

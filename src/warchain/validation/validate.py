@@ -7,6 +7,7 @@ from typing import Any, Unpack
 from warchain import limits
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import draw_seed
+from warchain.game.keywords import keywords
 from warchain.game.rules import Rules, RulesLike
 from warchain.support.parsing import read_count, read_jobs
 from warchain.validation.describing import counting_notes, subject, unit_notes
@@ -28,6 +29,7 @@ from warchain.validation.judging.significance import games_to_show, round_up
 from warchain.validation.validate_result import Cause, ValidateResult
 
 
+@keywords
 @documents_inputs
 def validate(
     file: File | None = None,

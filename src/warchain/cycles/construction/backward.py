@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator
 from itertools import count
+from typing import Unpack
 
 from warchain import limits
 from warchain.cycles.construction.backward_round import states_before
@@ -11,6 +12,7 @@ from warchain.engine.shortcuts import BACKWARD_PLAY
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import Stream
 from warchain.game.deal import Deal
+from warchain.game.keywords import RuleOptions, keywords
 from warchain.game.rules import RulesLike
 from warchain.game.setup import Setup, set_up
 from warchain.game.state import State
@@ -19,7 +21,10 @@ from warchain.game.whole_game import rounds_of
 from warchain.playing.play import play_one
 
 
-def predecessors(state: Deal | str, rules: RulesLike = "standard") -> list[Deal]:
+@keywords
+def predecessors(
+    state: Deal | str, rules: RulesLike = "standard", **options: Unpack[RuleOptions]
+) -> list[Deal]:
     """Every state from which one round of fixed rules leads to this one.
 
     Parameters
@@ -43,7 +48,10 @@ def predecessors(state: Deal | str, rules: RulesLike = "standard") -> list[Deal]
     return [setup.variant.deal(each) for each in sorted(states_before(setup.start, setup.variant))]
 
 
-def basin(state: Deal | str, rules: RulesLike = "standard") -> Iterator[Deal]:
+@keywords
+def basin(
+    state: Deal | str, rules: RulesLike = "standard", **options: Unpack[RuleOptions]
+) -> Iterator[Deal]:
     """Every fair deal that falls into the same cycle as this looping state.
 
     A deal is fair if each player has half the deck, and P1 has the odd card if there is one.
