@@ -21,6 +21,7 @@ CYCLES = 2_000_000
 TRACED_DEALS, TRACED_LOOPS = 10**9, 10**7  # `exact` counts no cycles once both are passed
 SWEEP_DECKS = 100
 ONE_PASS_CARDS = 104
+LOCK_CARDS = 104  # past this, `explain` lists the locks without counting their states
 COMPARED_PAIRS = 1_000
 
 SAVE_SECONDS = 20  # between two checkpoints

@@ -22,15 +22,16 @@ class Shortcut(NamedTuple):
     values: dict[str, str]  # by option, with spaces between them
 
     def plays(self, rules: Rules) -> bool:
-        return self.name not in switched_off and not self._unplayed(rules)
+        return self.name not in switched_off and not self.unplayed(rules)
 
     def require(self, rules: Rules) -> None:
         """For a job that nothing else can do."""
         if not self.plays(rules):
-            flags = " or ".join(self._unplayed(rules)) or "any rules while it is switched off"
+            flags = " or ".join(self.unplayed(rules)) or "any rules while it is switched off"
             raise InputError(f"{self.name} cannot play {flags}; the other commands can")
 
-    def _unplayed(self, rules: Rules) -> list[str]:
+    def unplayed(self, rules: Rules) -> list[str]:
+        """The flags among these rules that it does not play."""
         flags = []
         for name, option in OPTIONS.items():
             known, value = self.values.get(name, str(option.default)), value_of(rules, name)
@@ -98,6 +99,19 @@ ONE_PASS = Shortcut("counting one pass", _RANDOM | {"one-pass": "True"})
 # cycles/construction/: rounds played backward, and rounds played with unknown cards.
 BACKWARD_PLAY = Shortcut("backward play", _FIXED)
 PATTERN_SEARCH = Shortcut("the search for patterns", _FIXED | {"on-tie": "war discard"})
+
+# explanations/locks.py: no war is fought in a lock, so any rule for wars will do if it keeps every
+# card. The two pick-ups must also put the same seat's card first, which is checked there.
+LOCK_THEOREM = Shortcut(
+    "the lock theorem",
+    _FIXED
+    | {
+        "discard": "none",
+        "low-beats-high": "False",
+        "fault": "none draw-to-p2",
+        "on-tie": "war return",
+    },
+)
 
 
 def treats_seats_alike(rules: Rules) -> bool:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from warchain.cycles.deal_explanation import DealExplanation
+from warchain.explanations import lock_text
+from warchain.explanations.locks import Lock
 from warchain.result import Result, counted, heading
 from warchain.support.digits import cells, known_text, value_text
 from warchain.support.quantity import Quantity
@@ -10,8 +12,16 @@ from warchain.support.report import Heading, Prose, Report, Table
 
 _KINDS_SHOWN = 10
 
+_CURES = {
+    "--pickup shuffled": "the cards won were picked up in random order",
+    "--pickup winner": "the winner's card was picked up first",
+    "--discard shuffled": "the cards won were shuffled before being played again",
+}
+
+GAME = "The game"
 TIES = "Draws and loops"
-KINDS = "The loops"
+LOCKS = "Locks: winning in turn for ever"
+KINDS = "Loops by kind"
 ALTERNATION = "Do the players win in turn?"
 CHANGES = "One rule changed at a time"
 DECKS = "Smaller decks"
@@ -114,6 +124,13 @@ class RulesExplanation(Result):
         How many loops had each period.
     kinds : tuple of LoopKind
         The loops examined, commonest kind first.
+    locks : tuple of Lock
+        Each hand size at which the players can win in turn for ever with no war, by the lock
+        theorem. It is empty if there is none, or if the theorem does not apply.
+    locked : Quantity or None
+        The share of loops that are locks, if the theorem applies and loops were examined.
+    locks_need : str or None
+        If the theorem does not apply, what it needs that this game lacks.
     stacking : (str, str)
         In words, the order in which P1 and P2 play the two cards of a won battle, or "never".
     pass_rounds : int
@@ -138,6 +155,9 @@ class RulesExplanation(Result):
     capped_tie: Quantity | None
     periods: dict[int, int]
     kinds: tuple[LoopKind, ...]
+    locks: tuple[Lock, ...] = ()
+    locked: Quantity | None = None
+    locks_need: str | None = None
     stacking: tuple[str, str]
     pass_rounds: int
     passes: tuple[Pass, ...]
@@ -150,9 +170,13 @@ class RulesExplanation(Result):
     def _report(self) -> Report:
         how = f"Sampled: {counted(self.games, 'game')}, seed {self.seed}"
         return [
-            f"{heading(self.deck, self.rules, None, self.holding, self.hand_size)}\n{how}",
+            *map(Prose, filter(None, [self._answer(), self._cause(), self._cure()])),
+            Heading(GAME),
+            heading(self.deck, self.rules, None, self.holding, self.hand_size, more=how),
             *self._ties(),
+            *self._locks(),
             *self._kinds(),
+            *self._example(),
             *self._alternation(),
             *self._changes(),
             *self._decks(),
@@ -162,17 +186,63 @@ class RulesExplanation(Result):
     def _at_least(self) -> str:
         return "at least " if self.counts["undecided"] else ""
 
-    def _ties(self) -> Report:
-        draws, loops = self.counts["draw"], self.counts["loop"]
-        if draws or loops:
-            text = (
-                f"{self._at_least.capitalize()}{_percent(self.tie)} of games tie: "
-                f"{_so_many(loops, 'game')} proved never to end, "
-                f"and {_so_many(draws, 'game')} drawn."
-            )
+    @property
+    def _examined(self) -> int:
+        return sum(kind.loops for kind in self.kinds)
+
+    def _answer(self) -> str:
+        about = (self._at_least or "about ").capitalize()
+        loop, draw = _percent(self.loop), _percent(self.draw)
+        if self.counts["loop"] and self.counts["draw"]:
+            what = f"{_percent(self.tie)} of games have no winner: {loop} never end"
+            what += f", and {draw} end in a draw"
+        elif self.counts["loop"]:
+            what = f"{loop} of games never end"
+        elif self.counts["draw"]:
+            what = f"{draw} of games end in a draw, and none was seen to go on for ever"
         else:
-            interval = known_text(self.tie, percent=True)
-            text = f"No sampled game was seen to tie, which puts the tie rate at {interval}."
+            text = "No sampled game was seen to tie, that is, to end in a draw or go on for ever."
+            if undecided := self.counts["undecided"]:
+                return f"{text} But {undecided:,} of the {self.games:,} were stopped undecided."
+            return f"{text} That puts the tie rate at {known_text(self.tie, percent=True)}."
+        return f"{about}{what}. That is from a sample of {counted(self.games, 'random deal')}."
+
+    def _cause(self) -> str:
+        """Why the commoner kind of tie happens."""
+        if self.counts["draw"] > self.counts["loop"]:
+            if self.rules.one_pass:
+                return "A game is drawn when both players have won the same number of cards."
+            if self.rules.short == "draw" and self.rules.on_tie == "war":
+                return "A game is drawn as soon as either player has too few cards for a war."
+            return "A game is drawn when equal cards leave both players with too few to go on."
+        if not self.counts["loop"]:
+            return ""
+        if self.rules.random:
+            return "Those that never end reach hands from which no luck can lead to an end."
+        if self.locked and self.locked.value > 1 / 2:
+            return lock_text.cause(self.rules, self.locks, self._examined)
+        return (
+            "Nothing is left to chance after the deal. So once all the cards come back to an "
+            "earlier order, the same rounds repeat for ever."
+        )
+
+    def _cure(self) -> str:
+        without = self._without_loops()
+        cures = [f"{words} ({flag})" for flag, words in _CURES.items() if flag in without]
+        return f"No loop was found when {', or when '.join(cures[:2])}." if cures else ""
+
+    def _without_loops(self) -> list[str]:
+        """The changes of rule under which the loops went away."""
+        none = [each.label for each in self.changes if not (each.loop.value or each.undecided)]
+        return none if self.counts["loop"] else []
+
+    def _ties(self) -> Report:
+        text = (
+            "A draw is a game that ends with no winner. A loop is a game that is proved never to "
+            f"end, and a tie is either. The sample has {counted(self.counts['draw'], 'draw')} and "
+            f"{counted(self.counts['loop'], 'loop')}. Each interval is the range in which the true "
+            "rate lies, with 95% confidence."
+        )
         rows = [
             ["draw", *cells(self.draw, True)],
             ["loop (never ends)", *cells(self.loop, True)],
@@ -194,33 +264,40 @@ class RulesExplanation(Result):
             )
         return [Heading(TIES), Prose(text), Table(["", "rate", "95% interval"], rows, "<><")]
 
+    def _locks(self) -> Report:
+        if self.locks_need:
+            return [Heading(LOCKS), Prose(lock_text.does_not_apply(self.locks_need))]
+        return [Heading(LOCKS), *lock_text.report(self.locks, self.locked, self._examined)]
+
     def _kinds(self) -> Report:
-        if not self.kinds:
+        """The loops that the table of locks does not cover."""
+        kinds = [kind for kind in self.kinds if not (self.locks and kind.alternating)]
+        if not kinds:
             return []
-        examined = sum(kind.loops for kind in self.kinds)
-        in_turn = sum(kind.loops for kind in self.kinds if kind.alternating)
-        first = self.kinds[0]
+        loops = sum(kind.loops for kind in kinds)
+        which = "that are not locks" if self.locks else "that were examined"
         text = (
-            f"The commonest kind of loop, {first.loops:,} of {examined:,} examined, "
-            f"has period {first.period:,}."
+            f"Here are the loops {which}, {loops:,} in all. A loop's pattern is the shortest run "
+            "of rounds whose results keep repeating. Its period is the number of rounds after "
+            "which the cards are in the same order again."
         )
-        if not self.rules.random:
-            text += (
-                f" In {in_turn:,} of those examined, the players win strictly in turn with no war."
-                if in_turn
-                else " In none do the players win strictly in turn with no war."
-            )
+        if not (self.rules.random or self.locks):
+            in_turn = sum(kind.loops for kind in kinds if kind.alternating)
+            many = f"{in_turn:,} of them" if in_turn else "none of them do"
+            text += f" In {many} the players win strictly in turn with no war."
         rows = [
             [_pattern_text(kind, self.rules.random), f"{kind.period:,}", f"{kind.loops:,}"]
-            for kind in self.kinds[:_KINDS_SHOWN]
+            for kind in kinds[:_KINDS_SHOWN]
         ]
-        if rest := self.kinds[_KINDS_SHOWN:]:
+        if rest := kinds[_KINDS_SHOWN:]:
             rows.append([counted(len(rest), "other kind"), "", f"{sum(k.loops for k in rest):,}"])
-        table = Table(["pattern", "period", "loops"], rows, "<>>")
-        report: Report = [Heading(KINDS), Prose(text), table]
-        if self.example:
-            report.append(Hint(f'`warchain explain` takes one apart:\n"{self.example.deal}"'))
-        return report
+        return [Heading(KINDS), Prose(text), Table(["pattern", "period", "loops"], rows, "<>>")]
+
+    def _example(self) -> Report:
+        if not self.example:
+            return []
+        command = f'warchain explain "{self.example.deal}" {self.rules.flags}'.strip()
+        return [Hint(f"To see one loop of the commonest kind taken apart, run:\n{command}")]
 
     def _alternation(self) -> Report:
         if self.rules.one_pass:
@@ -229,7 +306,9 @@ class RulesExplanation(Result):
                 "ties only if both players have won the same number of cards."
             )
             return [Heading(ALTERNATION), Prose(text)]
-        report: Report = [Heading(ALTERNATION), Prose(f"{self._stacking()} {self._trend()}")]
+        a_pass = f"A pass is {counted(self.pass_rounds, 'round')}, about once through each hand."
+        text = f"{a_pass} {self._stacking()} {self._trend()}"
+        report: Report = [Heading(ALTERNATION), Prose(text)]
         fates = [f for f in ("looping", "ending") if any(getattr(p, f) for p in self.passes)]
         header = ["pass"]
         for fate in fates:
@@ -240,9 +319,8 @@ class RulesExplanation(Result):
         ]
         if rows:
             note = (
-                f"A pass is {counted(self.pass_rounds, 'round')}. Each figure is the share of its "
-                "rounds won by whoever lost the round before, among games that outlast it. "
-                "Tossing a coin would give 50%."
+                "Each figure is the share of a pass's rounds won by whoever lost the round before, "
+                "among games that outlast the pass. Tossing a coin would give 50%."
             )
             report += [Table(header, rows, ">" + "><" * len(fates)), Prose(note)]
         return report
@@ -259,7 +337,9 @@ class RulesExplanation(Result):
         opposite = {p1, p2} == {"high card first", "low card first"}
         if not (opposite or (p1 == p2 and "random" not in p1)):
             return text
-        step = "out of step, as an odd deck leaves them" if self.deck.cards % 2 else "in step"
+        step = "the two players' pairs line up"
+        if self.deck.cards % 2:
+            step = "the two players' pairs are one card out of line, as an odd deck leaves them"
         if (p1 != p2) == (self.deck.cards % 2 == 0):
             meets = "high cards meet low ones on the next pass"
             first, second = (each.looping or each.ending for each in self.passes[:2])
@@ -268,7 +348,7 @@ class RulesExplanation(Result):
         else:
             meets = "like meets like on the next pass"
         unshuffled = " and pairs are left unshuffled" if self.rules.shuffle_chance else ""
-        return f"{text} While the hands are {step}{unshuffled}, {meets}."
+        return f"{text} While {step}{unshuffled}, {meets}."
 
     def _trend(self) -> str:
         sentences = []
@@ -288,14 +368,14 @@ class RulesExplanation(Result):
         lower = [change for change in self.changes if _above(self.tie, change.tie)]
         higher = [change for change in self.changes if _above(change.tie, self.tie)]
         text = (
-            f"Of {len(self.changes)} changes, {len(lower)} clearly lower the tie rate and "
-            f"{len(higher)} clearly raise it."
+            "Each row changes one rule, named by its flag; `warchain explain --help` says what "
+            f"the flags mean. Of {len(self.changes)} changes, {len(lower)} clearly lower the tie "
+            f"rate and {len(higher)} clearly raise it."
         )
         if higher:
             top = max(higher, key=lambda change: change.tie.value)
             text += f" It is highest, {_percent(top.tie)}, with {top.label}."
-        ended = [c.label for c in self.changes if c.loop.value == 0 and not c.undecided]
-        if ended and self.counts["loop"]:
+        if ended := self._without_loops():
             text += f" No loop was found with {'; '.join(ended)}."
         ordered = sorted(self.changes, key=lambda change: change.tie.value)
         return [Heading(CHANGES), Prose(text), _rates("change", ordered)]
@@ -346,7 +426,3 @@ def _above(first: Quantity, second: Quantity) -> bool:
 
 def _percent(quantity: Quantity) -> str:
     return "0%" if quantity.value == 0 else value_text(quantity, percent=True)
-
-
-def _so_many(count: int, noun: str) -> str:
-    return f"{counted(count, noun)} {'was' if count == 1 else 'were'}" if count else "none was"

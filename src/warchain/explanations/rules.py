@@ -11,7 +11,7 @@ from warchain.cycles.explain_deal import explain_game
 from warchain.cycles.loops import loops
 from warchain.engine.shortcuts import PATTERN_PROOF
 from warchain.errors import LimitError
-from warchain.explanations import alternation, neighbours
+from warchain.explanations import alternation, locks, neighbours
 from warchain.explanations.result import LoopKind, RulesExplanation
 from warchain.game.pattern import find_pattern
 from warchain.game.setup import Setup, set_up
@@ -53,7 +53,8 @@ def explain_rules(
                 jobs=jobs,
             )
         with job.stage(_SHARE_A_CHANGE), unshown():
-            kinds, example = _kinds(sampled, jobs)
+            kinds, in_turn_by_hand, example = _kinds(sampled, jobs)
+            found_locks = locks.find_locks(setup.variant, in_turn_by_hand)
             passes = alternation.passes(setup, min(games, _GAMES_BY_PASS), seed, max_rounds, jobs)
             decks = tuple(neighbours.smaller_decks(setup, jobs))
         with job.stage(len(changed)), progress("comparisons", len(changed)) as task, unshown():
@@ -62,6 +63,8 @@ def explain_rules(
                 changes.append(neighbours.tie_rate(label, other, fewer, seed, max_rounds, jobs))
     assert sampled.draw and sampled.loop and sampled.tie  # noqa: PT018
 
+    unmet, examined = locks.unmet_condition(setup.variant), sum(kind.loops for kind in kinds)
+    locked = sum(lock.loops for lock in found_locks)
     cut_off = capped_tie = None
     if cap is not None:
         counts = sampled.counts
@@ -86,6 +89,9 @@ def explain_rules(
         capped_tie=capped_tie,
         periods=sampled.periods,
         kinds=kinds,
+        locks=found_locks,
+        locked=intervals.rate(locked, examined) if examined and not unmet else None,
+        locks_need=unmet,
         stacking=(alternation.stacking(rules, 0), alternation.stacking(rules, 1)),
         pass_rounds=alternation.pass_rounds(setup),
         passes=passes,
@@ -97,12 +103,17 @@ def explain_rules(
 
 def _kinds(
     sampled: SimulateResult, jobs: int | None
-) -> tuple[tuple[LoopKind, ...], DealExplanation | None]:
-    """The loops among the first games by kind, commonest first, and an early one of that kind."""
+) -> tuple[tuple[LoopKind, ...], Counter[int], DealExplanation | None]:
+    """Examine the loops among the first games.
+
+    Gives their kinds, commonest first; those won in turn, by P1's cards as P1 is about to win; and
+    an early loop of the commonest kind.
+    """
     deck, rules, looping = sampled.deck, sampled.rules, sampled.counts["loop"]
     if not (looping and PATTERN_PROOF.plays(rules)):
         periods = Counter(sampled.periods).most_common()
-        return tuple(LoopKind(None, None, False, period, n) for period, n in periods), None
+        by_period = tuple(LoopKind(None, None, False, period, n) for period, n in periods)
+        return by_period, Counter(), None
     games = min(sampled.games, sampled.games * _LOOPS_EXAMINED // looping)
     find = partial(
         loops,
@@ -114,6 +125,7 @@ def _kinds(
         jobs=jobs,
     )
     kinds: Counter[LoopKind] = Counter()  # each has `loops` at 0 until all are counted
+    in_turn_by_hand: Counter[int] = Counter()
     kind_of, rounds_left = {}, _PATTERN_ROUNDS
     for cycle in find(deck, rules, cycles=True):
         on_cycle = set_up(None, rules, cycle.deal)
@@ -128,6 +140,9 @@ def _kinds(
             in_turn = all({winner, winners[n - 1]} == {0, 1} for n, winner in enumerate(winners))
             wars = pattern.wars
             kind = LoopKind(len(winners), wars, in_turn and not wars, cycle.period, loops=0)
+            if kind.alternating:
+                before_p1_wins = pattern.rounds[winners.index(1)].after
+                in_turn_by_hand[len(before_p1_wins.hands[0])] += cycle.deals or 0
         kinds[kind] += cycle.deals or 0
         kind_of[cycle.cycle] = kind
     commonest, example = kinds.most_common(), None
@@ -136,4 +151,4 @@ def _kinds(
         early = sorted(typical, key=lambda row: row.entry)[len(typical) // 20]
         if pattern_rounds(set_up(None, rules, early.deal), sampled.max_rounds) <= _LONGEST_EXAMPLE:
             example = explain_game(play(early.deal, rules, max_rounds=sampled.max_rounds))
-    return tuple(replace(kind, loops=count) for kind, count in commonest), example
+    return tuple(replace(kind, loops=count) for kind, count in commonest), in_turn_by_hand, example
