@@ -26,9 +26,9 @@ DECIDED = ("p1", "p2", "draw", "loop")
 RATES = (*DECIDED, "tie")
 
 UNITS = (
-    "A round includes its wars. A comparison is of two face-up cards, so a war adds more of them. "
-    "A flip lays one card from each hand, face up or down."
+    "A comparison is of two face-up cards. A flip lays one card from each hand, face up or down."
 )
+PERIOD = "The entry is the number of rounds before the cycle, and the period is the number in it."
 
 OUTCOME_LABELS = {
     "p1": "P1 wins",
@@ -177,7 +177,7 @@ def heading(
         room -= len(added)
         lines = {label: _wrapped(label, text) for label, text in fields.items()}
         if sum(map(len, lines.values())) > room:
-            lines["Rules"] = _wrapped("Rules", _changes(fields["Rules"]))
+            lines["Rules"] = _wrapped("Rules", changes_from_standard(fields["Rules"]))
         while sum(map(len, lines.values())) > max(room, len(lines)):
             # Only the flags state the rules in full, so they are cut last.
             others = max((each for label, each in lines.items() if label != "Flags"), key=len)
@@ -227,7 +227,7 @@ def _wrapped(label: str, text: str) -> list[str]:
     )
 
 
-def _changes(words: str) -> str:
+def changes_from_standard(words: str) -> str:
     """A description of rules, less the sentences that it shares with the standard rules."""
     standard = _SENTENCE_END.split(Rules().describe())
     changes = [sentence for sentence in _SENTENCE_END.split(words) if sentence not in standard]

@@ -1,4 +1,4 @@
-"""Check a loop's certificate, as saved by `explain --certificate`."""
+"""Check a proof that a deal never ends, as saved by `explain --certificate`."""
 
 import argparse
 from pathlib import Path
@@ -13,7 +13,9 @@ NOT_VALID = 1
 
 
 def add_flags(parser: Parser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path, help="the certificate")
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="the certificate: that proof, as JSON"
+    )
     parser.add_output(plot=False)
 
 

@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
     if ".." in (arguments.deck or "") or arguments.csv or arguments.b_file:
         return sweep.run(arguments, rules)
     if arguments.latex and rules.shuffle_chance != SYMBOL:
-        raise InputError("--latex prints closed forms; add --shuffle-chance p")
+        raise InputError("--latex prints formulas in p; add --shuffle-chance p")
     options = given(arguments, *_SHARED, "method", "lengths")
     result = warchain.exact(rules=rules, cycles=not arguments.no_cycles, **options)
     text = None

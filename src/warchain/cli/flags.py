@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.chance import WORD
-from warchain.game.deal_text import READINGS, doubts, read_as
+from warchain.game.deal_text import doubts, read_as
 from warchain.game.options import OPTIONS, PRESETS, note_second_base
 from warchain.game.rules import Rules
 from warchain.pictures.formats import SUFFIXES, picture_format
@@ -20,23 +20,48 @@ from warchain.support.parsing import file_path, quote, read_count
 from warchain.support.reading import STANDARD_INPUT, read_text_file
 
 _FILE_FLAGS = ("plot", "out", "checkpoint", "html", "certificate")
+_READINGS = {
+    "in-turn": "it is one deck, dealt a card at a time to P1 and P2",
+    "cut": "it is one deck, and P1 gets the first half",
+    "counted": "it has counts of cards, as in a programming contest",
+    "uncounted": "every number in it is a card",
+    "unspaced": "its cards have no spaces between them",
+    "zero-is-ten": "a 0 with a suit is a ten",
+}
+_CAPPED_AS = {
+    "leader": "a win for the player with more cards",
+    "draw": "a draw",
+    "p1": "a win for P1",
+    "p2": "a win for P2",
+    "undecided": "a game whose outcome is unknown",
+}
+
+
+def with_meanings(text: str, meanings: Mapping[str, str]) -> str:
+    """A flag's help, followed by a line for each of its values."""
+    return "\n".join([text, *(f"  {value}: {meaning}" for value, meaning in meanings.items())])
+
+
 _SHARED = {
     "deck": (
         "DECK",
-        "ranks x cards of each, as in 3x4, or counts, as in 4,4,3,1; +2 adds jokers (13x4)",
+        "3x4 is 3 ranks with 4 cards of each; 4,4,3,1 counts each rank, lowest first; +2 after "
+        "either adds two jokers (13x4, the usual 52 cards)",
     ),
-    "deal": ("DEAL", 'just this deal, such as "A K 3 / 2 5 9"'),
+    "deal": ("DEAL", "just this deal: P1's hand and P2's, top card first, as in \"A K 3 / 2 5 9\""),
     "holding": ("CARDS", "P1 has these cards and P2 the rest, both shuffled"),
     "hand-size": ("N", "deal P1 this many cards (half); with --holding, those and random others"),
     "cap": ("N", "stop a game that is still going after this many rounds, even a loop"),
     "capped-as": (
         "NAME",
-        "what a capped game counts as: leader (more cards wins), draw, p1, p2 or undecided "
-        "(undecided)",
+        with_meanings("what a game stopped by --cap counts as (undecided)", _CAPPED_AS),
     ),
     "seconds-a-round": ("S", "also give the mean length in minutes, at this pace"),
-    "max-rounds": ("N", f"call a game undecided after this many ({limits.DEFAULT_MAX_ROUNDS:,})"),
-    "seed": ("N", "repeat an earlier run (fresh, and printed)"),
+    "max-rounds": (
+        "N",
+        f"call a game undecided after this many rounds ({limits.DEFAULT_MAX_ROUNDS:,})",
+    ),
+    "seed": ("N", "repeat an earlier run, by the seed that it printed (a fresh one)"),
     "jobs": ("N", "threads to use (one for each core)"),
     "checkpoint": ("FILE", "save progress in this file, and go on from it if it exists"),
     "scheduler": ("ADDRESS", "run on this dask cluster, such as tcp://HOST:8786"),
@@ -51,11 +76,6 @@ class _OneBase(argparse.Action):
     ) -> None:
         note_second_base(vars(arguments).get("typed_rules"), value)
         arguments.rules = arguments.typed_rules = value
-
-
-def with_meanings(text: str, meanings: Mapping[str, str]) -> str:
-    """A flag's help, followed by a line for each of its values."""
-    return "\n".join([text, *(f"  {value}: {meaning}" for value, meaning in meanings.items())])
 
 
 class _Lines(argparse.HelpFormatter):
@@ -119,13 +139,13 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--details", action="store_true", help=text)
 
     def add_wars(self) -> None:
-        text = "count the wars in a game, by depth: the number of ties in each"
+        text = "also count the wars in a game: those with one tie, those with two, and so on"
         self.add_argument("--wars", action="store_true", default=None, help=text)
 
     def add_deal(self, how_many: str) -> None:
         text = "P1's hand, a slash and P2's hand, top card first; or - to read standard input"
         self.add_argument("deal", nargs=how_many, metavar="DEAL", help=text)
-        text = f"how to read a deal that could be meant in two ways: {', '.join(READINGS)}"
+        text = with_meanings("how to read a deal that could be meant in two ways", _READINGS)
         self.add_argument("--read-as", action="append", metavar="HOW", help=text)
 
     def add_output(self, plot: bool = True) -> None:
@@ -137,7 +157,9 @@ class Parser(argparse.ArgumentParser):
 
     def add_rules(self, preset: str = "standard", several: bool = False) -> None:
         """With `several`, `--rules` may be repeated, and gives a list."""
-        group = self.add_argument_group("rules (defaults in brackets)")
+        group = self.add_argument_group(
+            "rules (P1 and P2 are the players; defaults are in brackets)"
+        )
         defaults = Rules(preset).to_dict()
         text = f"a TOML file of rules or a named set, which the flags below change ({preset})"
         how: dict[str, Any] = {"action": _OneBase, "default": preset}

@@ -1,4 +1,4 @@
-"""List the deals that never end: all of a reduced deck's, or those in a sample."""
+"""List the deals that never end: all of a small deck's, or those in a sample."""
 
 import argparse
 import logging
@@ -23,17 +23,20 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("--games", metavar="N", help="sample this many deals instead of trying all")
     text = f"stop after N rows; a deck too large to try whole gets {limits.DEFAULT_GAMES:,} games"
     parser.add_argument("--limit", metavar="N", help=text)
-    text = "list each cycle once, with the number of deals that fall into it"
+    text = "list each cycle (a run of states that repeats) once, with how many deals lead to it"
     parser.add_argument("--cycles", action="store_true", help=text)
     parser.add_argument("--period", metavar="N", help="keep only loops that repeat every N rounds")
-    text = "one row for each period, with its numbers of deals and of cycles"
+    text = "one row for each period (a cycle's length in rounds), counting deals and cycles"
     parser.add_argument("--by-period", action="store_true", help=text)
-    text = "build looping deals from patterns, where sampling finds none (--limit is then 1)"
+    text = (
+        "build looping deals from patterns of wins that can repeat, "
+        "where sampling finds none (--limit is then 1)"
+    )
     parser.add_argument("--construct", action="store_true", help=text)
     usual = f"{limits.CONSTRUCT_SECONDS}; {limits.SMALL_DECK_SECONDS} for a small deck"
     text = f"for --construct: seconds, or such as 10min or 1h ({usual})"
     parser.add_argument("--time-limit", metavar="TIME", help=text)
-    text = f"for --construct: the longest pattern to try ({limits.PATTERN_FLIPS})"
+    text = f"for --construct: the longest pattern, in cards that P1 lays ({limits.PATTERN_FLIPS})"
     parser.add_argument("--max-flips", metavar="N", help=text)
     parser.add_shared(*_SHARED)
     form = parser.add_mutually_exclusive_group()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import warchain
 from warchain import limits
-from warchain.cli.flags import Parser, given
+from warchain.cli.flags import Parser, given, with_meanings
 from warchain.cli.output import show_result
 from warchain.errors import InputError, Interrupted
 from warchain.support.parsing import read_name
@@ -52,12 +52,14 @@ def _score(parser: Parser, words: list[str]) -> None:
 
 
 def _respond(parser: Parser, words: list[str]) -> None:
-    """The best deck against a deck or a mixture."""
+    """The best deck against a deck, or against one drawn from several."""
     parser.add_argument("decks", metavar="B", nargs="*", help=f"{_DECK}. Several are a mixture")
-    parser.add_argument("--weights", metavar="LIST", help="one for each deck, such as 2,1 (equal)")
+    parser.add_argument("--weights", metavar="LIST", help="how likely each is, such as 2,1 (equal)")
     text = "in place of B, a strategy saved by `points solve --json`"
     parser.add_argument("--mixture", metavar="FILE", type=Path, help=text)
-    parser.add_argument("--total", metavar="N", help="of the reply (the opponent's)")
+    parser.add_argument(
+        "--total", metavar="N", help="the sum of the reply's cards (the opponent's)"
+    )
     arguments = _read_search(parser, words)
     if bool(arguments.decks) == bool(arguments.mixture):
         parser.error("give either decks or --mixture FILE")
@@ -67,10 +69,10 @@ def _respond(parser: Parser, words: list[str]) -> None:
 
 
 def _solve(parser: Parser, words: list[str]) -> None:
-    """An optimal strategy, usually a mixture of decks."""
-    parser.add_argument("--cards", metavar="N", help="in a deck (100)")
-    parser.add_argument("--total", metavar="N", help="of a deck's values (1000)")
-    text = "end a search after so many; with --seed, it repeats an earlier one"
+    """A strategy that no deck beats: usually a random choice among decks."""
+    parser.add_argument("--cards", metavar="N", help="the cards in a deck (100)")
+    parser.add_argument("--total", metavar="N", help="the sum of a deck's cards (1000)")
+    text = "end a search after so many steps; with --seed, it repeats an earlier one"
     parser.add_argument("--iterations", metavar="N", help=text)
     arguments = _read_search(parser, words)
     try:
@@ -92,7 +94,11 @@ def _continuous(parser: Parser, words: list[str]) -> None:
 
 
 def _read_search(parser: Parser, words: list[str]) -> argparse.Namespace:
-    text = "score, the mean margin; or win, the chance of winning less that of losing (score)"
+    goals = {
+        "score": "the mean margin: a deck's points less its opponent's",
+        "win": "the chance of winning less that of losing",
+    }
+    text = with_meanings("what to make as high as possible (score)", goals)
     parser.add_argument("--objective", metavar="NAME", help=text)
     text = f"the time limit, if it comes to a search ({limits.POINTS_SECONDS})"
     parser.add_argument("--seconds", metavar="N", help=text)

@@ -14,9 +14,11 @@ RULES = "maskset"
 
 
 def add_flags(parser: Parser) -> None:
-    text = "the strategy to beat, by name, number or weights (strong-mean)"
+    text = "the strategy to beat: a value of --strategy, below (strong-mean)"
     parser.add_argument("opponent", nargs="?", metavar="STRATEGY", help=text)
-    parser.add_argument("--games", metavar="N", help=f"to search with ({limits.REPLY_GAMES:,})")
+    parser.add_argument(
+        "--games", metavar="N", help=f"games to search with ({limits.REPLY_GAMES:,})"
+    )
     text = f"fresh games to test the winner with ({limits.CONFIRMING_GAMES:,})"
     parser.add_argument("--confirm", metavar="N", help=text)
     parser.add_argument("--max-rounds", metavar="N", help=MAX_ROUNDS)

@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 
 
 def add_flags(parser: Parser) -> None:
-    text = f"how many, such as 50000 or 1M ({limits.DEFAULT_GAMES:,})"
+    text = f"how many games to play, such as 50000 or 1M ({limits.DEFAULT_GAMES:,})"
     parser.add_argument("--games", metavar="N", help=text)
     parser.add_shared(*_SHARED)
     parser.add_wars()

@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
     if sum(map(bool, (arguments.json, arguments.csv, arguments.b_file))) > 1:
         raise InputError("--json, --csv and --b-file all say what to print; give one of them")
     if rules.shuffle_chance == SYMBOL and not arguments.json:
-        raise InputError("closed forms do not fit in a row; add --json, or give one deck")
+        raise InputError("formulas in p do not fit in a row; add --json, or give one deck")
     decks = arguments.deck or "13x4"
     options = ("holding", "hand-size", "method", "checkpoint", "jobs", "scheduler")
     results = warchain.sweep(
@@ -44,7 +44,9 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
     if arguments.b_file:
         name = read_name(arguments.b_file, sweep_rows.COUNTS, "b-file column")
         if choose_method(arguments.method, rules) not in ("census", "one-pass"):
-            raise InputError("a b-file lists a census's counts, so it needs fixed rules; try --csv")
+            raise InputError(
+                "a b-file counts deals, so it needs fixed rules, with no shuffling; try --csv"
+            )
         if name == "cycles" and arguments.no_cycles:
             raise InputError("--b-file cycles needs the cycles counted; leave out --no-cycles")
         if hasattr(sys.stdout, "reconfigure"):  # a b-file has LF and no BOM, on Windows too

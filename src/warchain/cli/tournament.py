@@ -13,7 +13,7 @@ EXAMPLE = "warchain tournament --strategies 2,3,5 --games 1M"
 RULES = "maskset"
 PICKUPS = "high,low,winner,loser,shuffled"
 MAX_ROUNDS = (
-    f"call a game undecided after this many ({limits.DEFAULT_MAX_ROUNDS:,}, "
+    f"call a game undecided after this many rounds ({limits.DEFAULT_MAX_ROUNDS:,}, "
     "or fewer in a pairing where many games drag on)"
 )
 SHARED = ("deck", "holding", "hand-size", "seed", "jobs")
@@ -23,11 +23,13 @@ _log = logging.getLogger(__name__)
 
 
 def add_flags(parser: Parser) -> None:
-    text = "names, numbers or your own weights:W:W:...@THRESHOLD, with commas between (0 to 8)"
+    text = "the entrants: values of --strategy, below, with commas between (0 to 8)"
     parser.add_argument("--strategies", metavar="LIST", help=text)
-    text = f"enter pick-up orders instead ({PICKUPS})"
+    text = f"enter values of --pickup instead ({PICKUPS})"
     parser.add_argument("--pickups", metavar="LIST", nargs="?", const=PICKUPS, help=text)
-    parser.add_argument("--games", metavar="N", help=f"for each pairing ({limits.DEFAULT_GAMES:,})")
+    parser.add_argument(
+        "--games", metavar="N", help=f"to play in each pairing ({limits.DEFAULT_GAMES:,})"
+    )
     text = "drop clear losers, and spend their games on the close contests"
     parser.add_argument("--race", action="store_true", help=text)
     parser.add_argument("--exact", action="store_true", help="solve each pairing of a small --deck")

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from warchain.comparisons import markup
+from warchain.game.rules import Rules
 from warchain.odds import sweep_rows
 from warchain.odds.result import ExactResult
-from warchain.result import DECIDED, SCHEMA, counted, plain_fields
+from warchain.result import DECIDED, SCHEMA, changes_from_standard, counted, plain_fields
 from warchain.sampling.result import SimulateResult
 from warchain.support.digits import margin_text, value_text
 from warchain.support.quantity import Quantity
-from warchain.support.report import Prose, Table, as_html, as_text
+from warchain.support.report import Prose, Report, Table, as_html, as_text
 from warchain.version import __version__
 
 _OWN_COLUMNS = ("holding", "hand_size", "games", "seed", "max_rounds")
@@ -71,13 +72,24 @@ class CompareResult:
         return markup.latex(self._table(), notes(self))
 
     def __str__(self) -> str:
-        return as_text([self._table(), Prose(notes(self))])
+        return as_text(self._report())
 
     def _repr_html_(self) -> str:
-        return as_html([self._table(), notes(self)])
+        return as_html(self._report())
 
     def __repr__(self) -> str:
         return f"CompareResult({counted(len(self.results), 'row')}, seed={self.seed})"
+
+    def _report(self) -> Report:
+        """The table and its notes. Then each rule set in words, by how it differs from standard."""
+        sets = dict(zip(self.labels, (result.rules for result in self.results), strict=True))
+        report: Report = [self._table(), Prose(notes(self))]
+        report.append(Prose(f"Standard War: {Rules().describe()}"))
+        for label, rules in sets.items():
+            if rules != Rules():
+                flags = "" if label == rules.flags else f" Flags: {rules.flags}"
+                report.append(Prose(f"{label}: {changes_from_standard(rules.describe())}{flags}"))
+        return report
 
     def _table(self) -> Table:
         header = ["rules", "deck", "P1 wins", "P2 wins", "draw", "loop", "mean rounds", "how known"]
@@ -104,9 +116,9 @@ def notes(compared: CompareResult) -> str:
             said.append(f"P1 holds {first.holding}.")
     said.append("Mean rounds are of the games that end.")
     if compared.seed is not None:
-        said.append(f"Each sample has seed {compared.seed}, and its margins cover 95% intervals.")
+        said.append(f"Each sample has seed {compared.seed}, and each ± covers a 95% interval.")
     if any(map(_undecided, compared.results)):
-        said.append("The margins of rates allow for undecided games.")
+        said.append("The ± of rates allow for undecided games.")
     return " ".join(said)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from warchain.result import Result, heading
+from warchain.result import PERIOD, Result, heading
 from warchain.support.report import Report
 
 
@@ -31,5 +31,5 @@ class CheckResult(Result):
 
     def _report(self) -> Report:
         proved = f"Valid: the game loops, with entry {self.entry:,} and period {self.period:,}."
-        verdict = proved if self.valid else f"Not valid: {self.fault}."
+        verdict = f"{proved}\n{PERIOD}" if self.valid else f"Not valid: {self.fault}."
         return [heading(self.deck, self.rules, self.deal), verdict]

@@ -6,8 +6,13 @@ from warchain.cycles.loop import Loop
 from warchain.cycles.search import Search
 from warchain.engine.sizes import is_small
 from warchain.game.deal import sides
-from warchain.result import counted, heading
+from warchain.result import PERIOD, counted, heading
 from warchain.support.digits import size_text
+
+_CYCLE = (
+    "A state is both hands as a round starts. A cycle is a run of states that repeats for ever."
+)
+_DEALS = "The period is the number of rounds in a cycle. Deals are counted by where they lead."
 
 
 def csv_header(search: Search) -> str:
@@ -29,16 +34,19 @@ def json_row(loop: Loop) -> str:
 def text_header(search: Search) -> str:
     setup = search.setup
     if search.extent():
-        how = f"Searched: a sample with seed {search.seed}, and then patterns"
+        how = (
+            f"Searched: a sample with seed {search.seed}, and then patterns of wins that can repeat"
+        )
     elif search.games:
         how = f"Sampled: {counted(search.games, 'game')}, seed {search.seed}"
     else:
         how = f"Exact: a census of every deal ({size_text(setup.deals)})"
-    first, last = ("deals", "least state") if search.cycles else ("entry", "deal")
-    top = heading(setup.variant.deck, setup.variant.rules, **setup.dealing)
+    first, last = ("deals", "a state on it") if search.cycles else ("entry", "deal")
+    key = f"{_CYCLE}\n{_DEALS if search.cycles else PERIOD}"
+    top = heading(setup.variant.deck, setup.variant.rules, **setup.dealing, more=how)
     if search.by_period:
-        return f"{top}\n{how}\n\n{'period':>9}  {'deals':>15}  {'cycles':>9}  a state on one"
-    return f"{top}\n{how}\n\n{first:>9}  {'period':>9}  {'cycle':<17}  {last}"
+        return f"{top}\n\n{key}\n\n{'period':>9}  {'deals':>15}  {'cycles':>9}  a state on one"
+    return f"{top}\n\n{key}\n\n{first:>9}  {'period':>9}  {'cycle':<17}  {last}"
 
 
 def text_row(loop: Loop) -> str:
@@ -55,7 +63,7 @@ def text_footer(search: Search, rows: int) -> str:
     if rows == search.limit:
         return f"Stopped at the limit of {found}."
     if extent := search.extent():
-        advice = "\nWithout --construct, a census of this deck settles it."
+        advice = "\nWithout --construct, every deal of this deck is tried, which settles it."
         return (
             f"{found if rows else 'None'} found. {extent}{advice if is_small(search.setup) else ''}"
         )

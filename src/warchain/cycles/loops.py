@@ -112,7 +112,8 @@ def loops(
     setup = set_up(deck, rules, None, holding, hand_size)
     if setup.variant.rules.random:
         raise InputError(
-            f"loops needs fixed rules, and these are random ({setup.variant.rules.flags}); "
+            f"loops needs fixed rules, with no shuffling, and these are random "
+            f"({setup.variant.rules.flags}); "
             "`warchain exact` or `warchain simulate` gives the chance of never ending"
         )
     most = None if limit is None else read_count(limit, "limit")

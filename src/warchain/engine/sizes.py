@@ -37,7 +37,9 @@ def is_small(setup: Setup) -> bool:
 
 def check_census(setup: Setup, instead: str) -> None:
     if not fits_census(setup):
-        raise too_large(setup, f"a census takes at most {limits.CENSUS_DEALS:,}", instead)
+        raise too_large(
+            setup, f"a census of every deal takes at most {limits.CENSUS_DEALS:,}", instead
+        )
 
 
 def check_one_pass(setup: Setup) -> None:
@@ -55,7 +57,7 @@ def check_exact_census(setup: Setup, is_long_job: bool) -> None:
     if not (is_long_job or fits_census(setup)):
         raise too_large(
             setup,
-            f"a census takes at most {limits.CENSUS_DEALS:,}, "
+            f"a census of every deal takes at most {limits.CENSUS_DEALS:,}, "
             "unless it has a --checkpoint FILE or a --scheduler",
         )
 

@@ -71,7 +71,7 @@ def _shuffle_chance(values: Values) -> str:
 def _strategy(values: Values) -> str:
     if values["strategy"][0] == "none":
         return ""
-    p1, p2 = map(_action, values["strategy"])
+    p1, p2 = map(strategy_action, values["strategy"])
     acts = f"each player {p1}" if p1 == p2 else f"P1 {p1}; and P2 {p2}"
     return (
         "Won cards wait on their owner's pile. "
@@ -79,7 +79,8 @@ def _strategy(values: Values) -> str:
     )
 
 
-def _action(strategy: str) -> str:
+def strategy_action(strategy: str) -> str:
+    """What a player with this strategy does, as the rest of a sentence."""
     if not is_weighted(strategy):
         return _STRATEGIES[strategy]
     weights, _, threshold = strategy.removeprefix(f"{PREFIX}:").partition("@")

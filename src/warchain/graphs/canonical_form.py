@@ -92,7 +92,8 @@ def lumping_note(chain: CanonicalForm) -> str:
     classes = "1 closed class" if count == 1 else f"{count:,} closed classes"
     note = (
         f"Some games never end. The chain has {classes}, with {size} in all, "
-        "lumped here as one absorbing state, loop."
+        "lumped here as one absorbing state, loop. A closed class is a set of states that a game "
+        "never leaves."
     )
     if dealt := 1 - sum(chain.start, Fraction(0)):
         note += f" A deal starts there with probability {short_fraction(dealt)}."

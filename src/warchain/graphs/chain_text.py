@@ -7,12 +7,14 @@ from fractions import Fraction
 from warchain import limits
 from warchain.graphs import canonical_form
 from warchain.graphs.canonical_form import CanonicalForm, Matrix
+from warchain.graphs.export_result import STATES_NOTE
 from warchain.result import counted, heading
 from warchain.support.digits import cells
 from warchain.support.quantity import short_fraction
 from warchain.support.report import Prose, Report, Table
 
 _WIDTH = 100
+_TERMS = "A game passes through transient states until it reaches an absorbing one: its outcome."
 
 
 def report(chain: CanonicalForm) -> Report:
@@ -20,6 +22,7 @@ def report(chain: CanonicalForm) -> Report:
     size = counted(len(chain.states), "transient state")
     return [
         f"{top}\nExact: a Markov chain of {size}, solved in fractions and checked",
+        Prose(f"{_TERMS} {STATES_NOTE}"),
         *(_states(chain) if chain.states else []),
         *(_closed_classes(chain) if chain.closed_classes else []),
         *(_matrices(chain) if chain.states else []),
@@ -30,7 +33,8 @@ def report(chain: CanonicalForm) -> Report:
 def _states(chain: CanonicalForm) -> Report:
     rows = list(zip(_names(chain), chain.states, map(_cell, chain.start), strict=True))
     table = Table(["state", "P1 / P2", "dealt"], rows, "<<>")
-    return [Prose(f"{canonical_form.reading_note(chain)} A dot stands for 0."), table]
+    key = "The last column is the chance of being dealt it, and a dot stands for 0."
+    return [Prose(f"{canonical_form.reading_note(chain)} {key}"), table]
 
 
 def _closed_classes(chain: CanonicalForm) -> Report:

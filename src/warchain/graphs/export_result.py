@@ -6,10 +6,15 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from warchain.result import Result, counted, heading
-from warchain.support.report import Report
+from warchain.support.report import Prose, Report
 
 ENDINGS = ("p1", "p2", "draw")
 EXPORT_VERSION = 1  # of every exported format but GraphML
+STATES_NOTE = Prose(
+    "Here each order of the cards is a state of its own. `exact` lets one state stand for all the "
+    "orders of cards that were shuffled, and for both seatings if the rules treat the players "
+    "alike. So it counts states differently, and gets the same odds."
+)
 
 Row = tuple[tuple[int, Fraction], ...]  # (target, probability), by rising target
 _Form = TypeVar("_Form")
@@ -83,9 +88,8 @@ class ExportResult(Result):
     def _report(self) -> Report:
         size = f"{counted(self.states, 'state')} and {counted(self.transitions, 'transition')}"
         done = f"A chain of {size}" if self.file is None else f"Wrote {size} to {self.file}"
-        return [
-            f"{heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)}\n{done}"
-        ]
+        asked = heading(self.deck, self.rules, self.deal, self.holding, self.hand_size, more=done)
+        return [asked, STATES_NOTE]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

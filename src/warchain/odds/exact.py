@@ -153,8 +153,8 @@ def choose_method(method: str | None, rules: Rules) -> str | None:
         ONE_PASS.require(rules)
     if name == "census" and rules.random:
         raise InputError(
-            f"method 'census' needs fixed rules, and these are random ({rules.flags}); "
-            "use rational or certified"
+            f"method 'census' needs fixed rules, with no shuffling, and these are random "
+            f"({rules.flags}); use rational or certified"
         )
     return name
 

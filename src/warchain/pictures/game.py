@@ -59,7 +59,9 @@ def game_figure(result: PlayResult) -> Figure:
     for axes in (above, below):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         if period:
-            axes.axvline(entry, color=COLOURS["loop"], linewidth=2, label="the lock sets in")
+            axes.axvline(
+                entry, color=COLOURS["loop"], linewidth=2, label="the repeating pattern starts"
+            )
     if period or result.rules.one_pass:
         above.legend(frameon=False, loc="best")
     return figure

@@ -16,7 +16,7 @@ from warchain.odds.result import ExactResult
 from warchain.odds.symbolic import SymbolicResult, forms
 from warchain.pictures.basins import draw_basins, drawable_chain
 from warchain.pictures.canvas import COLOURS, draw_rates, label, new_figure
-from warchain.result import OUTCOME_LABELS, Result, counted, p1_holds
+from warchain.result import OUTCOME_LABELS, Result, counted, p1_holds, ranks_named
 from warchain.sampling.result import SimulateResult
 from warchain.support.quantity import Quantity
 
@@ -39,7 +39,8 @@ def sample_figure(result: SimulateResult) -> Figure:
         ("top three ranks", result.p1_by_top_three_ranks),
     ):
         if sum(map(bool, rates)) > 1:
-            panels.append(partial(_draw_wins, group=group, rates=rates))
+            cards = ranks_named(result.deck, result.rules, group)
+            panels.append(partial(_draw_wins, cards=cards, rates=rates))
     return _panels(sample_title(result, result.games), panels)
 
 
@@ -139,10 +140,10 @@ def draw_periods(axes: Axes, periods: Mapping[int, int]) -> None:
     label(axes, "Periods of games that loop", "games", "period")
 
 
-def _draw_wins(axes: Axes, group: str, rates: Sequence[Quantity | None]) -> None:
+def _draw_wins(axes: Axes, cards: str, rates: Sequence[Quantity | None]) -> None:
     draw_rates(axes, dict(enumerate(rates)), COLOURS["p1"])
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    label(axes, f"P1's wins, by the {group}", "cards dealt to P1", "")
+    label(axes, "P1's wins, by the hand dealt", f"{cards} dealt to P1", "")
 
 
 def _draw_outcomes(axes: Axes, result: ExactResult) -> None:
@@ -156,7 +157,8 @@ def _draw_outcomes(axes: Axes, result: ExactResult) -> None:
     axes.set(xticks=cards, ylim=(0, 1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(frameon=False, fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5))
-    label(axes, "Outcomes, by the top rank", "cards dealt to P1", "")
+    top = ranks_named(result.deck, result.rules, "top rank")
+    label(axes, "Outcomes, by the hand dealt", f"{top} dealt to P1", "")
 
 
 def _draw_odds_by_chance(axes: Axes, result: SymbolicResult) -> None:

@@ -8,7 +8,7 @@ from typing import ClassVar
 from warchain.game.chance import Stream
 from warchain.game.setup import set_up
 from warchain.game.whole_game import cards_won, rounds_of
-from warchain.result import Result, cap_line, counted, heading
+from warchain.result import PERIOD, UNITS, Result, cap_line, counted, heading
 from warchain.support.report import Report
 
 Names = tuple[str, ...]
@@ -113,7 +113,7 @@ def verdict(result: PlayResult) -> str:
         state = f"the state after {counted(result.entry, 'round')}" if result.entry else "the deal"
         return (
             f"The game never ends: {state} recurs every {counted(result.period, 'round')}.\n"
-            f"Entry {result.entry:,}, period {result.period:,}, cycle {result.cycle}."
+            f"Entry {result.entry:,}, period {result.period:,}, cycle {result.cycle}.\n{PERIOD}"
         )
     what = {"p1": "P1 wins", "p2": "P2 wins", "draw": "A draw", "undecided": "Undecided"}
     text = (
@@ -128,4 +128,4 @@ def verdict(result: PlayResult) -> str:
         text += "\nThe game was still going, and the cap stopped it."
     elif result.outcome == "undecided":
         text += "\nThat is not a loop: the game may yet end. Raise --max-rounds to play on."
-    return text
+    return f"{text}\n{UNITS}"

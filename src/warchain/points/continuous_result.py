@@ -7,6 +7,11 @@ from warchain.support.digits import cells, known_text
 from warchain.support.quantity import Quantity
 from warchain.support.report import Prose, Report, Table
 
+_GAME = Prose(
+    "Each function is an endless deck: its card is its value at a random x from 0 to 1, and its "
+    "integral is its mean card. The higher card scores a point."
+)
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ContinuousResult(PointsResult):
@@ -50,7 +55,10 @@ class ContinuousResult(PointsResult):
         table = Table(["", "value", known], [["f's share of points", *cells(self.score)]], "<><")
         report: Report = ["\n".join(lines), table]
         if self.score.exact is None:
-            report.append(f"Exactly: {self.formula}" if self.formula else "No closed form found.")
+            report.append(
+                f"Exactly: {self.formula}" if self.formula else "No formula for it was found."
+            )
+        report.append(_GAME)
         if self.ceiling:
             report.append(
                 Prose(

@@ -12,6 +12,10 @@ from warchain.support.report import Prose, Report, Table
 from warchain.version import __version__
 
 GOALS = {"score": "mean margin", "win": "edge (win less lose)"}
+GAME = Prose(
+    "The cards of two decks meet one against one, and the higher scores a point. The margin is a "
+    "deck's points less its opponent's. In a deck, 3:2 means two cards of value 3."
+)
 _LISTED_DECKS = 12
 _PROOFS = {
     "dynamic-programming": "Proved best, by dynamic programming",
@@ -131,7 +135,7 @@ class ScoreResult(Odds):
         lines = [f"{name}: {sized(deck)}" for name, deck in zip("AB", self.decks, strict=True)]
         lines += unequal(self.totals[0], self.totals[1:])
         how = "the cards meet in the order given" if self.in_order else "over all shuffles"
-        return ["\n".join([*lines, f"Exact: {how}"]), self._odds("A")]
+        return ["\n".join([*lines, f"Exact: {how}"]), self._odds("A"), GAME]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -180,14 +184,14 @@ class RespondResult(Odds):
         decks = [part.deck for part in self.against]
         seed = "" if self.seed is None else f" (seed {self.seed}). Its odds are exact"
         lines = [
-            f"Against: {sized(decks[0]) if len(decks) == 1 else 'a mixture, below'}",
+            f"Against: {sized(decks[0]) if len(decks) == 1 else 'one of the decks below'}",
             f"Reply:   {sized(self.deck)}",
             f"Goal:    the highest {GOALS[self.objective]}",
             *unequal(self.total, [sum(deck) for deck in decks]),
             _PROOFS[self.method] + seed,
         ]
         mixture = mixture_report(self.against) if len(decks) > 1 else []
-        return ["\n".join(lines), self._odds("reply"), *mixture]
+        return ["\n".join(lines), self._odds("reply"), *mixture, GAME]
 
 
 def sized(deck: Cards) -> str:
@@ -205,4 +209,7 @@ def mixture_report(mixture: Sequence[WeightedDeck]) -> Report:
     shown, rest = mixture[:_LISTED_DECKS], mixture[_LISTED_DECKS:]
     rows = [[*cells(part.weight, percent=True), deck_text(part.deck)] for part in shown]
     more = [Prose(f"And {counted(len(rest), 'more deck')}; --json lists them all.")]
-    return [Table(["weight", "exactly", "deck"], rows, "><<"), *(more if rest else [])]
+    return [
+        Table(["chance of playing it", "exactly", "deck"], rows, "><<"),
+        *(more if rest else []),
+    ]

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from warchain.points.decks import Cards, deck_text
-from warchain.points.result import GOALS, PointsResult, WeightedDeck, mixture_report
+from warchain.points.result import GAME, GOALS, PointsResult, WeightedDeck, mixture_report
 from warchain.result import counted
 from warchain.support.digits import cells
 from warchain.support.quantity import Quantity
-from warchain.support.report import Report
+from warchain.support.report import Prose, Report
 
 _CHECKS = {
     "dynamic-programming": "by dynamic programming over all decks",
@@ -64,12 +64,13 @@ class SolveResult(PointsResult):
             f"Goal: the highest {GOALS[self.objective]}",
             *self._standing(),
         ]
-        return ["\n".join(lines), *mixture_report(self.strategy)]
+        key = Prose(f"{GAME} Exploitability is the most that any deck gains against this strategy.")
+        return ["\n".join(lines), *mixture_report(self.strategy), key]
 
     def _standing(self) -> list[str]:
         if self.proved_optimal:
             return [f"Optimal: exploitability 0, proved {_CHECKS[self.method]}"]
-        search = f"double oracle, {counted(self.iterations or 0, 'iteration')}, seed {self.seed}"
+        search = f"a search of {counted(self.iterations or 0, 'iteration')}, seed {self.seed}"
         if self.attack is None or self.attack_gain is None:
             return [f"Interrupted: {search}. The strategy has not been attacked"]
         gain = cells(self.attack_gain, percent=self.objective == "win")[0]

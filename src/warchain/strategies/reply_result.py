@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from warchain.game.description import strategy_action
 from warchain.result import Result
 from warchain.strategies.tournament_result import SampledPairing, heading_without
 from warchain.support.digits import cells
@@ -64,6 +65,7 @@ class ReplyResult(Result):
             f"{heading_without(self, 'strategy')}\nSampled: {self.candidates} candidates against "
             f"{self.opponent} in {self.search_games:,} games, seed {self.seed}",
             f"Best found: {self.strategy}",
+            Prose(f"That player {strategy_action(self.strategy)}."),
             Table([f"in {self.games:,} fresh games", "rate", "95% interval"], rows, "<><"),
             Prose(verdict),
         ]

@@ -129,7 +129,7 @@ class TournamentResult(Result):
         if len(self.standings) < 2:
             return []
         names, sampled = labels(self), self.method == "sampled"
-        known = "95% interval" if sampled else "exactly or within"
+        known = "95% interval" if sampled else "fraction or proved bounds"
         lead_header = ["lead", known] if sampled else ["lead"]
         rows = []
         for place, each in enumerate(self.standings, 1):
@@ -140,19 +140,22 @@ class TournamentResult(Result):
             lead = (cells(each.lead, percent=True) if each.lead else ["", ""])[: len(lead_header)]
             rows.append([str(place), names[each.name], *middle, *lead, _verdict(each)])
         header = ["", self.option, *(["race"] if self.race else ["score", known])]
-        header += [*lead_header, "apart from the next?"]
+        header += [*lead_header, "ahead of the next?"]
         align = "><" + ("<" if self.race else "><") + ">" + "<" * len(lead_header)
         if self.race:
             note = (
                 "An entrant is out once another beats it head to head. A lead is the score against "
-                "the next entrant, in both seats, less 50%. These intervals hold together, over "
-                "every pair and every look at the games."
+                "the next entrant, in both seats, less 50%. With 95% confidence, all these "
+                "intervals are right at once, however often the race looked at them."
             )
         else:
-            note = "A score is against the other entrants, in both seats, and a lead is over the "
-            note += "next score."
-            note += " These intervals hold together, over every pair." if sampled else ""
-        return [Heading("Ranking"), Table(header, rows, align), Prose(f"{note} A tie scores half.")]
+            note = "A score is the share of games won against the other entrants, as P1 and as P2, "
+            note += "and a lead is over the next score."
+            note += (
+                " With 95% confidence, all these intervals are right at once." if sampled else ""
+            )
+        note += " A tie scores half. `warchain tournament --help` says what each entrant does."
+        return [Heading("Ranking"), Table(header, rows, align), Prose(note)]
 
     def _matrices(self) -> Report:
         report = self._matrix("P1 wins, % (P1 by row, P2 by column)", "p1", percent=True)
@@ -174,7 +177,7 @@ class TournamentResult(Result):
             report.append(Prose(note))
         if self.race:
             report += self._grid("Games", {pair.strategies: f"{pair.games:,}" for pair in played})
-        report += self._matrix("Mean comparisons", "mean_comparisons")
+        report += self._matrix("Mean comparisons of face-up cards in a game", "mean_comparisons")
         lost = {pair.strategies: pair.face_down_lost[0] for pair in played}
         if texts := {pair: margin_text(mean, percent=False) for pair, mean in lost.items() if mean}:
             report += self._grid("Mean value of the face-down cards that P1 lost", texts)
