@@ -28,7 +28,7 @@ _READINGS = {
     "unspaced": "its cards have no spaces between them",
     "zero-is-ten": "a 0 with a suit is a ten",
 }
-_CAPPED_AS = {
+CAPPED_AS = {
     "leader": "a win for the player with more cards",
     "draw": "a draw",
     "p1": "a win for P1",
@@ -54,7 +54,7 @@ _SHARED = {
     "cap": ("N", "stop a game that is still going after this many rounds, even a loop"),
     "capped-as": (
         "NAME",
-        with_meanings("what a game stopped by --cap counts as (undecided)", _CAPPED_AS),
+        with_meanings("what a game stopped by --cap counts as (undecided)", CAPPED_AS),
     ),
     "seconds-a-round": ("S", "also give the mean length in minutes, at this pace"),
     "max-rounds": (

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from warchain import limits
-from warchain.cli.flags import Parser, given
+from warchain.cli.flags import CAPPED_AS, Parser, given, with_meanings
 from warchain.errors import InputError
 from warchain.game.options import OPTIONS, split_flags
 from warchain.game.rules import Rules
@@ -12,6 +12,18 @@ from warchain.support.parsing import quote
 
 _SHARED = ("deck", "deal", "holding", "hand-size", "seed", "jobs")
 _RATE = "a count, or a percentage such as 46.8%%"
+_CAPPED_AS = CAPPED_AS | {
+    "loop": "a game that never ends",
+    "tie": "a draw or a loop",
+    "dropped": "nothing: it left the game out",
+}
+_UNITS = {
+    "rounds": "rounds, each with its wars",
+    "comparisons": "the times that two face-up cards were compared",
+    "flips": "the cards that P1 laid, face up or down",
+    "completed": "rounds in which the cards were picked up",
+    "rounds+1, completed+1": "one more than those",
+}
 # By heading in the help, then by flag: its placeholder (None for a switch) and its help.
 _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
     "typed figures (any may be a range, such as 440-445)": {
@@ -32,14 +44,20 @@ _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
         "mean-wars": ("X", "the mean number of rounds whose first cards tied"),
         "stronger-hand-wins": ("X", "games won by the hand dealt the higher sum of ranks"),
         "p1-by-cards": ("RANK:CARDS=X", "P1's win rate with so many of a rank, such as K:3=55%%"),
-        "p1-by-top-cards": ("CARDS=X", "P1's win rate with so many top cards, such as 3=78%%"),
+        "p1-by-top-cards": (
+            "CARDS=X",
+            "P1's win rate with so many aces (the top rank), such as 3=78%%",
+        ),
     },
     "how the simulator counts": {
         "cap": ("N", "it gave up after N rounds"),
-        "capped-as": ("AS", "and called that: loop, tie, draw, p1, p2, undecided, leader, dropped"),
+        "capped-as": ("AS", with_meanings("and counted such a game as", _CAPPED_AS)),
         "capped-in-mean": (None, "and counted such a game as N rounds in the mean"),
-        "unit": ("UNIT", "its lengths are in: rounds, comparisons, flips, rounds+1, completed(+1)"),
-        "cap-unit": ("UNIT", "its cap is in: rounds (the default), comparisons, flips"),
+        "unit": ("UNIT", with_meanings("what its lengths count", _UNITS)),
+        "cap-unit": (
+            "UNIT",
+            "what its cap counts: rounds, comparisons or flips, as above (rounds)",
+        ),
     },
     "reading a FILE": {
         "column": ("ROLE=NAME", "such as outcome=who or flips=turns; ignore=NAME leaves one out"),
