@@ -106,8 +106,9 @@ def read_chosen(columns: Mapping[str, str] | None) -> Chosen:
 
 
 def is_known(name: str, chosen: Chosen) -> bool:
-    roles = _role(name, "games"), _role(name, "totals"), _role(name, "cards")
-    return plain(name) in chosen or any(roles)
+    """Whether it marks a line as a header. Words such as "to" and "wins" are too common."""
+    roles = {_role(name, "games"), _role(name, "totals")} - {None, "bin-end"}
+    return plain(name) in chosen or bool(roles)
 
 
 def is_setting(name: str) -> bool:

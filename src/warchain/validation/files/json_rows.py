@@ -67,7 +67,7 @@ def _parsed(text: IO[str], parser: Any, *prefix: str, **options: Any) -> Iterato
     """What ijson finds, each with its line. It counts no lines, so it is fed one at a time."""
     text.seek(0)
     found, line, start, waiting, rest = ijson.sendable_list(), 1, 0, 0, ""
-    sink = parser(found, *prefix, multiple_values=True, **options)
+    sink = parser(found, *prefix, multiple_values=True, allow_comments=True, **options)
     try:
         while piece := text.readline(_PIECE):
             if len(piece) >= 500 and _HUGE.search(piece):

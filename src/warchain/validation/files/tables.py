@@ -65,7 +65,7 @@ def open_table(path: Path, chosen: Chosen, sheet: str | None) -> Iterator[Table 
         text = as_text(file)
         if "\0" in (start := text.read(1 << 16)):
             raise InputError("not plain text; save it as CSV in UTF-8, or as .xlsx or .ods")
-        if _JSON.match(start) or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+        if _JSON.match(start) or (start and path.suffix.lower() in (".json", ".jsonl", ".ndjson")):
             yield _json_table(text, chosen, spare)
         else:
             head = list(islice(_lines(text), _HEAD_LINES))
@@ -105,7 +105,7 @@ def _json_table(text: IO[str], chosen: Chosen, spare: IO[bytes]) -> Table:
     spare.seek(0)
     kept = chain.from_iterable(pickle.load(spare) for _ in range(chunks))
     rows = ((line, list((keys | record).values())) for line, record in kept)
-    unused = ", ".join(quote(key) for key in islice((k for k in beside if k not in keys), 8))
+    unused = ", ".join(quote(key) for key in islice((k for k in beside if beside[k] and k not in keys), 8))
     return Table(list(keys), rows, "JSON" + (unused and f" (less its outer {unused})"), ".", [])
 
 

@@ -121,7 +121,7 @@ class TotalsFile:
             return run
         setup = run.setup(rules)
         aces = "ace" in self._name("cards").lower() and setup.variant.rules.ace_low
-        top, rank, _ = runs.cards_dealt(setup, cells.get("rank", "A" * aces), cells.get("cards"))
+        top, rank, _ = runs.cards_dealt(setup, cells.get("rank", "A" * aces), cells.get("cards", ""))
         return replace(run, rates=tuple(rate._replace(top=top, rank=rank) for rate in run.rates))
 
     def _name(self, role: str) -> str:
