@@ -2,6 +2,8 @@
 
 import csv
 import functools
+import json
+import random
 from collections import Counter
 
 import numpy as np
@@ -94,6 +96,34 @@ def test_wins_of_the_stronger_hand(played):
         (check,) = validate(games=GAMES, stronger_hand_wins=claim, **QUICK).checks
         assert (check.passed, check.name) == (True, f"stronger hand wins, of {among}")
     assert failed(games=GAMES, stronger_hand_wins="50.0%", **QUICK)
+
+
+def test_wars(tmp_path):
+    rng, games = random.Random(1), []
+    for _ in range(1_500):
+        cards = rng.sample([1, 2, 3] * 4, 12)
+        game = warchain.play(warchain.Deal(cards[:6], cards[6:]), "--pickup winner")
+        ties = [sum(p1[-1] == p2[-1] for p1, p2 in each.stages) for each in game.trace()]
+        if game.outcome != "loop":
+            games.append((game.outcome, sum(map(bool, ties)), sum(ties)))
+    case = {**QUICK, "deck": "3x4", "rules": "--pickup winner"}
+    _, wars, ties = zip(*games, strict=True)
+    assert failed(games=1_500, mean_wars=f"{np.mean(wars):.2f}", **case) == []
+    assert failed(games=1_500, mean_wars=f"{np.mean(ties):.2f}", **case) == ["mean wars"]
+    for counts, unit in ((wars, "wars"), (ties, "wars with each tie as one")):
+        result = validate(saved(tmp_path, "wars", zip(counts)), **case)
+        assert all(check.passed for check in result.checks)
+        assert f"mean {unit}" in [check.name for check in result.checks]
+    assert failed(saved(tmp_path, "wars", ([n + 2] for n in wars)), **case)
+
+
+@pytest.mark.parametrize("capped_as", ["undecided", "p1", "leader", "draw"])
+def test_a_file_may_state_its_cap(capped_as, tmp_path):
+    flags = {"games": 3_000, "cap": 15, "capped_as": capped_as, "wars": True, "rng": 1}
+    (tmp_path / "a.json").write_text(json.dumps(warchain.simulate("3x4", **flags).to_dict()))
+    result = validate(tmp_path / "a.json", reference_games=12_000, rng=2)
+    assert [check.name for check in result.checks if not check.passed] == []
+    assert ("mean wars" in [check.name for check in result.checks]) == (capped_as == "undecided")
 
 
 def test_wins_by_cards_dealt(played, tmp_path):

@@ -333,7 +333,7 @@ def test_our_own_totals_pass(saved):
     played = warchain.simulate("3x4", "--pickup high", games=5_000, rng=1)
     result = validate(saved(json.dumps(played.to_dict()), "totals.json"), rng=1)
     assert (result.verdict, result.rules.flags) == ("consistent", "--pickup high")
-    assert len(result.checks) == 8
+    assert len(result.checks) == 9
 
 
 @pytest.mark.parametrize("start", [{"holding": "3 3 1"}, {"deal": "3 1 2 / 2 3 1"}])

@@ -39,7 +39,7 @@ FIGURES += (
     "p1-by-cards",
 )
 DEALING = ("deck", "deal", "holding", "hand-size")
-WAR_UNITS = ("wars",)
+WAR_UNITS = ("wars", "wars with each tie as one")
 MEDIAN = Fraction(1, 2)
 OPEN = 2 * limits.COUNT  # the greatest length of a bin that has no end
 

@@ -29,12 +29,13 @@ _RATES = {
     "stronger-hand-wins": "(?:stronger|better)(?:hand|deck)?(?:wins?|won)",
 }
 
+CAP = ("cap", "capped-as", "cap-unit")
 _OF_RUN = "(?:config|settings|options|params|parameters|meta|metadata|args)?"
 _SETTINGS = {
     "p1-strategy": f"s1|strategy(?:1|{_PLAYERS['p1']})|{_PLAYERS['p1']}strategy",
     "p2-strategy": f"s2|strategy(?:2|{_PLAYERS['p2']})|{_PLAYERS['p2']}strategy",
     "rules": f"{_OF_RUN}(?:rules|flags)",
-    **{role: _OF_RUN + plain(role) for role in ("deck", "holding", "hand-size")},
+    **{role: _OF_RUN + plain(role) for role in ("deck", "holding", "hand-size", *CAP)},
     **{option: f"{_OF_RUN}(?:rules)?{option.replace('-', '')}" for option in OPTIONS},
 }
 SETTINGS = tuple(_SETTINGS)
@@ -111,8 +112,8 @@ def is_known(name: str, chosen: Chosen) -> bool:
     return plain(name) in chosen or bool(roles)
 
 
-def is_setting(name: str) -> bool:
-    return _role(name, "totals") in SETTINGS
+def is_setting(name: str, chosen: Chosen) -> bool:
+    return plain(name) in chosen or _role(name, "totals") in SETTINGS
 
 
 def find_columns(

@@ -24,7 +24,7 @@ from warchain.validation.evidence.labels import ANY, DRAW, ENDED, LOOP, TIE, UND
 from warchain.validation.evidence.runs import Run, check_games, checked, without_capped
 from warchain.validation.evidence.tally import Tally, counting_of
 from warchain.validation.files.columns import LENGTHS, SETTINGS, units_of
-from warchain.validation.files.settings import add_runs, read_setting
+from warchain.validation.files.settings import add_runs, read_setting, with_cap
 from warchain.validation.files.tables import Table
 
 Cells = dict[str, list[str]]  # of some rows, by role
@@ -42,6 +42,7 @@ class GameFile:
         self._no_length: dict[int, tuple[int, str]] = {}  # by label, the first such row
         self._bins: dict[Bin, int] = {}  # in a table of frequencies, a length is a bin's number
         self._roles = [role for role in (*LENGTHS, "wars") if role in columns]
+        self._settings = [role for role in SETTINGS if role in columns]
         self._units = [units_of(role, self._name(role)) for role in self._roles]
         self._groups: dict[tuple[str, ...], tuple[int, Run, Tally]] = {}  # by their settings
         self._codes = dict.fromkeys(self._roles, Codes(self._length))
@@ -70,11 +71,14 @@ class GameFile:
         check_games(counts.total(), given)
         meanings = self._meanings(counts, words.read_labels(given.get("labels")), evidence.notes)
         runs = []
-        for line, start, tally in (group for group in self._groups.values() if group[2].labels):
+        for key, (line, start, tally) in self._groups.items():
+            if not tally.labels:
+                continue
+            flags = with_cap(dict(zip(self._settings, key, strict=True)), given)
             start = replace(start, deck=dealing.deck) if dealing else start
             run = tally.run(meanings, places=tally.places, start=start)
             run = as_histogram(run, list(self._bins), evidence.notes) if self._bins else run
-            evidence.counting = counting_of(run, given, evidence.notes)
+            evidence.counting = counting_of(run, flags, evidence.notes)
             runs.append((line, checked(without_capped(replace(run, counting=evidence.counting)))))
         add_runs(evidence, runs)
         if dealing:
@@ -102,7 +106,7 @@ class GameFile:
         for at in np.unique(labels[rows], return_index=True)[1]:
             where = lines[rows[at]], self._name(self._roles[columns[at]])
             self._no_length.setdefault(int(labels[rows[at]]), where)
-        roles, places = [role for role in SETTINGS if role in cells], defaultdict(list)
+        roles, places = self._settings, defaultdict(list)
         for at, key in enumerate(zip(*map(cells.__getitem__, roles), strict=True)):
             places[key].append(at)
         for key, these in (places or {(): list(range(len(lines)))}).items():

@@ -1,18 +1,24 @@
 """JSON and JSON Lines as rows of text, a record at a time."""
 
+import pickle
 import re
-from collections.abc import Iterator
-from typing import IO, Any
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, repeat
+from typing import IO, Any, cast
 
 import ijson
 
 from warchain import limits
 from warchain.errors import InputError
 from warchain.support.parsing import quote
+from warchain.validation.files.columns import Chosen, is_setting
 
-_PIECE = 1 << 16
+Records = Iterator[tuple[int, dict[str, Any]]]  # each with its line
+
 # Neither is JSON, but Python writes NaN, and a loop that prints records leaves a last comma.
-_LOOSE = re.compile(r'(?<![\w"])(NaN|-?Infinity)(?![\w"])|,(?=\s*[\]}])')
+_NAN = re.compile(r'(?<![\w"])(NaN|-?Infinity)(?![\w"])')
+_LAST_COMMA = re.compile(r",(?=\s*[\]}])")
+_ENDINGS = ("p1", "p2", "draw", "leader")
 _HUGE = re.compile(r"\d{500}|\[{500}")  # some thousands of either crash ijson
 
 
@@ -23,24 +29,49 @@ class _Record(dict[str, Any]):
         super().__setitem__(key, value)
 
 
-def json_records(text: IO[str]) -> tuple[Iterator[tuple[int, dict[str, str]]], dict[str, str]]:
-    """The records, each with its line, and what is said beside them of them all."""
+def json_table(
+    text: IO[str], chosen: Chosen, spare: IO[bytes]
+) -> tuple[list[str], Iterator[tuple[int, list[str]]], str]:
+    """The header, the rows and the form. Any record may bring a key, so all wait in `spare`."""
     prefix, first, outer = _outline(text)
     if prefix is None:
-        return ((1, _flat(1, record)) for record in _unwrapped(outer)), {}
-    header = outer.pop("columns", None)  # as pandas writes with orient="split"
+        records, outer = cast(Records, zip(repeat(1), _unwrapped(outer))), {}
+    else:
+        records = _records(text, prefix, first, outer.pop("columns", None))
+    keys, chunks = dict[str, str](), 0
+    while chunk := list(islice(records, 4096)):
+        lines, found = zip(*chunk, strict=True)
+        pickle.dump((lines, columns := _columns(found)), spare)
+        keys, chunks = keys | dict.fromkeys(columns, ""), chunks + 1
+        if len(keys) > limits.COLUMNS:
+            raise InputError(f"its records have over {limits.COLUMNS:,} different keys")
+    if not keys:
+        raise InputError("it holds no records")
+    beside = {key: cell for key, (cell,) in _columns([outer]).items() if cell}
+    keys |= {key: cell for key, cell in beside.items() if is_setting(key, chosen)}
+    unused = ", ".join([quote(key) for key in beside if key not in keys][:8])
 
-    def records() -> Iterator[tuple[int, dict[str, str]]]:
-        names = header
-        for line, item in _parsed(text, ijson.items_coro, prefix, map_type=_Record):
-            if isinstance(item, list) and not names:
-                names = item
-                continue
-            if isinstance(item, list) and len(item) == len(names):
-                item = dict(zip(map(str, names), item, strict=True))
-            yield max(line, first), _flat(line, item)
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        spare.seek(0)
+        for lines, columns in (pickle.load(spare) for _ in range(chunks)):
+            blank = [""] * len(lines)
+            cells = ([c or said for c in columns.get(key, blank)] for key, said in keys.items())
+            yield from zip(lines, map(list, zip(*cells, strict=True)), strict=True)
 
-    return records(), _flat(1, outer)
+    return list(keys), rows(), "JSON" + (unused and f" (less its outer {unused})")
+
+
+def _records(text: IO[str], prefix: str, first: int, names: Any) -> Records:
+    """A list of lists has its header first, or else in `names`, as pandas writes it."""
+    for line, item in _parsed(text, ijson.items_coro, prefix, map_type=_Record):
+        if isinstance(item, dict):
+            yield max(line, first), item
+        elif isinstance(item, list) and not names:
+            names = item
+        elif isinstance(item, list) and len(item) == len(names):
+            yield max(line, first), dict(zip(map(str, names), item, strict=True))
+        else:
+            raise InputError(f'line {line}: {quote(item)} is not a record such as {{"winner": 1}}')
 
 
 def _outline(text: IO[str]) -> tuple[str | None, int, dict[str, Any]]:
@@ -69,17 +100,18 @@ def _parsed(text: IO[str], parser: Any, *prefix: str, **options: Any) -> Iterato
     found, line, start, waiting, rest = ijson.sendable_list(), 1, 0, 0, ""
     sink = parser(found, *prefix, multiple_values=True, allow_comments=True, **options)
     try:
-        while piece := text.readline(_PIECE):
+        while piece := text.readline(1 << 16):
             if len(piece) >= 500 and _HUGE.search(piece):
                 raise InputError("a number is too long, or lists are nested too deeply")
             sent = rest + piece.lstrip("\ufeff").rstrip("\x1a")
             # What ends a piece waits for the next, which shows whether it is loose.
             rest = sent[len(sent.rstrip(", \t\n-NaInfity")) :]
-            sent = _LOOSE.sub(lambda loose: "null" * bool(loose[1]), sent.removesuffix(rest))
+            sent = _LAST_COMMA.sub("", sent.removesuffix(rest))
+            sent = _NAN.sub("null", sent) if "NaN" in sent or "Infinity" in sent else sent
             sink.send((sent or " ").encode())
             start = start or line * ("{" in piece)
             waiting = 0 if found or "." in "".join(prefix) else waiting + len(piece)
-            if max(waiting, len(rest)) > limits.ROW_CHARACTERS:
+            if waiting + len(rest) > limits.ROW_CHARACTERS:
                 raise InputError(f"a record is over {limits.ROW_CHARACTERS:,} characters")
             for item in found:
                 yield start or line, item
@@ -103,6 +135,10 @@ def _parsed(text: IO[str], parser: Any, *prefix: str, **options: Any) -> Iterato
 
 def _unwrapped(whole: dict[str, Any]) -> list[Any]:
     """One object holds a list a column, or a record under each name, or else is one record."""
+    if {"schema", "counts"} <= whole.keys() and whole.pop("capped", 0):
+        # Where `simulate` gave capped games an ending, it has counted their lengths too.
+        mixed = ("mean", "longest", "shortest") * (whole.get("capped_as") in _ENDINGS)
+        return [{k + " with capped games" * k.startswith(mixed): v for k, v in whole.items()}]
     parts = list(whole.values())
     if all(isinstance(v, list) or (isinstance(v, dict) and "".join(v).isdigit()) for v in parts):
         columns = [list(v.values()) if isinstance(v, dict) else v for v in parts]
@@ -114,16 +150,17 @@ def _unwrapped(whole: dict[str, Any]) -> list[Any]:
     return [whole]
 
 
-def _flat(line: int, value: object) -> dict[str, str]:
-    if not isinstance(value, dict):
-        raise InputError(f'line {line}: {quote(value)} is not a record such as {{"outcome": "p1"}}')
-    flat: dict[str, str] = {}
-    for key, item in value.items():
-        if isinstance(item, dict):
-            flat |= {f"{key}.{inner}": _text(part) for inner, part in item.items()}
-        else:
-            flat[key] = _text(item)
-    return flat
+def _columns(records: Sequence[dict[str, Any]], within: str = "") -> dict[str, list[str]]:
+    """The cells under each key. A key inside another is named as in `counts.p1`."""
+    found: dict[str, list[str]] = {}
+    for key in islice(dict.fromkeys(chain.from_iterable(records)), limits.COLUMNS + 1):
+        values = [record.get(key) for record in records]
+        kinds = set(map(type, values))
+        if within or not {_Record} <= kinds <= {_Record, type(None)}:
+            found[within + key] = list(map(str if kinds <= {str, int} else _text, values))
+        if _Record in kinds and not within:
+            found |= _columns([v if isinstance(v, dict) else {} for v in values], f"{key}.")
+    return found
 
 
 def _text(value: object, depth: int = 0) -> str:

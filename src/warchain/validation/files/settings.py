@@ -7,10 +7,11 @@ from typing import Any
 from warchain.errors import InputError
 from warchain.game.deck import Deck
 from warchain.game.options import OPTIONS, PRESETS, read_option, split_flags
-from warchain.support.parsing import read_name
+from warchain.support.parsing import read_count, read_name
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.figures import located
 from warchain.validation.evidence.runs import Options, Run, how_dealt
+from warchain.validation.files.columns import CAP
 
 
 def options_in(text: str) -> Options:
@@ -19,6 +20,12 @@ def options_in(text: str) -> Options:
     flags = split_flags(text) if text.startswith("--") or not text else {"rules": text}
     preset = split_flags(PRESETS[read_name(flags.pop("rules", "standard"), PRESETS, "preset")])
     return dict(read_option(key, value) for key, value in (preset | flags).items())
+
+
+def with_cap(cells: Mapping[str, str], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The flags, and the cap that a row gives unless they give one."""
+    has_cap = "cap" in given or cells.get("cap", "").strip()
+    return {role: cells[role] for role in CAP if has_cap and cells.get(role)} | dict(given)
 
 
 def read_setting(cells: Mapping[str, str], given: Mapping[str, Any]) -> Run:
@@ -31,7 +38,9 @@ def read_setting(cells: Mapping[str, str], given: Mapping[str, Any]) -> Run:
     pair = [cells[role] for role in ("p1-strategy", "p2-strategy") if role in cells]
     if len(pair) == 1:
         raise InputError("it gives a strategy for just one player; give both, or neither")
-    return Run(0, (), own=own | dict([read_option("strategy", pair)] if pair else []), **dealt)
+    own |= [read_option("strategy", pair)] if pair else []
+    read_count(cells.get("cap", 1), "cap")
+    return Run(0, (), own=own, **dealt)
 
 
 def add_runs(evidence: Evidence, runs: list[tuple[int, Run]]) -> None:

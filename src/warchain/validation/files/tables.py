@@ -1,7 +1,6 @@
 """A results file as a header and a stream of rows, however it was saved."""
 
 import csv
-import pickle
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -13,12 +12,12 @@ from typing import IO, NamedTuple
 from warchain import limits
 from warchain.errors import InputError
 from warchain.support.parsing import quote
-from warchain.support.reading import as_text, opened
-from warchain.validation.evidence.labels import meaning, plain, spelling
-from warchain.validation.files.columns import Chosen, is_known, is_setting
-from warchain.validation.files.json_rows import json_records
+from warchain.support.reading import as_text, opened, starts_with
+from warchain.validation.evidence.labels import meaning, spelling
+from warchain.validation.files.columns import Chosen, is_known
+from warchain.validation.files.json_rows import json_table
 from warchain.validation.files.sentences import Kind, Reader, shape_of, without_cards
-from warchain.validation.files.workbook import is_workbook, sheets
+from warchain.validation.files.workbook import sheets
 
 Row = tuple[int, list[str]]  # its line, and as many cells as the header has
 
@@ -49,7 +48,7 @@ def open_table(path: Path, chosen: Chosen, sheet: str | None) -> Iterator[Table 
     `chosen` has the columns that the user named, which help to find the header.
     """
     with opened(path) as file, tempfile.SpooledTemporaryFile(1 << 20) as spare:
-        if is_workbook(file):
+        if starts_with(file, b"PK\x03\x04"):
             every = sheets(file, sheet)
             tables = {name: t for name, lines in every.items() if (t := _table(lines, chosen))}
             if len(tables) != 1:
@@ -66,7 +65,7 @@ def open_table(path: Path, chosen: Chosen, sheet: str | None) -> Iterator[Table 
         if "\0" in (start := text.read(1 << 16)):
             raise InputError("not plain text; save it as CSV in UTF-8, or as .xlsx or .ods")
         if _JSON.match(start) or (start and path.suffix.lower() in (".json", ".jsonl", ".ndjson")):
-            yield _json_table(text, chosen, spare)
+            yield Table(*json_table(text, chosen, spare), ".", [])
         else:
             head = list(islice(_lines(text), _HEAD_LINES))
             found = _table(_lines(text), chosen)
@@ -87,26 +86,6 @@ def _is_prose(table: Table, head: list[str]) -> bool:
         elif "spaces" in table.form or (one_column and not meaning(spelling(line), {}, ())):
             return True
     return False
-
-
-def _json_table(text: IO[str], chosen: Chosen, spare: IO[bytes]) -> Table:
-    """Any record may bring a new key, so all wait in `spare` until the header is known."""
-    records, beside = json_records(text)
-    keys, chunks = dict[str, str](), 0
-    while chunk := list(islice(records, 4096)):
-        keys |= dict.fromkeys(chain.from_iterable(record for _, record in chunk), "")
-        if len(keys) > limits.COLUMNS:
-            raise InputError(f"its records have over {limits.COLUMNS:,} different keys")
-        pickle.dump(chunk, spare)
-        chunks += 1
-    if not keys:
-        raise InputError("it holds no records")
-    keys |= {key: cell for key, cell in beside.items() if is_setting(key) or plain(key) in chosen}
-    spare.seek(0)
-    kept = chain.from_iterable(pickle.load(spare) for _ in range(chunks))
-    rows = ((line, list((keys | record).values())) for line, record in kept)
-    unused = ", ".join(quote(key) for key in islice((k for k in beside if beside[k] and k not in keys), 8))
-    return Table(list(keys), rows, "JSON" + (unused and f" (less its outer {unused})"), ".", [])
 
 
 def _lines(text: IO[str]) -> Iterator[str]:

@@ -17,7 +17,7 @@ from warchain.validation.evidence.figures import Figure, located, read_range
 from warchain.validation.evidence.labels import DRAW, LOOP, P1, P2, TIE, UNDECIDED, is_missing
 from warchain.validation.evidence.runs import RATES, Rate, Run
 from warchain.validation.files.columns import LENGTHS, SETTINGS, units_of
-from warchain.validation.files.settings import add_runs, read_setting
+from warchain.validation.files.settings import add_runs, read_setting, with_cap
 from warchain.validation.files.tables import Table
 
 Cells = Mapping[str, str]  # of one row, by role
@@ -53,7 +53,7 @@ class TotalsFile:
         found = []
         for line, cells in sorted(rows, key=lambda row: row[0]):
             with located(f"line {line}"):
-                found.append((line, self._run(cells, given, evidence.rules)))
+                found.append((line, self._run(cells, with_cap(cells, given), evidence.rules)))
         add_runs(evidence, _joined(found) if "cards" in self._columns else found)
         evidence.notes += self._notes
 
@@ -121,7 +121,9 @@ class TotalsFile:
             return run
         setup = run.setup(rules)
         aces = "ace" in self._name("cards").lower() and setup.variant.rules.ace_low
-        top, rank, _ = runs.cards_dealt(setup, cells.get("rank", "A" * aces), cells.get("cards", ""))
+        top, rank, _ = runs.cards_dealt(
+            setup, cells.get("rank", "A" * aces), cells.get("cards", "")
+        )
         return replace(run, rates=tuple(rate._replace(top=top, rank=rank) for rate in run.rates))
 
     def _name(self, role: str) -> str:

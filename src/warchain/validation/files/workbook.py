@@ -12,11 +12,6 @@ from warchain.errors import InputError
 from warchain.support.parsing import quote, suggest
 
 
-def is_workbook(file: IO[bytes]) -> bool:
-    start, _ = file.read(4), file.seek(0)
-    return start == b"PK\x03\x04"
-
-
 def sheets(file: IO[bytes], only: str | None) -> dict[str, Iterator[str]]:
     try:
         with zipfile.ZipFile(file) as packed:

@@ -18,7 +18,7 @@ from warchain.support.arrays import Array
 from warchain.support.quantity import Quantity, between
 from warchain.validation.evidence.counting import Counting, base_unit
 from warchain.validation.evidence.labels import ANY, DRAW, ENDED, LOOP, P1, P2
-from warchain.validation.evidence.runs import Run
+from warchain.validation.evidence.runs import WAR_UNITS, Run
 from warchain.validation.judging.sample import Sample
 from warchain.validation.judging.significance import Distribution, Share
 
@@ -83,6 +83,8 @@ class Sampled:
     def distribution(self, unit: str, included: int) -> Distribution:
         base, offset = base_unit(unit)
         chosen = self._measured(included)
+        if unit in WAR_UNITS:  # a game that was cut off is in no mean of wars
+            chosen &= self._kinds < _LOOPS
         lengths = self._sample.lengths[base][chosen].astype(np.int64)
         if self._counting.capped_in_mean and self._counting.cap:
             lengths[self._kinds[chosen] >= _LOOPS] = self._counting.cap

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import closing
+from dataclasses import replace
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from warchain.game.setup import Setup
 from warchain.support.arrays import Array
 from warchain.support.waiting import working_clock
 from warchain.validation.evidence.counting import BASE_UNITS
+from warchain.validation.evidence.runs import WAR_UNITS
 from warchain.validation.judging.following import Deals, Follower
 
 # Without it, checking the output of `simulate` under its own seed would sample the same games.
@@ -129,15 +131,19 @@ class _Extras(dict[str, Array]):
 
 
 class _Lengths(dict[str, Array]):
-    """Lengths by unit. The engine does not count completed rounds, so they are found on demand."""
+    """Lengths by unit. Completed rounds and wars take longer, so they are counted on demand."""
 
     played: tuple[Setup, int, int, Sampling]  # the games, and their seed
 
     def __missing__(self, unit: str) -> Array:
         setup, games, seed, sampling = self.played
+        setup = replace(setup, wars=unit in WAR_UNITS)
 
         def keep(batch: Batch) -> Array:
             sampling.check_time()
+            if (by_depth := batch.wars) is not None:
+                depths = np.arange(by_depth.shape[1])
+                return by_depth @ (depths.clip(max=1) if unit == "wars" else depths)
             deals = Deals.of([(setup.variant, batch.deals[:, KEY_HEAD:], batch.deals[:, 2])])
             stops = batch.endings["rounds"] * (batch.endings["outcome"] < LOOP)
             deals = deals._replace(keys=batch.deals, seeds=batch.seeds)

@@ -156,7 +156,7 @@ def _beyond_sample(length: int, expected: Distribution) -> float:
     """The chance of so long a game, if the tail falls off only as a power (Hill's estimate)."""
     top = slice(-_TAIL_GAMES - 1, None)
     repeats = np.minimum(expected.weights[top], _TAIL_GAMES + 1).astype(np.int64)
-    start, *tail = np.repeat(expected.values[top], repeats)[top].tolist()
+    start, *tail = np.repeat(expected.values[top], repeats)[top].clip(min=1).tolist()
     excess = sum(math.log((each + 1) / start) for each in tail)
     further = (1 + math.log(length / start) / excess) ** -_TAIL_GAMES
     return float((_TAIL_GAMES + 1) * expected.inverse_size * further)
