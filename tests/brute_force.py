@@ -78,13 +78,19 @@ class Scripted:
         return happened
 
 
-def successors(state, variant):
-    found, scripts = Counter(), [[]]
+def every_round(state, variant):
+    """Each way that a round can go, with its probability."""
+    scripts = [[]]
     while scripts:
         chance = Scripted(scripts.pop())
-        played = play_round(state, variant, chance)
-        found[played.outcome or played.after] += chance.probability
+        yield play_round(state, variant, chance), chance.probability
         scripts += chance.others
+
+
+def successors(state, variant):
+    found = Counter()
+    for played, probability in every_round(state, variant):
+        found[played.outcome or played.after] += probability
     return found
 
 

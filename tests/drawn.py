@@ -6,11 +6,20 @@ from hypothesis import assume, settings
 from hypothesis import strategies as st
 
 from warchain import Deck, Rules
+from warchain.game.cap import CAPPED_AS
 from warchain.game.options import OPTIONS
 from warchain.game.rules import value_of
 from warchain.game.setup import set_up
 
 seeds = st.integers(0, 2**64 - 1)
+
+
+def caps(rounds):
+    """A cap of so many rounds or none, as keyword arguments of the public functions."""
+    capped = st.fixed_dictionaries({"cap": rounds, "capped_as": st.sampled_from(CAPPED_AS)})
+    return st.sampled_from([capped] * 3 + [st.just({"cap": None, "capped_as": None})]).flatmap(
+        lambda chosen: chosen
+    )
 
 
 def examples(thorough):

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -26,9 +27,11 @@ def cases(name, slow=lambda case: False):
 
 
 def exact(case, **options):
-    """The flags may end in a hand size, which is not a rule."""
-    rules, _, size = case["flags"].partition("--hand-size")
-    return warchain.exact(case["deck"], rules, hand_size=size or None, **options).to_dict()
+    """The flags may end in a hand size or a cap, which are not rules."""
+    rules, *others = re.split(r" ?--(hand-size|cap|capped-as) ", case["flags"])
+    names = (name.replace("-", "_") for name in others[::2])
+    options |= dict(zip(names, others[1::2], strict=True))
+    return warchain.exact(case["deck"], rules, **options).to_dict()
 
 
 def results(case):
@@ -51,7 +54,8 @@ def test_census(case):
     found["counts"] = {outcome: found["counts"][outcome] for outcome in case["counts"]}
     found["mean_rounds"] = found["mean_rounds"]["exact"]
     assert {key: found[key] for key in results(case)} == results(case)
-    assert warchain.play(found["longest_deal"], found["flags"]).rounds == case["longest"]
+    longest = warchain.play(found["longest_deal"], found["flags"], cap=found["cap"])
+    assert longest.rounds == found["longest"]
 
 
 @pytest.mark.parametrize("case", cases("chain", lambda case: case["deck"] == "4x4"))

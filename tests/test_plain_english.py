@@ -1,11 +1,11 @@
 import re
 import shlex
 
+import drawn
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import drawn
 import warchain
 from warchain.cli.main import COMMANDS, run
 from warchain.game.cap import CAPPED_AS

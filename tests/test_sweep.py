@@ -76,7 +76,7 @@ def test_each_deck_has_its_checkpoint(tmp_path):
         ("--deck 2x2 --checkpoint a.png --plot a.png", 2),
         ("--deck 2..3x2 --b-file mean", 2),
         ("--deck 2..3x2 --b-file loop --rules casual", 2),
-        ("--deck 2..3x2 --holding 1", 2),
+        ("--deck 2..3x2 --holding 3", 2),
         ("--deck 2..30x1", 3),
         ("--deck 2..999999x1", 3),
     ],

@@ -54,6 +54,9 @@ LENGTH_WORK = 3 * 10**8
 FORCED_LENGTHS = 100_000
 FORCED_LENGTH_WORK = 10**11
 FRACTION_LENGTH_WORK = 10**10  # transitions times rounds squared, as the digits grow too
+# A chain under a cap: transitions times rounds. Fractions count once more for each 1,000 bits.
+CAPPED_FRACTION_WORK, FORCED_CAPPED_FRACTION_WORK = 10**6, 10**8
+CAPPED_FLOAT_WORK = 10**11
 CLOSED_CLASSES = 100  # that are listed with a witness
 
 # Chains on ordered states, to print, draw or export.
@@ -92,6 +95,7 @@ COLUMNS = 10_000
 RUNS = 10_000  # in one claims file or table of totals
 QUICK_CENSUS_DEALS = 10**8
 QUICK_CENSUS_WORK = 2 * 10**10  # in `compare`: deals times cards squared
+REPLAYED_WORK = 20  # how many times as much a census is with a cap or wars
 QUICK_CHAIN_DEALS = 120_000
 REFERENCE_GAMES = (100_000, 4_000_000)  # four times the games claimed, kept within these
 FORCED_REFERENCE_GAMES = 50_000_000

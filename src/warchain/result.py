@@ -131,11 +131,13 @@ def cap_fields(setup: Setup) -> CapFields:
 
 def cap_line(cap: int | None, capped_as: str | None) -> str:
     """What a cap adds to a heading."""
-    if cap is None:
-        return ""
+    return "" if cap is None else f"\nCap:   a {cap_text(cap, capped_as)}"
+
+
+def cap_text(cap: int, capped_as: str | None) -> str:
     then = {"leader": "won by the player with more cards", "draw": "a draw"}
     then |= {"p1": "won by P1", "p2": "won by P2", "undecided": "undecided"}
-    return f"\nCap:   a game still going after {counted(cap, 'round')} is {then[str(capped_as)]}"
+    return f"game still going after {counted(cap, 'round')} is {then[str(capped_as)]}"
 
 
 def outcome_labels(within: int | None) -> dict[str, str]:

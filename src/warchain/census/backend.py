@@ -37,11 +37,14 @@ class Classes(NamedTuple):
 def merging_of(setup: Setup) -> Merging:
     rules, (p1, p2) = setup.variant.rules, map(len, setup.start.hands)
     merges = setup.shuffled == "deck" and MERGING.plays(rules)
+    cap = setup.cap
+    takes_sides = cap is not None and cap.capped_as in ("p1", "p2")
     return Merging(
-        flips=min(p1, p2) if merges else 0,
+        # Merged deals meet only after their last merged round, which must not be past a cap.
+        flips=min(p1, p2, cap.rounds if cap else p1) if merges else 0,
         # Merging stops at a tie that starts no war, since either player may get cards from it.
         after_tie=1 + (min(rules.face_down, p2) if rules.on_tie == "war" else p2),
-        mirrored=int(merges and p1 == p2 and treats_seats_alike(rules)),
+        mirrored=int(merges and p1 == p2 and treats_seats_alike(rules) and not takes_sides),
         hand_boundary=0 if setup.shuffled == "deck" else p1,
         hand=p1,
         top=setup.variant.lowest_of_top(1),

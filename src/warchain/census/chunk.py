@@ -1,5 +1,6 @@
 """Counting one chunk of a census: its back end settles what it can, and the engine the rest."""
 
+from collections import Counter
 from functools import lru_cache
 
 import numpy as np
@@ -12,6 +13,8 @@ from warchain.census.kernels.merging import COUNTED_LOOP, IMAGES, MEMBERS, NUMBE
 from warchain.census.simd_backend import SimdBackend
 from warchain.census.state_table import mirror_images
 from warchain.engine import shortcuts
+from warchain.engine.batches import play_deals
+from warchain.engine.endings import COUNTS, LEAST
 from warchain.engine.layout import LOOP, UNDECIDED
 from warchain.errors import LimitError
 from warchain.game.setup import Setup
@@ -31,7 +34,9 @@ def count_part(setup: Setup, prefix: int, listing: Listing, firsts: Array, halt:
     part, listed = Counted.nothing(setup), []
     for classes in backend.count(firsts, listing, part):
         looping = classes.facts[:, TOPS] == COUNTED_LOOP
-        if len(rows := np.flatnonzero(~looping)):
+        if setup.cap or setup.wars:
+            looping = _replay(setup, classes, listing, part, halt)
+        elif len(rows := np.flatnonzero(~looping)):
             outcomes, rounds = _settle(classes, rows, memo, halt)
             if not halt[0]:
                 part.add(_tally(setup, classes, rows, outcomes, rounds))
@@ -85,6 +90,43 @@ def _settle(classes: Classes, rows: Array, memo: CycleMemo, halt: Array) -> tupl
     return outcomes, rounds * (outcomes < LOOP)
 
 
+def _replay(setup: Setup, classes: Classes, listing: Listing, part: Counted, halt: Array) -> Array:
+    """Add every class to `part`, under a cap or with its wars. Returns which of them loop."""
+    deals, facts, states = classes
+    detail, seeds = LEAST if listing == "cycles" else COUNTS, np.zeros(len(deals), np.uint64)
+    played = play_deals(setup, deals, seeds, limits.DEFAULT_MAX_ROUNDS, detail, halt)
+    looping: Array = played.endings["outcome"] == LOOP
+    if halt[0] or played.capped is None:
+        return looping
+    if len(played.cycles):
+        states[:, : played.cycles.shape[1]] = played.cycles
+    outcomes, capped = played.endings["outcome"].copy(), played.capped
+    outcomes[capped & (outcomes == UNDECIDED)] = LOOP
+    # A cap may be too large to be the length of an array, so capped games are added apart.
+    rounds = played.endings["rounds"] * ((outcomes < LOOP) & ~capped)
+    counted = _tally(setup, classes, np.arange(len(deals)), outcomes, rounds)
+    weights = facts[:, MEMBERS] * facts[:, IMAGES]
+    counted.capped = int(weights[capped].sum())
+    if counted.capped and setup.cap and setup.cap.decides:
+        rivals = [counted.longest_deal] if counted.lengths[setup.cap.rounds] else []
+        counted.longest_deal = min([_least(deals[capped]), *rivals])
+        counted.lengths[setup.cap.rounds] += counted.capped
+    if played.wars is not None:
+        if int(played.wars.max()) * int(weights.sum()) >= 2**63:
+            weights = weights.astype(object)
+        counted.wars = +Counter(dict(enumerate((weights @ played.wars).tolist())))
+    part.add(counted)
+    return looping
+
+
+def _least(keys: Array) -> list[int]:
+    """The least row, or an empty list if there is none."""
+    for column in range(keys.shape[1]):
+        if len(keys) > 1:
+            keys = keys[keys[:, column] == keys[:, column].min()]
+    return keys[:1].ravel().tolist()
+
+
 def _tally(setup: Setup, classes: Classes, rows: Array, outcomes: Array, rounds: Array) -> Counted:
     facts = classes.facts.take(rows, axis=0)
     members = facts[:, MEMBERS]
@@ -102,7 +144,7 @@ def _tally(setup: Setup, classes: Classes, rows: Array, outcomes: Array, rounds:
     lengths = np.zeros(rounds.max() + 1, np.int64)
     np.add.at(lengths, rounds, members * facts[:, IMAGES])
     longest = classes.deals[rows[rounds == max(rounds.max(), 1)]]
-    return Counted.of_classes(counts, lengths, min(longest.tolist(), default=[]))
+    return Counted.of_classes(counts, lengths, _least(longest))
 
 
 def _in_order(deals: Array, facts: Array) -> tuple[Array, Array]:

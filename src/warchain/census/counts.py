@@ -14,11 +14,13 @@ from warchain.support.arrays import Array
 class Counted:
     """A part of the census."""
 
-    counts: Array  # [top cards dealt to P1, outcome]
+    counts: Array  # [top cards dealt to P1, outcome]; under a cap, LOOP holds the undecided
     lengths: Counter[int] = field(default_factory=Counter)
     longest_deal: list[int] = field(default_factory=list)  # the least key of those played
     # For looping classes: keys of deals or of cycles' least states, and rows of deals and period.
     loops: list[tuple[Array, Array]] = field(default_factory=list)
+    wars: Counter[int] = field(default_factory=Counter)  # by depth, over the games that end
+    capped: int = 0  # deals
 
     @classmethod
     def nothing(cls, setup: Setup) -> "Counted":
@@ -39,3 +41,5 @@ class Counted:
         self.longest_deal = min(rivals)[1] if rivals else []
         self.counts += other.counts
         self.lengths.update(other.lengths)
+        self.wars.update(other.wars)
+        self.capped += other.capped

@@ -62,7 +62,8 @@ class Census:
             for part, following in chunks:
                 deals, loops = int(part.counts.sum()), int(part.counts[:, LOOP].sum())
                 rounds = sum(length * count for length, count in part.lengths.items())
-                played.add(games=deals - loops, undecided=0, rounds=rounds)
+                if not self._setup.cap:  # a capped loop is not played out
+                    played.add(games=deals - loops, undecided=0, rounds=rounds)
                 task.note = played.cause()
                 task.quicker = (
                     "--no-cycles" if self.listing == "cycles" and played.games < task.done else None

@@ -65,7 +65,7 @@ class SimdBackend(Backend):
     @staticmethod
     def supports(setup: Setup) -> bool:
         variant, rules = setup.variant, setup.variant.rules
-        if not (SIMD_CENSUS.plays(rules) and MERGING.plays(rules)):
+        if setup.cap or setup.wars or not (SIMD_CENSUS.plays(rules) and MERGING.plays(rules)):
             return False
         record = encode_rules(variant)[0]
         # Unless a window sorts its pots, it takes the winner's card of two for the higher.

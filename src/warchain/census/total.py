@@ -45,6 +45,8 @@ class _Total:
             "counts": self.counted.counts.tolist(),
             "lengths": sorted(self.counted.lengths.items()),
             "longest_deal": self.counted.longest_deal,
+            "wars": sorted(self.counted.wars.items()),
+            "capped": self.counted.capped,
             "cycles": None if self.cycles is None else self.cycles.keys,
         }
 
@@ -53,6 +55,8 @@ class _Total:
         self.counted.counts += np.array(state["counts"], np.int64)
         self.counted.lengths = Counter(dict(state["lengths"]))
         self.counted.longest_deal = state["longest_deal"]
+        self.counted.wars = Counter(dict(state.get("wars", [])))  # the oldest files have neither
+        self.counted.capped = state.get("capped", 0)
         if state["cycles"] is None:
             self.cycles = None
         elif self.cycles is not None:
@@ -69,7 +73,7 @@ def whole_census(
         save_if_due = None
         if file is not None:
             # Another job: it cannot give the cycles, and must not wipe those that a file holds.
-            command = "exact" if cycles else "exact --no-cycles"
+            command = "exact" if cycles or setup.cap else "exact --no-cycles"
             checkpoint = Checkpoint(file, job_of(command, setup))
             if checkpoint.saved:
                 with checkpoint.checked():

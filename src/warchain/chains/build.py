@@ -31,7 +31,7 @@ _STATE_SECONDS, _MOST_PLAIN_CARDS = 2e-3, 8  # to explore in plain Python
 
 
 class PacketChain(NamedTuple):
-    chain: Chain  # its exits are P1's win, P2's and a draw
+    chain: Chain  # its exits are P1's win, P2's and a draw, and any labels are depths of war
     groups: list[list[Start]]  # by top cards dealt to P1
     keys: Array  # by state
     tosses: list[int]  # for each weight: how the shuffle chance fell
@@ -85,7 +85,7 @@ class _Explored(NamedTuple):
     """The edges from a run of states. Targets and weights are numbered for this run alone."""
 
     keys: Array
-    weights: Array  # rows of numerator, denominator and toss
+    weights: Array  # rows of numerator, denominator, toss and any depth of war
     degrees: Array  # how many edges leave each state
     targets: Array
     entries: Array  # for each edge: twice its weight's number, plus 1 if it is swapped
@@ -97,7 +97,7 @@ def _explore(
     setup: Setup, states: KeyTable, folded: bool, most_edges: int, jobs: int | None
 ) -> tuple[Chain, list[int]]:
     """Search breadth first: the states that are numbered but not yet taken are the queue."""
-    weights = KeyTable(3, np.int64)
+    weights = KeyTable(3 + setup.wars, np.int64)
     # These grow in place. Joining a list of arrays at the end would take twice the memory.
     degrees, targets, entries = array("i", [0] * (1 + EXITS)), array("i"), array("i")
     large = orders(setup.variant.copies) > limits.LARGE_DECK_ORDERS
@@ -132,7 +132,8 @@ def _explore(
         np.cumsum(degrees, dtype=np.int32),
         np.asarray(targets),
         np.asarray(entries),
-        tuple(Fraction(top, bottom) * tosses[toss] for top, bottom, toss in weights.keys.tolist()),
+        tuple(Fraction(*row[:2]) * tosses[row[2]] for row in weights.keys.tolist()),
+        labels=tuple(weights.keys[:, 3].tolist()) if setup.wars else (),
     )
     return chain, weights.keys[:, 2].tolist()
 
@@ -147,7 +148,7 @@ def _explore_run(
     rules, keys = encode_rules(setup.variant), blank_keys(2, setup.variant)
     edges = np.empty(min(_EDGES_A_CALL, 64 * len(sources)), kernels.EDGE)
     places, found = np.zeros(0, np.int32), [edges[:0]]
-    states, weights = KeyTable(exits.shape[1], KEY), KeyTable(3, np.int64)
+    states, weights = KeyTable(exits.shape[1], KEY), KeyTable(3 + setup.wars, np.int64)
     states.number(exits)
     source, ways, status = 0, 0, kernels.EXPLORED
     while source < len(sources) and status <= kernels.OUT_OF_ROOM and not halt[0]:
@@ -161,6 +162,7 @@ def _explore_run(
             rule_records=rules,
             games=blank_games(1),
             folded=folded,
+            counts_wars=setup.wars,
             sources=sources,
             table=table,
             source=source,
@@ -174,7 +176,8 @@ def _explore_run(
             edges = np.empty(4 * len(edges), kernels.EDGE)
         source, ways = reached, ways + more
     edges = np.concatenate(found)
-    parts = np.column_stack([edges["numerator"], edges["denominator"], edges["toss"]])
+    names = ["numerator", "denominator", "toss"] + ["depth"] * setup.wars
+    parts = np.column_stack([edges[name] for name in names])
     entries = 2 * weights.number(parts) + edges["swapped"]
     weights.keys[:, :2] //= np.gcd.reduce(weights.keys[:, :2], axis=1, keepdims=True)
     degrees = np.bincount(edges["source"], minlength=len(sources))

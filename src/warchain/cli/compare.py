@@ -11,7 +11,16 @@ from warchain.game.options import OPTIONS
 
 EXAMPLE = 'warchain compare --deck 3x4 13x4 --rules standard --rules "--pickup winner"'
 TAKES_RULES = False  # since it takes several sets of them
-_SHARED = ("holding", "hand-size", "max-rounds", "seed", "jobs")
+_SHARED = (
+    "holding",
+    "hand-size",
+    "cap",
+    "capped-as",
+    "seconds-a-round",
+    "max-rounds",
+    "seed",
+    "jobs",
+)
 _FORMS = {"csv": "CSV", "markdown": "a Markdown table", "latex": "a LaTeX table"}
 
 
@@ -21,6 +30,7 @@ def add_flags(parser: Parser) -> None:
     text = f"how many to play for each row that is sampled ({limits.DEFAULT_GAMES:,})"
     parser.add_argument("--games", metavar="N", help=text)
     parser.add_shared(*_SHARED)
+    parser.add_wars()
     for form, text in _FORMS.items():
         parser.add_argument(f"--{form}", action="store_true", help=f"print {text}")
     parser.add_output()
@@ -35,7 +45,7 @@ def run(arguments: argparse.Namespace) -> None:
     def show(result: warchain.CompareResult) -> None:
         show_result(result, arguments, getattr(result, forms[0])() if forms else None)
 
-    flags = given(arguments, *_SHARED, "games", *OPTIONS)
+    flags = given(arguments, *_SHARED, "games", "wars", *OPTIONS)
     try:
         show(warchain.compare(arguments.deck or "13x4", arguments.rules or "standard", **flags))
     except warchain.Interrupted as stop:

@@ -12,7 +12,18 @@ from warchain.odds.result import length_table
 from warchain.support.report import as_summary, as_text
 
 EXAMPLE = "warchain exact --deck 3x4 --pickup shuffled"
-_SHARED = ("deck", "deal", "holding", "hand-size", "checkpoint", "jobs", "scheduler")
+_SHARED = (
+    "deck",
+    "deal",
+    "holding",
+    "hand-size",
+    "cap",
+    "capped-as",
+    "seconds-a-round",
+    "checkpoint",
+    "jobs",
+    "scheduler",
+)
 _METHODS = {
     "census": "find how every deal ends; for rules with no shuffling",
     "rational": "solve a Markov chain in fractions",
@@ -26,11 +37,13 @@ _COUNTS = {
     "draw, loop, tie": "deals that end with no winner, that never end, or either",
     "longest": "rounds in the longest game that ends",
     "cycles": "different cycles that looping games fall into",
+    "undecided": "deals that --cap leaves undecided",
 }
 
 
 def add_flags(parser: Parser) -> None:
     parser.add_shared(*_SHARED)
+    parser.add_wars()
     text = with_meanings("how to find the answer (chosen to suit the question)", _METHODS)
     parser.add_argument("--method", metavar="NAME", help=text)
     text = "show the chance of ending in each round up to N"
@@ -53,7 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
         return sweep.run(arguments, rules)
     if arguments.latex and rules.shuffle_chance != SYMBOL:
         raise InputError("--latex prints formulas in p; add --shuffle-chance p")
-    options = given(arguments, *_SHARED, "method", "lengths")
+    options = given(arguments, *_SHARED, "method", "lengths", "wars")
     result = warchain.exact(rules=rules, cycles=not arguments.no_cycles, **options)
     text = None
     if arguments.latex and isinstance(result, warchain.SymbolicResult):

@@ -28,13 +28,15 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
     if rules.shuffle_chance == SYMBOL and not arguments.json:
         raise InputError("formulas in p do not fit in a row; add --json, or give one deck")
     decks = arguments.deck or "13x4"
-    options = ("holding", "hand-size", "method", "checkpoint", "jobs", "scheduler")
+    options: tuple[str, ...] = ("holding", "hand-size", "method", "checkpoint", "jobs", "scheduler")
+    options += ("cap", "capped-as", "wars", "seconds-a-round")
+    more = sweep_rows.added(arguments.cap, arguments.wars, arguments.seconds_a_round)
     results = warchain.sweep(
         decks, rules, cycles=not arguments.no_cycles, **given(arguments, *options)
     )
     dealt = "".join(
         f" --{name.replace('_', '-')} {shlex.quote(' '.join(value.split()))}"
-        for name, value in given(arguments, "holding", "hand-size").items()
+        for name, value in given(arguments, "holding", "hand-size", "cap", "capped-as").items()
     )
     if arguments.json:
         head = {"schema": SCHEMA, "version": warchain.__version__, "flags": rules.flags}
@@ -49,17 +51,19 @@ def run(arguments: argparse.Namespace, rules: Rules) -> None:
             )
         if name == "cycles" and arguments.no_cycles:
             raise InputError("--b-file cycles needs the cycles counted; leave out --no-cycles")
+        if name == "cycles" and arguments.cap:
+            raise InputError("--b-file cycles has nothing to list, as no game loops under --cap")
         if hasattr(sys.stdout, "reconfigure"):  # a b-file has LF and no BOM, on Windows too
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")
         show(f"# {name} of warchain exact --deck {range_text(decks)} {rules}{dealt}")
         indexed = zip(read_decks(decks), results, strict=True)
         lines = (_b_file_line(index, result, name) for index, result in indexed)
     elif arguments.csv:
-        show(",".join(sweep_rows.CSV_COLUMNS))
-        lines = (sweep_rows.csv_row(result) for result in results)
+        show(",".join([*sweep_rows.CSV_COLUMNS, *sweep_rows.added_columns(more)]))
+        lines = (sweep_rows.csv_row(result, more) for result in results)
     else:
-        show(sweep_rows.text_header(rules, dealt))
-        lines = (sweep_rows.text_row(result) for result in results)
+        show(sweep_rows.text_header(rules, dealt, more))
+        lines = (sweep_rows.text_row(result, more) for result in results)
     for line in lines:
         show(line)
         sys.stdout.flush()

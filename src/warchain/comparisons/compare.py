@@ -7,6 +7,7 @@ from typing import Any, Unpack
 from warchain import limits
 from warchain.comparisons.result import CompareResult
 from warchain.errors import InputError, Interrupted, LimitError
+from warchain.game.cap import read_cap
 from warchain.game.chance import draw_seed
 from warchain.game.deck import orders, read_deck_list
 from warchain.game.keywords import RuleOptionsAndSeed, keywords_for_rule_sets
@@ -17,6 +18,7 @@ from warchain.odds.exact import choose_method, exact
 from warchain.odds.result import ExactResult
 from warchain.sampling.result import SimulateResult
 from warchain.sampling.simulate import simulate
+from warchain.support.minutes import read_seconds
 from warchain.support.parsing import read_count
 from warchain.support.progress import in_stages
 
@@ -30,6 +32,10 @@ def compare(
     *,
     holding: Cards | None = None,
     hand_size: int | str | None = None,
+    cap: int | str | None = None,
+    capped_as: str | None = None,
+    wars: bool = False,
+    seconds_a_round: float | str | None = None,
     games: int | str = limits.DEFAULT_GAMES,
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
@@ -52,6 +58,15 @@ def compare(
         Give P1 these cards and P2 the rest, with both hands shuffled.
     hand_size : int or str, optional
         Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
+    cap : int or str, optional
+        Stop a game that is still going after so many rounds, even one that would loop.
+    capped_as : {"undecided", "leader", "draw", "p1", "p2"}, optional
+        What a capped game counts as. The leader is the player with more cards, and equal numbers
+        draw. Unless it is undecided, which is the default, the game counts as `cap` rounds long.
+    wars : bool, default False
+        Whether to count the wars in the games that end, which takes longer.
+    seconds_a_round : float or str, optional
+        How long a round takes at the table. Results then have the mean length in minutes.
     games : int or str, default 100,000
         How many games to play for each pair that is sampled.
     max_rounds : int or str, default 10,000,000
@@ -76,8 +91,11 @@ def compare(
     >>> [result.draw.exact for result in compare("3x2", ["standard", "casual"])]
     [Fraction(1, 15), Fraction(113, 780)]
     """
-    # All that says which games are meant. It goes as it is to `set_up`, `exact` and `simulate`.
-    question: dict[str, Any] = {"holding": holding, "hand_size": hand_size}
+    dealing: dict[str, Any] = {"holding": holding, "hand_size": hand_size}
+    # It goes as it is to `exact` and to `simulate`.
+    question: dict[str, Any] = dealing | {"cap": cap, "capped_as": capped_as, "wars": wars}
+    question["seconds_a_round"] = read_seconds(seconds_a_round)
+    replays = bool(read_cap(cap, capped_as) or wars)
     wanted, budget = read_count(games, "games"), read_count(max_rounds, "max-rounds")
     seed, listed, rule_sets = draw_seed(rng), read_deck_list(decks), _rule_sets(rules, options)
     if len(listed) * len(rule_sets) > limits.COMPARED_PAIRS:
@@ -85,13 +103,11 @@ def compare(
             f"{len(rule_sets):,} rule sets by {len(listed):,} decks are more than the limit of "
             f"{limits.COMPARED_PAIRS:,} rows"
         )
-    pairs = [
-        (label, set_up(deck, each, **question)) for label, each in rule_sets for deck in listed
-    ]
+    pairs = [(label, set_up(deck, each, **dealing)) for label, each in rule_sets for deck in listed]
 
     def answer(setup: Setup) -> ExactResult | SimulateResult:
         variant = setup.variant
-        if _is_quick(setup):
+        if _is_quick(setup, replays):
             try:
                 return exact(variant.deck, variant.rules, **question, jobs=jobs)
             except LimitError:  # a chain's size is known only by exploring it
@@ -124,13 +140,14 @@ def compare(
     return so_far()
 
 
-def _is_quick(setup: Setup) -> bool:
-    """Whether the job's size promises an exact answer in seconds."""
+def _is_quick(setup: Setup, replays: bool) -> bool:
+    """Whether the job's size promises an exact answer in seconds. A cap or wars need `replays`."""
     variant = setup.variant
     if variant.rules.random:
         return orders(variant.copies) <= limits.QUICK_CHAIN_DEALS
     if choose_method(None, variant.rules) == "census":
         work = setup.deals * variant.deck.cards**2  # a game's length grows about as this square
+        work *= limits.REPLAYED_WORK if replays else 1
         return setup.deals <= limits.QUICK_CENSUS_DEALS and work <= limits.QUICK_CENSUS_WORK
     return True
 

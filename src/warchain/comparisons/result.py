@@ -10,10 +10,9 @@ from warchain.comparisons import markup
 from warchain.game.rules import Rules
 from warchain.odds import sweep_rows
 from warchain.odds.result import ExactResult
-from warchain.result import DECIDED, SCHEMA, changes_from_standard, counted, plain_fields
+from warchain.result import SCHEMA, cap_text, changes_from_standard, counted, plain_fields
 from warchain.sampling.result import SimulateResult
 from warchain.support.digits import margin_text, value_text
-from warchain.support.quantity import Quantity
 from warchain.support.report import Prose, Report, Table, as_html, as_text
 from warchain.version import __version__
 
@@ -55,11 +54,18 @@ class CompareResult:
         """Every figure in full as CSV, with the columns of a sweep among them."""
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        last = ["undecided", "flags", *_OWN_COLUMNS, "schema"]
+        last = [
+            "undecided",
+            "flags",
+            *_OWN_COLUMNS,
+            "schema",
+            *sweep_rows.added_columns(self._added),
+        ]
         writer.writerow(["rules", *sweep_rows.CSV_COLUMNS, *last])
         for label, result in zip(self.labels, self.results, strict=True):
             row = [label, *sweep_rows.csv_cells(result), _undecided(result), result.rules.flags]
             row += [*(getattr(result, name, None) for name in _OWN_COLUMNS), SCHEMA]
+            row += sweep_rows.added_cells(result, self._added)
             writer.writerow(map(_not_a_formula, row))
         return text.getvalue().removesuffix("\n")
 
@@ -91,19 +97,24 @@ class CompareResult:
                 report.append(Prose(f"{label}: {changes_from_standard(rules.describe())}{flags}"))
         return report
 
+    @property
+    def _added(self) -> tuple[str, ...]:
+        names = ("cap", "mean_wars", "seconds_a_round")
+        return sweep_rows.added(*(any(getattr(row, n) is not None for row in self) for n in names))
+
     def _table(self) -> Table:
-        header = ["rules", "deck", "P1 wins", "P2 wins", "draw", "loop", "mean rounds", "how known"]
+        shown = sweep_rows.shown(self._added)
+        header = ["rules", "deck", *shown.values(), "how known"]
         rows = [
             [
                 label,
                 str(result.deck),
-                *(_cell(result, getattr(result, name), percent=True) for name in DECIDED),
-                _cell(result, result.mean_rounds, percent=False),
+                *(_cell(result, name) for name in shown),
                 _how_known(result),
             ]
             for label, result in zip(self.labels, self.results, strict=True)
         ]
-        return Table(header, rows, "<>>>>>><")
+        return Table(header, rows, "<>" + ">" * len(shown) + "<")
 
 
 def notes(compared: CompareResult) -> str:
@@ -114,15 +125,22 @@ def notes(compared: CompareResult) -> str:
             said.append(f"P1 is dealt {counted(first.hand_size, 'card')}.")
         if first.holding is not None:
             said.append(f"P1 holds {first.holding}.")
+        if first.cap is not None:
+            said.append(f"A {cap_text(first.cap, first.capped_as)}.")
+        if first.capped_as == "undecided":
+            said.append("Wins and draws are of all games, within those rounds.")
+        if first.seconds_a_round is not None:
+            said.append(f"A round takes {first.seconds_a_round:g} s.")
     said.append("Mean rounds are of the games that end.")
     if compared.seed is not None:
         said.append(f"Each sample has seed {compared.seed}, and each ± covers a 95% interval.")
-    if any(map(_undecided, compared.results)):
+    if any(isinstance(each, SimulateResult) and each._unfinished for each in compared):
         said.append("The ± of rates allow for undecided games.")
     return " ".join(said)
 
 
-def _cell(result: ExactResult | SimulateResult, quantity: Quantity | None, percent: bool) -> str:
+def _cell(result: ExactResult | SimulateResult, name: str) -> str:
+    quantity, percent = sweep_rows.quantity(result, name), not name.startswith("mean")
     if quantity is None:
         return "none ended"
     if isinstance(result, SimulateResult):

@@ -10,5 +10,5 @@ of reaching each, and the number of steps that it takes. Each comes from a syste
 - `certified` works in floats, with the loops in `kernels`, and proves `bounds` on its error.
 
 `solving` chooses between fractions and floats. `lengths` gives the chance of being absorbed at
-each step.
+each step, and `horizon` stops the chain after so many steps.
 """

@@ -42,6 +42,9 @@ class Solver(Protocol[Vector]):
     def summed(self, vector: Vector) -> Vector:
         """From each state, the expected sum of the vector over the states visited, exits aside."""
 
+    def stepped(self, vector: Vector, label: int) -> Vector:
+        """From each state, the expected next value, counted as 0 unless the edge has this label."""
+
     def mean(self, vector: Vector, terms: Sequence[tuple[int, int]]) -> Number:
         """The sum of weight * vector[state] over the terms, divided by that of |weight|."""
 
@@ -70,6 +73,8 @@ class Absorption:
     groups: list[Odds | None]
     mean: Number | None  # of the steps taken, given that an exit is reached
     variance: Number | None
+    labelled: dict[int, Number]  # the mean number of steps with each label, given the same
+    any_label: Number  # their sum
 
 
 def absorb(
@@ -81,10 +86,11 @@ def absorb(
     """The odds from each group of weighted starts and from all together, and the time taken."""
     trapped = chain.trapped()
     traps = bool(trapped.any())
-    # There is a system for all exits but one, for two moments, and for the chance of ending.
-    with progress("systems of equations", chain.exits + 1 + traps) as advance:
-        solver = make_solver(chain.without(trapped) if traps else chain)
-        return _absorb(chain, groups, solver, trapped, two_threads, advance)
+    live = chain.without(trapped) if traps else chain
+    labels = live.labels_used()
+    # There is a system for all exits but one, two moments, the chance of ending, and each label.
+    with progress("systems of equations", chain.exits + 1 + traps + len(labels)) as advance:
+        return _absorb(chain, groups, make_solver(live), trapped, labels, two_threads, advance)
 
 
 def _absorb(
@@ -92,6 +98,7 @@ def _absorb(
     groups: Sequence[Sequence[Start]],
     solver: Solver[Vector],
     trapped: Array,
+    labels: Sequence[int],
     two_threads: bool,
     advance: Advance,
 ) -> Absorption:
@@ -142,7 +149,9 @@ def _absorb(
     *of_groups, of_all = zip(asked, *pending(), strict=True)
     overall, by_group = odds(*of_all), [odds(*found) if found[0] else None for found in of_groups]
     if overall.never == one:
-        return Absorption(traps, overall, by_group, mean=None, variance=None)
+        return Absorption(
+            traps, overall, by_group, mean=None, variance=None, labelled={}, any_label=zero
+        )
 
     ended = mean(ends, all_starts)
     if ended.may_be_zero:
@@ -150,4 +159,11 @@ def _absorb(
     average = mean(steps, all_starts) / ended
     second_moment = two * mean(second_moment_terms, all_starts) / ended - average
     variance = (second_moment - average * average).clipped(0)
-    return Absorption(traps, overall, by_group, mean=average, variance=variance)
+    labelled = {
+        label: mean(counted(solver.summed(solver.stepped(ends, label))), all_starts) / ended
+        for label in labels
+    }
+    labelled = {label: count.clipped(0) for label, count in labelled.items()}
+    return Absorption(
+        traps, overall, by_group, average, variance, labelled, sum(labelled.values(), zero)
+    )

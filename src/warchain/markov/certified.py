@@ -66,6 +66,14 @@ class CertifiedSolver:
         goal = self._goal * max(_largest(b), Fraction(1)) / self._visits
         return self._solve(Proved(b, vector.error), odd=False, goal=goal)
 
+    def stepped(self, vector: Proved, label: int) -> Proved:
+        chain, x, product = self._chain.only(label), vector.values, np.empty(self._chain.size)
+        # With b = x, the residual is just Qx. It comes rounded to floats.
+        residual(chain.rows, chain.targets, chain.entries, self._weights(False), x, x, product)
+        rounding = self._terms * (_ROUNDING * 3 * _largest(x) + _UNDERFLOW)
+        error = vector.error + rounding + _largest(product) / 2**52
+        return Proved(np.column_stack([product, np.zeros_like(product)]), error)
+
     def mean(self, vector: Proved, terms: Sequence[tuple[int, int]]) -> Bounds:
         total = sum(
             weight * Fraction(part) for state, weight in terms for part in vector.values[state]
@@ -81,8 +89,7 @@ class CertifiedSolver:
 
         This is iterative refinement: solve for the residual in floats, add that to x, and repeat.
         """
-        chain = self._chain
-        weights = np.array([_double_double(w) for w in chain.signed_weights(odd)]).reshape(-1, 2)
+        chain, weights = self._chain, self._weights(odd)
         x, rest = np.zeros_like(b), b[:, 0].copy()  # `rest` is the residual of x
         methods = [lgmres, bicgstab]  # the last is used until it fails
         for _ in range(_REFINEMENTS):
@@ -100,6 +107,9 @@ class CertifiedSolver:
                 methods.pop()
         rounding = self._terms * (_ROUNDING * (2 * _largest(x) + _largest(b)) + _UNDERFLOW)
         return x, _largest(rest) + rounding
+
+    def _weights(self, odd: bool) -> Array:
+        return np.array([_double_double(w) for w in self._chain.signed_weights(odd)]).reshape(-1, 2)
 
     def _guess(self, weights: Array, b: Array, tolerance: float, method: Any) -> Array:
         """Solve roughly, in floats: a Krylov method finds the x that sweeps leave unchanged."""

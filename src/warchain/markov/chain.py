@@ -26,6 +26,8 @@ class Chain:
     A chain may have a symmetry that swaps exits 0 and 1, as swapping the players' seats does. Each
     state then has a mirror image, and a *folded* chain keeps only one of the two. An odd
     `entries[e]` says that the edge really goes to the mirror image of its target.
+
+    A chain may give each weight a *label*. The edges taken are then counted for each label but 0.
     """
 
     rows: Array
@@ -33,6 +35,7 @@ class Chain:
     entries: Array
     weights: tuple[Any, ...]  # fractions, or rational functions
     exits: int = EXITS  # two or more, though some may be out of reach
+    labels: tuple[int, ...] = ()  # by weight
 
     @property
     def size(self) -> int:
@@ -86,7 +89,20 @@ class Chain:
 
     def without(self, dropped: Array) -> "Chain":
         """The chain less every edge into these states."""
-        kept = ~dropped[self.targets]
+        return self._keeping(~dropped[self.targets])
+
+    def labels_used(self) -> list[int]:
+        """Those that some edge has, 0 aside."""
+        if not self.labels:
+            return []
+        used = np.flatnonzero(np.bincount(self.entries // 2))
+        return sorted({self.labels[weight] for weight in used} - {0})
+
+    def only(self, label: int) -> "Chain":
+        """Just the edges with this label."""
+        return self._keeping(np.equal(self.labels, label).repeat(2)[self.entries])
+
+    def _keeping(self, kept: Array) -> "Chain":
         rows = np.concatenate([[0], np.cumsum(kept)])[self.rows].astype(self.rows.dtype)
         return replace(self, rows=rows, targets=self.targets[kept], entries=self.entries[kept])
 

@@ -43,6 +43,14 @@ class RationalSolver:
         b = [self._number(0)] * self._chain.exits + vector.values[self._chain.exits :]
         return self._solve(Scaled(b, vector.denominator), odd=False)
 
+    def stepped(self, vector: Scaled, label: int) -> Scaled:
+        weights = list(map(self._number, self._chain.signed_weights(odd=False)))
+        values = [
+            sum((weight * vector.values[at] for at, weight in row.items()), self._number(0))
+            for row in self._chain.only(label).table(weights)
+        ]
+        return Scaled(values, vector.denominator)
+
     def mean(self, vector: Scaled, terms: Sequence[tuple[int, int]]) -> Number:
         total = sum((vector.values[state] * weight for state, weight in terms), self._number(0))
         return self.constant(total / (vector.denominator * sum(abs(weight) for _, weight in terms)))

@@ -40,6 +40,7 @@ def _widest(solved: Absorption) -> Fraction:
     bounds = [
         solved.mean,
         solved.variance,
+        solved.any_label,
         *(n for each in odds for n in (*each.exits, each.never)),
     ]
     return Fraction(max(each.width for each in bounds if each))

@@ -4,7 +4,7 @@
 
 - `by_census`, for fixed rules, counts the outcome of every deal with `warchain.census`.
 - `by_chain`, for random rules, builds the game's Markov chain with `warchain.chains`, and solves it
-  with `warchain.markov`.
+  with `warchain.markov`. Under a cap, `by_capped_chain` follows it round by round.
 - `by_formula` solves that chain with the shuffle chance left as an unknown.
 - `one_pass`, for `--one-pass`, counts the deals of each outcome without playing them.
 

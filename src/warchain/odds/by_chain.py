@@ -18,8 +18,8 @@ from warchain.markov.chain import DRAW, EXITS
 from warchain.markov.lengths import steps_in_floats, steps_in_fractions
 from warchain.markov.solving import solve
 from warchain.odds.lengths import LengthFields, distribution, until_nearly_all
-from warchain.odds.result import ExactResult, OutcomeFields, TopCardOdds
-from warchain.result import Question, question
+from warchain.odds.result import ExactResult, OutcomeFields, TopCardOdds, WarFields, outcome_fields
+from warchain.result import CapFields, Question, cap_fields, question
 from warchain.support.progress import progress, stages
 from warchain.support.quantity import Quantity, between, exactly
 
@@ -27,7 +27,7 @@ from warchain.support.quantity import Quantity, between, exactly
 _SOLVING, _A_ROUND = 1.0, 0.003
 
 
-class ChainFields(Question, OutcomeFields):
+class ChainFields(Question, CapFields, OutcomeFields, WarFields):
     """The fields of `ExactResult` that every solver of a chain gives."""
 
     tie: Quantity
@@ -49,10 +49,14 @@ def by_chain(setup: Setup, method: str | None, last: int | None, jobs: int | Non
             built = build_chain(setup, most_edges, jobs=jobs)
         with job.stage(_SOLVING):
             method, solved = _solve_or_refuse(built, method, two_threads=jobs != 1)
-            fields = chain_fields(setup, built, solved, lambda each: between(each.low, each.high))
+            fields = chain_fields(setup, built, solved, bounded)
         with job.stage(listing):
             lengths = _lengths(built, Bounds.around(1) - solved.overall.never, method, last)
     return ExactResult(**fields, **lengths, method=method)
+
+
+def bounded(number: Bounds) -> Quantity:
+    return between(number.low, number.high)
 
 
 def _solve_or_refuse(
@@ -74,16 +78,21 @@ def chain_fields(
     """`quantity` converts a number of the solver's own kind."""
 
     def quantities(odds: Odds) -> OutcomeFields:
-        p1, p2, draw, loop = map(quantity, (*odds.exits, odds.never))
-        return OutcomeFields(p1=p1, p2=p2, draw=draw, loop=loop)
+        return outcome_fields(setup, *map(quantity, (*odds.exits, odds.never)))
 
     weights = [sum(start.weight for start in group) for group in built.groups]
     shares = [exactly(Fraction(weight, sum(weights))) for weight in weights]
     count, classes = closed_classes(setup, built) if solved.traps else (0, ())
+    draw, wars = solved.overall.exits[DRAW], setup.wars and solved.mean is not None
     return {
         **question(setup),
+        **cap_fields(setup),
         **quantities(solved.overall),
-        "tie": quantity((solved.overall.exits[DRAW] + solved.overall.never).clipped(0, 1)),
+        "tie": quantity(draw if setup.cap else (draw + solved.overall.never).clipped(0, 1)),
+        "mean_wars": quantity(solved.any_label) if wars else None,
+        "wars_by_depth": {n: quantity(each) for n, each in solved.labelled.items()}
+        if wars
+        else None,
         "mean_rounds": solved.mean and quantity(solved.mean),
         "variance_rounds": solved.variance and quantity(solved.variance),
         "by_top_cards": tuple(

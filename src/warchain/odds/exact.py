@@ -9,6 +9,7 @@ from warchain import limits
 from warchain.engine.shortcuts import ONE_PASS
 from warchain.engine.sizes import check_chain, check_exact_census, check_one_pass
 from warchain.errors import InputError, LimitError
+from warchain.game.cap import read_cap
 from warchain.game.deal import Deal
 from warchain.game.keywords import RuleOptions, keywords
 from warchain.game.notation import Cards
@@ -16,8 +17,9 @@ from warchain.game.options import SYMBOL
 from warchain.game.rules import Rules, RulesLike
 from warchain.game.setup import DeckLike, Setup, set_up
 from warchain.odds.result import ExactResult
+from warchain.support.minutes import in_minutes, read_seconds
 from warchain.support.parsing import read_count, read_name
-from warchain.support.workers import Cluster, read_workers
+from warchain.support.workers import Cluster, Jobs, read_workers
 
 METHODS = ("census", "rational", "certified", "symbolic", "one-pass")
 
@@ -32,6 +34,10 @@ def exact(
     deal: Deal | str | None = None,
     holding: Cards | None = None,
     hand_size: int | str | None = None,
+    cap: int | str | None = None,
+    capped_as: str | None = None,
+    wars: bool = False,
+    seconds_a_round: float | str | None = None,
     method: str | None = None,
     lengths: int | str | None = None,
     cycles: bool = True,
@@ -61,6 +67,15 @@ def exact(
         Give P1 just these cards and P2 the rest, with both hands shuffled. Not with `deal`.
     hand_size : int or str, optional
         Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
+    cap : int or str, optional
+        Stop a game that is still going after so many rounds, even one that would loop.
+    capped_as : {"undecided", "leader", "draw", "p1", "p2"}, optional
+        What a capped game counts as. The leader is the player with more cards, and equal numbers
+        draw. Unless it is undecided, which is the default, the game counts as `cap` rounds long.
+    wars : bool, default False
+        Whether to count the wars in the games that end, which takes longer.
+    seconds_a_round : float or str, optional
+        How long a round takes at the table. The result then has the mean length in minutes.
     method : {"census", "rational", "certified", "symbolic", "one-pass"}, optional
         Force a method: playing every deal; solving the chain in fractions, floats or formulas; or
         counting the games of one pass.
@@ -96,6 +111,8 @@ def exact(
     {'p1': 15305, 'p2': 16021, 'draw': 917, 'loop': 2407}
     >>> exact("3x2", "casual").draw.exact
     Fraction(113, 780)
+    >>> exact("3x2", cap=3).counts
+    {'p1': 21, 'p2': 27, 'draw': 6, 'loop': 0, 'undecided': 36}
     """
     rules, workers = Rules(rules), read_workers(jobs, scheduler)
     method = choose_method(method, rules)
@@ -107,10 +124,27 @@ def exact(
     if last and method == "symbolic":
         raise InputError("--lengths needs a number for --shuffle-chance, such as 0.01, not p")
     setup = set_up(deck, with_numeric_chance(rules), deal, holding, hand_size)
+    setup = replace(setup, cap=read_cap(cap, capped_as), wars=bool(wars))
+    seconds = read_seconds(seconds_a_round)
+    if method == "symbolic" and (setup.cap or seconds):
+        flag = "--cap" if setup.cap else "--seconds-a-round"
+        raise InputError(f"{flag} needs a number for --shuffle-chance, such as 0.01, not p")
     check_size(setup, method, is_long_job=bool(checkpoint or scheduler))
+    result = _solve(setup, method, last, cycles and not setup.cap, checkpoint, workers)
+    minutes = in_minutes(result.mean_rounds, seconds)
+    return replace(result, seconds_a_round=seconds, mean_minutes=minutes)
 
+
+def _solve(
+    setup: Setup,
+    method: str | None,
+    last: int | None,
+    cycles: bool,
+    checkpoint: str | os.PathLike[str] | None,
+    workers: Jobs,
+) -> ExactResult:
     # Each method imports its own libraries, which is slow, only once the job is known to fit.
-    if method == "one-pass" and deal is None:
+    if method == "one-pass" and setup.deal is None:
         from warchain.odds.one_pass.solve import solve_one_pass
 
         solved = solve_one_pass(setup, last)
@@ -122,13 +156,18 @@ def exact(
     if method == "symbolic":
         from warchain.odds.by_formula import by_formula
 
-        unshuffled = Rules(rules, shuffle_chance=0)
+        deck, rules = setup.variant.deck, Rules(setup.variant.rules, shuffle_chance=0)
         return by_formula(
-            setup, lambda: exact(setup.variant.deck, unshuffled, deal=deal, **setup.dealing)
+            setup, lambda: exact(deck, rules, deal=setup.deal, **setup.dealing, wars=setup.wars)
         )
+    jobs = None if isinstance(workers, Cluster) else workers
+    if setup.cap:
+        from warchain.odds.by_capped_chain import by_capped_chain
+
+        return by_capped_chain(setup, setup.cap, method, last, jobs)
     from warchain.odds.by_chain import by_chain
 
-    return by_chain(setup, method, last, jobs=None if isinstance(workers, Cluster) else workers)
+    return by_chain(setup, method, last, jobs)
 
 
 def choose_method(method: str | None, rules: Rules) -> str | None:

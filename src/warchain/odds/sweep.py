@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Unpack
 
+from warchain.game.cap import read_cap
 from warchain.game.deck import Deck, read_deck_list
 from warchain.game.keywords import RuleOptions, keywords
 from warchain.game.notation import Cards
@@ -12,6 +13,7 @@ from warchain.game.setup import DeckLike, set_up
 from warchain.odds.exact import check_size, choose_method, exact, with_numeric_chance
 from warchain.odds.result import ExactResult
 from warchain.support.files import check_target
+from warchain.support.minutes import read_seconds
 from warchain.support.parsing import file_path
 from warchain.support.progress import in_stages
 
@@ -23,6 +25,10 @@ def sweep(
     *,
     holding: Cards | None = None,
     hand_size: int | str | None = None,
+    cap: int | str | None = None,
+    capped_as: str | None = None,
+    wars: bool = False,
+    seconds_a_round: float | str | None = None,
     method: str | None = None,
     cycles: bool = True,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -45,6 +51,15 @@ def sweep(
         Give P1 these cards and P2 the rest, with both hands shuffled.
     hand_size : int or str, optional
         Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
+    cap : int or str, optional
+        Stop a game that is still going after so many rounds, even one that would loop.
+    capped_as : {"undecided", "leader", "draw", "p1", "p2"}, optional
+        What a capped game counts as. The leader is the player with more cards, and equal numbers
+        draw. Unless it is undecided, which is the default, the game counts as `cap` rounds long.
+    wars : bool, default False
+        Whether to count the wars in the games that end, which takes longer.
+    seconds_a_round : float or str, optional
+        How long a round takes at the table. Results then have the mean length in minutes.
     method : {"census", "rational", "certified", "symbolic", "one-pass"}, optional
         Force a method, as in `exact`.
     cycles : bool, default True
@@ -69,6 +84,8 @@ def sweep(
     """
     rules, listed = Rules(rules), read_deck_list(decks)
     method = choose_method(method, rules)
+    read_cap(cap, capped_as)
+    read_seconds(seconds_a_round)
     for deck in listed:  # so that the last is not refused after hours
         setup = set_up(deck, with_numeric_chance(rules), None, holding, hand_size)
         check_size(setup, method, is_long_job=bool(checkpoint or scheduler))
@@ -83,6 +100,10 @@ def sweep(
             rules,
             holding=holding,
             hand_size=hand_size,
+            cap=cap,
+            capped_as=capped_as,
+            wars=wars,
+            seconds_a_round=seconds_a_round,
             method=method,
             cycles=cycles,
             checkpoint=file,

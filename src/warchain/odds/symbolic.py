@@ -12,14 +12,15 @@ from warchain.support.report import WIDTH, Details, Prose, Report, Table
 
 _CHANCES = (Fraction(1, 1000), Fraction(1, 100), Fraction(1, 10), Fraction(1, 2))
 _LONGEST_SHOWN = 700  # characters of a formula
-_LABELS = {name: OUTCOME_LABELS[name] for name in DECIDED} | {"mean_rounds": "mean rounds"}
+_LABELS = {name: OUTCOME_LABELS[name] for name in DECIDED}
+_LABELS |= {"mean_rounds": "mean rounds", "mean_wars": "mean wars"}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SymbolicResult(ExactResult):
     """The odds and mean length as formulas in the shuffle chance p, for 0 < p < 1.
 
-    It has the fields of `ExactResult` and `Result`. Each chance of an outcome, the mean and the
+    It has the fields of `ExactResult` and `Result`. Each chance of an outcome, each mean and the
     variance is a `ClosedForm`.
 
     Attributes
@@ -97,7 +98,7 @@ def forms(result: SymbolicResult) -> dict[str, ClosedForm]:
 
 
 def _cell(name: str, quantity: Quantity | None) -> str:
-    return "" if quantity is None else value_text(quantity, percent=name != "mean_rounds")
+    return "" if quantity is None else value_text(quantity, percent=name in DECIDED)
 
 
 def _formula(label: str, form: ClosedForm) -> str:

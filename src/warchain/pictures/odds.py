@@ -16,7 +16,7 @@ from warchain.odds.result import ExactResult
 from warchain.odds.symbolic import SymbolicResult, forms
 from warchain.pictures.basins import draw_basins, drawable_chain
 from warchain.pictures.canvas import COLOURS, draw_rates, label, new_figure
-from warchain.result import OUTCOME_LABELS, Result, counted, p1_holds, ranks_named
+from warchain.result import OUTCOME_LABELS, Result, cap_text, counted, p1_holds, ranks_named
 from warchain.sampling.result import SimulateResult
 from warchain.support.quantity import Quantity
 
@@ -61,9 +61,8 @@ def exact_figure(result: ExactResult) -> Figure:
         panels.append(partial(_draw_margins, margins=result.margins))
     exact = f"Exact, by the {result.method} method"
     title = _title(result, "Within proved bounds" if result.method == "certified" else exact)
-    chain = drawable_chain(
-        set_up(result.deck, result.rules, result.deal, result.holding, result.hand_size)
-    )
+    setup = set_up(result.deck, result.rules, result.deal, result.holding, result.hand_size)
+    chain = None if result.cap else drawable_chain(setup)  # basins are of games played out
     if chain is None:
         return _panels(title, panels)
     figure = new_figure(10, 11, title)
@@ -86,6 +85,8 @@ def _title(result: Result, how: str) -> str:
         lines.append(f"The deal {textwrap.shorten(str(result.deal), 150, placeholder=' ...')}")
     if held := p1_holds(result.holding, result.hand_size):
         lines.append(f"P1 holds {textwrap.shorten(held, 150, placeholder=' ...')}")
+    if isinstance(result, ExactResult | SimulateResult) and result.cap:
+        lines.append(f"A {cap_text(result.cap, result.capped_as)}")
     return "\n".join([*lines, how])
 
 
@@ -149,7 +150,7 @@ def _draw_wins(axes: Axes, cards: str, rates: Sequence[Quantity | None]) -> None
 def _draw_outcomes(axes: Axes, result: ExactResult) -> None:
     rows = list(filter(None, result.by_top_cards))
     cards, floor = [odds.cards for odds in rows], np.zeros(len(rows))
-    for name in ("p1", "draw", "loop", "p2"):
+    for name in ("p1", "draw", "loop", "undecided", "p2"):
         heights = [getattr(odds, name).value for odds in rows]
         if any(heights):
             axes.bar(cards, heights, bottom=floor, color=COLOURS[name], label=OUTCOME_LABELS[name])

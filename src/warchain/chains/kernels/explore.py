@@ -7,7 +7,8 @@ A *way* is one choice at each point of a round where chance has a say (see `engi
 A state's *mirror image* has the seats exchanged. A *folded* chain keeps only the one of the two
 with the lesser key, and an edge is *swapped* if it leads to the other. The *toss* records whether
 `--shuffle-chance` shuffled the pick-up. That chance is left out of an edge's fraction, so that a
-closed form can keep it as a variable.
+closed form can keep it as a variable. If wars are counted, ways share an edge only if their wars
+have the same *depth*.
 """
 
 import math
@@ -20,12 +21,14 @@ from warchain.engine.layout import FALSE, NO_TOSS, PLAYING
 from warchain.engine.player import in_hand
 from warchain.engine.round import play_round
 from warchain.engine.states import copy_game
+from warchain.engine.ties import war_depth
 from warchain.support.arrays import Array, Record
 from warchain.support.jit import helper, hot, kernel
 from warchain.support.key_table import number_key
 
 EDGE = np.dtype(
-    [(name, "i8") for name in ("source", "target", "swapped", "toss", "numerator", "denominator")],
+    [(name, "i8") for name in ("source", "target", "numerator", "denominator")]
+    + [(name, "i4") for name in ("swapped", "toss", "depth")],
     align=True,
 )
 
@@ -39,6 +42,7 @@ def explore(
     rule_records: Array,
     games: Array,
     folded: bool,
+    counts_wars: bool,
     sources: Array,
     table: tuple[Array, Array, Array],
     source: int,
@@ -69,6 +73,7 @@ def explore(
                 edge.swapped = _store_lesser(game, folded, keys)
                 edge.target = number_key(table, keys[int(edge.swapped)])
             edge.toss, edge.numerator, edge.denominator = game.toss, 0, 1
+            edge.depth = war_depth(game, game.comparisons) if counts_wars else 0
 
             # Ways that lead to the same place share an edge.
             kind = KINDS * edge.target + 2 * edge.swapped + (edge.toss & 1)
@@ -134,9 +139,8 @@ def _store_lesser(game: Record, folded: bool, keys: Array) -> bool:
 
 @helper
 def _same_kind(edge: Record, other: Record) -> bool:
-    return bool(
-        edge.target == other.target and edge.swapped == other.swapped and edge.toss == other.toss
-    )
+    same_place = edge.target == other.target and edge.swapped == other.swapped
+    return bool(same_place and edge.toss == other.toss and edge.depth == other.depth)
 
 
 @helper

@@ -4,6 +4,7 @@ The *margin* is P1's won cards less P2's. With four cards each and one face down
 is a whole game: P1 wins six cards in a war and then loses two, so the margin is 4.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from math import comb
 from typing import NamedTuple
@@ -20,29 +21,39 @@ class Games(NamedTuple):
     record: tuple[int, int, int]  # wins, losses and ties
     rounds: int
     by_margin: list[tuple[int, int]]  # a margin, and how many sequences give it
+    capped: bool  # whether they would go on but for a cap
+    wars: dict[int, int]  # by depth, over all the sequences, if they are counted
 
 
-def whole_games(rules: Rules, flips: int) -> Iterator[Games]:
-    """`flips` is the size of the smaller hand. A record may come up more than once.
+def whole_games(rules: Rules, flips: int, cap: int, wars: bool) -> Iterator[Games]:
+    """`flips` is the size of the smaller hand. No game has more than `cap` rounds.
 
-    >>> [games for games in whole_games(Rules(one_pass=True), 4) if games.record == (1, 1, 1)]
-    [Games(record=(1, 1, 1), rounds=3, by_margin=[(0, 2)]), \
-Games(record=(1, 1, 1), rounds=2, by_margin=[(-4, 2), (4, 2)])]
+    A record may come up more than once:
+
+    >>> for games in whole_games(Rules(one_pass=True), flips=4, cap=4, wars=True):
+    ...     if games.record == (1, 1, 1):
+    ...         print(games.rounds, games.by_margin, games.wars)
+    3 [(0, 2)] {1: 2}
+    2 [(-4, 2), (4, 2)] {1: 4}
     """
-    return _with_wars(rules, flips) if rules.on_tie == "war" else _without_wars(rules, flips)
+    if rules.on_tie == "war":
+        return _with_wars(rules, flips, cap, wars)
+    return _without_wars(rules, min(flips, cap), capped=cap < flips)
 
 
-def _without_wars(rules: Rules, flips: int) -> Iterator[Games]:
+def _without_wars(rules: Rules, flips: int, capped: bool) -> Iterator[Games]:
     for_a_tie = {"p1": 2, "p2": -2}.get(rules.on_tie, 0)
     for ties in range(flips + 1):
         for wins in range(flips - ties + 1):
             losses = flips - ties - wins
             sequences = comb(flips, ties) * comb(flips - ties, wins)
             margin = 2 * (wins - losses) + for_a_tie * ties
-            yield Games((wins, losses, ties), flips, [(margin, sequences)])
+            yield Games(
+                (wins, losses, ties), flips, [(margin, sequences)], capped, {1: ties * sequences}
+            )
 
 
-def _with_wars(rules: Rules, flips: int) -> Iterator[Games]:
+def _with_wars(rules: Rules, flips: int, cap: int, wars: bool) -> Iterator[Games]:
     """A finished round is some ties and then a win or a loss. An unfinished one is only ties."""
     stage, stake = rules.face_down + 1, _stake(rules)
     # In how many ways so many rounds can share so many ties.
@@ -50,10 +61,18 @@ def _with_wars(rules: Rules, flips: int) -> Iterator[Games]:
         [comb(rounds + ties - 1, ties) for ties in range(flips + 1)]
         for rounds in range(1, flips + 1)
     ]
-    for finished in range(flips + 1):
+    for finished in range(min(flips, cap) + 1):
         for ties in range((flips - finished) // stage + 1):
             left = flips - finished - stage * ties
-            unsettled = -(-left // stage)  # the ties of an unfinished round that meets these cards
+            capped = finished == cap and left > 0
+            # The ties of an unfinished round that meets the cards left.
+            unsettled = 0 if capped else -(-left // stage)
+            depths: Counter[int] = Counter()  # over all the ways to share the ties
+            if wars:
+                for depth in range(1, ties + 1):
+                    depths[depth] = finished * shares[finished - 1][ties - depth]
+                depths[unsettled] += shares[finished][ties]
+                del depths[0]
             for wins in range(finished + 1):
                 losses, orders = finished - wins, comb(finished, wins)
                 by_margin = [
@@ -61,7 +80,9 @@ def _with_wars(rules: Rules, flips: int) -> Iterator[Games]:
                     for won in range(ties + 1)  # the ties in rounds that P1 wins
                     if (ways := shares[wins][won] * shares[losses][ties - won])
                 ]
-                yield Games((wins, losses, ties + unsettled), finished + (left > 0), by_margin)
+                record, rounds = (wins, losses, ties + unsettled), finished + (unsettled > 0)
+                by_depth = {depth: orders * count for depth, count in depths.items()}
+                yield Games(record, rounds, by_margin, capped, by_depth)
 
 
 def _stake(rules: Rules) -> int:

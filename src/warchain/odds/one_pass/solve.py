@@ -13,7 +13,6 @@ from warchain.odds.by_census import from_counts
 from warchain.odds.one_pass.records import deals_by_record
 from warchain.odds.one_pass.sequences import whole_games
 from warchain.odds.result import ExactResult
-from warchain.result import DECIDED
 from warchain.support.quantity import exactly
 
 
@@ -21,34 +20,44 @@ def solve_one_pass(setup: Setup, last: int | None) -> ExactResult:
     """All that a census would find, and the margins. `last` is the last round to list."""
     rules, deck = setup.variant.rules, setup.variant.deck
     level = "p2" if rules.fault == "draw-to-p2" else "draw"
-    by_outcome = dict.fromkeys(DECIDED, fmpz_poly())
+    by_outcome = dict.fromkeys(("p1", "p2", "draw", "undecided"), fmpz_poly())
     margins: Counter[int] = Counter()
     lengths: Counter[int] = Counter()
-    by_record = deals_by_record(setup)
-    for games in whole_games(rules, flips=min(map(len, setup.start.hands))):
+    wars: Counter[int] = Counter()
+    by_record, cap, capped = deals_by_record(setup), setup.cap, 0
+    size1, size2 = map(len, setup.start.hands)
+    for games in whole_games(rules, min(size1, size2), cap.rounds if cap else size1, setup.wars):
         if by_tops := by_record[games.record]:
             deals, sequences = int(by_tops(1)), Counter[str]()
             for margin, count in games.by_margin:
                 margins[margin] += deals * count
-                sequences["p1" if margin > 0 else "p2" if margin < 0 else level] += count
-            lengths[games.rounds] += deals * sequences.total()
+                outcome = "p1" if margin > 0 else "p2" if margin < 0 else level
+                if cap and games.capped:  # the leader has more cards, those in the hand too
+                    outcome = cap.outcome(margin + size1 - size2, rules)
+                sequences[outcome] += count
+            capped += games.capped * deals * sequences.total()
+            if "undecided" not in sequences:
+                lengths[games.rounds] += deals * sequences.total()
+                wars.update({depth: deals * count for depth, count in games.wars.items()})
             for outcome, count in sequences.items():
                 by_outcome[outcome] += by_tops * count
 
     # So far, equal cards have been told apart.
     held = len(setup.held)
     total = perm(len(setup.start.hands[0]), held) * factorial(deck.cards - held)
-    if lengths.total() != total:
+    if margins.total() != total:
         raise ArithmeticError("the games that were counted do not add up to all the deals")
     alike = total // setup.deals
     rows = [
-        [int(by_outcome[outcome][tops]) // alike for outcome in DECIDED]
+        [int(by_tops[tops]) // alike for by_tops in by_outcome.values()]
         for tops in range(deck.counts[-1] + 1)
     ]
     lengths = Counter({rounds: deals // alike for rounds, deals in lengths.items() if deals})
-    longest_deal = setup.variant.deal(_longest(setup.start))
+    wars = Counter({depth: count // alike for depth, count in wars.items()})
+    undecided = cap and capped and not cap.decides  # as the longest game then is
+    longest_deal = None if undecided else setup.variant.deal(_longest(setup.start))
     return replace(
-        from_counts(setup, rows, lengths, longest_deal=longest_deal, cycles=0, last=last),
+        from_counts(setup, rows, lengths, longest_deal, 0, last, wars=wars, capped=capped // alike),
         method="one-pass",
         margins={lead: exactly(Fraction(margins[lead], total)) for lead in sorted(margins)},
     )
