@@ -2,6 +2,7 @@
 
 A deck is ranks x cards of each, so "13x4" is the usual one. A deal is two hands, top card first,
 with a slash between them. Rules are a preset's name, or flags as on the command line.
+Any rule option can also be given as a keyword.
 
 Play one deal. This one never ends: it repeats every four rounds.
 
@@ -15,12 +16,12 @@ Markov chain is solved.
 
 >>> warchain.exact("3x4").counts
 {'p1': 15305, 'p2': 16021, 'draw': 917, 'loop': 2407}
->>> warchain.exact("3x2", "--pickup shuffled").p1.exact
+>>> warchain.exact("3x2", pickup="shuffled").p1.exact
 Fraction(667, 1560)
 
 Sample a larger deck. Each estimate has a 95% interval.
 
->>> loop = warchain.simulate("13x4", games=1000, rng=1).loop
+>>> loop = warchain.simulate("13x4", games=1000, seed=1).loop
 >>> loop.low < 0.42 < loop.high
 True
 
@@ -51,6 +52,8 @@ chain, export
     The Markov chain as in a textbook, or as a file for other tools.
 plot, article
     A picture of a result, and an explanation as a web page.
+to_pandas
+    Results, loops or an inner table as a pandas DataFrame.
 custom
     Any other variant, with any number of players: you write one round as a function.
 points

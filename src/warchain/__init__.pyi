@@ -16,6 +16,7 @@ from .errors import Interrupted as Interrupted
 from .errors import LimitError as LimitError
 from .explanations.explain import explain as explain
 from .explanations.result import RulesExplanation as RulesExplanation
+from .frames.to_pandas import to_pandas as to_pandas
 from .game.deal import Deal as Deal
 from .game.deck import Deck as Deck
 from .game.rules import Rules as Rules

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from itertools import chain
 from typing import Any, ClassVar, TypedDict
@@ -13,7 +14,7 @@ from warchain.game.description import describe
 from warchain.game.options import OPTIONS
 from warchain.game.rules import Rules, value_of
 from warchain.game.setup import Dealing, Setup
-from warchain.support.digits import cells
+from warchain.support.digits import cells, chance_text
 from warchain.support.quantity import Quantity
 from warchain.support.report import WIDTH, Fitted, Report, Requested, as_html, as_summary, as_text
 from warchain.version import __version__
@@ -24,6 +25,7 @@ _SENTENCE_END = re.compile(r"(?<=\.) ")
 # Every game has one of four outcomes. Results also give the rate of ties: draws and loops together.
 DECIDED = ("p1", "p2", "draw", "loop")
 RATES = (*DECIDED, "tie")
+_CHANCES = (*RATES, "undecided", "win", "lose")
 
 UNITS = (
     "A comparison is of two face-up cards. A flip lays one card from each hand, face up or down."
@@ -94,9 +96,20 @@ class Result(ABC):
         return as_html(self._report())
 
     def __repr__(self) -> str:
-        shown = ((name, getattr(self, name)) for name in self._IN_REPR)
-        parts = (f"{name}={value!r}" for name, value in shown if value is not None)
-        return f"{type(self).__name__}({', '.join(parts)})"
+        return f"{type(self).__name__}({fields_text(self, self._IN_REPR)})"
+
+
+def fields_text(result: object, names: Iterable[str]) -> str:
+    """Some fields of a result, for a `repr`. Chances are percentages, and None is left out."""
+    sampled = getattr(result, "method", None) == "sampled"
+
+    def text(name: str, value: object) -> str:
+        if name in _CHANCES and type(value) is Quantity:
+            return chance_text(value, sampled)
+        return repr(value)
+
+    shown = ((name, getattr(result, name)) for name in names)
+    return ", ".join(f"{name}={text(name, value)}" for name, value in shown if value is not None)
 
 
 class Question(Dealing):

@@ -10,13 +10,21 @@ from warchain.comparisons import markup
 from warchain.game.rules import Rules
 from warchain.odds import sweep_rows
 from warchain.odds.result import ExactResult
-from warchain.result import SCHEMA, cap_text, changes_from_standard, counted, plain_fields
+from warchain.result import (
+    SCHEMA,
+    cap_text,
+    changes_from_standard,
+    counted,
+    fields_text,
+    plain_fields,
+)
 from warchain.sampling.result import SimulateResult
 from warchain.support.digits import margin_text, value_text
 from warchain.support.report import Prose, Report, Table, as_html, as_text
 from warchain.version import __version__
 
 _OWN_COLUMNS = ("holding", "hand_size", "games", "seed", "max_rounds")
+_ROWS_IN_REPR = 2
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -84,7 +92,13 @@ class CompareResult:
         return as_html(self._report())
 
     def __repr__(self) -> str:
-        return f"CompareResult({counted(len(self.results), 'row')}, seed={self.seed})"
+        rows = [
+            f"{label} on {result.deck}: {fields_text(result, ('p1', 'p2'))}"
+            for label, result in zip(self.labels[:_ROWS_IN_REPR], self.results, strict=False)
+        ]
+        rows += ["..."] * (len(self.results) > _ROWS_IN_REPR)
+        head = f"{counted(len(self.results), 'row')}, seed={self.seed}"
+        return f"CompareResult({'; '.join([head, *rows])})"
 
     def _report(self) -> Report:
         """The table and its notes. Then each rule set in words, by how it differs from standard."""

@@ -6,13 +6,14 @@ from typing import Any
 
 from warchain.custom.game import LOOP
 from warchain.game.deck import Deck
-from warchain.result import SCHEMA, counted, plain_fields
-from warchain.support.digits import cells
+from warchain.result import SCHEMA, counted, fields_text, plain_fields
+from warchain.support.digits import cells, chance_text
 from warchain.support.quantity import Quantity
 from warchain.support.report import Prose, Report, Table, as_html, as_text
 from warchain.version import __version__
 
 UNDECIDED = "undecided"
+_OUTCOMES_IN_REPR = 6
 
 
 def in_order(outcomes: Iterable[str]) -> list[str]:
@@ -39,7 +40,7 @@ class CustomLoop:
     period: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CustomResult:
     """The odds of your own game. `print` shows them as a table, and `to_dict` gives JSON.
 
@@ -90,6 +91,16 @@ class CustomResult:
 
     def __str__(self) -> str:
         return as_text(self._report())
+
+    def __repr__(self) -> str:
+        chances = [
+            f"{name!r}: {chance_text(chance, self.method == 'sampled')}"
+            for name, chance in self.outcomes.items()
+        ]
+        if len(chances) > _OUTCOMES_IN_REPR:
+            chances[_OUTCOMES_IN_REPR:] = ["..."]
+        head = fields_text(self, ("deck", "method", "games", "seed"))
+        return f"CustomResult({head}, outcomes={{{', '.join(chances)}}})"
 
     def _repr_html_(self) -> str:
         return as_html(self._report())

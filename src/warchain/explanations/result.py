@@ -113,6 +113,8 @@ class RulesExplanation(Result):
         The size of the sample, and the most rounds that a game was allowed.
     counts : dict of str to int
         How many games had each outcome.
+    p1, p2 : Quantity
+        The chance that each player wins.
     draw, loop, tie : Quantity
         The chance of a draw, of a loop, and of either.
     cap : int or None
@@ -147,6 +149,8 @@ class RulesExplanation(Result):
     games: int
     max_rounds: int
     counts: dict[str, int]
+    p1: Quantity | None = None
+    p2: Quantity | None = None
     draw: Quantity
     loop: Quantity
     tie: Quantity
@@ -165,7 +169,7 @@ class RulesExplanation(Result):
     decks: tuple[TieRate, ...]
     example: DealExplanation | None
 
-    _IN_REPR = ("deck", "rules", "games", "seed", "tie")
+    _IN_REPR = ("deck", "rules", "games", "seed", "p1", "p2", "tie")
 
     def _report(self) -> Report:
         how = f"Sampled: {counted(self.games, 'game')}, seed {self.seed}"

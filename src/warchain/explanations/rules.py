@@ -81,6 +81,8 @@ def explain_rules(
         games=games,
         max_rounds=max_rounds,
         counts=sampled.counts,
+        p1=sampled.p1,
+        p2=sampled.p2,
         draw=sampled.draw,
         loop=sampled.loop,
         tie=sampled.tie,

@@ -45,7 +45,7 @@ class ChainResult(CanonicalForm):
         The mean length of the games that end. None if none does.
     """
 
-    _IN_REPR = ("deck", "rules", "tie")
+    _IN_REPR = ("deck", "rules", "p1", "p2", "tie")
 
     def latex(self) -> str:
         """The states and matrices as the text of a whole LaTeX document.

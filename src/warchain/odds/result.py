@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypedDict
+from typing import Any, ClassVar, TypedDict
 
 from warchain import limits
 from warchain.chains.result import ClosedClass
@@ -187,7 +187,7 @@ class ExactResult(Result):
     seconds_a_round: float | None = None
     mean_minutes: Quantity | None = None
 
-    _IN_REPR = ("deck", "rules", "method", "tie")
+    _IN_REPR: ClassVar[tuple[str, ...]] = ("deck", "rules", "method", "p1", "p2", "tie")
 
     @property
     def p1_by_top_cards(self) -> tuple[Quantity | None, ...]:

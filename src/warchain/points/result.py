@@ -129,7 +129,7 @@ class ScoreResult(Odds):
     totals: tuple[int, int]
     in_order: bool
 
-    _IN_REPR = ("edge", "mean_margin")
+    _IN_REPR = ("win", "lose", "mean_margin")
 
     def _report(self) -> Report:
         lines = [f"{name}: {sized(deck)}" for name, deck in zip("AB", self.decks, strict=True)]
@@ -178,7 +178,7 @@ class RespondResult(Odds):
     method: str
     proved_best: bool
 
-    _IN_REPR = ("objective", "edge", "mean_margin", "proved_best", "seed")
+    _IN_REPR = ("objective", "win", "lose", "mean_margin", "proved_best", "seed")
 
     def _report(self) -> Report:
         decks = [part.deck for part in self.against]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
+from typing import ClassVar
 
 from warchain.game.deal import Deal
 from warchain.result import (
@@ -124,7 +125,7 @@ class SimulateResult(Result):
     seconds_a_round: float | None = None
     mean_minutes: Quantity | None = None
 
-    _IN_REPR = ("deck", "rules", "games", "seed", "tie")
+    _IN_REPR: ClassVar[tuple[str, ...]] = ("deck", "rules", "games", "seed", "p1", "p2", "tie")
 
     def _report(self) -> Report:
         how = f"Sampled: {counted(self.games, 'game')}, seed {self.seed}"

@@ -55,6 +55,15 @@ def margin_text(quantity: Quantity, percent: bool) -> str:
     return f"{_decimal(shown, places, False, round)}±{margin}"
 
 
+def chance_text(quantity: Quantity, sampled: bool) -> str:
+    """A chance in a few characters, with its margin if it was sampled.
+
+    >>> chance_text(Quantity(0.51834, 0.51524, 0.52144), sampled=True)
+    '51.8±0.4%'
+    """
+    return f"{margin_text(quantity, True)}%" if sampled else value_text(quantity, True)
+
+
 def cells(quantity: Quantity | None, percent: bool = False) -> list[str]:
     """The value and how it is known, for two columns of a table."""
     if quantity is None:
