@@ -186,7 +186,7 @@ def test_one_deal_under_fixed_rules_is_played_once(dealt, tmp_path):
     setup = set_up(None, "--pickup winner", dealt)
     path, expected = tmp_path / "rows.csv", tmp_path / "played.csv"
     copied, total = warchain.simulate(**asked, games=7, out=path), empty_tally(setup.variant)
-    with game_rows(expected, setup.variant) as write:
+    with game_rows(expected, setup) as write:
         for batch in sample(setup, 7, 1, copied.max_rounds, ENTRIES, 1, lambda batch: batch):
             write(batch)
             total.add(tally_batch(batch, setup.variant))
