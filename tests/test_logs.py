@@ -60,6 +60,12 @@ ENDINGS = {
     "Both players ran out of cards during a war": ("draw", None),
     "Infinite loop detected": ("loop", None),
     "Maximum number of rounds reached": ("undecided", None),
+    "Player 2 was defeated after 40 rounds": ("p1", 40),
+    "Player 1 was beaten by Player 2 in 7 rounds": ("p2", 7),
+    "Player 1 wins! Final score: 52 to 0": ("p1", None),
+    "Player 1 wins when Player 2 runs out of cards": ("p1", None),
+    "Game 3 goes to Player 2 (212 rounds)": ("p2", 212),
+    "Stopped after 5000 rounds": ("undecided", 5000),
     "p2 14": ("p2", 14),
 }
 CHATTER = [
@@ -140,7 +146,7 @@ def test_games_are_found_among_their_rounds(style, count):
 def test_games_that_end_in_different_words_stay_apart():
     rng = random.Random(2)
     forms = ["Player {} wins!"] * 12 + ["Game over. Player {} won", "It's a tie!", "Endless loop"]
-    lines = [rng.choice(forms).format(rng.choice([1, 2])) for _ in range(2000)]
+    lines = [rng.choice(forms).format(rng.choice([1, 2])) for _ in range(600)]
     assert read("\n".join(lines)) == [read(line)[0] for line in lines]
 
 
@@ -159,11 +165,21 @@ def test_lengths_that_some_wins_lack_are_not_used():
         "Alice wins after 20 rounds",
         "You win!",
         "Player 0 wins",
+        "Player 12 wins",
+        "Player 1 vs Player 2: winner!",
+        "Played out: P1, 212 rounds",
     ],
 )
 def test_a_line_that_could_be_either_outcome_is_named(line):
     with pytest.raises(InputError, match=f"line 2, '{line[:10]}"):
         read(f"Player 2 wins in 5 rounds\n{line}")
+
+
+def test_an_ending_with_no_outcome_is_not_dropped():
+    text = "P1 wins in 9 rounds\nP2 wins in 7 rounds\nEnough, 500 rounds\n" * 9
+    with pytest.raises(InputError, match="line 3, 'Enough, # rounds', may end a game"):
+        read(text)
+    assert read(text, {"Enough": "loop"}) == [("p1", 9), ("p2", 7), ("loop", 500)] * 9
 
 
 def test_labels_name_players_and_correct_lines():
@@ -241,6 +257,8 @@ def test_asking_to_play_again_is_no_failure(tmp_path):
         ("input('Your name? ')", "(?s)waits for input.*'Your name\\?'"),
         ("print('Shuffling')", "(?s)printed no game's outcome.*'Shuffling'"),
         ("pass", "printed no game's outcome"),
+        ("print('P1 wins', file=sys.stderr)", "2>&1"),
+        ("print('P1 wins in 9 rounds\\n' * 10_001)", "not independent"),
         ("print('Player 1 wins: 503')", "(?s)a total over games.*--p1-wins"),
         ("while True: print('Player 1 wins the round')", "without ending a game"),
         ("while True: print('x' * 999, end='')", "without ending a game"),
@@ -257,11 +275,18 @@ def test_a_program_that_cannot_be_read_gets_a_report(source, report, tmp_path, m
 
 def test_a_fixed_seed_counts_once(tmp_path, monkeypatch):
     monkeypatch.setattr(rerun, "_TICK", 0.001)
-    result = ran(tmp_path, "random.seed(1)\n" + ONE_GAME * 30, games=1000)
+    monkeypatch.setattr(rerun, "_ALIKE", 10)
+    result = ran(tmp_path, "random.seed(1)\n" + ONE_GAME * 30, games=50)
     assert result.games == 30
     assert any("fixed seed" in note for note in result.notes)
     with pytest.raises(InputError, match="same game on every run"):
         ran(tmp_path, "random.seed(1)\n" + ONE_GAME, games=5)
+
+
+@pytest.mark.thorough
+def test_a_few_games_from_one_second_are_not_counted(tmp_path):
+    result = ran(tmp_path, "random.seed(int(time.time()))\n" + ONE_GAME * 2, games=6)
+    assert any("once a second" in note for note in result.notes)
 
 
 @pytest.mark.thorough

@@ -39,11 +39,11 @@ _IN_DOUBT = 32  # beside the bits of a label
 _NEAR = 8  # lines, within which two may tell of one game's end
 _NARRATION = 8  # lines, fewer than which tell of a round and not of a game
 _SURE = 2_000  # lines of one shape, after which its reading is not weighed again
-_SHOWN = 14
+_SAME = 10  # games, which chance does not make all alike
+_SHOWN = 8
 CORRECTING = (
-    'To correct a reading, add --label "TEXT=MEANING". TEXT is a player\'s name or a piece of a '
-    "line. MEANING is p1, p2, draw, loop, tie or undecided; or game (the line ends a game), rounds "
-    "(its number is the length) or ignore."
+    'To correct a reading, add --label "TEXT=MEANING", where TEXT is a name or a piece of a line.\n'
+    "MEANING is p1, p2, draw, loop, tie, undecided, game (it ends one), rounds (a length), ignore."
 )
 
 
@@ -77,24 +77,18 @@ class LogGames:
 
     def account(self) -> str:
         """Each shape of line, its count and its reading, with those that matter first."""
-        order = list(Kind)
-        shapes = sorted(
-            (shape for shape in self._log.shapes if shape.text and shape.count),
-            key=lambda s: (
-                not self._taken[s].startswith("a game"),
-                order.index(s.says.kind),
-                -s.count,
-            ),
-        )
-        most = max(_SHOWN, min(sum(s.is_event for s in shapes), 3 * _SHOWN))
-        rows = [("lines", "shape", "read as")]
-        rows += [(f"{s.count:,}", quote(s.text), self._taken[s]) for s in shapes[:most]]
-        if rest := shapes[most:]:
-            games = sum(self._taken[s].startswith("a game") for s in rest)
-            other = counted(len(rest), "other shape")
-            rows.append(
-                (f"{sum(s.count for s in rest):,}", other, "games too" if games else "no game")
-            )
+        order, counts = list(Kind), Counter[tuple[str, str]]()
+        for shape in sorted(self._log.shapes, key=lambda s: (order.index(s.says.kind), -s.count)):
+            if any(map(str.isalnum, shape.text)):
+                counts[quote(shape.text), self._taken[shape]] += shape.count
+        # After the games come the lines that are rare enough to be an ending that was missed.
+        keys = sorted(counts, key=lambda k: (not k[1].startswith("a game"), counts[k] > len(self)))
+        games = sum(taken.startswith("a game") for _, taken in keys)
+        most = min(games, 4 * _SHOWN) + _SHOWN
+        rows = [("lines", "shape", "read as"), *((f"{counts[k]:,}", *k) for k in keys[:most])]
+        if rest := keys[most:]:
+            lines, other = sum(counts[key] for key in rest), counted(len(rest), "other shape")
+            rows.append((f"{lines:,}", other, "games too" if games > most else "no game"))
         left, middle = (max(len(row[at]) for row in rows) for at in (0, 1))
         return "\n".join(f"  {n:>{left}}  {text:<{middle}}  {taken}" for n, text, taken in rows)
 
@@ -107,6 +101,14 @@ class LogGames:
     ) -> None:
         """Make the first `most` games the evidence. `source` opens the note on them."""
         self.check()
+        changes = np.count_nonzero(np.diff(self.labels) | np.diff(self.lengths))
+        long_wins = (self.labels & _WON > 0) & (self.lengths > 1)
+        if long_wins.sum() >= _SAME and changes < long_wins.sum() / 50:
+            raise InputError(
+                f"{len(self) - 1 - changes:,} of {len(self):,} games have the winner and length of "
+                "the one before, so they are not independent. Shuffle for each game, and set a "
+                "seed, if any, only before the first"
+            )
         names = ["outcome", *([self.unit] if self.unit else [])]
         columns = {"outcome": 0}
         if self.unit:
@@ -192,7 +194,8 @@ class LogGames:
                 found.add(label if who in says.winners else label ^ _WON)
                 found |= {label ^ _WON} if who in says.losers else set()
             elif who in says.winners or not says.winners:
-                return self._doubt(shape, f"names {quote(who)}, who could be either player")
+                flag = f'--label "{who}=p1" or "{who}=p2"'
+                return self._doubt(shape, f"names {quote(who)}, who could be either player: {flag}")
         if not says.winners and says.outcome:  # "P1 is out of cards: it is a draw"
             found = {LABELS[says.outcome]}
         if len(found) != 1 or says.hedged:
@@ -269,6 +272,11 @@ class LogGames:
             lengths = max(sides, key=lambda each: int((each[won] >= 0).sum()))
             best = max(best, int((lengths[won] >= 0).sum()))
             if (lengths[won] >= 0).all() and (lengths >= 0).any():
+                # A length left over is chatter if it comes once a run, or with every win.
+                spare, slack = len(others.line) - (lengths != own).sum(), self._log.runs + 1
+                if slack < spare < won.sum() - slack:
+                    rarest = min(map(shapes.__getitem__, set(others.shape)), key=lambda s: s.count)
+                    self._doubt(rarest, "may end a game, but gives no outcome")
                 return unit, lengths, f"Lengths are the {unit} that the lines state."
         counter = np.maximum.reduceat(ends.counted, starts)
         if (counter[won] >= 0).all() and (counter >= 0).any():

@@ -56,14 +56,15 @@ _CARD = re.compile(
 )
 
 _PLAYER = r"(?:player|p)[ _:-]{0,2}(?:\d|one|two|a|b)\b|(?:first|second) player"
-_WINS = r"wins?|won|beats?|defeats?|defeated|victorious|triumphs"
-_LOSES = r"loses?|lost|looses|forfeits"
+_WINS = r"wins?|won|beats?|defeats?|(?<!as )(?<!is )(?<!en )defeated|victorious|triumphs"
+_LOSES = r"loses?|lost|looses|forfeits|beaten|eliminated|loser|(?<=as |is |en )defeated"
 _SHORT = (
     r"(?:ran|runs?|run) out|out of cards|no (?:more )?cards|(?:not have|n't have|not) enough"
     r"|insufficient|too few|unable to|cannot|can't"
 )
-_HELPERS = r"(?:(?:has|have|had|is|are|was|does|do|did|not|never|finally|just|the|overall) )*"
+_HELPERS = r"(?:(?:has|have|had|is|are|was|been|does|do|did|not|never|finally|just|the|overall) )*"
 _TITLE = r"winner|victor|champion|victory"
+_TAKES = r"has all|takes the (?:game|match)|takes all(?= the cards after)"
 _UNIT = r"round|turn|battle|hand|move|play|trick|step|flip|comparison|iteration|draw(?=s)"
 _PART = r"round|turn|battle|hand|trick|war|pot|tie|tiebreak(?:er)?|duel|skirmish|point|flip|pile"
 _GAP = r"[\s:=\"'(]*"
@@ -92,8 +93,10 @@ _TOTAL = re.compile(
     rf"|games? (?:won|tied|drawn)\b.*: ?#|(?:ties|draws|loops|games)\W* #)(?!\w)"
     rf"|\b(?:wins|won|victories)\s*[:=]?\s*#(?! ?(?:{_UNIT}|cards))"
 )
-_RECORD = re.compile(  # a total, though it names a winner and a length
-    rf"^\W*(?:the )?(?:longest|shortest|average|mean)\b|\bwon # (?:{_UNIT})s\b"
+_PLAYERS_TOTAL = re.compile(  # stricter, as a game's result may come with a score or a share
+    r"^\W*(?:the )?(?:longest|shortest|average|mean|total)\b|%(?! of (?:the )?cards)"
+    r"|\b(?:rate|ratio|percent\w*|so far|# (?:games|times)|win count|wins? (?:the )?most games)\b"
+    rf"|\bwon # (?:{_UNIT})s\b|\b(?:wins|won)\s*[:=]?\s*#(?! ?(?:{_UNIT}|cards|-#))"
 )
 _LIMIT = re.compile(r"\b(?:max\w*|min|minimum|limit\w*|cap|up to|every|per)\b")
 _INSTRUCTION = re.compile(
@@ -101,11 +104,13 @@ _INSTRUCTION = re.compile(
     r"|(?:player|one) with|first to|high(?:er|est) card wins|in case|event of)\b"
 )
 _NO_WINNER = {
-    "loop": r"infinite|endless|loop(?:s|ed|ing)?|cycle|never.?end\w*|forever|repeated state",
+    "loop": r"infinite|endless|loop(?:s|ed|ing)?|cycle|never.?end\w*|forever"
+    r"|repeated (?:state|position)",
     "tie": r"tied?|stalemate|no ?(?:winner|one wins|body wins)|neither|winner\W+(?:none|null)",
     "draw": r"drawn?(?! (?:a |the |#|<|card|pile|deck|from|your|their|again|an?other|next))",
     "undecided": r"undecided|unfinished|time(?:d )?.?out|too (?:long|many)|g[ai]ve up|giving up"
     r"|cut.?off|capped|aborted|did not (?:finish|end)"
+    rf"|(?:stopped|abandoned|halted|terminated|exceeded)(?=.*# (?:{_UNIT}))"
     r"|(?:reached|exceeded|hit).*(?:max|limit|cap)\w*|(?:max|limit|cap).*(?:reached|exceeded|hit)",
 }
 _NOBODY = (
@@ -168,13 +173,15 @@ class Reader:
 
     def _parts(self, text: str) -> Sentence:
         """Who won or lost, and which numbers count rounds, whatever kind of line this is."""
-        name = rf"\b({self._known}|[^\W\d]\w*(?: [#\d])?|\d)"
+        name = rf"\b({self._known}|[^\W\d]\w*(?: #| \d+)?|\d)"
         before = rf"{name}(?: \([^)]*\))?:? {_HELPERS}"
         after = rf"(?:(?:{_TITLE}|won)(?: of (?:the|this) game)?(?: (?:is|was|by|to|for|goes))*)"
         winners = re.findall(rf"{before}(?:{_WINS})\b(?! by (?:{self._known}))", text)
         winners += re.findall(rf"{name} (?:is|are|was) {_HELPERS}(?:\w+ )?(?:{_TITLE})\b", text)
-        winners += re.findall(rf"\b({self._known}) (?:{_TITLE}|has all)\b(?!\W*\w+ ?\d)", text)
-        winners += re.findall(rf"\b(?:{after}|result|outcome|win for)\W+({self._known})", text)
+        winners += re.findall(rf"\b({self._known}) (?:{_TITLE}|{_TAKES})\b(?!\W*\w+ ?\d)", text)
+        winners += re.findall(
+            rf"\b(?:{after}|result|outcome|win for|game(?: #)? goes to)\W+({self._known})", text
+        )
         titled = rf"\b(?:(?:{_TITLE})(?: of the game)?(?: is| was|\W?\s*[:=])|won by)\W*{name}"
         winners = winners or re.findall(titled, text)
         losers = re.findall(rf"{before}(?:{_LOSES})\b", text)
@@ -225,26 +232,31 @@ class Reader:
 def _kind(text: str, found: Sentence) -> Kind:
     cards, in_game = text.count("<card"), found.counter is not None
     named = found.winners or found.losers
-    sums_up = _RECORD if found.winners and found.length is not None else _TOTAL
+    sums_up = _PLAYERS_TOTAL if found.winners else _TOTAL
     if sums_up.search(text.replace("<card#>", "")):
         return Kind.TOTAL if named or found.outcome or found.unit else Kind.OTHER
-    if _INSTRUCTION.search(text) or (text.endswith("?") and found.length is None and not named):
+    asks = text.endswith("?") and found.length is None and not named
+    if asks or (_INSTRUCTION.search(text) and not re.match(rf"\W*(?:{_PLAYER}) wins", text)):
         return Kind.OTHER
     if named or found.outcome:
-        ends = _GAME_ENDS.search(re.sub(r"^\W*game #\W*(?=round #)", "", text))
+        over = _GAME_ENDS.search(re.sub(r"^\W*game #\W*(?=round #)", "", text))
         lasted = found.length is not None and found.length != found.counter
         whole_game = (lasted and re.search(r"\b(?:after|in) #", text)) or (
-            ends and re.search(r"the (?:game|match)|game ?over", ends[0])
+            over and re.search(r"the (?:game|match)|game ?over", over[0])
         )
         if _ONE_ROUND.search(text) and not whole_game:
             return Kind.ROUND
-        if ends or lasted:
+        if over or lasted:
             return Kind.FINAL
         if found.outcome in ("tie", "draw") and not named and re.search(r"\bwar\b", text):
             return Kind.FINAL if re.search(_SHORT, text) else Kind.PLAY
         if cards or (in_game and found.length is None and not found.losers):
             return Kind.ROUND if found.winners else Kind.PLAY
         return Kind.RESULT
+    ends = found.length is not None or re.search(rf"\b(?:{_TITLE}|loser)\b", text)
+    if ends and re.search(rf"\b(?:{_PLAYER})", text) and not re.search("card|# wars", text):
+        # It is not clear whose result this is, so the line will be named if it ends a game.
+        return Kind.ROUND if _ONE_ROUND.search(text) else Kind.RESULT
     if found.length is not None and not cards and not _LIMIT.search(text):
         return Kind.LENGTH
     if in_game and not _LIMIT.search(text):

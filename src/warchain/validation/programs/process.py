@@ -38,6 +38,7 @@ def started(command: str | Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
             stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONUNBUFFERED": "1", mark: "1"},
             start_new_session=True,
+            pipesize=1 << 20,  # once a pipe has filled, Node.js prints no more until it is idle
         )
     except (OSError, ValueError) as error:
         cause = str(getattr(error, "strerror", error)).lower()

@@ -1,16 +1,13 @@
 """Running an unchanged program, again and again, until it has printed games enough."""
 
 import codecs
-import math
 import queue
 import re
 import tempfile
 import threading
 import time
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise
 from pathlib import Path
 from typing import IO, Any
 
@@ -39,16 +36,18 @@ from warchain.validation.programs.process import (
 )
 
 _BLOCK = 1 << 16
-_ALIKE = 40  # results in a row, in runs that are all the same, are taken as no coincidence
+_ALIKE = 40  # games, in runs that repeat the one before, are taken as no coincidence
 _TICK = 1.05  # seconds, after which a seed taken from the clock has changed
 _READ_PAST_END = re.compile(r"EOFError|NoSuchElementException|EOF when|end of file", re.IGNORECASE)
 _TYPING = (
-    "It is given no input. If it waits for a key, take that out, or have a shell press it: "
-    """--run "sh -c 'yes \\"\\" | PROGRAM'\""""
+    "It is given no input. If it asks for some, have a shell type it: "
+    """--run "sh -c 'yes ANSWER | PROGRAM'\""""
 )
+_JOINING = """To have its standard error read too, use --run "sh -c 'PROGRAM 2>&1'\""""
 _ENDLESS = (
-    "Under a fixed pick-up many games never end. If it prints the number of each round, add "
-    "--cap N to have such games stopped; if not, have it give up after N rounds, and add the same"
+    "If it is just slow, raise --timeout.\n"
+    "Under a fixed pick-up many games never end. Add --cap N: a program that prints the number of "
+    "each round is stopped there, and any other must give up after N rounds itself"
 )
 
 
@@ -140,25 +139,24 @@ class _Runs:
         self._cap = counting.cap if self._capped in LABELS else None
         self.log, self.note = Log(given.get("labels")), ""
         self._pause, self._is_timed, self._began = pause, "games" not in given, time.monotonic()
-        self._digests: list[int] = []  # of what each run printed
+        self._before = (0, 0)  # the last run's digest, and the second in which it began
+        self._all_alike = True
+        self._repeats = self._changes = 0  # among runs begun in the same second as the one before
         self._games = self._results = 0  # when they were last counted
         self._next_count = 0.0
-        self._last_game = (
-            self._began,
-            0,
-        )  # when the count last rose, and the characters read by then
-        self._characters, self._last_line, self.first_output = 0, "", bytearray()
+        self._last_game = self._began, 0  # when the count last rose, and the bytes read by then
+        self._bytes, self._last_line, self.first_output = 0, "", bytearray()
 
     def until_enough(self, task: Task) -> LogGames:
         while True:
             self.once(task)
-            all_alike = len(set(self._digests[-_ALIKE:])) == 1 < len(self._digests) <= _ALIKE
-            if all_alike and self.log.results >= (_ALIKE // 5 if self._pause else _ALIKE):
-                raise _Repeats
-            enough = self._is_enough()
-            if (enough or self.log.runs % 20 == 0) and not self._pause and self._come_in_streaks():
-                raise _Repeats
-            if enough and not all_alike:
+            runs = self.log.runs
+            # Two fair runs differ at least half the time, even if they print only the winner.
+            repeats = runs - 1 if self._all_alike else self._repeats
+            if repeats > 3 * self._changes:
+                if repeats * self._games >= runs * (_ALIKE // 5 if self._pause else _ALIKE):
+                    raise _Repeats
+            elif self._is_enough():
                 return LogGames(self.log)
             time.sleep(self._pause)
 
@@ -166,9 +164,9 @@ class _Runs:
         """Run it until it ends, or has printed games enough."""
         log, errors = self.log, bytearray()
         first_event, first_line, results = log.event_count, log.lines, log.results
-        blocks: queue.Queue[bytes] = queue.Queue(16)
-        stop = threading.Event()
-        self._last_game, self._last_line = (time.monotonic(), self._characters), ""
+        blocks: queue.Queue[bytes] = queue.Queue(256)
+        stop, second = threading.Event(), int(time.time())
+        self._last_game, self._last_line = (time.monotonic(), self._bytes), ""
         with started(self._command) as process:
             assert process.stdin is not None
             process.stdin.close()
@@ -179,7 +177,7 @@ class _Runs:
                 while block := next_output(blocks, process, self._timeout):
                     *lines, rest = (rest + decode(block)).replace("\r", "\n").split("\n")
                     rest = rest[-_BLOCK:]
-                    self._characters += len(block)
+                    self._bytes += len(block)
                     if not log.runs and len(self.first_output) <= limits.RUN_GAME_BYTES:
                         self.first_output += block
                     self._last_line = next(filter(str.strip, [rest, *lines[::-1]]), self._last_line)
@@ -195,10 +193,8 @@ class _Runs:
             finally:
                 stop.set()
             if block is None:
-                advice = f"If it is just slow, raise --timeout. {_ENDLESS}"
-                raise self._failure(
-                    f"was stopped, having been silent for {self._timeout:g} s", advice
-                )
+                silent = f"was stopped, having been silent for {self._timeout:g} s"
+                raise self._failure(silent, _ENDLESS)
             if not block:
                 log.add([rest] if rest else [])
                 how = ending(process)
@@ -207,12 +203,13 @@ class _Runs:
         log.end_run()
         events = log.events(first_event)
         printed = (events.shape, events.length, events.counted)
-        self._digests.append(hash((*(c.tobytes() for c in printed), log.lines - first_line)))
+        self._compare(hash((*(c.tobytes() for c in printed), log.lines - first_line)), second)
         self._count(task, now=log.runs == 1)
         if log.results == results or (log.runs == 1 and not self._games):
             totals = any(shape.says.kind is Kind.TOTAL for shape in log.shapes)
             advice = "If it prints only totals, type them: --games N --p1-wins X --mean-rounds X"
-            failure = self._failure("printed no game's outcome", advice if totals else _TYPING)
+            advice = advice if totals else _JOINING if errors else _TYPING
+            failure = self._failure("printed no game's outcome", advice)
             raise _NoOutcome(str(failure)) if log.runs == 1 else failure
 
     def _count(self, task: Task, now: bool = False) -> None:
@@ -225,7 +222,7 @@ class _Runs:
         if self.log.runs or len(games) > 1_000:  # by when both players have been named
             games.check()
         if len(games) > self._games:
-            self._last_game = began, self._characters
+            self._last_game = began, self._bytes
         self._games, self._results = len(games), self.log.results
         task(max(min(self._games, self.wanted) - int(task.done), 0))
         self._next_count = began + 10 * (time.monotonic() - began)
@@ -240,27 +237,28 @@ class _Runs:
             self.wanted = min(self.wanted, self._games - 1)
         return self._games >= least + spare
 
-    def _come_in_streaks(self) -> bool:
-        """Whether runs repeat the one before far more often than any other: by six deviations."""
-        runs = len(self._digests)
-        repeats = sum(one == other for one, other in pairwise(self._digests))
-        expected = sum(n * (n - 1) for n in Counter(self._digests).values()) / runs
-        return repeats > expected + 3 * math.sqrt(runs)
+    def _compare(self, digest: int, second: int) -> None:
+        same = digest == self._before[0]
+        self._all_alike &= same or self.log.runs == 1
+        if second == self._before[1]:
+            self._repeats += same
+            self._changes += not same
+        self._before = digest, second
 
     def _check_not_endless(self, task: Task) -> None:
         def is_overdue() -> bool:
-            since, characters = self._last_game
-            flooded = self._characters - characters > limits.RUN_GAME_BYTES
+            since, read = self._last_game
+            flooded = self._bytes - read > limits.RUN_GAME_BYTES
             return flooded or time.monotonic() - since > self._timeout
 
         if is_overdue():
             self._count(task, now=True)
         if is_overdue():
-            since, characters = self._last_game
+            since, read = self._last_game
             raise self._failure(
-                f"was stopped, having printed {self._characters - characters:,} bytes in "
+                f"was stopped, having printed {self._bytes - read:,} bytes in "
                 f"{time.monotonic() - since:.0f} s without ending a game",
-                f"{_ENDLESS}. {_TYPING}",
+                _ENDLESS if self.log.rises else f"{_ENDLESS}.\n{_TYPING}",
             )
 
     def _check_ending(self, how: str, code: int | None, errors: bytearray, played: bool) -> None:
