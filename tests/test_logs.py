@@ -81,6 +81,7 @@ CHATTER = [
     "Player 1 wins 2 cards",
     "Player 2 wins with King of Hearts",
     "K\u2660 vs 4\u2665: Player 1 wins",
+    "Player 1 Wins Rnd 4: Six-of-Hearts loses to Ace-of-Clubs",
     "Player 1 draws 5 of Clubs",
     "Players draw their cards",
     "It's a tie! WAR!",
@@ -123,6 +124,7 @@ STYLES = {
     "cards": ("P1 plays 5 of Clubs\nP{r} takes both", "It's a tie!", "Winner: Player {w}", False),
     "length after": ("", "", "Player {w} wins!\nThe game took {n} rounds", True),
     "length before": ("", "", "Total rounds: {n}\n\nPlayer {w} wins!", True),
+    "length in words": ("", "", "Number of rounds that it took: {n}\nP{w} wins", True),
     "told twice": ("", "", "Player {l} has no cards left\nPlayer {w} wins in {n} turns", True),
     "told thrice": ("", "", "P{l} loses\nP{w} wins!\nWinner: P{w}\nRounds played: {n}", True),
 }

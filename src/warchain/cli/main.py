@@ -40,7 +40,7 @@ QUICKER = {
     "simulate": ["fewer --games"],
     "loops": ["a lower --limit", "fewer --games"],
     "explain": ["fewer --games", "a lower --max-rounds"],
-    "validate": ["fewer --reference-games", "with --run, fewer --games"],
+    "validate": ["fewer --reference-games", "fewer --games for --run"],
     "diagnose": ["fewer --departures"],
     "tournament": ["fewer --games", "a smaller --deck"],
     "reply": ["fewer --games", "a lower --confirm"],

@@ -51,8 +51,9 @@ _COLOUR = re.compile(r"\x1b\[[\d;?]*[a-zA-Z]|\ufeff|#(?=\d)")
 _RANK = "#|ace|king|queen|jack|ten|nine|eight|seven|six|five|four|three|two|deuce|[akqjt]"
 _SUIT = "(?:spade|heart|diamond|club)s?"
 _CARD = re.compile(
-    rf"(?i:(?<!\w)(?:{_RANK})(?: of |[ _,-]*)(?:{_SUIT}\b|[\u2660-\u2667]\ufe0f?)"
-    rf"|(?:[\u2660-\u2667]\ufe0f?|\b{_SUIT}) ?(?:{_RANK})(?!\w))|(?<!\w)[#AKQJT][SHDC]\b"
+    rf"(?i:(?<!\w)(?:{_RANK})(?:[ _-]of[ _-]|[ _,-]*)(?:{_SUIT}\b|[\u2660-\u2667]\ufe0f?)"
+    rf"|(?:[\u2660-\u2667]\ufe0f?|\b{_SUIT}) ?(?:{_RANK})(?!\w)"
+    rf"|\('[shdc]', '(?:{_RANK})'\)|\('(?:{_RANK})', '[shdc]'\))|(?<!\w)[#AKQJT][SHDC]\b"
 )
 
 _PLAYER = r"(?:player|p)[ _:-]{0,2}(?:\d|one|two|a|b)\b|(?:first|second) player"
@@ -72,6 +73,7 @@ _LENGTHS = (
     rf"(?P<n>#) ?(?:total |game )?(?P<unit>{_UNIT})(?:s|\(s\))?\b(?! ?[:=] ?#)",
     rf"\b(?:(?P<unit>{_UNIT})(?:s|s? ?count(?:er)?)|(?:game )?length)"
     rf"(?: (?:played|taken|in (?:the|this) game|was|is|were|total|to win))*{_GAP}(?P<n>#)",
+    rf"\b(?:total|number of) (?P<unit>{_UNIT})s(?: (?!won|lost|tied)\w+){{1,4}} ?[:=] ?(?P<n>#)",
     rf"\b(?:in|on|at|after) (?:the )?(?P<unit>{_UNIT}) (?:number )?(?P<n>#)",
 )
 _COUNTER = re.compile(rf"\b(?P<unit>{_UNIT})(?: number| no\.?| num)?{_GAP}(?P<n>#)(?! ?cards)")
@@ -266,7 +268,8 @@ def _kind(text: str, found: Sentence) -> Kind:
 
 
 def _words(text: str) -> str:
-    return " ".join(text.lower().replace("\u2019", "'").replace("_", " ").split())
+    words = text.lower().replace("\u2019", "'").replace("_", " ").split()
+    return " ".join("round" if word == "rnd" else word for word in words)
 
 
 def _holds(text: str, piece: str) -> bool:
