@@ -1,5 +1,6 @@
 """What all pictures share: colours, axes, and rendering."""
 
+import io
 from collections.abc import Mapping
 from typing import IO, Any
 
@@ -20,9 +21,18 @@ COLOURS = {
 }
 
 
+class _NotebookFigure(Figure):
+    """A notebook shows a plain `Figure` only once pyplot has drawn something."""
+
+    def _repr_png_(self) -> bytes:
+        png = io.BytesIO()
+        self.savefig(png, format="png")
+        return png.getvalue()
+
+
 def new_figure(width: float, height: float, title: str = "") -> Figure:
     """A figure of so many inches. It needs no screen, and leaves pyplot's state alone."""
-    figure = Figure(figsize=(width, height), layout="constrained")
+    figure = _NotebookFigure(figsize=(width, height), layout="constrained")
     if title:
         figure.suptitle(title, fontsize="medium", parse_math=False, wrap=True)
     return figure
