@@ -6,7 +6,6 @@ from functools import cache
 from itertools import combinations_with_replacement, permutations
 from math import factorial
 
-import numba
 import numpy as np
 import pytest
 from drawn import examples
@@ -106,16 +105,13 @@ def test_float_edges_equal_the_fractions(three):
     assert edges == pytest.approx([points.score(ours, o).edge.value for o in others], abs=1e-6)
 
 
-moments = numba.njit(lambda groups, below, cards: _moments(groups, below, cards))
-
-
 @given(decks(12, 6))
 def test_moments_equal_those_of_the_distribution(pair):
     result = points.score(*pair)
     mean = result.mean_margin.exact
     central = [sum((m - mean) ** k * q.exact for m, q in result.margins.items()) for k in (2, 3)]
     groups, below = np.array(sorted(Counter(pair[0]).items())), np.searchsorted(pair[1], range(8))
-    assert moments(groups, below, len(pair[0])) == pytest.approx([mean, *central], abs=1e-9)
+    assert _moments(groups, below, len(pair[0])) == pytest.approx([mean, *central], abs=1e-9)
 
 
 @pytest.mark.parametrize("objective", ["score", "win"])
