@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from warchain.playing.result import Names, PlayResult, opening, verdict
-from warchain.result import counted
+from warchain.result import counted, ranks_named
 from warchain.support.report import Heading, Prose, Report, Table
 
 _ROWS = 12
@@ -143,11 +143,33 @@ class DealExplanation(PlayResult):
 
     def _report(self) -> Report:
         details = self._course(self.course) if self.course else lock_report(self)
-        return [opening(self), verdict(self), *details]
+        return [Prose(f"{self._answer()} {self._cause()}"), opening(self), *details]
+
+    def _answer(self) -> str:
+        if not self.period:
+            return " ".join(verdict(self).splitlines())
+        start = f"After round {self.entry:,} it goes" if self.entry else "From the deal on it goes"
+        return (
+            f"This game never ends. {start} round in a loop: every "
+            f"{counted(self.period, 'round')}, the cards are in the same order again."
+        )
+
+    def _cause(self) -> str:
+        if self.course:
+            return self.course.last_round
+        assert self.pattern
+        return (
+            f"The cause is a pattern of {counted(len(self.pattern), 'round')}, in which "
+            f"{_who_wins(self.pattern)}. It leaves both players with as many cards as before, and "
+            "it only ever brings together cards that give the same results again."
+        )
 
     def _course(self, course: Course) -> Report:
         rows = [
-            ["top-rank cards dealt", *map(str, course.top_cards)],
+            [
+                f"{ranks_named(self.deck, self.rules, 'top rank')} dealt",
+                *map(str, course.top_cards),
+            ],
             ["rounds won", *(f"{count:,}" for count in course.rounds_won)],
             [
                 "cards won" if self.rules.one_pass else "most cards held",
@@ -156,11 +178,12 @@ class DealExplanation(PlayResult):
         ]
         wars = "There was no war."
         if course.wars:
-            longest = counted(course.deepest_war, "tie")
-            wars = f"{counted(course.wars, 'round')} had a war, and the longest had {longest}."
+            wars = f"{counted(course.wars, 'round')} had a war."
+            if course.deepest_war > 1:
+                wars += f" In one round, equal cards came up {course.deepest_war} times running."
         text = [wars]
-        if course.longest_alternation > 1:
-            text.append(f"The longest run of wins in turn was {course.longest_alternation:,}.")
+        if (run := course.longest_alternation) > 1:
+            text.append(f"The players won in turn for up to {run:,} rounds at a stretch.")
         if self.outcome in ("p1", "p2"):
             loser = "P2" if self.outcome == "p1" else "P1"
             if course.last_level is None:
@@ -170,60 +193,68 @@ class DealExplanation(PlayResult):
                 had = "had won" if self.rules.one_pass else "had"
                 text.append(f"{loser} last {had} at least as many cards as the winner {when}.")
         table = Table(["", "P1", "P2"], rows, "<>>")
-        return [Heading("How it went"), table, Prose(" ".join([*text, course.last_round]))]
+        return [Heading("How it went"), table, Prose(" ".join(text))]
 
 
 def lock_report(loop: DealExplanation) -> Report:
-    """The proof in words. The *lock* is the pattern that the game can never leave."""
+    """The proof, in words, that a game can never leave its pattern."""
     assert loop.pattern and loop.orbits and loop.fixed_comparisons and loop.certificate  # noqa: PT018
     when = f"after round {loop.entry:,}" if loop.entry else "at the deal"
     repeats = sorted({orbit.repeats for orbit in loop.orbits})
     turn = (loop.period or 0) // len(loop.pattern)
     cards = sum(len(orbit.places) for orbit in loop.orbits)
-    rows = [
-        [str(len(o.places)), str(o.repeats), _some(o.places), _some(o.cards)] for o in loop.orbits
-    ]
+    rows = [[_some(orbit.places), _some(orbit.cards), str(orbit.repeats)] for orbit in loop.orbits]
+    common = ""
+    if len(repeats) > 1:
+        common = (
+            f", the least common multiple of {', '.join(map(str, repeats[:-1]))} and {repeats[-1]}"
+        )
     return [
-        Heading("The lock"),
-        f"It sets in {when}, with the hands\n{loop.certificate['state']}",
+        Heading("The pattern"),
+        f"It begins {when}, with these hands, P1's first and each from the top down:\n"
+        f"{loop.certificate['state']}",
         *_pattern(loop.pattern),
         Heading("How the cards move"),
         Prose(
-            f"Number the {cards} places from 0, P1's top card first. Those rounds leave both "
-            "players as many cards as before, so they permute the places, in "
-            f"{counted(len(loop.orbits), 'orbit')}. Each repeat moves a card one step left along "
-            "its orbit, and from the left end to the right."
+            f"Number the {cards} places for cards from 0, starting at P1's top card. Every "
+            "repeat of the pattern moves the cards between these places in the same way. So each "
+            "card goes round a fixed ring of places, called its orbit. The table has a row for "
+            "each orbit. A repeat moves each card one place left in its row, and the leftmost card "
+            "to the right end."
         ),
-        *_shortened(["length", "ranks recur after", "places", "cards"], rows, ">><<", "orbits"),
-        Heading("Why no comparison can change"),
+        *_shortened(["places", "cards", "repeats to come round"], rows, "<<>", "orbits"),
+        Heading("Why the pattern never breaks"),
         *_comparisons(loop.fixed_comparisons),
-        Heading("The period"),
+        Heading("How long the loop is"),
         Prose(
-            "The state recurs when every orbit's ranks do, which takes "
-            + (f"lcm({', '.join(map(str, repeats))}) = " if len(repeats) > 1 else "")
-            + f"{counted(turn, 'repeat')} of the pattern. So the period is "
-            f"{len(loop.pattern):,} x {turn:,} = {counted(loop.period or 0, 'round')}."
+            f"All the orbits come round together after {counted(turn, 'repeat')} of the "
+            f"pattern{common}. So the loop's length, called its period, is {len(loop.pattern):,} x "
+            f"{turn:,} = {counted(loop.period or 0, 'round')}. Every deal that falls into this "
+            f"same loop is listed under the name {loop.cycle}."
         ),
     ]
 
 
-def _pattern(pattern: Sequence[PatternRound]) -> Report:
+def _who_wins(pattern: Sequence[PatternRound]) -> str:
     wins = Counter(played.winner for played in pattern)
     wars = sum(played.war_stages > 0 for played in pattern)
+    who = f"P1 wins {wins['p1']:,} and P2 wins {wins['p2']:,}"
+    if not wins["none"] and all(r.winner != pattern[n - 1].winner for n, r in enumerate(pattern)):
+        who = "the players win in turn"
+    return f"{who}, with {counted(wars, 'war') if wars else 'no war'}"
+
+
+def _pattern(pattern: Sequence[PatternRound]) -> Report:
     held = [played.p1_cards for played in pattern]
-    in_turn = all(played.winner != pattern[n - 1].winner for n, played in enumerate(pattern))
-    who = f"P1 wins {wins['p1']:,} of them and P2 {wins['p2']:,}"
-    if in_turn and not wins["none"]:
-        who = "The players win in turn"
     marks = [_MARKS[played.winner] + "w" * played.war_stages for played in pattern]
-    key = ", with a w for each war stage" if wars else ""
-    key += ", with = for a round that nobody wins" if wins["none"] else ""
+    key = "Here is who wins each round, with 1 for P1 and 2 for P2."
+    if any(played.war_stages for played in pattern):
+        key += " A w marks each time that equal cards start or prolong a war."
+    if any(played.winner == "none" for played in pattern):
+        key += " An = marks a round that nobody wins."
+    span = f"{min(held)} to {max(held)} cards" if len(set(held)) > 1 else counted(held[0], "card")
     return [
-        Prose(
-            f"From then on a pattern of {counted(len(pattern), 'round')} repeats for ever. {who}, "
-            f"with {counted(wars, 'war') if wars else 'no war'}, and P1 holds from {min(held)} to "
-            f"{max(held)} cards. The winners{key}:"
-        ),
+        Prose(f"During the pattern P1 holds {span}. {key}"),
         Prose(_some(marks, _PATTERN_SHOWN)),
     ]
 
@@ -241,13 +272,13 @@ def _comparisons(comparisons: Sequence[FixedComparison]) -> Report:
     meetings = sum(len(each.meetings) for each in comparisons)
     return [
         Prose(
-            f"The pattern depends on {counted(len(comparisons), 'comparison')} between places. "
-            f"The orbits fix which cards will ever meet there: {counted(meetings, 'pair')} of "
-            "ranks in all. Every pair gives the same result as the first, so each repeat forces "
-            "the next."
+            f"The pattern makes {counted(len(comparisons), 'comparison')}, each between two "
+            "places. The orbits tell us which cards will ever come to those places together, and "
+            f"the table lists them: {counted(meetings, 'pair')} in all. Every pair in a row gives "
+            "the same result, so each repeat of the pattern forces the next."
         ),
         *_shortened(
-            ["round", "places", "all the pairs, closest first"], rows, "><<", "comparisons"
+            ["round", "places", "cards that meet there, closest first"], rows, "><<", "comparisons"
         ),
     ]
 

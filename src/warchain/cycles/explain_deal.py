@@ -1,4 +1,4 @@
-"""Explaining one deal: the pattern that locks it, or the course of its game."""
+"""Explaining one deal: the pattern that it repeats, or the course of its game."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -33,11 +33,11 @@ from warchain.result import counted
 def explain_game(game: PlayResult) -> DealExplanation:
     setup = set_up(None, game.rules, game.deal)
     entry, period = game.entry or 0, game.period or 0
-    locked = period and not game.rules.random
-    length = entry if locked else game.rounds or entry + period
+    patterned = period and not game.rules.random
+    length = entry if patterned else game.rounds or entry + period
     if length > limits.EXPLAINED_ROUNDS:
         raise _too_long(f"this game needs {length:,}")
-    if not locked:
+    if not patterned:
         return DealExplanation(**vars(game), course=_course(setup, game, length))
 
     PATTERN_PROOF.require(game.rules)
@@ -140,7 +140,7 @@ def _last_round(last: Round, variant: Variant, game: PlayResult) -> str:
         return "The game ended when a hand had no card left to play."
     p1, p2 = _held(last.after)
     if game.outcome == "loop":
-        return "Nothing random happens between the two equal states, so they recur for ever."
+        return "Nothing random happens in those rounds, so they repeat for ever."
     if last.outcome is None and variant.rules.one_pass:
         return "Play stopped before the pass was over."
     if last.outcome is None:
