@@ -109,6 +109,9 @@ def ods(rows):
         "winner,rounds,count\np1,12,1\np2,1040,1\ndraw,9,0\nloop,,1\np1,7,1\nTotal,,4\n",
         json.dumps({"columns": ROWS[0], "index": [0, 1, 2, 3], "data": ROWS[1:]}),
         json.dumps(dict(enumerate(RECORDS))),
+        json.dumps(dict(zip("abcd", RECORDS, strict=True))),
+        json.dumps({"seed": 1} | {key: [each[key] for each in RECORDS] for key in RECORDS[0]}),
+        "winner,rounds,wins\np1,12,1\np2,1040,1\nDraws,9,0\nloop,,1\np1,7,1\n",
         json.dumps({"schema": {"fields": [{"name": "winner"}]}, "data": RECORDS}),
         json.dumps(ROWS).replace("null", "NaN"),
         "[\n" + "".join(json.dumps(record) + ",\n" for record in RECORDS) + "]\n",
@@ -146,6 +149,7 @@ def test_games_read_alike_however_saved(content, saved):
         "|Games|P1|P2|Tie %|Avg rounds|\n|-|-|-|-|-|\n|34,650|15,305|16,021|9.6|1,234.5|\n",
         '{"n_games": 34650, "counts": {"p1": 15305, "p2": 16021}, "tie_rate": 0.096,'
         ' "mean_rounds": 1234.5}',
+        "statistic,value\ngames,34650\nP1 wins,15305\nP2 wins,16021\nties,9.6%\nmean rounds,1234.5",
     ],
 )
 def test_totals_read_alike_however_saved(content, saved):
@@ -244,6 +248,27 @@ def test_only_true_sums_and_comments_are_left_out(saved):
     assert [c[1][0] for _, c, _ in read(saved(text + "mean,100,66,9\n"))] == [40, 90, 66, 156]
 
 
+@pytest.mark.parametrize(
+    ("content", "same"),
+    [
+        ("12\n7\n", "length\n12\n7\n"),
+        ("min_turns,max_turns,games\n0,9,5\n10,19,6", "turns,count\n0-9,5\n10-19,6"),
+        ("games,mean,min,max\n9,44,3,70", "games,mean length,shortest,longest\n9,44,3,70"),
+        (
+            ",seed,rounds\ncount,9.0,9.0\nmean,5,44.2\nstd,2,30\nmin,1,3.0\n25%,3,19.0\nmax,9,70.0",
+            "games,mean rounds,shortest,p25,longest\n9,44.2,3,19.0,70",
+        ),
+        ("Kings in hand,games,wins\n0,55,27", "rank,count,games,wins\nK,0,55,27"),
+    ],
+)
+def test_figures_under_other_names(content, same, saved):
+    def figures(text):
+        with gathered(saved(text), "standard", {}, 0, in_search=False) as evidence:
+            return [(run.games, run.rates, run.lengths) for run in evidence.runs]
+
+    assert figures(content) == figures(same)
+
+
 def test_numbered_columns(saved):
     columns, labels = {"1": "outcome", "2": "length"}, {"0": "p1", "1": "p2"}
     ((games, _, lengths),) = read(saved("0,1,2\n1,0,12\n1,1,2\n"), columns=columns, labels=labels)
@@ -255,6 +280,8 @@ def test_numbered_columns(saved):
     [
         '{"deck": "3x4", "pickup": "winner", "results": [{"games": 2, "p1": 1}]}',
         '{"games": [{"winner": "p1"}], "config": {"deck": "3x4", "pickup": "winner"}}',
+        '{"meta": {"deck": "3x4", "rules": {"pickup": "winner"}}, "games": [{"winner": "p1"}]}',
+        '{"deck": "3x4", "pickup": "winner", "summary": {"games": 2, "p1": 1}}',
         "deck,pickup,outcome\n3x4,winner,p1\n3x4,winner,p2\n",
     ],
 )

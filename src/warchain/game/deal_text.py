@@ -21,6 +21,14 @@ _PLAYER = r"(?:player[ _]?|p|hand[ _]?)"
 _BARE_NAME = re.compile(rf"(?im)^[ \t]*({_PLAYER}(?:[12]|[ab]|one|two))\b(?![^\n]*[:=])")
 _SECOND = re.compile(rf"(?i)(?:{_PLAYER}|deck[ _]?|^\W*)(?:2|b|two)(?![a-z\d])")
 _FIRST = re.compile(rf"(?i)(?:{_PLAYER}|deck[ _]?|^\W*)(?:1|a|one)(?![a-z\d])")
+# Any other name with no colon. It cannot be a card in words, or cards without spaces.
+_OTHER_NAME = re.compile(
+    r"(?im)^[ \t]*(?!(?:ace|king|queen|jack|joker|two|three|four|five|six|seven|eight|nine|ten"
+    r"|[TJQKACDHS]+)s?\b)([^\W\d_]{3,})\b"
+)
+_COLUMNS = re.compile(rf"(?i)\s*{_PLAYER}(?:1|a|one)[,;\t ]+{_PLAYER}(?:2|b|two)[ \t]*\n")
+_VERSUS = re.compile(r"(?i)\s(?:vs\.?|versus)\s")
+_ASSIGNMENT = re.compile(r"<-|: *(?:[Ll]ist|[Dd]eque|Vec|number|string)[\w\[\]<>]* *=")
 _CONSTRUCTOR = re.compile(
     r"(?i)\b(?:new +)?(?:deque|list|tuple|int|(?:np\.)?array|vec!|c) ?(?=[(\[])"
 )
@@ -105,7 +113,14 @@ def _shown(sides: Iterable[str]) -> str:
 
 def _sides(text: str, counts: bool = True) -> list[str]:
     """The parts that names, a slash, counts, a blank line or line breaks make of the text."""
-    text = _BARE_NAME.sub(r"\1:", _CONSTRUCTOR.sub("", _COMMENT.sub("", text)))
+    text = _CONSTRUCTOR.sub("", _ASSIGNMENT.sub("=", _COMMENT.sub("", text)))
+    if heading := _COLUMNS.match(text):
+        pairs = list(filter(None, map(words_of, text[heading.end() :].splitlines())))
+        even = pairs and all(len(pair) == 2 for pair in pairs)
+        return list(map(" ".join, zip(*pairs, strict=True))) if even else []
+    text = _BARE_NAME.sub(r"\1:", text if "/" in text else _VERSUS.sub(" / ", text))
+    if not re.search("[:=/]", text) and len(_OTHER_NAME.findall(text)) == 2:
+        text = _OTHER_NAME.sub(r"\1:", text)
     if re.search("[:=]", text):
         named = _named(text)
         if len(named) != 1:

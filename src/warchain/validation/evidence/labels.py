@@ -23,9 +23,9 @@ LABEL_NAMES = {label: name for name, label in LABELS.items()}
 _WORDS = {
     P1: r"(?:(?:p|player)(?:1|a|one)|a|first)(?:wins?|won)?",
     P2: r"(?:(?:p|player)(?:2|b|two)|b|second)(?:wins?|won)?",
-    DRAW: r"draw|drawn|d",
+    DRAW: r"draws?|drawn|d",
     LOOP: r"loop|loops|looped|cycle|infinite|infiniteloop|endless|neverends",
-    TIE: r"tie|tied|t",
+    TIE: r"ties?|tied|t",
     UNDECIDED: r"undecided|unfinished|timeout|timedout|cap|capped|cutoff|maxrounds",
 }
 _WON, _LOST = ("w", "win", "won"), ("l", "loss", "lose", "lost")

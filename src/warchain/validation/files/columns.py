@@ -12,7 +12,8 @@ from warchain.validation.evidence.labels import plain
 from warchain.validation.evidence.runs import RATES, WAR_UNITS
 
 _COUNT = "(?:n|nb|no|num|number|numberof|count|counts)?"
-_ROUNDS, _VAGUE = "(?:rounds|tricks?)", "(?:length|len|turns|plays|moves|steps|battles|hands)"
+_ROUNDS, _VAGUE = "(?:rounds|tricks?)", "(?:lengths?|len|turns|plays|moves|steps|battles|hands)"
+_ANY = f"(?:imum)?(?:{_ROUNDS}|{_VAGUE})?"  # follows min or max
 _UNITS = {"rounds": _ROUNDS, "comparisons": "comparisons", "flips": "flips", "length": _VAGUE}
 LENGTHS = tuple(_UNITS)  # the roles that hold a length
 _PLAYERS = {"p1": "(?:p|player)(?:1|a|one)", "p2": "(?:p|player)(?:2|b|two)"}
@@ -29,6 +30,7 @@ _RATES = {
     "stronger-hand-wins": "(?:stronger|better)(?:hand|deck)?(?:wins?|won)",
 }
 
+RANKS = {"aces": "A", "kings": "K", "queens": "Q", "jacks": "J", "twos": "2", "deuces": "2"}
 CAP = ("cap", "capped-as", "cap-unit")
 _OF_RUN = "(?:config|settings|options|params|parameters|meta|metadata|args)?"
 _SETTINGS = {
@@ -53,8 +55,8 @@ GAME_ROLES = {
     },
     "deal": "deal|handsdealt",
     "wars": f"(?:{_COUNT}|total)wars|warcount",
-    "bin": "(?:bin|bucket|range|interval)(?:start|low)?|from|lower",
-    "bin-end": "(?:bin|bucket)(?:end|high)|to|upper",
+    "bin": f"(?:bin|bucket|range|interval)(?:start|low)?|from|lower|min{_ANY}",
+    "bin-end": f"(?:bin|bucket)(?:end|high)|to|upper|max{_ANY}",
     "count": "(?!)",  # found from the rows, by `_of_games`
     **_SETTINGS,
 }
@@ -72,13 +74,15 @@ TOTAL_ROLES = {
     },
     **{role: f"{_COUNT}{unit}(?:played)?" for role, unit in _UNITS.items()},
     "longest": "longest(?:game)?",
-    "shortest": f"shortest(?:game)?|min(?:imum)?(?:{_ROUNDS}|{_VAGUE})",
+    "shortest": f"shortest(?:game)?|min{_ANY}",
     "median": "median",
-    "cards": f"(?:p1)?{_COUNT}(?:topcards|aces)(?:dealt|held|count)?",
+    "cards": f"(?:p1)?{_COUNT}(?:topcards|{'|'.join(RANKS)})(?:dealt|held|count|inhand)?",
     "rank": "(?!)",
     "deal": "deal",
     **_SETTINGS,
 }
+TOTAL_ROLES["mean-length"] += f"|{_MEAN}"
+_WRAPPER = re.compile(r"^(?:summary|results?|totals|stats|statistics)\.")  # of keys in JSON
 # Names that mean more in a table of wins by cards dealt.
 _BY_CARDS = {
     "rank": "rank|card",
@@ -91,7 +95,7 @@ _QUANTILE = re.compile(
     rf"|(\d\d?(?:\.\d+)?)(?:th|st|nd|rd|%)? (?:percentile|quantile)) ?(?:{_ROUNDS}|{_VAGUE})?"
 )
 _SURE_WEIGHT = re.compile("counts?|freq|frequency|occurrences")
-_WEIGHT = re.compile(f"{TOTAL_ROLES['games']}|{_COUNT}|total|deals|{_SURE_WEIGHT.pattern}")
+_WEIGHT = re.compile(f"{TOTAL_ROLES['games']}|{_COUNT}|total|deals|wins|{_SURE_WEIGHT.pattern}")
 _FIGURES = ("mean", "median", "quantile", "total", "longest", "shortest", *_RATES)
 ROLES = (*dict.fromkeys([*GAME_ROLES, *TOTAL_ROLES]), "ignore")
 
@@ -109,11 +113,23 @@ def read_chosen(columns: Mapping[str, str] | None) -> Chosen:
 def is_known(name: str, chosen: Chosen) -> bool:
     """Whether it marks a line as a header. Words such as "to" and "wins" are too common."""
     roles = {_role(name, "games"), _role(name, "totals")} - {None, "bin-end"}
-    return plain(name) in chosen or bool(roles)
+    return plain(name) in (*chosen, "statistic", "metric") or bool(roles)
 
 
 def is_setting(name: str, chosen: Chosen) -> bool:
     return plain(name) in chosen or _role(name, "totals") in SETTINGS
+
+
+def turned(header: list[str], rows: list[list[str]]) -> list[list[str]] | None:
+    """Totals that have a figure a row, as pandas describes games, with a figure a column."""
+    names = [re.sub(r"(?i)^count$", "games", re.sub(r"^([\d.]+)%$", r"p\1", r[0])) for r in rows]
+    roles = [role for name in names if (role := _role(name, "totals"))]
+    if "games" not in roles or len(set(roles)) < max(len(roles), 2) or not header[1:]:
+        return None
+    measured = [at for at, name in enumerate(header) if at and _role(name, "games") in LENGTHS]
+    if measured:  # the other columns describe something else
+        names = [name + f" {header[measured[0]]}" * (name == "mean") for name in names]
+    return [names, *([row[at] for row in rows] for at in measured[:1] or range(1, len(header)))]
 
 
 def find_columns(
@@ -128,8 +144,13 @@ def find_columns(
         for kind in ("games", "totals", "cards")
     )
     figures = [role for role in totals if role.startswith(_FIGURES)]
+    if "bin-end" in games and figures == ["shortest"]:  # min and max alone are a bin's edges
+        figures = []
     if "games" not in totals:  # then total_rounds is of one game
         figures = [role for role in figures if not role.startswith("total")]
+    if {"bin", "bin-end"} <= set(games) and "shortest" in totals and "longest" not in totals:
+        at = games.index("bin-end")  # beside no min_rounds, max_rounds is more likely a cap
+        totals[at] = totals[at] or "longest"
     by_game = "outcome" in chosen.values() or (
         not set(chosen.values()) & set(RATES)
         and ("outcome" in games or (not figures and bool({*LENGTHS, "wars", "bin"} & set(games))))
@@ -142,7 +163,7 @@ def find_columns(
         if role not in (GAME_ROLES if by_game else TOTAL_ROLES) and (by_game or "%" not in role):
             kind = "a row a game" if by_game else "totals, as it has no outcome column"
             raise InputError(f"role '{role}' has no place in a file of {kind}")
-        if role in found:
+        if role in found and not role.startswith("bin"):
             raise InputError(
                 f"columns {quote(header[found[role]])} and {quote(name := header[at])} could both "
                 f"be '{role}'; choose with --column {role}=NAME, or rename one"
@@ -232,5 +253,6 @@ def _quantile(name: str) -> str | None:
 def _role(name: str, kind: str) -> str | None:
     """In a table of "games", of "totals", or of wins by "cards" dealt."""
     tables = {"games": [GAME_ROLES], "totals": [TOTAL_ROLES], "cards": [TOTAL_ROLES, _BY_CARDS]}
-    roles = (r for table in tables[kind] for r, n in table.items() if re.fullmatch(n, plain(name)))
+    bare = plain(_WRAPPER.sub("", name))
+    roles = (r for table in tables[kind] for r, n in table.items() if re.fullmatch(n, bare))
     return next(roles, None if kind == "games" else _quantile(name))

@@ -4,14 +4,14 @@ import pickle
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, repeat
-from typing import IO, Any, cast
+from typing import IO, Any
 
 import ijson
 
 from warchain import limits
 from warchain.errors import InputError
 from warchain.support.parsing import quote
-from warchain.validation.files.columns import Chosen, is_setting
+from warchain.validation.files.columns import Chosen, is_known, is_setting
 
 Records = Iterator[tuple[int, dict[str, Any]]]  # each with its line
 
@@ -35,7 +35,8 @@ def json_table(
     """The header, the rows and the form. Any record may bring a key, so all wait in `spare`."""
     prefix, first, outer = _outline(text)
     if prefix is None:
-        records, outer = cast(Records, zip(repeat(1), _unwrapped(outer))), {}
+        inner, outer = _unwrapped(outer, chosen)
+        records: Records = zip(repeat(1), inner)
     else:
         records = _records(text, prefix, first, outer.pop("columns", None))
     keys, chunks = dict[str, str](), 0
@@ -133,21 +134,34 @@ def _parsed(text: IO[str], parser: Any, *prefix: str, **options: Any) -> Iterato
         raise InputError(f"line {line} is not JSON: {cause}") from None
 
 
-def _unwrapped(whole: dict[str, Any]) -> list[Any]:
-    """One object holds a list a column, or a record under each name, or else is one record."""
-    if {"schema", "counts"} <= whole.keys() and whole.pop("capped", 0):
+def _unwrapped(whole: dict[str, Any], chosen: Chosen) -> tuple[list[Any], dict[str, Any]]:
+    """The records of one object, and the rest: a list a column, a record a key, or just one."""
+    if {"schema", "counts"} <= whole.keys():
         # Where `simulate` gave capped games an ending, it has counted their lengths too.
-        mixed = ("mean", "longest", "shortest") * (whole.get("capped_as") in _ENDINGS)
-        return [{k + " with capped games" * k.startswith(mixed): v for k, v in whole.items()}]
-    parts = list(whole.values())
-    if all(isinstance(v, list) or (isinstance(v, dict) and "".join(v).isdigit()) for v in parts):
-        columns = [list(v.values()) if isinstance(v, dict) else v for v in parts]
-        if len(set(map(len, columns))) == 1:
-            return [dict(zip(whole, row, strict=True)) for row in zip(*columns, strict=True)]
-    if parts and all(isinstance(v, dict) for v in parts):
-        alike = len(parts) > 1 and all(v.keys() == parts[0].keys() for v in parts)
-        return parts if "".join(whole).isdigit() or (alike and "games" in parts[0]) else [whole]
-    return [whole]
+        ended = bool(whole.pop("capped", 0)) and whole.get("capped_as") in _ENDINGS
+        mixed = ("mean", "longest", "shortest") * ended
+        return [{k + " with capped games" * k.startswith(mixed): v for k, v in whole.items()}], {}
+    rest = {k: v for k, v in whole.items() if not isinstance(v, list | dict)}
+    parts = {k: v for k, v in whole.items() if k not in rest}
+    columns = [
+        list(v.values()) if isinstance(v, dict) else v
+        for v in parts.values()
+        if isinstance(v, list) or "".join(v).isdigit()
+    ]
+    known = any(is_known(key, chosen) and not is_setting(key, {}) for key in parts)
+    alone = all(is_setting(key, chosen) or not is_known(key, chosen) for key in rest)
+    if len(columns) == len(parts) and len(set(map(len, columns))) == 1 and known and alone:
+        return [dict(zip(parts, row, strict=True)) for row in zip(*columns, strict=True)], rest
+    keys = {tuple(v) for v in parts.values() if isinstance(v, dict)}
+    if (
+        alone
+        and not known
+        and keys
+        and not columns
+        and (len(keys) == 1 or "".join(parts).isdigit())
+    ):
+        return list(parts.values()), rest
+    return [whole], {}
 
 
 def _columns(records: Sequence[dict[str, Any]], within: str = "") -> dict[str, list[str]]:
@@ -156,10 +170,10 @@ def _columns(records: Sequence[dict[str, Any]], within: str = "") -> dict[str, l
     for key in islice(dict.fromkeys(chain.from_iterable(records)), limits.COLUMNS + 1):
         values = [record.get(key) for record in records]
         kinds = set(map(type, values))
-        if within or not {_Record} <= kinds <= {_Record, type(None)}:
+        if (deep := within.count(".") > 1) or not {_Record} <= kinds <= {_Record, type(None)}:
             found[within + key] = list(map(str if kinds <= {str, int} else _text, values))
-        if _Record in kinds and not within:
-            found |= _columns([v if isinstance(v, dict) else {} for v in values], f"{key}.")
+        if _Record in kinds and not deep:
+            found |= _columns([v if isinstance(v, dict) else {} for v in values], f"{within}{key}.")
     return found
 
 

@@ -31,6 +31,9 @@ def read_results(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> No
         if not isinstance(table, Table):
             return _read_log(evidence, table, path, given)
         head = list(islice(table.rows, _HEAD_ROWS))
+        if turned := columns.turned(table.header, [row for _, row in sorted(head + table.sums)]):
+            head, form = [(head[0][0], row) for row in turned[1:]], f"{table.form}, a figure a row"
+            table = table._replace(header=turned[0], form=form, sums=[])
         table, rows = table._replace(rows=chain(head, table.rows)), [row for _, row in head]
         by_game, found = columns.find_columns(table.header, chosen, rows)
         # Beside games, a column named deck may well hold something else, such as the cards.

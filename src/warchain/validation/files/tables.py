@@ -102,13 +102,16 @@ def _table(lines: Iterator[str], chosen: Chosen) -> Table | None:
     head = list(islice(lines, _HEAD_LINES))
     found = (each for separator in _SEPARATORS for each in _headers(head, separator, chosen))
     _, at, separator, header = max(found, key=lambda each: each[0], default=((), 0, "", []))
+    if not header and all(map(str.isdecimal, words := [w for w in map(str.strip, head) if w])):
+        # A bare list of numbers is of lengths, unless they are so small that they may be winners.
+        at, separator, header = -1, ",", ["length"] * any(len(word) > 1 for word in words)
     if not header:
         return None
     sums: list[Row] = []
     split = _split(chain(head[at + 1 :], lines), separator, at + 1)
     rows = _rows(split, header, sums, trimmed=separator not in "| ")
     form = "one column" if len(header) == 1 else f"columns between {_SEPARATORS[separator]}"
-    form += f", header on line {at + 1}" if at else ""
+    form += f", header on line {at + 1}" if at > 0 else ""
     return Table(header, rows, form, ".," if separator in ";\t" else ".", sums)
 
 

@@ -16,7 +16,7 @@ from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.figures import Figure, located, read_range
 from warchain.validation.evidence.labels import DRAW, LOOP, P1, P2, TIE, UNDECIDED, is_missing
 from warchain.validation.evidence.runs import RATES, Rate, Run
-from warchain.validation.files.columns import LENGTHS, SETTINGS, units_of
+from warchain.validation.files.columns import LENGTHS, RANKS, SETTINGS, units_of
 from warchain.validation.files.settings import add_runs, read_setting, with_cap
 from warchain.validation.files.tables import Table
 
@@ -120,11 +120,10 @@ class TotalsFile:
             runs.check_games(games, given)
             return run
         setup = run.setup(rules)
-        aces = "ace" in self._name("cards").lower() and setup.variant.rules.ace_low
-        top, rank, _ = runs.cards_dealt(
-            setup, cells.get("rank", "A" * aces), cells.get("cards", "")
-        )
-        return replace(run, rates=tuple(rate._replace(top=top, rank=rank) for rate in run.rates))
+        named = next((RANKS[word] for word in RANKS if word in self._name("cards").lower()), "")
+        rank = cells.get("rank", "" if named == "A" and not setup.variant.rules.ace_low else named)
+        top, other, _ = runs.cards_dealt(setup, rank, cells.get("cards", ""))
+        return replace(run, rates=tuple(rate._replace(top=top, rank=other) for rate in run.rates))
 
     def _name(self, role: str) -> str:
         return self._table.header[self._columns[role]]
