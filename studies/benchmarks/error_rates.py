@@ -4,9 +4,13 @@ Prints the tables of docs/validate-reference.md. To keep the cost down, the game
 are played once, as a pool. Every trial draws its games from the pool with replacement, and so does
 its own reference, so the pool stands for the truth. Where the reference is exact, the trials are
 cut from one long run instead, and no game is used twice.
+
+With the argument `figures`, it prints only the table of medians, histograms and the like.
 """
 
 import functools
+import sys
+from collections import Counter
 
 import numpy as np
 
@@ -20,8 +24,8 @@ from warchain.game.setup import set_up
 from warchain.support import intervals
 from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.games import NO_LENGTH, Rows
-from warchain.validation.evidence.labels import LOOP
-from warchain.validation.evidence.runs import typed_run
+from warchain.validation.evidence.labels import ANY, LOOP, P1
+from warchain.validation.evidence.runs import Lengths, Rate, Run, typed_run
 from warchain.validation.evidence.tally import Tally
 from warchain.validation.judging.checks import check_run, check_shuffle, overall_p_value
 from warchain.validation.judging.choosing import exact_reference
@@ -89,20 +93,122 @@ def exact_trials(rules, games):
     deals = np.concatenate([batch.deals[:, KEY_HEAD:] for batch in batches])
     endings = np.concatenate([batch.endings for batch in batches])
     reference = None
-    for cards, ended in zip(np.split(deals, TRIALS), np.split(endings, TRIALS), strict=True):
-        tally = tallied(ended["outcome"], ended["rounds"])
-        rows = Rows(None, cards, np.full(games, 6), 1 << ended["outcome"], None)
+    for cards, part in zip(np.split(deals, TRIALS), np.split(endings, TRIALS), strict=True):
+        tally = tallied(part["outcome"], part["rounds"])
+        rows = Rows(None, cards, np.full(games, 6), 1 << part["outcome"], None)
         tally.add_deals(rows, setup.variant, cards)
         run = tally.run(MEANINGS, places=tally.places)
         reference = reference or exact_reference(run, setup, PLAIN, None, 10**8)
         yield fails(run, reference)
 
 
+def drawn_with_extras(rules, size):
+    games = pool(rules, FAULT_POOL)
+    chosen = rng.integers(games.games, size=size)
+    lengths = {unit: games.lengths[unit][chosen] for unit in ("rounds", "wars")}
+    extras = {name: games.extras[name][chosen] for name in ("stronger", "K")}
+    return Sample(games.outcomes[chosen], games.tops[chosen], lengths, games.max_rounds, extras)
+
+
+def ended(games, unit="rounds"):
+    return games.lengths[unit][games.outcomes < 3].astype(int)
+
+
+def typed(games, figures):
+    return typed_run({"games": games.games} | figures, {})
+
+
+def median(games):
+    return typed(games, {"median-rounds": np.median(ended(games))})
+
+
+def quantiles(games):
+    rounds = ended(games)
+    shares = {f"{share}%": f"{np.percentile(rounds, share):.1f}" for share in (10, 50, 90, 99)}
+    return typed(games, {"quantile": shares, "shortest": rounds.min()})
+
+
+def shortest(games):
+    return typed(games, {"shortest": ended(games).min()})
+
+
+def histogram(games):
+    counts = Counter((ended(games) // 100 * 100).tolist())
+    bins = tuple((start, start + 99, count) for start, count in sorted(counts.items()))
+    return Run(counts.total(), (), (Lengths(("rounds",), bins=bins),))
+
+
+def lengths_alone(games):
+    seen = Counter(ended(games).tolist())
+    return Run(seen.total(), (), (Lengths(("rounds",), seen={ANY: seen}),))
+
+
+def mean_wars(games):
+    return typed(games, {"mean-wars": f"{ended(games, 'wars').mean():.3f}"})
+
+
+def wars_of_each_game(games):
+    seen = Counter(ended(games, "wars").tolist())
+    return Run(seen.total(), (), wars=Lengths(("wars",), seen={ANY: seen}))
+
+
+def stronger_hand(games):
+    sides = np.select([games.outcomes == 0, games.outcomes == 1], [1, -1], 2)
+    return typed(games, {"stronger-hand-wins": (sides == games.extras["stronger"]).sum()})
+
+
+def wins_by_cards(games):
+    rates = []
+    for rank, dealt in ((None, games.tops), ("K", games.extras["K"])):
+        for cards in np.unique(dealt).tolist():
+            won = games.outcomes[dealt == cards] == 0
+            rates.append(Rate.counted(P1, int(won.sum()), len(won), cards)._replace(rank=rank))
+    return Run(games.games, tuple(rates))
+
+
+def typed_wins_by_cards(games):
+    shares = {
+        f"K:{n}": f"{(games.outcomes[games.extras['K'] == n] == 0).mean():.1%}" for n in range(5)
+    }
+    return typed(games, {"p1-by-cards": shares})
+
+
+FIGURES = {
+    "The median": median,
+    "The shortest game": shortest,
+    "That and four quantiles": quantiles,
+    "A histogram, in bins of 100 rounds": histogram,
+    "Lengths without winners": lengths_alone,
+    "The mean of wars": mean_wars,
+    "The wars of each game": wars_of_each_game,
+    "Wins of the stronger hand": stronger_hand,
+    "A table of wins by aces and by kings": wins_by_cards,
+    "Typed percentages of wins by kings": typed_wins_by_cards,
+}
+
+
+def figures_table(games=2_000):
+    """Each figure alone. The reference is only four times as large, so its own error counts."""
+    failures = {rules: Counter() for rules in ("standard", "casual")}
+    for rules, failed in failures.items():
+        for _ in range(TRIALS):
+            played = drawn_with_extras(rules, games)
+            reference = Sampled(drawn_with_extras(rules, 4 * games), PLAIN, spots_loops=False)
+            reference.distribution = functools.cache(reference.distribution)
+            failed.update(name for name, run in FIGURES.items() if fails(run(played), reference))
+    print(f"| Of {games:,} games | `standard` | `casual` |\n| --- | --- | --- |")
+    for name in FIGURES:
+        print(f"| {name} | {' | '.join(rate_text(each[name]) for each in failures.values())} |")
+
+
+def rate_text(hits):
+    rate = intervals.rate(hits, TRIALS)
+    return f"{rate.value:.2%} ({rate.low:.2%} to {rate.high:.2%})"
+
+
 def rate_row(what, trials):
     hits = sum(trials)
-    rate = intervals.rate(hits, TRIALS)
-    interval = f"{rate.low:.2%} to {rate.high:.2%}"
-    print(f"| {what} | {hits:,} | {rate.value:.2%} ({interval}) |", flush=True)
+    print(f"| {what} | {hits:,} | {rate_text(hits)} |", flush=True)
 
 
 def games_to_catch(rules, fault, lengths):
@@ -149,6 +255,9 @@ def main():
     rate_row("Ties off by one point: the ties of 100,000 games", typed_trials(0.01, ["ties"]))
     rate_row("Ties off by one point: all five rates", typed_trials(0.01, everything))
 
+    print()
+    figures_table()
+
     print("\n| Fault | Rules | Outcomes alone | With rounds | Deal from `--command` |")
     print("| --- | --- | --: | --: | --- |")
     cases = [
@@ -161,4 +270,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    figures_table() if sys.argv[1:] == ["figures"] else main()

@@ -173,6 +173,8 @@ class GameFile:
                 name = words.label_text(_MEANINGS[at])
                 read.append(f"any marked {quote(self._name(role))} as {name} ({counts[at]:,})")
         unsaid = "It names no winners, so each length is taken as that of a game that ended."
+        if _UNSAID in self._no_length:
+            unsaid += f" Rows with none, as on line {self._no_length[_UNSAID][0]}, are left out."
         notes.append(unsaid if counts[_UNSAID] else f"Labels: {', '.join(read)}.")
         return meanings
 
