@@ -18,7 +18,7 @@ def sheets(file: IO[bytes], only: str | None) -> dict[str, Iterator[str]]:
             if sum(part.file_size for part in packed.infolist()) > limits.WORKBOOK_BYTES:
                 raise InputError(f"it unpacks to over {limits.WORKBOOK_BYTES:,} bytes; use CSV")
             if packed.testzip():  # or the sizes that it states could be false
-                raise zipfile.BadZipFile
+                raise zipfile.BadZipFile("a part is damaged")
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
         if only not in (None, *book.sheet_names):
@@ -26,8 +26,8 @@ def sheets(file: IO[bytes], only: str | None) -> dict[str, Iterator[str]]:
                 f"it has no sheet {quote(only)}; {suggest(str(only), book.sheet_names)}"
             )
         return {n: _lines(book.get_sheet_by_name(n)) for n in book.sheet_names if only in (None, n)}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError):
-        raise InputError("it is a zip file, but no whole .xlsx or .ods workbook") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError) as error:
+        raise InputError(f"it is no whole .xlsx or .ods workbook, or too large ({error})") from None
 
 
 def _lines(sheet: CalamineSheet) -> Iterator[str]:
