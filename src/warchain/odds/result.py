@@ -226,7 +226,9 @@ class ExactResult(Result):
         if self.mean_rounds is None:
             return Prose("No game ends so soon." if self.cap else "No game ends.")
         text = mean_length_sentence(self.mean_rounds, self._bounds_title)
-        if self.cut_off is not None and self.capped_as != "undecided":
+        if self.undecided.value:
+            text = f"Undecided games do not count as ending. {text}"
+        elif self.cut_off is not None and self.capped_as != "undecided":
             text = f"The cap stops {value_text(self.cut_off, percent=True)} of games. {text}"
         if self.mean_minutes is not None:
             minutes = value_text(self.mean_minutes, percent=False)
