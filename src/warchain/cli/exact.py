@@ -3,7 +3,6 @@
 import argparse
 
 import warchain
-from warchain.cli import sweep
 from warchain.cli.flags import Parser, given, rules_of, with_meanings
 from warchain.cli.output import show_result
 from warchain.errors import InputError
@@ -63,6 +62,8 @@ def add_flags(parser: Parser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     rules = rules_of(arguments)
     if ".." in (arguments.deck or "") or arguments.csv or arguments.b_file:
+        from warchain.cli import sweep  # it loads scipy, which a refusal should not wait for
+
         return sweep.run(arguments, rules)
     if arguments.latex and rules.shuffle_chance != SYMBOL:
         raise InputError("--latex prints formulas in p; add --shuffle-chance p")

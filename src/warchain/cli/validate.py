@@ -7,7 +7,6 @@ from warchain import limits
 from warchain.cli.flags import Parser, given
 from warchain.cli.output import show_result
 from warchain.cli.simulator_flags import add_simulator_flags, simulator_inputs
-from warchain.validation.disagreement import with_trace
 
 EXAMPLE = "warchain validate --games 1M --ties 46.8% --loops 45%"
 _EXIT_CODES = {"consistent": 0, "inconsistent": 1, "inconclusive": 4}
@@ -24,6 +23,8 @@ def add_flags(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from warchain.validation.disagreement import with_trace  # too slow to load for --help
+
     flags = given(arguments, "tolerance", "reference-games", "max-rounds")
     result = warchain.validate(**simulator_inputs(arguments), **flags)
     show_result(result, arguments, with_trace(result))
