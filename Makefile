@@ -17,7 +17,7 @@ test: .venv/installed-dev .venv/installed-construct
 
 check: check-thorough check-studies check-bounds
 
-check-thorough: $(addprefix .venv/installed-,dev construct nbclient cluster storm)
+check-thorough: $(addprefix .venv/installed-,dev construct nbclient cluster storm browser)
 	$(PYTEST) -m thorough
 
 check-studies: .venv/installed-construct

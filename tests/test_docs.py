@@ -16,7 +16,7 @@ from warchain.cli.main import run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-GUIDES = ["README.md", "docs/odds.md", "docs/loops.md"]
+GUIDES = ["README.md", "docs/odds.md", "docs/loops.md", "docs/pages.md"]
 OTHER_PAGES = sorted([*ROOT.glob("studies/**/*.md"), *ROOT.glob("data/**/*.md")])
 SESSIONS = [
     session

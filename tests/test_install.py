@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 FORMATS = ROOT / "tests" / "formats"
 # For each command, its arguments and something that it must print.
 RUNS = {
-    "play": ('"1 3 5 / 2 4" --pickup winner --plot game.png', "Entry 3, period 6"),
+    "play": ('"1 3 5 / 2 4" --pickup winner --plot game.png --html a.html', "Entry 3, period 6"),
     "exact": ("--deck 3x2 --pickup shuffled", "113/780"),
     "simulate": ("--games 100k --seed 1 --out games.csv", "41,890"),
     "compare": ("--deck 3x2 13x4 --rules casual --games 100 --plot rules.png", "14.487179%"),

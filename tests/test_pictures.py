@@ -54,13 +54,9 @@ def test_an_unknown_suffix_is_refused_before_the_work(tmp_path, capsys):
     assert ".png" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("deal", [None, "1 3 5 / 2 4", "3 / 2"])
-def test_a_page_stands_alone(deal, tmp_path):
-    options = {} if deal else {"deck": "5x1", "games": 200}
-    result = warchain.explain(deal, "--pickup winner", rng=1, **options)
-    warchain.article(result, tmp_path / "page.html")
-    page = (tmp_path / "page.html").read_text("utf-8")
-    sources = re.findall(r'(?:src|href)="([^"]*)"', page)
-    assert sources
-    assert all(source.startswith("data:image/png") for source in sources)
-    assert ("5&gt;3" in page or "4&gt;" in page) == (deal != "3 / 2")
+def test_a_small_loop_has_its_ranks_in_the_cells_and_a_ring():
+    _, cards, ring = warchain.plot(warchain.play("1 3 5 / 2 4", "--pickup winner")).axes[:3]
+    dealt = [text.get_text() for text in cards.texts if text.get_position()[0] == 0]
+    assert dealt == ["4", "2", "1", "3", "5"]  # from the bottom of P2's hand to that of P1's
+    assert {"the deal", "1 3 5", "round 8", "3 5 2"} <= {text.get_text() for text in ring.texts}
+    assert not warchain.plot(warchain.play(None, rng=3)).axes[1].texts

@@ -14,6 +14,7 @@ DEFAULT_MAX_ROUNDS = 10_000_000
 FIRST_PROOF = 8_000  # rounds before a game is first tested for a pattern that repeats for ever
 EXPLAINED_ROUNDS = 1_000_000  # that an explanation or a certificate replays
 DRAWN_ROUNDS = 200_000
+PAGE_ROUNDS, PAGE_CARDS = 4_000, 400_000  # that a web page holds: rounds, and rounds times cards
 
 CENSUS_DEALS = 2 * 10**12
 COUNTED_DEALS = 2**63 - 1  # with a checkpoint or a cluster; no count in a census exceeds its deals

@@ -1,10 +1,11 @@
-"""One game: the hands over time, and the cards round by round."""
+"""One game: the hands over time, the cards round by round, and a small loop as a ring."""
 
 from itertools import islice
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Circle, FancyBboxPatch, Polygon
 from matplotlib.ticker import MaxNLocator
 
 from warchain import limits
@@ -15,10 +16,14 @@ from warchain.game.state import State
 from warchain.game.variant import Variant
 from warchain.game.whole_game import rounds_of
 from warchain.pictures.canvas import COLOURS, label, new_figure
+from warchain.pictures.ring import Ring, ring_of
 from warchain.playing.result import PlayResult, verdict
+from warchain.result import counted
 
 _COLUMNS = 160  # rounds in the picture of the cards
 _AFTER_ENTRY = 80
+_RING_POINTS = 340  # the room for a ring, each way
+_NAMED_COLUMNS, _NAMED_ROWS = 41, 24  # the most cells in which a rank can still be read
 
 
 def game_figure(result: PlayResult) -> Figure:
@@ -43,8 +48,12 @@ def game_figure(result: PlayResult) -> Figure:
         if number in shown:
             states.append(this.after)
 
-    figure = new_figure(9, 7, f"{result.rules}\n{verdict(result).splitlines()[0]}")
-    above, below = figure.subplots(2, 1, height_ratios=(1, 2.2))
+    title, ring = f"{result.rules}\n{verdict(result).splitlines()[0]}", ring_of(result)
+    figure = new_figure(12 if ring else 9, 6 if ring else 7, title)
+    grid = figure.add_gridspec(2, 2 if ring else 1, height_ratios=(1, 2.2))
+    above, below = figure.add_subplot(grid[0, 0]), figure.add_subplot(grid[1, 0])
+    if ring:
+        _draw_ring(figure.add_subplot(grid[:, 1]), ring, period)
     if result.rules.one_pass:
         for seat, name in enumerate(("p1", "p2")):
             above.plot([each[seat] for each in won], color=COLOURS[name], label=name.upper())
@@ -59,9 +68,8 @@ def game_figure(result: PlayResult) -> Figure:
     for axes in (above, below):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         if period:
-            axes.axvline(
-                entry, color=COLOURS["loop"], linewidth=2, label="the repeating pattern starts"
-            )
+            edge = entry - 0.5 * (axes is below)  # of the column, to keep its cells clear
+            axes.axvline(edge, color=COLOURS["loop"], linewidth=2, label="the loop begins")
     if period or result.rules.one_pass:
         above.legend(frameon=False, loc="best")
     return figure
@@ -84,6 +92,13 @@ def _draw_cards(axes: Axes, states: list[State], first: int, variant: Variant) -
         vmin=0,
         vmax=max(top, 1),
     )
+    if len(states) <= _NAMED_COLUMNS and down + up <= _NAMED_ROWS:
+        size = min(10.0, 330 / len(states) / max(map(len, variant.names)), 170 / (down + up))
+        for row, column in np.argwhere(~np.isnan(grid)):
+            card = int(grid[row, column])
+            ink = "black" if card > top / 2 else "white"  # the colours run from dark to light
+            place = first + column, row - down + 0.5
+            axes.text(*place, variant.names[card], color=ink, size=size, ha="center", va="center")
     axes.axhline(0, color="white", linewidth=1.5)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(lambda depth, _: f"{abs(depth):.0f}")
@@ -91,3 +106,30 @@ def _draw_cards(axes: Axes, states: list[State], first: int, variant: Variant) -
     cards = range(0, top + 1, top // 13 + 1)
     bar = axes.figure.colorbar(picture, ax=axes, label="card", pad=0.01, aspect=30)
     bar.set_ticks(cards, labels=variant.write(cards))
+
+
+def _draw_ring(axes: Axes, ring: Ring, period: int) -> None:
+    start, end = ring.corners
+    axes.set(xlim=(start.real, end.real), ylim=(end.imag, start.imag), aspect="equal")
+    axes.set_axis_off()
+    label(axes, "The hands after each round, with P1's above P2's", "", "")
+    size = 14 * _RING_POINTS / max((end - start).real, (end - start).imag)
+    axes.plot(np.real(ring.tail), np.imag(ring.tail), color="0.6", linewidth=2, zorder=0)
+    axes.add_patch(Circle((0, 0), ring.radius, fill=False, color=COLOURS["loop"], linewidth=3))
+    axes.text(0, 0, f"a loop of\n{counted(period, 'round')}", size=size, ha="center", va="center")
+    for arrow in ring.arrows:
+        axes.add_patch(Polygon([(point.real, point.imag) for point in arrow], color="0.35"))
+    for box in ring.boxes:
+        corner = box.place - ring.size / 2
+        shape = (corner.real, corner.imag), ring.size.real, ring.size.imag
+        axes.add_patch(FancyBboxPatch(*shape, "round,pad=0,rounding_size=7", fc="white", ec="0.6"))
+        for line in box.lines:
+            axes.text(
+                box.place.real,
+                box.place.imag + line.down,
+                line.text,
+                color=COLOURS.get(line.kind, "0.35"),
+                size=size * (1 if line.kind in COLOURS else 0.8),
+                ha="center",
+                va="center",
+            )

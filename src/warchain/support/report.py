@@ -49,11 +49,11 @@ _MORE = "For more, add --details. In Python, print the result's details()."
 
 
 def as_text(report: Report) -> str:
-    return "\n\n".join(map(_text_part, _in_full(report)))
+    return "\n\n".join(map(_text_part, in_full(report)))
 
 
 def as_html(report: Report) -> str:
-    return "\n".join(map(_html_part, _in_full(report)))
+    return "\n".join(map(_html_part, in_full(report)))
 
 
 def as_summary(report: Report) -> str:
@@ -67,8 +67,8 @@ def as_summary(report: Report) -> str:
     return as_text([part.within(room) if isinstance(part, Fitted) else part for part in kept])
 
 
-def _in_full(report: Sequence[str | Table | Details]) -> list[str | Table]:
-    nested = (_in_full(part.parts) if isinstance(part, Details) else [part] for part in report)
+def in_full(report: Sequence[str | Table | Details]) -> list[str | Table]:
+    nested = (in_full(part.parts) if isinstance(part, Details) else [part] for part in report)
     return [part for parts in nested for part in parts]
 
 

@@ -1,0 +1,187 @@
+// Steps through a game. It knows no rules: player.py supplies every round, and defines the data.
+
+const MOST_IN_A_ROW = 60; // of a longer row, only the two ends are drawn
+const MOST_FACE_DOWN = 4; // in a stage; one back stands for more
+const OPENING = "Press play, or step through. The cards just picked up will turn yellow.";
+const PAUSE_ICON = "M6 5h4v14H6zM14 5h4v14h-4z";
+const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", " ": "play", w: "war", l: "loop" };
+const inWords = (count) => count.toLocaleString("en");
+
+function box(className, ...children) {
+  const element = Object.assign(document.createElement("div"), { className });
+  element.append(...children);
+  return element;
+}
+
+/** Every frame in full. `x` is its place on the chart, which leaves a gap between excerpts. */
+function unpack(data) {
+  const frames = [];
+  const gap = Math.ceil(data.excerpts.reduce((sum, part) => sum + part.rounds.length, 0) / 20);
+  data.excerpts.forEach(({ before, rows, rounds }, part) => {
+    const add = (frame) => frames.push({ ...frame, rows, part, x: frames.length + part * gap });
+    let round = before;
+    add({ round, text: round ? "" : OPENING, stages: [] });
+    for (const [sentence, winner, war, stages, changes] of rounds) {
+      rows = rows.map((row, n) => (changes[n] ? [...row.slice(changes[n][0]), ...changes[n].slice(1)] : row));
+      add({ round: ++round, text: data.sentences[sentence], winner, war, stages });
+    }
+  });
+  return frames;
+}
+
+/** P1's cards rise from the bottom and P2's hang from the top. Returns the line that marks now. */
+function drawChart(svg, data, frames) {
+  const cards = data.faces.length;
+  const width = frames.at(-1).x;
+  const height = (count) => (100 * count) / cards;
+  const score = (frame, seat) => data.scoring[seat].reduce((sum, row) => sum + frame.rows[row].length, 0);
+  const path = (kind, d) => svg.appendChild(shape("path", { class: kind, d }));
+  svg.setAttribute("viewBox", `0 -9 ${width} 118`);
+  data.excerpts.forEach((_, part) => {
+    const own = frames.filter((frame) => frame.part === part);
+    [100, 0].forEach((base, seat) => {
+      const points = own.map((frame) => `${frame.x} ${Math.abs(base - height(score(frame, seat)))}`);
+      path(`p${seat + 1}`, `M${own[0].x} ${base}L${points.join("L")}V${base}Z`);
+    });
+    const next = frames.find((frame) => frame.part === part + 1);
+    if (next) path("gap", `M${own.at(-1).x} 0H${next.x}V100H${own.at(-1).x}Z`);
+  });
+  path("half", `M0 50H${width}`);
+  path("war", frames.map((frame) => (frame.war ? `M${frame.x} 102v7` : "")).join(""));
+  const entry = frames.find((frame) => frame.round === data.entry);
+  if (entry) {
+    path("loop", `M${entry.x} -9H${width}v7H${entry.x}Z`);
+    const ends = frames.filter((frame) => frame === entry || frame.round === data.repeat);
+    path("repeat", ends.map((frame) => `M${frame.x} -9V100`).join(""));
+  }
+  return path("now", "");
+}
+
+function setUp(root) {
+  const find = (selector) => root.querySelector(selector);
+  const data = JSON.parse(find("script").textContent);
+  const frames = unpack(data);
+  const last = frames.length - 1;
+  const entry = frames.findIndex((frame) => frame.round === data.entry);
+  const slider = Object.assign(find("input"), { max: frames[last].x });
+  const now = drawChart(find(".chart svg"), data, frames);
+  const playButton = find("[data-action=play]");
+  const playIcon = playButton.querySelector("path").getAttribute("d");
+  const rows = [...root.querySelectorAll("[data-row]")].map((element) => {
+    const number = Number(element.dataset.row);
+    const most = Math.max(1, ...frames.map((frame) => frame.rows[number].length));
+    return { element, number, room: Math.min(most, MOST_IN_A_ROW + 3) };
+  });
+  const drawn = []; // by face, so that each is drawn only once
+  const card = (face) => (drawn[face] ??= drawCard(...data.faces[face])).cloneNode(true);
+  let at = 0;
+  let timer = null;
+  root.classList.toggle("few", data.faces.length <= 12);
+
+  function showRow({ element, number, room }, frame) {
+    const cards = frame.rows[number];
+    const played = new Set(frame.stages.flat(2));
+    const slot = (face) => box(played.has(face) ? "slot new" : "slot", card(face));
+    const hidden = cards.length - MOST_IN_A_ROW;
+    const ends = MOST_IN_A_ROW / 2;
+    const slots = hidden <= 3 ? cards.map(slot) : [
+      ...cards.slice(0, ends).map(slot),
+      box("slot more", drawBack(`+${hidden}`)),
+      ...cards.slice(-ends).map(slot),
+    ];
+    // Empty slots hold the room that the row will need, so that the buttons never move.
+    const empty = Array.from({ length: hidden > 3 ? 0 : room - slots.length }, () => box("slot"));
+    element.querySelector(".cards").replaceChildren(...slots, ...empty);
+    element.querySelector("span").textContent = `${inWords(cards.length)} card${cards.length === 1 ? "" : "s"}`;
+  }
+
+  function laidBy(seat, frame) {
+    const slots = frame.stages.flatMap((stage) => {
+      const down = Math.max(stage[seat].length - 1, 0);
+      const backs = down > MOST_FACE_DOWN
+        ? [box("slot", drawBack(inWords(down)))]
+        : Array.from({ length: down }, () => box("slot down", drawBack()));
+      return [...backs, ...stage[seat].slice(-1).map((face) => box("slot", card(face)))];
+    });
+    return box(`laid p${seat + 1}${frame.winner === seat ? " wins" : ""}`, ...slots);
+  }
+
+  // Where each button leads, or -1 for nowhere.
+  const targets = {
+    first: () => 0,
+    back: () => at - 1,
+    next: () => (at < last ? at + 1 : -1),
+    last: () => last,
+    war: () => frames.findIndex((frame, n) => n > at && frame.war),
+    loop: () => entry,
+  };
+
+  function show(index, slowly = false) {
+    const frame = frames[(at = index)];
+    const title = frame.round ? `Round ${inWords(frame.round)}` : "The deal";
+    root.classList.toggle("slowly", slowly);
+    for (const row of rows) showRow(row, frame);
+    find(".table").replaceChildren(laidBy(0, frame), laidBy(1, frame));
+    find(".caption b").textContent = title;
+    find(".caption span").textContent = frame.text;
+    find(".caption em").textContent = data.notes[frame.round] ?? "";
+    slider.value = frame.x;
+    slider.setAttribute("aria-valuetext", title);
+    now.setAttribute("d", `M${frame.x} -9V109`);
+    for (const [action, target] of Object.entries(targets)) {
+      // Not `disabled`, which would take the keyboard's focus away.
+      find(`[data-action=${action}]`)?.setAttribute("aria-disabled", target() < 0 || target() === at);
+    }
+    for (const mark of root.querySelectorAll("[data-rounds]")) {
+      const spans = JSON.parse(mark.dataset.rounds);
+      mark.classList.toggle("here", spans.some(([from, to]) => from <= frame.round && frame.round <= to));
+    }
+  }
+
+  function setPlaying(playing) {
+    const speed = Number(find("select").value);
+    const step = () => {
+      show(at + 1, speed === 1);
+      if (at === last) setPlaying(false);
+    };
+    clearInterval(timer);
+    timer = playing ? setInterval(step, 1000 / speed) : null;
+    playButton.title = playButton.ariaLabel = playing ? "Pause" : "Play";
+    playButton.querySelector("path").setAttribute("d", playing ? PAUSE_ICON : playIcon);
+    find(".caption").ariaLive = playing ? "off" : "polite";
+    if (playing) step();
+  }
+
+  function act(action) {
+    if (action === "play") {
+      if (at === last) show(Math.max(entry, 0)); // a loop goes round again
+      return setPlaying(!timer);
+    }
+    const target = targets[action]();
+    if (target < 0) return;
+    setPlaying(false);
+    show(target, action === "next" || action === "war");
+  }
+
+  root.addEventListener("click", ({ target }) => {
+    const action = target.closest("[data-action]")?.dataset.action;
+    if (action) act(action);
+  });
+  find("select").addEventListener("change", () => timer && setPlaying(true));
+  slider.addEventListener("input", () => {
+    setPlaying(false);
+    show(frames.findIndex((frame) => frame.x >= slider.valueAsNumber));
+  });
+  document.addEventListener("keydown", (event) => {
+    const { target, key } = event;
+    const action = KEYS[key] ?? KEYS[key.toLowerCase()];
+    const mine = root.contains(target) || ("takesKeys" in root.dataset && target === document.body);
+    const taken = target.matches(key === " " ? "button, select" : "select");
+    if (!action || !mine || taken || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    act(action);
+  });
+  show(0);
+}
+
+document.querySelectorAll(".player").forEach(setUp);
