@@ -16,6 +16,7 @@ from warchain.errors import InputError
 from warchain.validation.evidence.labels import LABEL_NAMES
 from warchain.validation.files.log import Log
 from warchain.validation.files.log_games import LogGames
+from warchain.validation.gather import gathered
 from warchain.validation.programs import rerun
 
 
@@ -64,6 +65,8 @@ ENDINGS = {
     "Player 1 was beaten by Player 2 in 7 rounds": ("p2", 7),
     "Player 1 wins! Final score: 52 to 0": ("p1", None),
     "Player 1 wins when Player 2 runs out of cards": ("p1", None),
+    "Player 1 wins in 40 rounds (5 wins so far, 50%)": ("p1", 40),
+    "Game 2 of 9: tie after 50 rounds": ("tie", 50),
     "Game 3 goes to Player 2 (212 rounds)": ("p2", 212),
     "Stopped after 5000 rounds": ("undecided", 5000),
     "p2 14": ("p2", 14),
@@ -96,10 +99,15 @@ CHATTER = [
     "Player 1 won 14 rounds",
     "Player 1 wins 50.3% of the time",
     "Ties: 12",
+    "12 loops",
+    "Player 1 wins in 231.5 rounds on average",
     "Infinite games: 12",
     "Average rounds: 231.5",
     "Longest game: Player 1 won after 2200 rounds",
     "Max rounds: 5000",
+    "Games over 5000 rounds are a draw. The loser gets nothing.",
+    "Player 1 leads after 50 rounds",
+    "Player 1: 4 wins, Player 2: 3 wins, 0 draws",
 ]
 
 
@@ -208,6 +216,24 @@ def test_a_log_is_read_from_a_file_or_standard_input(start, tmp_path, monkeypatc
         assert "1  'Player B wins after # rounds'  a game: p2" in result["notes"][0]
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Game {0}, Player {1} wins, {0}0 rounds",
+        "Game {0}\tPlayer {1} wins\t{0}0 rounds",
+        "{{'winner': 'Player {1}', 'rounds': {0}0}}",
+        "{{ winner: {1}, rounds: {0}0 }}",
+        "Player 1 vs Player 2\nPlayer {1} wins!",
+    ],
+)
+def test_a_log_that_looks_like_a_table_or_json(form, tmp_path):
+    (path := tmp_path / "log").write_text(
+        "\n".join(form.format(n, 1 + n % 2) for n in range(1, 31))
+    )
+    with gathered(path, {}, {}, 1, in_search=False) as evidence:
+        assert [(run.games, run.rates[0].low) for run in evidence.runs] == [(30, 15)]
+
+
 def program(tmp_path, source):
     (path := tmp_path / "war.py").write_text("import os, random, sys, time\n" + source)
     return [sys.executable, "-S", str(path)]
@@ -235,6 +261,11 @@ def test_a_program_is_run_until_it_has_played_the_games(tmp_path):
 
 def test_a_program_that_plays_for_ever_is_stopped(tmp_path):
     assert ran(tmp_path, f"while True: {ONE_GAME}", games=500).games == 500
+
+
+def test_the_rounds_of_a_first_game_are_not_taken_for_games(tmp_path):
+    source = "print('P1 wins!\\nP2 wins!\\n' * 20); time.sleep(0.1)\n"
+    assert "Ran the program 2 times" in ran(tmp_path, source + ONE_GAME, games=2).notes[0]
 
 
 def test_a_game_that_never_ends_is_stopped_at_the_cap(tmp_path):

@@ -58,7 +58,7 @@ _CARD = re.compile(
 
 _PLAYER = r"(?:player|p)[ _:-]{0,2}(?:\d|one|two|a|b)\b|(?:first|second) player"
 _WINS = r"wins?|won|beats?|defeats?|(?<!as )(?<!is )(?<!en )defeated|victorious|triumphs"
-_LOSES = r"loses?|lost|looses|forfeits|beaten|eliminated|loser|(?<=as |is |en )defeated"
+_LOSES = r"loses?|lost|looses|forfeits|beaten|eliminated|(?<=as |is |en )defeated"
 _SHORT = (
     r"(?:ran|runs?|run) out|out of cards|no (?:more )?cards|(?:not have|n't have|not) enough"
     r"|insufficient|too few|unable to|cannot|can't"
@@ -91,19 +91,20 @@ _GAME_ENDS = re.compile(
 )
 _TOTAL = re.compile(
     r"%|\b(?:average|avg|mean|median|longest|shortest|percent\w*|rate|ratio|deviation|most|fewest"
-    r"|so far|score\w*|# (?:games|times|wins|ties|draws|loops|(?:out )?of #)"
-    rf"|games? (?:won|tied|drawn)\b.*: ?#|(?:ties|draws|loops|games)\W* #)(?!\w)"
-    rf"|\b(?:wins|won|victories)\s*[:=]?\s*#(?! ?(?:{_UNIT}|cards))"
+    r"|so far|score\w*|games? (?:won|tied|drawn)\b.*: ?#|(?:ties|draws|loops|games)\W* #)(?!\w)"
+    rf"|# (?:games|wins|loops)\b|\b(?:wins|won|victories)\s*[:=]?\s*#(?! ?(?:{_UNIT}|cards))"
 )
 _PLAYERS_TOTAL = re.compile(  # stricter, as a game's result may come with a score or a share
-    r"^\W*(?:the )?(?:longest|shortest|average|mean|total)\b|%(?! of (?:the )?cards)"
-    r"|\b(?:rate|ratio|percent\w*|so far|# (?:games|times)|win count|wins? (?:the )?most games)\b"
-    rf"|\bwon # (?:{_UNIT})s\b|\b(?:wins|won)\s*[:=]?\s*#(?! ?(?:{_UNIT}|cards|-#))"
+    r"^\W*(?:the )?(?:longest|shortest|average|mean|total)\b|on average"
+    rf"|^(?!.*\b(?:after|in) # (?:{_UNIT})).*(?:%(?! of (?:the )?cards)|# (?:games|wins)\b"
+    r"|\b(?:rate|ratio|percent\w*|so far|win count|most games)\b"
+    rf"|\bwon # (?:{_UNIT})s\b|\b(?:wins|won)\s*[:=]?\s*#(?! ?(?:{_UNIT}|cards|-#)))"
 )
 _LIMIT = re.compile(r"\b(?:max\w*|min|minimum|limit\w*|cap|up to|every|per)\b")
 _INSTRUCTION = re.compile(
     r"\b(?:if|when|whoever|will|would|shall|until|must|who (?!won)\w+|to win(?!\W*#)|may the"
-    r"|(?:player|one) with|first to|high(?:er|est) card wins|in case|event of)\b"
+    r"|(?:player|one) with|first to|high(?:er|est) card wins|in case|event of"
+    r"|games (?:over|that|which|longer|lasting|exceeding))\b"
 )
 _NO_WINNER = {
     "loop": r"infinite|endless|loop(?:s|ed|ing)?|cycle|never.?end\w*|forever"
@@ -256,14 +257,18 @@ def _kind(text: str, found: Sentence) -> Kind:
             return Kind.ROUND if found.winners else Kind.PLAY
         return Kind.RESULT
     ends = found.length is not None or re.search(rf"\b(?:{_TITLE}|loser)\b", text)
-    if ends and re.search(rf"\b(?:{_PLAYER})", text) and not re.search("card|# wars", text):
+    if (
+        ends
+        and re.search(rf"\b(?:{_PLAYER})", text)
+        and not re.search("card|# wars|lead|ahead", text)
+    ):
         # It is not clear whose result this is, so the line will be named if it ends a game.
         return Kind.ROUND if _ONE_ROUND.search(text) else Kind.RESULT
     if found.length is not None and not cards and not _LIMIT.search(text):
         return Kind.LENGTH
     if in_game and not _LIMIT.search(text):
         return Kind.COUNTER
-    played = 0 < cards <= 4 or re.search(r"\b(?:plays|played|draws|drew|flips|vs)\b", text)
+    played = cards or re.search(r"\b(?:plays|(?<!games )played|draws|drew|flips)\b|# vs", text)
     return Kind.PLAY if played and cards <= 4 else Kind.OTHER
 
 

@@ -25,7 +25,7 @@ _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ":
 _HEAD_LINES = 100
 _NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 _RULE = re.compile(r"[-:=+|\s]+")
-_JSON = re.compile(r"""[\s\ufeff]*(\[\s*[\[{"\]]|\[\s*$|\{)""")
+_JSON = re.compile(r"""[\s\ufeff]*(\[\s*[\[{"\]]|\[\s*$|\{(?!\s*['\w]))""")
 _COMMENT = re.compile(r"```|#(?!\d+$|[A-Z/0]+[!?]?$)")  # not game #12, nor a spreadsheet's #N/A
 _UNSEEN = re.compile(
     r"\x1b\[[\d;]*m|\ufeff|\x1a"
@@ -80,7 +80,8 @@ def _is_prose(table: Table, head: list[str]) -> bool:
         if len(says.winners) != 1 or says.kind not in (Kind.FINAL, Kind.RESULT, Kind.ROUND):
             continue
         if all(name in line for name in table.header) and not one_column:
-            below = re.split(r"[\s,;|]+", next(filter(str.strip, head[at + 1 :]), "").strip())
+            between = r"\s+" if "spaces" in table.form else r'["\s]*[,;|\t]["\s]*'
+            below = re.split(between, next(filter(str.strip, head[at + 1 :]), "").strip())
             if sum(map(bool, map(_NUMBER.fullmatch, below))) < len(table.header) / 2:
                 return "bars" not in table.form
         elif "spaces" in table.form or (one_column and not meaning(spelling(line), {}, ())):

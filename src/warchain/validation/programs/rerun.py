@@ -37,6 +37,7 @@ from warchain.validation.programs.process import (
 
 _BLOCK = 1 << 16
 _ALIKE = 40  # games, in runs that repeat the one before, are taken as no coincidence
+_SETTLED_LINES, _SETTLED_SECONDS = 10_000, 5  # after which rounds are not taken for games
 _TICK = 1.05  # seconds, after which a seed taken from the clock has changed
 _READ_PAST_END = re.compile(r"EOFError|NoSuchElementException|EOF when|end of file", re.IGNORECASE)
 _TYPING = (
@@ -185,9 +186,10 @@ class _Runs:
                         log.cut_off(self._capped)
                         break
                     self._count(task)
-                    # A run is left whole while it could be a repeat of another. One game is
-                    # spare, as the last one's lines may not all have come.
-                    if log.lines > 2 * first_line and self._is_enough(spare=1):
+                    # A run is left whole while it could be a repeat of another, or still be in its
+                    # first game. One game is spare, as the last one's lines may not all have come.
+                    settled = log.lines > _SETTLED_LINES or time.time() > second + _SETTLED_SECONDS
+                    if settled and log.lines > 2 * first_line and self._is_enough(spare=1):
                         break
                     self._check_not_endless(task)
             finally:
