@@ -15,7 +15,9 @@ from warchain import Deal, Deck, InputError, LimitError, Rules
 from warchain.cli.main import run
 from warchain.game.deal_text import doubts, read_as
 from warchain.game.setup import set_up
+from warchain.support import reading
 from warchain.support.parsing import read_count
+from warchain.support.reading import read_text_file
 
 FILE = '# café rules\nrules = "casual"\nface-down = 3\nshuffle-chance = 0.1\nace-low = true\n'
 
@@ -88,7 +90,7 @@ def test_deals_as_they_are_found(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "reading", "said"),
+    ("text", "how", "said"),
     [
         ("7,4,3,8,9,2", "in-turn", "dealt in turn or cut"),
         ("7\n3\n9\n4\n8\n2", "cut", "dealt in turn or cut"),
@@ -96,12 +98,25 @@ def test_deals_as_they_are_found(text):
         ("739 / 482", "unspaced", "read as '739 / 482'.*'7 3 9 / 4 8 2'"),
     ],
 )
-def test_the_other_reading_of_a_deal_is_named(text, reading, said, capsys):
+def test_the_other_reading_of_a_deal_is_named(text, how, said, capsys):
     run(["play", text])
-    assert re.search(f"{said}.*--read-as {reading}", capsys.readouterr().err)
-    assert run(["play", text, "--read-as", reading, "--json"]) == 0
+    assert re.search(f"{said}.*--read-as {how}", capsys.readouterr().err)
+    assert run(["play", text, "--read-as", how, "--json"]) == 0
     printed = capsys.readouterr()
     assert (json.loads(printed.out)["deal"], printed.err) == ("7 3 9 / 4 8 2", "")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("text", ["Q♦\n" * 20, "7♥/4♣", "winner\n玩家 €", "≥400", ""])
+def test_text_that_is_unlike_prose(text, encoding, tmp_path):
+    (tmp_path / "a").write_bytes(text.encode(encoding))
+    assert read_text_file(tmp_path / "a", 1_000) == text
+
+
+def test_a_long_file_may_be_sampled_in_mid_character(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "_SAMPLE", 10)
+    (tmp_path / "a").write_text("7♥" * 9, "utf-8")
+    assert read_text_file(tmp_path / "a", 1_000) == "7♥" * 9
 
 
 def test_readings_of_cards():

@@ -251,6 +251,7 @@ def test_only_true_sums_and_comments_are_left_out(saved):
 @pytest.mark.parametrize(
     ("content", "same"),
     [
+        ("games,p1,cap\n9,4,none", "games,p1\n9,4"),
         ("12\n7\n", "length\n12\n7\n"),
         ("min_turns,max_turns,games\n0,9,5\n10,19,6", "turns,count\n0-9,5\n10-19,6"),
         ("games,mean,min,max\n9,44,3,70", "games,mean length,shortest,longest\n9,44,3,70"),

@@ -7,6 +7,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from math import inf
 from pathlib import Path
 from typing import IO, cast
 
@@ -18,8 +19,8 @@ STANDARD_INPUT = Path("-")
 
 _SAMPLE = 1 << 23  # the encoding is judged from so many bytes, as a file may not fit in memory
 _NOT_ASCII = bytes(range(128, 256))
-# Left to choose from every encoding, the library takes `7♥/4♣` for Japanese.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# In order of preference. The library ranks them by how like prose the text is, and cards are not.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _TYPOGRAPHY = str.maketrans("\u201c\u201d\u2018\u2019\xa0", "\"\"'' ", "\ufeff")
 
 
@@ -67,10 +68,11 @@ def as_text(file: IO[bytes]) -> IO[str]:
 
     start, _ = file.read(_SAMPLE), file.seek(0)
     whole = start if len(start) < _SAMPLE else start.rstrip(_NOT_ASCII)  # not half a character
-    found = from_bytes(whole, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
-    if found is None:
+    found = from_bytes(whole, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    if not found:
         raise InputError("not plain text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return io.TextIOWrapper(file, found.encoding, errors="replace")
+    encoding = min((each.encoding for each in found), key=_ENCODINGS.index)
+    return io.TextIOWrapper(file, encoding, errors="replace")
 
 
 def read_text_file(path: Path, most_bytes: int) -> str:

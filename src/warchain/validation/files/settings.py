@@ -10,6 +10,7 @@ from warchain.game.options import OPTIONS, PRESETS, read_option, split_flags
 from warchain.support.parsing import read_count, read_name
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.figures import located
+from warchain.validation.evidence.labels import is_missing, spelling
 from warchain.validation.evidence.runs import Options, Run, how_dealt
 from warchain.validation.files.columns import CAP
 
@@ -24,7 +25,8 @@ def options_in(text: str) -> Options:
 
 def with_cap(cells: Mapping[str, str], given: Mapping[str, Any]) -> dict[str, Any]:
     """The flags, and the cap that a row gives unless they give one."""
-    has_cap = "cap" in given or cells.get("cap", "").strip()
+    cap = spelling(cells.get("cap", ""))
+    has_cap = "cap" in given or not (is_missing(cap) or cap in ("0", "false"))
     return {role: cells[role] for role in CAP if has_cap and cells.get(role)} | dict(given)
 
 
@@ -39,7 +41,7 @@ def read_setting(cells: Mapping[str, str], given: Mapping[str, Any]) -> Run:
     if len(pair) == 1:
         raise InputError("it gives a strategy for just one player; give both, or neither")
     own |= [read_option("strategy", pair)] if pair else []
-    read_count(cells.get("cap", 1), "cap")
+    read_count(with_cap(cells, {}).get("cap", 1), "cap")
     return Run(0, (), own=own, **dealt)
 
 
