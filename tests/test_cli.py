@@ -122,7 +122,9 @@ def test_a_deal_on_standard_input():
 
 
 def test_output_without_unicode():
-    with start("simulate --games 100", env=os.environ | {"PYTHONIOENCODING": "cp1252"}) as process:
+    with start(
+        "simulate --games 100 --details", env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    ) as process:
         assert b"####" in process.communicate()[0]
 
 

@@ -48,7 +48,7 @@ def test_behaviour_as_shuffles_grow_rare():
     assert forms.mean_rounds.leading_term == (Fraction(2, 5), -1)
     assert sympy.limit(p * forms.mean_rounds.expression, p, 0) == sympy.Rational(2, 5)
     assert str(forms.p1.limit) == str(sympy.limit(forms.p1.expression, p, 0))
-    assert "(2/5) / p" in " ".join(str(forms).split())
+    assert "(2/5) / p" in " ".join(forms.details().split())
     assert forms.p1.latex in forms.latex()
 
 

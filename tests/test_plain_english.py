@@ -40,6 +40,8 @@ def printed(capsys):
         "exact --deck 5x1 --pickup winner --shuffle-chance p --holding '1 5'",
         "exact --deck 3x2 --pickup shuffled --method certified",
         "exact --deck 6x4 --one-pass",
+        "exact --deck 3x2 --pickup shuffled --hand-size 2 --cap 9 --seconds-a-round 2",
+        "exact --deck 3x2 --hand-size 2 --cap 3 --capped-as leader --seconds-a-round 2",
         f"exact --deck 2,1,1 {WORDY}",
         f"exact --deal '{CARDS} / {CARDS}'",
         "simulate --deck 3x4 --games 50 --seed 1",

@@ -66,7 +66,7 @@ def test_a_state_is_a_deal_that_plays_as_its_row_says():
 def test_deals_that_start_in_a_closed_class_count_as_loops():
     result = warchain.chain("4x1", "--strategy strong-mean")
     assert (sum(result.start), result.loop.exact) == (Fraction(5, 6), Fraction(1, 3))
-    assert "starts there with probability 1/6" in str(result)
+    assert "starts there with probability 1/6" in " ".join(str(result).split())
 
 
 def test_a_chain_with_no_transient_state():

@@ -52,16 +52,13 @@ class SymbolicResult(ExactResult):
             for name, form in forms(self).items()
         ]
         header = ["", "p = 0", "p -> 0", *(f"p = {chance}" for chance in _CHANCES)]
-        formulas = {
-            _LABELS[name]: _formula(_LABELS[name], form) for name, form in forms(self).items()
-        }
-        one_liners = (
-            text if len(text) <= WIDTH else f"{label} = a formula that is longer than a line"
-            for label, text in formulas.items()
-        )
+        formulas = [_formula(_LABELS[name], form) for name, form in forms(self).items()]
+        shown = [text for text in formulas if len(text) <= WIDTH]
+        if left := len(formulas) - len(shown):
+            shown.append(f"--details adds {counted(left, 'formula')} too long for one line.")
         sentences = f"{self._loop_sentences()} {self._length_sentence()}".strip()
         return [
-            Details([*formulas.values()], instead=["\n".join(one_liners)]),
+            Details(formulas, instead=["\n".join(shown)]),
             Table(header, rows, "<" + ">" * (len(header) - 1)),
             Details([Prose(sentences)], instead=[Prose(self._loop_sentences())]),
             self._heading(how),
