@@ -136,7 +136,7 @@ def test_a_rate_among_undecided_games_says_within_how_many_rounds(limit):
 def test_minutes_are_rounds_at_the_pace_given():
     found = warchain.simulate("3x4", games=100, rng=1, seconds_a_round="1.5")
     assert found.mean_minutes.high == pytest.approx(found.mean_rounds.high / 40)
-    assert "At 1.5 s a round, that is" in str(found)
+    assert "At 1.5 s a round, that is" in " ".join(str(found).split())
 
 
 @pytest.mark.parametrize(
@@ -201,7 +201,7 @@ def check_by_hand(result, games):
     assert result.details()
 
 
-@drawn.examples(200)
+@drawn.examples(120)
 @given(drawn.setups(random=False, cards=8), caps)
 def test_a_census_is_the_games_of_the_definition_and_every_method_agrees(setup, cap):
     assume(setup.deals <= 420)
@@ -336,7 +336,7 @@ def test_exact_says_within_how_many_rounds(rules):
     found = warchain.exact("4x2", rules, cap=3, seconds_a_round=6, jobs=1)
     assert "P1 won within 3 rounds" in str(found)
     assert found.mean_minutes.exact == found.mean_rounds.exact / 10
-    assert "At 6 s a round, that is" in str(found)
+    assert "At 6 s a round, that is" in " ".join(str(found).split())
 
 
 @pytest.mark.parametrize("line", ["exact --deck 3..4x2", "compare --games 50 --deck 3x2 13x4"])

@@ -6,7 +6,6 @@ from warchain.game.rules import Rules
 from warchain.odds.result import ExactResult
 from warchain.result import DECIDED, RATES, labelled, with_ties
 from warchain.sampling.result import SimulateResult
-from warchain.support import intervals
 from warchain.support.digits import size_text, value_text
 from warchain.support.quantity import Quantity
 
@@ -38,7 +37,7 @@ def shown(more: Sequence[str]) -> dict[str, str]:
 
 def quantity(result: ExactResult | SimulateResult, name: str) -> Quantity | None:
     if name == "undecided" and isinstance(result, SimulateResult):
-        return intervals.rate(result.counts[name], result.games)
+        return result._rate_seen(name)
     found: Quantity | None = getattr(result, name)
     return found
 

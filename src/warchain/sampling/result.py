@@ -20,7 +20,6 @@ from warchain.result import (
     wars_report,
     with_ties,
 )
-from warchain.support import intervals
 from warchain.support.digits import cells
 from warchain.support.quantity import Quantity
 from warchain.support.report import BAR, Details, Prose, Report, Table
@@ -148,6 +147,12 @@ class SimulateResult(Result):
         """The games that `max_rounds` left undecided."""
         return 0 if self.cap and self.cap <= self.max_rounds else self.counts["undecided"]
 
+    def _rate_seen(self, outcome: str) -> Quantity | None:
+        """With no allowance for what undecided games might have come to."""
+        from warchain.support import intervals  # it loads scipy, which a refusal does without
+
+        return intervals.rate(with_ties(self.counts)[outcome], self.games)
+
     def _outcomes(self) -> Table:
         counts = with_ties(self.counts)
         within = self.max_rounds if self._unfinished else self.cap if counts["undecided"] else None
@@ -155,9 +160,9 @@ class SimulateResult(Result):
             within = None  # loops were followed to the cap, and have outcomes from there
         labels, rows = outcome_labels(within), []
         for name in ("p1", "p2", "draw") if self.cap else RATES:
-            rate = intervals.rate(counts[name], self.games) if within else getattr(self, name)
+            rate = self._rate_seen(name) if within else getattr(self, name)
             rows.append([labels[name], f"{counts[name]:,}", *cells(rate, percent=True)])
-        rate = intervals.rate(counts["undecided"], self.games)
+        rate = self._rate_seen("undecided")
         shown = cells(rate, percent=True) if counts["undecided"] else ["", ""]
         rows.append(["undecided", f"{counts['undecided']:,}", *shown])
         return Table(["outcome", "games", "rate", "95% interval"], rows, "<>><")
