@@ -13,11 +13,12 @@ import warchain
 from warchain import limits
 from warchain.cli.main import run
 from warchain.errors import InputError
-from warchain.validation.evidence.labels import LABEL_NAMES
+from warchain.validation.evidence.labels import LABEL_NAMES, LABELS
 from warchain.validation.files.log import Log
 from warchain.validation.files.log_games import LogGames
 from warchain.validation.gather import gathered
 from warchain.validation.programs import rerun
+from warchain.validation.programs.program import Simulator
 
 
 def read(text, labels=None):
@@ -329,6 +330,17 @@ def test_a_seed_from_the_clock_is_waited_for(tmp_path):
     assert result.games == 200
     assert any("once a second" in note for note in result.notes)
     assert time.time() - began > 3
+
+
+def test_a_program_that_is_given_deals_may_answer_in_a_sentence():
+    def ask(text):
+        return Simulator(lambda *hands: text, 1, {"bo": 2})._answer(text, (["2"], ["3"]))
+
+    assert ask("Bo wins! (12 rounds)") == (LABELS["p2"], 12)
+    assert ask("It's a tie!") == (LABELS["tie"], -1)
+    for unclear in ("Al wins in 3 rounds", "Player 1 wins the round"):
+        with pytest.raises(InputError, match=unclear):
+            ask(unclear)
 
 
 def test_run_goes_with_no_other_source():

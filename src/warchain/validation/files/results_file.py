@@ -29,7 +29,7 @@ def read_results(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> No
     chosen, notes = columns.read_chosen(given.get("columns")), evidence.notes
     with open_table(path, chosen, given.get("sheet")) as table:
         if not isinstance(table, Table):
-            return _read_log(evidence, table, path, given)
+            return _read_log(evidence, table, given)
         head = list(islice(table.rows, _HEAD_ROWS))
         if turned := columns.turned(table.header, [row for _, row in sorted(head + table.sums)]):
             head, form = [(head[0][0], row) for row in turned[1:]], f"{table.form}, a figure a row"
@@ -58,9 +58,7 @@ def read_results(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> No
             notes.append(f"Left out as a sum or mean of other rows: line {listed}.")
 
 
-def _read_log(
-    evidence: Evidence, lines: Iterator[str], path: Path, given: Mapping[str, Any]
-) -> None:
+def _read_log(evidence: Evidence, lines: Iterator[str], given: Mapping[str, Any]) -> None:
     log = Log(given.get("labels"))
     with progress("lines", None) as advance:
         while chunk := list(islice(lines, _LOG_LINES)):
@@ -81,9 +79,7 @@ def _read_log(
                 else f".\nNor does a line end a game:\n{games.account()}\n{CORRECTING}"
             )
         )
-    games.add_to(
-        evidence, given, f"Read {quote(path.name)} as a log of {counted(len(games), 'game')}."
-    )
+    games.add_to(evidence, given, f"Read it as a log of {counted(len(games), 'game')}.")
 
 
 def _likely_mark(

@@ -4,6 +4,7 @@ import queue
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import IO, Any
 
 import numpy as np
@@ -13,7 +14,9 @@ from warchain.support.parsing import quote
 from warchain.support.progress import progress, stages
 from warchain.validation.evidence.figures import read_whole
 from warchain.validation.evidence.games import NO_LENGTH, Games, Hands
-from warchain.validation.evidence.labels import LABELS, is_missing, meaning, spelling
+from warchain.validation.evidence.labels import LABEL_NAMES, LABELS, is_missing, meaning, spelling
+from warchain.validation.files.log import Log
+from warchain.validation.files.log_games import LogGames
 from warchain.validation.inputs import Command
 from warchain.validation.programs.process import (
     EXIT_SECONDS,
@@ -66,6 +69,8 @@ class Simulator:
                     return label, NO_LENGTH
                 with suppress(InputError):
                     return label, read_whole(words[-1])
+        if len(words) > 2 and (answer := _sentence(text, tuple(self._labels.items()))):
+            return answer
         raise InputError(
             f'the simulator answered {quote(text.strip())} to the deal "{deal_line(deal)}".\n'
             f"It should give one of {', '.join(LABELS)}, then optionally the rounds; "
@@ -113,6 +118,15 @@ class Simulator:
             if extra is not None and ending(process) and process.returncode:
                 raise failure(ending(process))
         return answers
+
+
+@lru_cache(maxsize=4096)
+def _sentence(text: str, labels: tuple[tuple[str, int], ...]) -> Answer | None:
+    """An answer such as "Player 1 wins after 212 rounds", if it is clear."""
+    log = Log({word: LABEL_NAMES[label] for word, label in labels})
+    log.add([text])
+    games = LogGames(log)
+    return (int(games.labels[0]), int(games.lengths[0])) if games and not games.doubts else None
 
 
 def deal_line(deal: Hands) -> str:
