@@ -85,7 +85,6 @@ def test_none_found_is_a_proof_only_after_a_census(command):
         ("exact --deck", 2, "--deck"),
         ("exact --deck 52", 2, "13x4"),
         ("exact --deck 3x2 --method ratoinal", 2, "did you mean 'rational'"),
-        ("play", 2, "DEAL"),
         ("play '1 / 2' --seed -1", 2, "seed"),
         ("play '1 / 2' --rules none.toml", 2, "none.toml"),
         ("simulate --games 0", 2, "from 1 up"),

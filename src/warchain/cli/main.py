@@ -18,7 +18,7 @@ from warchain.version import __version__
 # folder, with `add_flags(parser)`, `run(arguments)` and an `EXAMPLE`. Its docstring is its help.
 # It may set `RULES` to its default preset, or `TAKES_RULES = False`.
 COMMANDS = {
-    "play": "DEAL ",
+    "play": "[DEAL] ",
     "exact": "",
     "simulate": "",
     "compare": "",

@@ -52,7 +52,7 @@ _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
     "how the simulator counts": {
         "cap": ("N", "it gave up after N rounds"),
         "capped-as": ("AS", with_meanings("and counted such a game as", _CAPPED_AS)),
-        "capped-in-mean": (None, "and counted such a game as N rounds in the mean"),
+        "capped-in-mean": (None, "and took its length to be N rounds in the mean"),
         "unit": ("UNIT", with_meanings("what its lengths count", _UNITS)),
         "cap-unit": (
             "UNIT",
