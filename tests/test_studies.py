@@ -2,6 +2,7 @@
 
 import ast
 import csv
+import math
 import re
 import shutil
 import subprocess
@@ -10,13 +11,16 @@ from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import warchain
 from studies import harness
 from studies.harness import index
 from studies.loops.run import KEPT_SEARCHES
+from studies.tie_rate import walk, zigzag
 from warchain import Quantity
+from warchain.explanations.locks import can_lock
 
 ROOT = Path(__file__).parents[1]
 
@@ -151,6 +155,28 @@ def test_one_of_the_eighteen_runs():
     aces = rows_of("eighteen_runs_win_rates.csv", **wanted, cards="aces")
     rates = [rate.value for rate in found.p1_by_bottom_cards]
     assert [float(point["p1"]) for point in aces] == pytest.approx(rates, abs=1e-6)
+
+
+def test_the_model_locks_where_the_theorem_does():
+    for ranks in range(2, 26):
+        groups = {hand: math.gcd(hand, 4 * ranks) // 2 for hand in range(2, 4 * ranks, 2)}
+        allowed = {hand: count for hand, count in groups.items() if can_lock([4] * ranks, count)}
+        assert walk.groups(ranks) == allowed
+
+
+def test_a_walk_with_one_trap():
+    # From the middle of three states, a walk that is not caught comes back half the time.
+    caught = 0.1 / (1 - 0.9 / 2)
+    assert walk.caught_at(np.array([0, 0.1, 0])) == pytest.approx([0, caught, 0])
+
+
+def test_the_model_predicts_decks_that_it_was_not_fitted_to():
+    rows = {warchain.Deck(row["deck"]).ranks: row for row in rows_of("tie_rate_model.csv")}
+    assert max(zigzag.FITTED) < 13
+    model = walk.fit({ranks: float(rows[ranks]["loop"]) for ranks in zigzag.FITTED})
+    for ranks in range(13, 23):
+        assert model.rate(ranks) == pytest.approx(float(rows[ranks]["model"]), abs=1e-4)
+        assert model.rate(ranks) == pytest.approx(float(rows[ranks]["loop"]), abs=0.04)
 
 
 def test_censuses_of_seven_cards():
