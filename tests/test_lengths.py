@@ -7,20 +7,20 @@ from functools import cache
 import drawn
 import networkx as nx
 import pytest
-from brute_force import successors
+from brute_force import every_deal, successors
 from drawn import examples
-from hypothesis import given
+from hypothesis import example, given
 
 import warchain
 from warchain.game.setup import set_up
 from warchain.game.state import State
-from warchain.graphs.deals import every_deal
 
 ROUNDS = 7
 
 
 @examples(50)
 @given(drawn.setups(True, 6))
+@example(set_up("2x2", "standard", holding="1 2", hand_size=3))
 def test_lengths(setup):
     following = cache(lambda state: successors(state, setup.variant))
     mass = {deal: Fraction(n, setup.deals) for deal, n in Counter(every_deal(setup)).items()}
