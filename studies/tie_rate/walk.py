@@ -2,8 +2,8 @@
 
 It is for four suits under the standard rules. With 2m cards, state a means that P1 holds 2a. The
 walk starts at m/2, and the game ends at 0 or m. Before each step, up or down by one, it is caught
-with chance (A g² + B) / m, where g = gcd(a, m) is the number of groups. With an odd number of ranks
-B is 0, and a single group never catches it.
+with chance (c g² + d) / m, where g = gcd(a, m) is the number of groups. With an odd number of ranks
+d is 0, and a single group never catches it.
 """
 
 from collections.abc import Mapping
@@ -32,15 +32,15 @@ def caught_at(chances: np.ndarray) -> np.ndarray:
 
 
 class Model(NamedTuple):
-    a: float
-    b: float
+    c: float
+    d: float
 
     def locks(self, ranks: int) -> dict[int, float]:
         """The share of all games that lock, by the size of P1's hand."""
         m, sizes = 2 * ranks, groups(ranks)
         chances = np.zeros(m - 1)
         for hand, count in sizes.items():
-            chances[hand // 2 - 1] = (self.a * count**2 + self.b * (ranks % 2 == 0)) / m
+            chances[hand // 2 - 1] = (self.c * count**2 + self.d * (ranks % 2 == 0)) / m
         caught = caught_at(chances)
         return {hand: float(caught[hand // 2 - 1]) for hand in sizes}
 

@@ -107,7 +107,7 @@ def explain(build: Build, smaller: Samples) -> None:
         return f"{max(abs(errors[ranks]) for ranks in errors if ranks in decks):.1f} points"
 
     build.quotes(
-        f"A = {model.a:.4f} and B = {model.b:.3f}",
+        f"c = {model.c:.4f} and d = {model.d:.3f}",
         f"within {worst(FITTED)} of those eight",
         f"largest error is {worst(range(13, 23))} from 52 to 88 cards",
         f"{worst(range(13, 26))} up to 100",
