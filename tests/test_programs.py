@@ -188,3 +188,13 @@ def test_a_strategy_with_weights_gets_whole_deals():
 
     result = validate(rules=rules, command=always_p1, games=50, reference_games=200, rng=1)
     assert (result.verdict, sizes) == ("inconsistent", {52})
+
+
+def test_a_late_double_war_is_blamed_in_a_game_that_should_not_end(tmp_path):
+    deal = (  # its first double war is in round 2,152
+        "13 3 9 7 6 7 11 2 14 9 14 13 3 3 13 11 4 6 5 6 4 2 10 3 7 10 / "
+        "4 9 12 12 7 10 2 13 14 10 11 6 12 8 2 5 8 11 5 12 5 8 4 9 8 14"
+    )
+    (path := tmp_path / "games.csv").write_text("deal,outcome,rounds\n" + f"{deal},p2,2200\n" * 400)
+    result = validate(path, "--face-down 3", cap=5000, capped_as="loop", chosen_deals=True)
+    assert [each.cause for each in result.causes if each.differ] == ["double war"]

@@ -176,7 +176,8 @@ def replay(
         compared = compare(answers, found, stops, counting, choices)
         # Of a game that does not end, only the start was followed. The blame may lie further on.
         again = compared.differs.any(axis=0) & (1 << found["outcome"] & ENDED == 0)
-        further = np.minimum(stops[again], _ROUNDS_FOR_BLAME)
+        claimed = answers.lengths[again].max(axis=1, initial=_ROUNDS_FOR_BLAME)
+        further = np.minimum(stops[again], claimed)
         later = Follower().follow(answers.deals.part(again), rules, further)
         compared.events[again] |= later["events"]
         return parts, answers, found, compared
