@@ -56,8 +56,8 @@ def test_the_scripts_use_only_public_names():
     found = {
         str(script): list(private_uses(script.read_text("utf-8")))
         for script in (ROOT / "studies").rglob("*.py")
-        # The first shares a pool of games among its trials. The second reads the table of options.
-        if script.name not in ("error_rates.py", "slow_rules.py")
+        # The first shares a pool of games among its trials. The others read the table of options.
+        if script.name not in ("error_rates.py", "slow_rules.py", "diagnosis.py")
     }
     assert found
     assert not {script: names for script, names in found.items() if names}

@@ -79,12 +79,11 @@ def assert_plays_war(
     """
     __tracebackhide__ = True  # pytest then points at the caller
     from warchain.errors import InputError
-    from warchain.validation.disagreement import with_trace
     from warchain.validation.validate import validate
 
     if not callable(function):
         raise InputError(f"give the function that plays a deal, not {function!r}")
     result = validate(rules=rules, command=function, rng=rng, **options)
     if result.verdict != "consistent":
-        raise AssertionError(f"the simulator is {result.verdict}\n\n{with_trace(result)}")
+        raise AssertionError(f"the simulator is {result.verdict}\n\n{result.details()}")
     return result

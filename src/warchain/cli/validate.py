@@ -27,5 +27,5 @@ def run(arguments: argparse.Namespace) -> int:
 
     flags = given(arguments, "tolerance", "reference-games", "max-rounds")
     result = warchain.validate(**simulator_inputs(arguments), **flags)
-    show_result(result, arguments, with_trace(result))
+    show_result(result, arguments)
     return _EXIT_CODES[result.verdict]

@@ -15,7 +15,7 @@ from warchain.support.waiting import working_clock
 from warchain.validation.describing import counting_notes, counting_sentences, flag, subject
 from warchain.validation.diagnose_result import Candidate, DiagnoseResult
 from warchain.validation.diagnosis.by_cause import Fit
-from warchain.validation.diagnosis.by_deals import Finding, by_deals, told_apart_by
+from warchain.validation.diagnosis.by_deals import Finding, by_deals, cap_notes, told_apart_by
 from warchain.validation.diagnosis.rivals import Rivals
 from warchain.validation.diagnosis.search import Search, Trial
 from warchain.validation.disagreement import find_causes
@@ -120,14 +120,16 @@ def diagnose(
             candidates.sort(key=lambda candidate: candidate.departures)
             shown = None if fits and not finding.fits else shown
         causes: tuple[Cause, ...] = ()
-        notes = counting_notes(evidence)
+        notes = counting_notes(evidence) + cap_notes(finding, evidence)
         if shown:
             causes, _ = find_causes(evidence, shown.replayed, shown.rules, shown.counting, sampling)
         if any(t.check.p_value <= alpha for run in evidence.runs for t in check_shuffle(run)):
             notes.append("The deals do not look fairly shuffled, which no rule would explain.")
         unfinished = finding.unfinished + search.unfinished
         if finding.fits:
-            alone = not finding.rivals and len(candidates) == len(finding.fits)
+            alone = not (finding.rivals or finding.open_options) and len(candidates) == len(
+                finding.fits
+            )
         else:  # one figure is no test, as some of the many candidates would give it by chance
             alone = len(candidates) == 1 and len(candidates[0].checks) > 1
         nearest = _replayed(shown, evidence, alpha, None) if shown and not candidates else None

@@ -7,13 +7,15 @@ from warchain.support.report import Prose, Report, Table
 from warchain.validation.validate_result import (
     Cause,
     Check,
-    cause_report,
+    cause_examples,
+    cause_table,
     check_tables,
     differing_text,
     kind_names,
     p_text,
 )
 
+_HEADING_LINES = 8
 _POOR = 5  # a fit is called poor if its p-value is under so many times the level
 
 
@@ -100,8 +102,9 @@ class DiagnoseResult(Result):
         return f"DiagnoseResult(candidates={[each.flags for each in self.candidates]!r})"
 
     def _report(self) -> Report:
-        opening: str = heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)
-        opening += f"\nSeed:  {self.seed}"
+        asked = self.deck, self.rules, self.deal, self.holding, self.hand_size
+        # The rules that were found are given in full below, so those stated can be brief.
+        opening = heading(*asked, more=f"Seed:  {self.seed}").within(_HEADING_LINES)
         report: Report = [opening, *map(Prose, self.notes), Prose(self._searched())]
         if self.nearest:
             return report + self._near_report(self.nearest)
@@ -118,7 +121,7 @@ class DiagnoseResult(Result):
             report += [Table(["", "what fits", "p-value", "group"], rows, "><>>")]
             report += ["\n".join([title, *lines])]
         report += check_tables(first.checks)
-        report += cause_report(self.causes) if self.causes else []
+        report += cause_table(self.causes)
         if self.settled or self.causes:
             report.append(Prose(f"The rules found: {first.rules_text}"))
         return [*report, Prose(self._conclusion(first))]
@@ -154,14 +157,14 @@ class DiagnoseResult(Result):
         wrong = [each for each in self.causes if each.differ]
         text = f"Nothing fits every game. Nearest: {_name(nearest)}"
         text += f", under which {differing_text(self.causes)}."
-        text += f" It fits the games with: {kind_names(right)}." if right else ""
+        text += f" It fits the games with {kind_names(right, 'and')}." if right else ""
         if wrong:
             text += (
-                f" No option that was tried fits the games with: {kind_names(wrong)}. Follow the "
-                "first example above through the simulator, to find the rule or bug behind it."
+                f" No option that was tried fits the games with {kind_names(wrong, 'or')}. Follow "
+                "the first example above through the simulator, to find the rule or bug behind it."
             )
         rules = Prose(f"The nearest rules: {nearest.rules_text}")
-        return [rules, *cause_report(self.causes), Prose(text)]
+        return [rules, *cause_table(self.causes), *cause_examples(self.causes), Prose(text)]
 
     def _nothing(self) -> str:
         if self.partial:

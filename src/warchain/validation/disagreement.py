@@ -5,7 +5,6 @@ from itertools import islice
 
 from warchain.game.rules import Rules
 from warchain.playing.play import play
-from warchain.playing.trace import trace_lines
 from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.games import NO_LENGTH
@@ -15,9 +14,7 @@ from warchain.validation.judging.kinds import KINDS
 from warchain.validation.judging.replay import Example, Replayed
 from warchain.validation.judging.sample import Sampling
 from warchain.validation.programs.shrink import Shrinker
-from warchain.validation.validate_result import Cause, Disagreement, ValidateResult
-
-_TRACED = 30  # rounds kept in a result, and lines of them printed
+from warchain.validation.validate_result import TRACED, Cause, Disagreement
 
 
 def find_causes(
@@ -41,7 +38,7 @@ def find_causes(
             claimed=", ".join([label_text(int(games.meanings[row.labels[0]])), *lengths]),
             how_found=how_found,
             game=game,
-            trace=tuple(islice(game.trace(), _TRACED)),
+            trace=tuple(islice(game.trace(), TRACED)),
         )
 
     def smallest(example: Example | None, kind: int | None) -> Disagreement | None:
@@ -67,21 +64,3 @@ def find_causes(
         return causes, shown(first, f"The first deal that differs is on line {first.line:,}")
     examples = (cause.example for cause in causes if cause.example)
     return causes, min(examples, key=lambda each: len(each.deal.p1 + each.deal.p2), default=None)
-
-
-def with_trace(result: ValidateResult) -> str:
-    """The report, with the first rounds of the right game for the first kind that differs."""
-    example = next((cause.example for cause in result.causes if cause.example), None)
-    if example is None:
-        return str(result)
-    game = example.game
-    # The trace's first and last parts repeat what the report has said.
-    lines = list(islice(trace_lines(game), 1, _TRACED + 3))
-    if len(lines) > _TRACED + 1:
-        command = f'warchain play "{game.deal}" --trace {game.rules.flags}'.strip()
-        lines[_TRACED:] = [f"  ...  for the rest, run: {command}"]
-    else:
-        lines.pop()
-    report, _, conclusion = str(result).rpartition("\n\n")
-    title = f'Under the rules, "{example.deal}" goes like this:'
-    return "\n\n".join([report, title, "\n".join(lines), conclusion])

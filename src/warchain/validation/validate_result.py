@@ -1,15 +1,21 @@
 """The result of checking a simulator."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 
 from warchain.game.deal import Deal
 from warchain.playing.result import PlayResult, TracedRound, verdict
+from warchain.playing.trace import trace_lines
 from warchain.result import Result, counted, heading
 from warchain.support.quantity import Quantity
-from warchain.support.report import Prose, Report, Table
+from warchain.support.report import SUMMARY_LINES, Details, Prose, Report, Table, as_text
 
+TRACED = 30  # rounds kept in a result, and lines of them printed
+
+_HEADING_LINES = 5  # the least that a summary keeps for saying what was asked
+_WORST = 5  # checks that a summary shows, if it has no room for all
+_DEAL_WIDTH = 44  # of a deal that fits in a table
 _EXACT = {
     "census": "exact, from a census of all deals",
     "one-pass": "exact, from counting all the games of one pass",
@@ -21,7 +27,7 @@ _KINDS = {
     "double war": "a double war",
     "one short": "one player short of cards",
     "both short": "both players short of cards",
-    "loops and caps": "no end, or a cap",
+    "loops and caps": "a loop or a cap",
 }
 
 
@@ -163,15 +169,20 @@ class ValidateResult(Result):
     _IN_REPR = ("verdict", "p_value", "games_needed")
 
     def _report(self) -> Report:
-        report: Report = [heading(self.deck, self.rules, self.deal, self.holding, self.hand_size)]
-        report += [*map(Prose, self.notes), *check_tables(self.checks)]
-        if self.seed is not None:
-            report[0] = f"{report[0]}\nSeed:  {self.seed}"
-        if self.causes:
-            report += cause_report(self.causes)
-        if (found := self.disagreement) and found.line is not None:
-            report.append(_example(found))
-        return [*report, Prose(self._conclusion())]
+        seed = "" if self.seed is None else f"Seed:  {self.seed}"
+        opening = heading(self.deck, self.rules, self.deal, self.holding, self.hand_size, more=seed)
+        notes = [Details([Prose(note)]) for note in self.notes]
+        checks = Details(check_tables(self.checks), instead=_worst(self.checks))
+        kinds = cause_table(self.causes)
+        examples = [Details([text]) for text in cause_examples(self.causes)]
+        first = self.disagreement
+        if first and first.line not in (None, *(c.example.line for c in self.causes if c.example)):
+            examples.append(Details([_example(first)]))
+        trace = Details(_trace(self.causes))
+        parts: Report = [*notes, checks, *kinds, *examples, trace, Prose(self._conclusion())]
+        # Hints come last among the notes, and matter most.
+        wanted = [*notes[::-1], checks, *examples, trace]
+        return [opening, *_within_summary(parts, wanted)]
 
     def _conclusion(self) -> str:
         if self.verdict == "inconclusive":
@@ -181,6 +192,8 @@ class ValidateResult(Result):
         level += f", corrected for {chances:,} checks" if chances > 1 else ""
         if self.verdict == "consistent":
             passed = f"No figure differs from the rules {level}" if chances else "No game differs"
+            if untested := [each for each in self.causes if not each.deals and not chances]:
+                passed += f", but there was none with {kind_names(untested, 'or')}"
             return f"Verdict: consistent. {passed}. That is evidence, not proof."
         failed = sum(not check.passed for check in self.checks)
         what = f"{counted(failed, 'check')} failed {level}"
@@ -192,27 +205,66 @@ class ValidateResult(Result):
         )
 
 
+def _within_summary(parts: Report, wanted: Sequence[Details]) -> Report:
+    """The parts, with each of those `wanted` in turn brought into the summary if there is room."""
+
+    def lines(report: Sequence[str | Table | Details]) -> int:
+        shown = (part.instead if isinstance(part, Details) else [part] for part in report)
+        return len(as_text([part for some in shown for part in some]).splitlines())
+
+    room = SUMMARY_LINES - _HEADING_LINES - 3  # a blank line, and two that name --details
+    for one in wanted:
+        more = [Details(one.parts, one.parts) if part is one else part for part in parts]  # type: ignore[arg-type]
+        parts = list(more) if lines(more) <= room else parts
+    return parts
+
+
 def differing_text(causes: tuple[Cause, ...]) -> str:
     differ, deals = sum(each.differ for each in causes), sum(each.deals for each in causes)
     return f"{differ:,} of {counted(deals, 'deal')} {'differs' if differ == 1 else 'differ'}"
 
 
-def cause_report(causes: tuple[Cause, ...]) -> Report:
-    """A table of the kinds of game, then an example of each that differs."""
+def cause_table(causes: tuple[Cause, ...]) -> Report:
+    """A row for each kind of game that was played."""
     rows = [
-        [_KINDS[each.cause], f"{each.deals:,}", f"{each.differ:,}" if each.deals else "not tested"]
+        [_KINDS[each.cause], f"{each.deals:,}", f"{each.differ:,}", _short_name(each.example)]
         for each in causes
+        if each.deals
     ]
-    report: Report = [Table(["games with", "deals", "differ"], rows, "<>>")]
-    return report + [
-        f"Games with {_KINDS[each.cause]}. {_example(each.example)}"
-        for each in causes
-        if each.example
-    ]
+    last = "smallest found" if any(each.example for each in causes) else ""
+    return [Table(["games with", "deals", "differ", last], rows, "<>><")] if rows else []
 
 
-def kind_names(causes: Iterable[Cause]) -> str:
-    return "; ".join(_KINDS[each.cause] for each in causes)
+def _short_name(example: Disagreement | None) -> str:
+    if example is None:
+        return ""
+    deal, line = example.deal, "" if example.line is None else f", on line {example.line:,}"
+    if len(text := f'"{deal}"{line}') <= _DEAL_WIDTH:
+        return text
+    return f"a deal of {len(deal.p1 + deal.p2):,} cards{line}"
+
+
+def cause_examples(causes: tuple[Cause, ...]) -> list[str]:
+    return [f"Games with {_KINDS[c.cause]}. {_example(c.example)}" for c in causes if c.example]
+
+
+def kind_names(causes: Iterable[Cause], joined_by: str) -> str:
+    return f", {joined_by} with ".join(_KINDS[each.cause] for each in causes)
+
+
+def _trace(causes: tuple[Cause, ...]) -> list[str]:
+    """The first rounds of the right game, for the first kind that differs."""
+    game = next((cause.example.game for cause in causes if cause.example), None)
+    if game is None:
+        return []
+    # The trace's first and last parts repeat what the report has said.
+    lines = list(islice(trace_lines(game), 1, TRACED + 3))
+    if len(lines) > TRACED + 1:
+        command = f'warchain play "{game.deal}" --trace {game.rules.flags}'.strip()
+        lines[TRACED:] = [f"  ...  for the rest, run: {command}"]
+    else:
+        lines.pop()
+    return ["\n".join([f'Under the rules, "{game.deal}" goes like this:', *lines])]
 
 
 def _example(found: Disagreement) -> str:
@@ -228,9 +280,22 @@ def check_tables(checks: tuple[Check, ...]) -> Report:
         these = list(group)
         sources = dict.fromkeys(_source(check) for check in these if check.method != "exact")
         title = (f"Run: {run}\n" if run else "") + f"Expected: {'; '.join(sources)}"
-        rows = [_row(check) for check in these]
-        report += [title, Table(["check", "claimed", "expected", "p-value", ""], rows, "<><><")]
+        report += [title, _table([_row(check) for check in these])]
     return report
+
+
+def _worst(checks: tuple[Check, ...]) -> list[str | Table]:
+    """The few checks with the least p-values, for a summary."""
+    tested = [check for check in checks if check.method != "replay"]
+    worst = sorted(tested, key=lambda check: check.p_value)[:_WORST]
+    rows = [[f"{c.run}: {c.name}" if c.run else c.name, *_row(c)[1:]] for c in worst]
+    rows = [[name if len(name) < 40 else f"...{name[-36:]}", *rest] for name, *rest in rows]
+    title = f"the {_WORST} worst of {len(tested):,} checks" if len(tested) > _WORST else "check"
+    return [_table(rows, title)] if rows else []
+
+
+def _table(rows: list[list[str]], title: str = "check") -> Table:
+    return Table([title, "claimed", "expected", "p-value", ""], rows, "<><><")
 
 
 def _row(check: Check) -> list[str]:
@@ -239,7 +304,9 @@ def _row(check: Check) -> list[str]:
 
 
 def p_text(p_value: float) -> str:
-    return "<1e-9" if 0 < p_value < 1e-9 else f"{p_value:.2g}"
+    if not p_value:
+        return "impossible"
+    return "<1e-9" if p_value < 1e-9 else f"{p_value:.2g}"
 
 
 def _source(check: Check) -> str:

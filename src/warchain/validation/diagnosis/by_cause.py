@@ -6,8 +6,7 @@ kinds add up, where trying every mixture of options would multiply them.
 """
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import product
 from typing import Any, NamedTuple
@@ -21,25 +20,29 @@ from warchain.game.options import OPTIONS, read_option
 from warchain.game.rules import Rules, value_of
 from warchain.support.arrays import Array
 from warchain.support.progress import progress
-from warchain.validation.diagnosis.candidates import Candidate, Changes, caps
-from warchain.validation.evidence.counting import BASE_UNITS, Counting, base_unit
+from warchain.validation.diagnosis.candidates import Candidate, Changes
+from warchain.validation.diagnosis.unstated_cap import Cap, Span, unstated_caps
+from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.games import Games, Rows
-from warchain.validation.judging.following import Follower, decide
+from warchain.validation.judging.following import Follower
 from warchain.validation.judging.kernels import LONG
 from warchain.validation.judging.kinds import KINDS
 from warchain.validation.judging.replay import (
+    ENOUGH,
     Answers,
     Compared,
     Replayed,
     batches,
     compare,
+    may_be_capped,
     replay,
     unit_choices,
 )
 from warchain.validation.judging.sample import Sampling
 from warchain.validation.programs.probes import as_deals, mixed_deals
 
+_LAST = len(KINDS) - 1
 _DEALS = 2_048  # that the search works on; a candidate that passes is replayed on all
 _FIRST_DEALS = 64  # on which most candidates fail
 _ROUNDS = 1_000  # for which a game is followed if the simulator gave no length
@@ -47,7 +50,6 @@ _TOGETHER = 128  # candidates whose games are compared at once
 _KEPT = 300  # candidates that go on to the next kind, simplest first
 _KEPT_NEAR, _SCORED_IN_FULL = 6, 60  # if none fits
 _CHANGE_COST = 2  # deals that a change must mend to be worth making
-_ENOUGH = 3  # deals of a kind, for their agreeing to count
 
 
 class Fit(NamedTuple):
@@ -57,6 +59,7 @@ class Fit(NamedTuple):
     rules: Rules
     counting: Counting
     replayed: Replayed
+    caps: Span | None = None  # those that would do as well as the one that was found
 
 
 class CauseSearch:
@@ -77,7 +80,7 @@ class CauseSearch:
         """Those that give every game, with the fewest changes first."""
         for per_player in (False, True):
             self.left, passed = [()], []
-            for kind in range(len(KINDS) - 1):
+            for kind in range(_LAST):
                 # Telling the players apart is slow, unless games without a war narrow it down.
                 if per_player and kind == 1 and len(self.left) > _SCORED_IN_FULL:
                     return
@@ -120,37 +123,25 @@ class CauseSearch:
         return Fit(Candidate(changes), rules, counting, found)
 
     def _with_long_games(self) -> Iterator[Fit]:
-        stated, last = self._evidence.counting, len(KINDS) - 1
-        uncapped = self._agreeing(self.left, last, stated)
-        tries: Iterable[tuple[Changes, Counting]] = ((changes, stated) for changes in uncapped)
-        capped = ((c, counting) for c in self.left[:_KEPT_NEAR] for counting in self._caps(c))
-        for group in (tries, () if stated.cap else capped):
-            found = False
-            for changes, counting in group:
-                fit = self.replayed(changes, counting, until_wrong=True)
+        stated, found = self._evidence.counting, False
+        uncapped = ((c, Cap(stated, None)) for c in self._agreeing(self.left, _LAST, stated))
+        for tries in (uncapped, self._capped()):
+            for changes, cap in tries:
+                fit = self.replayed(changes, cap.counting, until_wrong=True)
                 if fit and not fit.replayed.differing and len(fit.candidate.changes) <= self._most:
                     found = True
-                    yield fit
-            if found:
+                    yield fit._replace(caps=cap.span)
+            if found or stated.cap:
                 return
 
-    def _caps(self, changes: Changes) -> Iterator[Counting]:
-        """Each cap that would mend the long games, with the first way of counting it that does."""
-        rules, stated = self._rules(changes), self._evidence.counting
-        assert rules is not None
-        answers = self._answers_for(rules)
-        stops = np.full(len(answers.labels), limits.SEARCH_ROUNDS)
-        found, skipped = decide(answers.deals, rules, stops), ~answers.deals.playable(rules)
-        units = {base_unit(unit)[0] for units in self._units for unit in units}
-        done: set[int | None] = set()
-        for cap_unit in (unit for unit in BASE_UNITS if unit == "rounds" or unit in units):
-            usual = [replace(c, unit=stated.unit, cap_unit=cap_unit) for c in caps(self._evidence)]
-            for counting in [*usual, *(replace(each, capped_as="leader") for each in usual)]:
-                if counting.cap not in done and not counting.capped_in_mean:
-                    differs = compare(answers, found, stops, counting, self._units).differs
-                    if (skipped | ~differs).all(axis=1).any():
-                        done.add(counting.cap)
-                        yield counting
+    def _capped(self) -> Iterator[tuple[Changes, Cap]]:
+        self.unfinished += len(self.left[_SCORED_IN_FULL:])
+        for changes in self.left[:_SCORED_IN_FULL]:
+            self._sampling.check_time()
+            if rules := self._rules(changes):
+                answers, stated = self._answers_for(rules), self._evidence.counting
+                for cap in unstated_caps(answers, rules, stated, self._units):
+                    yield changes, cap
 
     def _widened(self, left: Sequence[Changes], kind: int, per_player: bool) -> list[Changes]:
         """Each with every mixture of this kind's options. Of those that play alike, one stays."""
@@ -207,7 +198,7 @@ class CauseSearch:
         ours, theirs = (each.differs[each.differs.sum(axis=1).argmin()] for each in (one, other))
         kinds = np.frexp(one.events)[1]  # the length in bits
         groups = (kinds == kind for kind in range(len(KINDS)))
-        mends_kind = any(not ours[each].any() and theirs[each].sum() >= _ENOUGH for each in groups)
+        mends_kind = any(not ours[each].any() and theirs[each].sum() >= ENOUGH for each in groups)
         return mends_kind or 2 * ours.sum() < theirs.sum()
 
     def _compared(
@@ -227,17 +218,16 @@ class CauseSearch:
             claimed = answers.lengths.max(axis=1, initial=0)
             stops = answers.stops(counting, limits.SEARCH_ROUNDS)
             stops = np.where(stops > claimed + 2, np.minimum(stops, _ROUNDS), stops)
-            # The longest games may have met a cap that nobody mentioned.
-            at_cap = LONG * (claimed >= max(whole.lengths.max(initial=0) - 1, 50))
             for start in range(0, len(group), _TOGETHER):
                 self._sampling.check_time()
                 some = group[start : start + _TOGETHER]
                 found = np.stack([self._follower.follow(answers.deals, r, stops) for _, r in some])
                 differs, unknown, events = compare(answers, found, stops, counting, self._units)
+                events |= LONG * may_be_capped(answers, found, int(whole.lengths.max(initial=0)))
                 for at, (changes, rules) in enumerate(some):
                     playable = answers.deals.playable(rules)
                     results[changes] = Compared(
-                        differs[:, at] & playable, unknown[:, at] | ~playable, events[at] | at_cap
+                        differs[:, at] & playable, unknown[:, at] | ~playable, events[at]
                     )
         return ((changes, results[changes]) for changes in left if changes in results)
 

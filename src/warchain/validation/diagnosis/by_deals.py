@@ -12,6 +12,7 @@ from warchain import limits
 from warchain.game.options import OPTIONS
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import Rules, value_of
+from warchain.game.setup import set_up
 from warchain.support.arrays import Array
 from warchain.validation.diagnosis.by_cause import CauseSearch, Fit
 from warchain.validation.evidence.counting import base_unit
@@ -19,12 +20,20 @@ from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.games import Games, Hands
 from warchain.validation.judging.following import Deals, Follower
 from warchain.validation.judging.sample import Sampling, TimeUp
-from warchain.validation.programs.probes import as_deals, mixed_deals, probes
+from warchain.validation.programs.probes import (
+    as_deals,
+    mixed_deals,
+    play_deals,
+    probes,
+    quickest,
+    random_deals,
+)
 from warchain.validation.programs.program import deal_line
 
-_QUESTIONS = 4  # times that a program is given more deals
+_QUESTIONS = 6  # times that a program is given more deals
 _TELLING = 5  # deals given for each rival
 _RIVALS = 24
+_SHUFFLED, _NEAR_CAP = 3_000, 20  # deals searched for games as long as a cap, and those kept
 _POOL_SIZE, _POOL_ROUNDS = 6, 2_000  # times the deals that a program gets first
 
 
@@ -52,7 +61,8 @@ class Finding:
                 value_of(each.rules, name) != value_of(first.rules, name) for each in self.rivals
             )
         ]
-        names += ["cap"] if any(each.counting != first.counting for each in self.rivals) else []
+        if first.caps or any(each.counting != first.counting for each in self.rivals):
+            names.append("cap")
         return tuple(f"--{name}" for name in names)
 
 
@@ -60,6 +70,7 @@ def by_deals(evidence: Evidence, most_changes: int | None, sampling: Sampling) -
     """The evidence's games grow by those that its program is given here."""
     finding, rng = Finding(), random.Random(sampling.seed)
     probed: list[Rules] = []
+    timed: list[Rules] = []
     try:
         for question in range(_QUESTIONS + 1):
             assert evidence.games is not None
@@ -71,7 +82,10 @@ def by_deals(evidence: Evidence, most_changes: int | None, sampling: Sampling) -
             more = [deal for rival in finding.rivals for deal in _telling(first, rival)]
             if not more and first.rules not in probed:  # only now are long games safe to ask for
                 probed.append(first.rules)
-                more = probes(first.rules, None, rng)
+                more = quickest(probes(first.rules, None, rng), first.rules)
+            if not more and first.caps and first.rules not in timed:
+                timed.append(first.rules)
+                more = _near_cap(first, rng)
             if not more:
                 break
             evidence.games = evidence.ask([*_hands(evidence.games), *dict.fromkeys(more)])
@@ -80,6 +94,25 @@ def by_deals(evidence: Evidence, most_changes: int | None, sampling: Sampling) -
     except TimeUp:
         finding.timed_out = True
     return finding
+
+
+def cap_notes(finding: Finding, evidence: Evidence) -> list[str]:
+    """What the deals leave unknown about the first fit's cap."""
+    if not (finding.fits and evidence.games) or evidence.counting.cap:
+        return []
+    first = finding.fits[0]
+    if first.caps:
+        (least, most), counting = first.caps, first.counting
+        if most:
+            return [f"Any cap from {least:,} to {most:,} {counting.cap_unit} fits as well."]
+        return [
+            f"Only endless games were cut off, so any cap of {least:,} rounds or more fits as "
+            f"well. So does a simulator that spots a loop and calls it '{counting.capped_as}'."
+        ]
+    if first.counting.cap or not first.replayed.longest:
+        return []
+    longest = first.replayed.longest
+    return [f"No game that ends took over {longest:,} rounds, so a higher cap would not show."]
 
 
 def told_apart_by(first: Fit, other: Fit) -> str:
@@ -111,6 +144,22 @@ def _search(search: CauseSearch, finding: Finding) -> None:
         finding.fits, finding.rivals = fits, rivals
     finally:
         finding.tried, finding.unfinished = max(finding.tried, search.tried), search.unfinished
+
+
+def _near_cap(fit: Fit, rng: random.Random) -> list[Hands]:
+    """Deals whose games end within the span of caps, and nearest to the one that was found."""
+    assert fit.caps is not None
+    assert fit.counting.cap is not None
+    (least, most), cap = fit.caps, fit.counting.cap
+    deals = random_deals(set_up(None, fit.rules), _SHUFFLED, rng, spread=True)
+    found = play_deals(deals, fit.rules, most or 2 * cap)
+    lengths = found[fit.counting.cap_unit]
+    inside = (found["outcome"] < OUTCOMES.index("loop")) & (lengths > least)
+    places = np.flatnonzero(inside & (lengths < (most or np.inf)))
+    places = places[np.argsort(abs(lengths[places] - cap))]
+    # Some are spread over the whole span, in case the cap is not the roundest number in it.
+    chosen = {*places[:_NEAR_CAP], *places[:: len(places) // _NEAR_CAP + 1]}
+    return [(tuple(deals[at][0]), tuple(deals[at][1])) for at in sorted(chosen)]
 
 
 def _hands(games: Games) -> Iterator[Hands]:

@@ -17,6 +17,7 @@ Change = tuple[str, Any]  # an option and its value; that of "cap" is a Counting
 Changes = tuple[Change, ...]
 
 CAPS = (1_000, 2_000, 5_000, 10_000, 100_000)
+_SMALL = 24  # cards
 _DEFAULTS = Rules()
 
 
@@ -38,11 +39,13 @@ class Departures:
         columns = [[each.units for each in run.lengths] for run in evidence.runs]
         columns += [list(evidence.games.units)] if evidence.games else []
         if not any(counting.cap for counting in countings):
-            self._choices["cap"] = list(caps(evidence))
+            self._choices["cap"] = list(_caps(evidence))
         if max(map(len, columns)) == 1:
             taken = {countings[0].unit} if countings[0].unit else set(max(columns, key=len)[0])
-            # Figures can hardly tell completed rounds from rounds, and they are slow to count.
-            units = [unit for unit in UNITS if evidence.games or "completed" not in unit]
+            # Completed rounds are slow to count, and only short games tell them from rounds.
+            setup = evidence.runs[0].setup(evidence.rules) if evidence.runs else None
+            short = setup and (setup.variant.rules.one_pass or setup.variant.deck.cards <= _SMALL)
+            units = [unit for unit in UNITS if short or "completed" not in unit]
             self._choices["unit"] = [unit for unit in units if unit not in taken]
 
     def of_size(self, size: int) -> Iterator[Changes]:
@@ -88,7 +91,7 @@ def in_effect(rules: Rules) -> tuple[Any, ...]:
     return tuple(values.get(name, value_of(_DEFAULTS, name)) for name in OPTIONS)
 
 
-def caps(evidence: Evidence) -> Iterator[Counting]:
+def _caps(evidence: Evidence) -> Iterator[Counting]:
     """The usual caps, and any that the longest game points to."""
     lengths = [each for run in evidence.runs for each in run.lengths]
     seen = [each.longest or 0 for each in lengths]

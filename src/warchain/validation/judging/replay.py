@@ -29,6 +29,7 @@ from warchain.validation.validate_result import Check
 LEAST_CAP = 100  # rounds; a simulator is not taken to give up sooner, unless it is said to
 _BATCH = 2_048
 _ROUNDS_FOR_BLAME = 2_000
+ENOUGH = 3  # deals of a kind, for their agreeing to count
 
 Units = tuple[str, ...]  # one for each column of lengths
 
@@ -89,6 +90,7 @@ class Replayed:
     smallest: dict[int, Example] = field(default_factory=dict)
     first: Example | None = None  # on the earliest line
     undecided: int = 0
+    longest: int = 0  # in rounds, of the games that end
 
     @property
     def differing(self) -> int:
@@ -97,6 +99,11 @@ class Replayed:
     @property
     def wrong(self) -> int:
         return wrong_events(self.differ)
+
+    def mends_a_kind(self, other: "Replayed") -> bool:
+        """Whether some kind of game agrees here that clearly differs in the other."""
+        kinds = zip(self.by_kind(self.differ), other.by_kind(other.differ), strict=True)
+        return any(not ours and theirs >= ENOUGH for ours, theirs in kinds)
 
     def by_kind(self, counts: Counter[int]) -> list[int]:
         totals, wrong = [0] * len(KINDS), self.wrong
@@ -157,6 +164,17 @@ def compare(
     return Compared(differs, unknown & ~differs, found["events"] | LONG * long)
 
 
+def may_be_capped(answers: Answers, found: Array, longest: int) -> Array:
+    """The games that a cap which nobody mentioned may have cut off.
+
+    They are those that the simulator calls its `longest`, and all long ones if most are short.
+    """
+    at_longest = answers.lengths.max(axis=1, initial=0) >= max(longest - 1, LEAST_CAP // 2)
+    long = found["flips"] > LEAST_CAP
+    suspect: Array = at_longest | long & (long.mean(axis=-1, keepdims=True) < 0.5)
+    return suspect
+
+
 def replay(
     games: Games,
     rules: Rules,
@@ -180,6 +198,10 @@ def replay(
         further = np.minimum(stops[again], claimed)
         later = Follower().follow(answers.deals.part(again), rules, further)
         compared.events[again] |= later["events"]
+        if not counting.cap:
+            suspect = may_be_capped(answers, found, int(answers.lengths.max(initial=0)))
+            suspect &= (answers.lengths != found["rounds"][:, np.newaxis]).all(axis=1)
+            compared.events[suspect & compared.differs.all(axis=0)] |= LONG
         return parts, answers, found, compared
 
     totals = [Replayed(units) for units in choices]
@@ -191,7 +213,9 @@ def replay(
             sampling.check_time()
             for parts, answers, found, compared in parallel(map(joblib.delayed(work), some)):
                 playable = answers.deals.playable(rules)
+                longest = int(found["rounds"][1 << found["outcome"] & ENDED > 0].max(initial=0))
                 for total, differs, unknown in zip(totals, *compared[:2], strict=True):
+                    total.longest = max(total.longest, longest)
                     total.deals.update(_counts(compared.events[playable]))
                     total.undecided += int((unknown & playable).sum())
                     places = np.flatnonzero(differs & playable)
@@ -199,7 +223,9 @@ def replay(
                 advance(len(found))
             if until_wrong and all(total.differing for total in totals):
                 break
-    return min(totals, key=lambda total: total.differing)
+    usual, best = totals[0], min(totals, key=lambda total: total.differing)
+    # Beside a real difference, some other unit will mend a few games by luck.
+    return best if 2 * best.differing < usual.differing or best.mends_a_kind(usual) else usual
 
 
 def batches(games: Iterable[Rows]) -> Generator[list[Rows], None, None]:

@@ -30,6 +30,7 @@ _DECKS = ("3x4", "3x2", "5x1", "7x1", "2x4", "5x4", "3x8", "13x4")
 _EACH = 60  # deals of a deck
 _SEARCHED = 75  # deals, for each card of a deck, in which to look for rare endings
 _RAREST = 4  # deals kept for each outcome
+_QUICK_ROUNDS = 50_000
 _DEEPEST = 3  # ties in a row, in the deepest war that is built on purpose
 # The cards of each rank. With few pairs, a war is seldom followed by another that would blur it.
 _MIXED_DECKS = [
@@ -129,6 +130,15 @@ def decided(deals: Sequence[Hands], rules: Rules) -> list[Hands]:
     quick = endings["rounds"] <= limits.PROBE_ROUNDS
     quick &= endings["outcome"] != OUTCOMES.index("undecided")
     return list(compress(deals, quick))
+
+
+def quickest(deals: Sequence[Hands], rules: Rules) -> list[Hands]:
+    """As many as a slow program can play in a few seconds, and the longest games that end."""
+    endings = play_deals(deals, rules, limits.PROBE_ROUNDS)
+    order = np.argsort(endings["rounds"], kind="stable")
+    quick = order[endings["rounds"][order].cumsum() <= _QUICK_ROUNDS]
+    longest = order[endings["outcome"][order] < OUTCOMES.index("loop")][-_RAREST:]
+    return [deals[at] for at in np.union1d(quick, longest)]
 
 
 def after_one_round(deal: Hands, rules: Rules) -> str | None:

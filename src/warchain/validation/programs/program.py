@@ -81,11 +81,12 @@ class Simulator:
         answers: list[Answer] = []
         lines: queue.Queue[bytes] = queue.Queue()
         errors = bytearray()
+        blanks: list[int] = []
         counting = progress("deals answered by the program", len(deals))
         with started(command) as process, stages(None), counting as task:
             text = "".join(deal_line(deal) + "\n" for deal in deals).encode()
             in_background(_write_input, process.stdin, text)
-            in_background(_read_answers, process.stdout, lines, len(deals) + 1)
+            in_background(_read_answers, process.stdout, lines, len(deals) + 1, blanks)
             error_reader = in_background(read_errors, process.stderr, errors)
 
             def failure(what: str, advice: str = "") -> InputError:
@@ -93,7 +94,10 @@ class Simulator:
                     process.wait(0.2)
                 error_reader.join(0.2)
                 said = errors.decode(errors="replace").strip().splitlines()[-1:]
-                if len(answers) < len(deals):
+                # Blank lines are only spacing, unless they are just the answers that are missing.
+                if 0 < len(blanks) == len(deals) - len(answers):
+                    what = f'answered the deal "{deal_line(deals[blanks[0]])}" with a blank line'
+                elif len(answers) < len(deals):
                     what += (
                         f" after {len(answers):,} of {len(deals):,} answers; "
                         f'the next deal was "{deal_line(deals[len(answers)])}"'
@@ -138,10 +142,14 @@ def _write_input(pipe: IO[bytes], text: bytes) -> None:
         pipe.write(text)
 
 
-def _read_answers(pipe: IO[bytes], lines: queue.Queue[bytes], most: int) -> None:
+def _read_answers(pipe: IO[bytes], lines: queue.Queue[bytes], most: int, blanks: list[int]) -> None:
+    """`blanks` gets, for each blank line, the number of answers before it."""
+    answers = 0
     with pipe:
-        while most and (line := pipe.readline(_LINE_BYTES)):
+        while answers < most and (line := pipe.readline(_LINE_BYTES)):
             if line.strip():
                 lines.put(line)
-                most -= 1
+                answers += 1
+            elif len(blanks) < most:
+                blanks.append(answers)
     lines.put(b"")
