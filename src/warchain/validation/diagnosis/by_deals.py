@@ -22,6 +22,7 @@ from warchain.validation.judging.following import Deals, Follower
 from warchain.validation.judging.sample import Sampling, TimeUp
 from warchain.validation.programs.probes import (
     as_deals,
+    is_safe,
     mixed_deals,
     play_deals,
     probes,
@@ -69,28 +70,18 @@ class Finding:
 def by_deals(evidence: Evidence, most_changes: int | None, sampling: Sampling) -> Finding:
     """The evidence's games grow by those that its program is given here."""
     finding, rng = Finding(), random.Random(sampling.seed)
-    probed: list[Rules] = []
-    timed: list[Rules] = []
+    asked: set[object] = set()
     try:
         for question in range(_QUESTIONS + 1):
             assert evidence.games is not None
             search = CauseSearch(evidence, evidence.games, most_changes, sampling)
             _search(search, finding)
-            if not (finding.fits and evidence.ask and question < _QUESTIONS):
+            finding.nearest = None if finding.fits else search.nearest()
+            if question == _QUESTIONS or not evidence.ask:
                 break
-            first = finding.fits[0]
-            more = [deal for rival in finding.rivals for deal in _telling(first, rival)]
-            if not more and first.rules not in probed:  # only now are long games safe to ask for
-                probed.append(first.rules)
-                more = quickest(probes(first.rules, None, rng), first.rules)
-            if not more and first.caps and first.rules not in timed:
-                timed.append(first.rules)
-                more = _near_cap(first, rng)
-            if not more:
+            if not (more := next(filter(None, _questions(finding, asked, rng)), None)):
                 break
-            evidence.games = evidence.ask([*_hands(evidence.games), *dict.fromkeys(more)])
-        if not finding.fits:
-            finding.nearest = search.nearest()
+            evidence.games = evidence.ask(list(dict.fromkeys([*_hands(evidence.games), *more])))
     except TimeUp:
         finding.timed_out = True
     return finding
@@ -146,6 +137,27 @@ def _search(search: CauseSearch, finding: Finding) -> None:
         finding.tried, finding.unfinished = max(finding.tried, search.tried), search.unfinished
 
 
+def _questions(finding: Finding, asked: set[object], rng: random.Random) -> Iterator[list[Hands]]:
+    """Lists of deals that would test the finding, the most useful first. `asked` is kept up."""
+
+    def is_new(key: object) -> bool:
+        new = key not in asked
+        asked.add(key)
+        return new
+
+    if not (first := finding.fits[0] if finding.fits else finding.nearest):
+        return
+    # Larger deals are safe to ask for only under rules that seem to be the program's.
+    larger = mixed_deals(first.rules, rng) if is_new("larger") else []
+    larger = quickest([deal for deal in larger if not is_safe(deal)], first.rules)
+    telling = [deal for rival in finding.rivals for deal in _telling(first, rival)]
+    if finding.fits and not telling and is_new(first.rules):
+        larger += quickest(probes(first.rules, None, rng), first.rules)
+    yield larger + telling
+    if first.caps and is_new((first.rules, first.counting)):
+        yield _near_cap(first, rng)
+
+
 def _near_cap(fit: Fit, rng: random.Random) -> list[Hands]:
     """Deals whose games end within the span of caps, and nearest to the one that was found."""
     assert fit.caps is not None
@@ -165,7 +177,7 @@ def _near_cap(fit: Fit, rng: random.Random) -> list[Hands]:
 def _hands(games: Games) -> Iterator[Hands]:
     for rows in games:
         for cards, split in zip(rows.cards.tolist(), rows.split.tolist(), strict=True):
-            names = [games.names[card] for card in cards]
+            names = tuple(games.names[card] for card in cards)
             yield names[:split], names[split:]
 
 

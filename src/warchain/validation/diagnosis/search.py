@@ -14,6 +14,7 @@ from typing import Any
 import joblib
 
 from warchain import limits
+from warchain.engine.layout import UNDECIDED
 from warchain.errors import InputError
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup
@@ -29,7 +30,7 @@ from warchain.validation.judging.sample import Sample, Sampling, TimeUp
 # The games in each screening sample, and the most rounds that each is played for.
 _SCREENS = ((120, 10_000), (1_000, limits.SEARCH_ROUNDS), (8_000, limits.SEARCH_ROUNDS))
 _LAST_SCREEN_GAMES = 64_000  # one more screen, if the final sample is far larger
-_ROUNDS_A_GAME = 4_000  # rules with longer games get fewer of them
+_ROUNDS_A_GAME, _FEWEST_GAMES = 2_000, 30  # rules with longer games get fewer of them
 _SCREEN_MARGIN = 100  # a screen rejects at the level over this, so it seldom loses the true rules
 _FULL_SIZE_RUNS = 4  # with more runs than this, each gets a smaller final sample
 _BATCH = 300  # rule sets that are taken to the end before the next, so a search cut short has fits
@@ -45,7 +46,7 @@ class Trial:
     key: tuple[Any, ...]  # the same for candidates that play the same games
     tests: list[Tested] = field(default_factory=list)
     fit: float = 1  # the corrected p-value, not yet cut off at 1, so that it ranks good fits too
-    rounds: dict[int, float] = field(default_factory=dict)  # mean rounds a game, by run
+    rounds: dict[int, float] = field(default_factory=dict)  # likely rounds a game, by run
 
 
 class Search:
@@ -163,7 +164,7 @@ class Search:
             countings = [trial.candidate.counting(run.counting) for trial in left]
             rounds = max(rounds_needed(run, each, sampling.max_rounds) for each in countings)
             cost, setup = max(t.rounds.get(at, 1) for t in left), group[0].setups[at]
-            size = max(int(games * min(_ROUNDS_A_GAME / cost, 1)), _SCREENS[0][0])
+            size = max(int(games * min(_ROUNDS_A_GAME / cost, 1)), _FEWEST_GAMES)
             sample = Sample.play(setup, size, sampling._replace(max_rounds=rounds))
             for trial, counting in zip(left, countings, strict=True):
                 sampled = Sampled(sample, counting, spots_loops(run))
@@ -175,8 +176,11 @@ class Search:
                 trial.fit = min(p_values, default=1) * max(len(p_values), 1)
             if not (left := [t for t in left if t.fit > self._level / _SCREEN_MARGIN / len(runs)]):
                 return
-            for trial in left:
-                trial.rounds[at] = sample.mean_rounds
+            going = float((sample.outcomes == UNDECIDED).mean())
+            for trial in left:  # the games that are still going may take all the rounds allowed
+                counting = trial.candidate.counting(run.counting)
+                most = rounds_needed(run, counting, limits.SEARCH_ROUNDS)
+                trial.rounds[at] = sample.mean_rounds + going * max(most - rounds, 0)
         if games >= _SCREENS[-1][0]:  # a cap that changes no game is no departure
             for trial in left:
                 if trial.candidate.adds_cap and not cap_matters[trial]:

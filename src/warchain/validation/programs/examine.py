@@ -20,7 +20,7 @@ from warchain.validation.evidence.labels import read_labels
 from warchain.validation.evidence.runs import Run, checked, how_dealt
 from warchain.validation.evidence.tally import Tally
 from warchain.validation.judging.sample import TimeUp
-from warchain.validation.programs.probes import mixed_deals, probes, random_deals
+from warchain.validation.programs.probes import is_safe, mixed_deals, probes, random_deals
 from warchain.validation.programs.program import Simulator
 
 _SMALL_GAMES, _FULL_GAMES = 20_000, 3_000
@@ -49,7 +49,8 @@ def examine(
     paced = _Paced(simulator, deadline)
     evidence.ask = None if deck else paced.ask
     if in_search and not deck:  # under unknown rules, a large deal might take for ever
-        deals = mixed_deals(Rules(suits_ranked=rules.suits_ranked, ace_low=rules.ace_low), rng)
+        reading = Rules(suits_ranked=rules.suits_ranked, ace_low=rules.ace_low)
+        deals = list(filter(is_safe, mixed_deals(reading, rng)))
     else:
         deals = probes(Rules(_without_chance(rules)) if in_search else rules, deck, rng)
     if deals := paced.affordable(deals):

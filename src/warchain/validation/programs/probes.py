@@ -31,6 +31,7 @@ _EACH = 60  # deals of a deck
 _SEARCHED = 75  # deals, for each card of a deck, in which to look for rare endings
 _RAREST = 4  # deals kept for each outcome
 _QUICK_ROUNDS = 50_000
+_SAFE_CARDS = 14  # with 15, and tied cards going back, a loop can take 100,000 rounds to show
 _DEEPEST = 3  # ties in a row, in the deepest war that is built on purpose
 # The cards of each rank. With few pairs, a war is seldom followed by another that would blur it.
 _MIXED_DECKS = [
@@ -105,6 +106,11 @@ def wars(rules: Rules, deck: Deck | None, rng: random.Random) -> list[Hands]:
             None, (named(*hands, rules) for hands in _short_wars(rules.face_down, _DEEPEST, rng))
         )
     return deals
+
+
+def is_safe(deal: Hands) -> bool:
+    """Whether it is too small to take long, whatever the rules."""
+    return len(deal[0]) + len(deal[1]) <= _SAFE_CARDS
 
 
 def mixed_deals(rules: Rules, rng: random.Random, times: int = 1) -> list[Hands]:
