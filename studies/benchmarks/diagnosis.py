@@ -1,13 +1,14 @@
 """How often `diagnose` names the rules of a program, over random mixtures of the fixed options.
 
-Each program plays the plain definition of the game with up to four changes: rule options, a fault,
-a cap or a unit. What `diagnose` names is then made into a second program, and the two are given
+Each program is a plain simulator, which uses no kernel, with up to four changes: rule options, a
+fault, a cap or a unit. What `diagnose` names is then made into a second program, and the two are given
 fresh deals. They *play the same* if they answer every one alike.
 
     python -m studies.benchmarks.diagnosis [--programs 200] [--first 0]
 """
 
 import argparse
+import functools
 import random
 import shlex
 import statistics
@@ -16,19 +17,17 @@ from typing import NamedTuple
 
 import warchain
 from warchain import InputError, Rules
-from warchain.game.chance import Stream
 from warchain.game.options import OPTIONS
-from warchain.game.state import State
-from warchain.game.variant import Variant
-from warchain.game.whole_game import rounds_of
+from warchain.game.pickup import Laid, pick_up
+from warchain.game.round import ends_short
 from warchain.validation.evidence.counting import BASE_UNITS, FLAGS, UNITS, read_counting
 
 CAPS = (200, 300, 500, 750, 1_000, 2_000)
-FRESH_DEALS, FRESH_ROUNDS = 400, 2_500
+FRESH_DEALS, FRESH_ROUNDS = 400, 2_500  # a longer game is taken to loop
 
 
 class Program(NamedTuple):
-    """With a cap it looks for no loops, as few real programs do both."""
+    """It looks for loops unless it has a cap, and calls a game that reaches it something else."""
 
     rules: Rules
     counting: object
@@ -46,37 +45,87 @@ class Program(NamedTuple):
         return cls(Rules(shlex.join(words)), read_counting(counting), **settings)
 
     def __call__(self, p1, p2):
-        p1, p2 = [*map(str, p1)], [*map(str, p2)]
-        rules, counting = self.rules, self.counting
-        if len({*p1, *p2}) < 3:  # the lowest rank cannot beat the highest
-            rules = Rules(rules, low_beats_high=False)
-        variant = Variant.of_cards((*p1, *p2), rules)
-        state = State((variant.read(p1), variant.read(p2)))
+        counting, seen = self.counting, set()
         unit = counting.unit or "rounds"
-        counts, seen = dict.fromkeys((*BASE_UNITS, "completed"), 0), {state}
-        for played in rounds_of(state, variant, Stream(0)):
-            counts["rounds"] += 1
-            counts["comparisons"] += len(played.stages)
-            counts["flips"] += played.flips
-            counts["completed"] += not played.unfinished
-            length = counts[unit.removesuffix("+1")] + unit.endswith("+1")
-            used = counts[counting.cap_unit] + (not played.outcome)
-            if counting.cap and used > counting.cap:
-                return self._capped(played.after), length if self.gives_capped_length else None
-            if played.outcome:
-                return played.outcome, length
-            if played.after in seen and counting.capped_as == "loop":
-                return "loop", None
-            if counts["rounds"] > self.most_rounds:
-                return "undecided", None
-            seen.add(played.after)
+        counts = dict.fromkeys((*BASE_UNITS, "completed"), 0)
+        for outcome, (hand1, hand2), (pile1, pile2) in rounds(self.rules, p1, p2, counts):
+            if counting.cap and counts[counting.cap_unit] + (not outcome) > counting.cap:
+                lead = len(hand1 + pile1) - len(hand2 + pile2)
+                outcome = leader(lead) if counting.capped_as == "leader" else counting.capped_as
+                if not self.gives_capped_length:
+                    return outcome, None
+            if outcome:
+                return outcome, counts[unit.removesuffix("+1")] + unit.endswith("+1")
+            if counting.capped_as == "loop":
+                state = bytes([*hand1, 0, *hand2, 0, *pile1, 0, *pile2])
+                if state in seen or counts["rounds"] > self.most_rounds:
+                    return "loop", None
+                seen.add(state)
         raise AssertionError("the last round has an outcome")
 
-    def _capped(self, state):
-        if self.counting.capped_as != "leader":
-            return self.counting.capped_as
-        p1, p2 = (len(hand + pile) for hand, pile in zip(*state, strict=True))
-        return "p1" if p1 > p2 else "p2" if p2 > p1 else "draw"
+
+def leader(lead, draw="draw"):
+    return "p1" if lead > 0 else "p2" if lead < 0 else draw
+
+
+def rounds(rules, p1, p2, counts):
+    """After each round, any outcome, the hands and the piles. `counts` is kept up to date."""
+    hands, piles, ranks = (list(p1), list(p2)), ([], []), {*p1, *p2}
+    upset = {min(ranks), max(ranks)} if rules.low_beats_high and len(ranks) > 2 else None
+    takers = piles if rules.one_pass or rules.discard == "reversed" else hands
+    draw, need = "p2" if rules.fault == "draw-to-p2" else "draw", rules.face_down + 1
+
+    def lay(seat):
+        if not hands[seat]:
+            hands[seat].extend(reversed(piles[seat]))
+            piles[seat].clear()
+        return hands[seat].pop(0)
+
+    def held():
+        return [len(hands[s]) + (0 if rules.one_pass else len(piles[s])) for s in (0, 1)]
+
+    def result():
+        one, two = map(len, piles) if rules.one_pass else held()
+        return leader(one - two, draw)
+
+    while True:
+        up = [lay(0), lay(1)]
+        stages = [((up[0],), (up[1],))]
+        for unit in BASE_UNITS:
+            counts[unit] += 1
+        while up[0] == up[1] and rules.on_tie == "war":
+            left = held()
+            if (
+                ending := (min(left) < need and result())
+                if rules.one_pass
+                else ends_short(left, rules)
+            ):
+                counts["flips"] += min(left)
+                yield ending, hands, piles
+                return
+            sizes = [min(need, min(left) if rules.short == "shrink" else own) for own in left]
+            stages.append(tuple(tuple(lay(s) for _ in range(sizes[s])) for s in (0, 1)))
+            up = [laid[-1] if laid else old for laid, old in zip(stages[-1], up, strict=True)]
+            counts["comparisons"] += 1
+            counts["flips"] += sizes[0]
+        counts["completed"] += 1
+        if up[0] != up[1] or rules.on_tie in ("p1", "p2"):
+            p2_wins = up[1] > up[0] or (up[0] == up[1] and rules.on_tie == "p2")
+            winner = int(p2_wins != ({*up} == upset))
+            takers[winner].extend(gathered(rules.flags, winner, *stages))
+        elif rules.on_tie == "return" and not rules.one_pass:
+            takers[0].append(up[0])
+            takers[1].append(up[1])
+        yield None if (hands[0] and hands[1]) or all(held()) else result(), hands, piles
+
+
+@functools.lru_cache(10_000)
+def gathered(flags, winner, *stages):
+    table = [tuple(Laid(cards[:-1], cards[-1:]) for cards in stage) for stage in stages]
+    return pick_up(table, winner, read_rules(flags), None)
+
+
+read_rules = functools.cache(Rules)
 
 
 def fixed_flags():
@@ -104,7 +153,7 @@ def mixture(rng):
 def fresh_deals(rng):
     """Plain shuffles, which owe nothing to the deals that `diagnose` chooses."""
     for number in range(FRESH_DEALS):
-        ranks, copies = (13, 4) if number % 40 == 0 else (rng.randint(3, 6), rng.randint(1, 4))
+        ranks, copies = (13, 4) if number % 4 == 0 else (rng.randint(3, 6), rng.randint(1, 4))
         cards = [*range(2, 2 + ranks)] * copies
         rng.shuffle(cards)
         split = len(cards) // 2 if number % 2 == 0 else rng.randrange(1, len(cards))
@@ -116,9 +165,7 @@ def first_difference(one, other, rng):
     settings = {"gives_capped_length": False, "most_rounds": FRESH_ROUNDS}
     pair = Program.of(one, **settings), Program.of(other, **settings)
     for deal in fresh_deals(rng) if pair[0] != pair[1] else ():
-        # A loop, a game cut off and called a loop, and one too long for this check are all alike.
-        answers = (program(*deal) for program in pair)
-        if len({each[0] in ("loop", "undecided") or each for each in answers}) > 1:
+        if pair[0](*deal) != pair[1](*deal):
             return deal
     return None
 

@@ -152,7 +152,7 @@ def _questions(finding: Finding, asked: set[object], rng: random.Random) -> Iter
     larger = quickest([deal for deal in larger if not is_safe(deal)], first.rules)
     telling = [deal for rival in finding.rivals for deal in _telling(first, rival)]
     if finding.fits and not telling and is_new(first.rules):
-        larger += quickest(probes(first.rules, None, rng), first.rules)
+        larger += quickest(probes(first.rules, None, rng, effort=1 / 4), first.rules)
     yield larger + telling
     if first.caps and is_new((first.rules, first.counting)):
         yield _near_cap(first, rng)

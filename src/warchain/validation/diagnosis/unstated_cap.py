@@ -47,6 +47,8 @@ def unstated_caps(
     best = int(differs.sum(axis=1).argmin())
     cut, ended = differs[best], found["outcome"] < LOOP
     has_length = (answers.lengths != NO_LENGTH).any(axis=1)
+    if 2 * has_length[ended].sum() > ended.sum():  # it gives the length of a game that it finishes
+        cut = cut | (ended & ~has_length)
     caps: dict[str, Cap] = {}
     for unit, way in product(BASE_UNITS, _WAYS):
         played_out = ended & ~cut & (has_length | (answers.labels & CAPPED_AS[way] == 0))

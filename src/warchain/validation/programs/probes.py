@@ -83,12 +83,15 @@ def random_deals(setup: Setup, games: int, rng: random.Random, spread: bool) -> 
     return [(cards[:half], cards[half:]) for cards in (_shuffled(names, rng) for _ in range(games))]
 
 
-def probes(rules: Rules, deck: Deck | None, rng: random.Random) -> list[Hands]:
-    """If a deck is given, all are whole deals of it. Under random rules, none depends on chance."""
+def probes(rules: Rules, deck: Deck | None, rng: random.Random, effort: float = 1) -> list[Hands]:
+    """If a deck is given, all are whole deals of it. Under random rules, none depends on chance.
+
+    `effort` scales the search for rare endings.
+    """
     deals = wars(rules, deck, rng)
     for setup in [] if rules.random else _setups(rules, deck):
         deals += random_deals(setup, _EACH * (5 if deck else 1) // 2, rng, spread=not deck)
-        searched = _SEARCHED * min(setup.variant.deck.cards, 52)
+        searched = int(_SEARCHED * effort * min(setup.variant.deck.cards, 52))
         deals += _rare(random_deals(setup, searched, rng, spread=not deck), rules)
     return decided(list(dict.fromkeys((tuple(p1), tuple(p2)) for p1, p2 in deals)), rules)
 
