@@ -1,8 +1,8 @@
 """How often `diagnose` names the rules of a program, over random mixtures of the fixed options.
 
 Each program is a plain simulator, which uses no kernel, with up to four changes: rule options, a
-fault, a cap or a unit. What `diagnose` names is then made into a second program, and the two are given
-fresh deals. They *play the same* if they answer every one alike.
+fault, a cap or a unit. What `diagnose` names is then made into a second program, and the two
+are given fresh deals. They *play the same* if they answer every one alike.
 
     python -m studies.benchmarks.diagnosis [--programs 200] [--first 0]
 """

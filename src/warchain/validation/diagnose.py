@@ -103,7 +103,8 @@ def diagnose(
         finding, search = Finding(), Search(evidence, alpha, searching)
         # A program that answers the same deal in two ways has no fixed rules.
         if evidence.games and not evidence.varies:
-            finding = by_deals(evidence, None if departures is _DEPARTURES else depth, searching)
+            most = None if departures is _DEPARTURES else depth
+            finding = by_deals(evidence, most, searching, overtime=sampling)
         candidates = [
             _replayed(fit, evidence, alpha, told_apart_by(finding.fits[0], fit) if at else None)
             for at, fit in enumerate(finding.fits)

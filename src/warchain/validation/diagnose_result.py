@@ -155,7 +155,9 @@ class DiagnoseResult(Result):
     def _near_report(self, nearest: Candidate) -> Report:
         right = [each for each in self.causes if each.deals and not each.differ]
         wrong = [each for each in self.causes if each.differ]
-        text = f"Nothing fits every game. Nearest: {_name(nearest)}"
+        text = (
+            f"Nothing {'so far ' if self.partial else ''}fits every game. Nearest: {_name(nearest)}"
+        )
         text += f", under which {differing_text(self.causes)}."
         text += f" It fits the games with {kind_names(right, 'and')}." if right else ""
         if wrong:

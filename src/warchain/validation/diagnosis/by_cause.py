@@ -75,6 +75,7 @@ class CauseSearch:
         self._parts: list[Rows] = next(batches(games))
         self._follower, self._answers = Follower(), cache(self._read)
         self._passed: list[list[Changes]] = []  # by kind
+        self._furthest: Changes = ()
 
     def fits(self) -> Iterator[Fit]:
         """Those that give every game, with the fewest changes first."""
@@ -89,6 +90,7 @@ class CauseSearch:
                 self.unfinished += len(self.left[_KEPT:])
                 passed.append(self.left[:_KEPT])
                 self.left = passed[-1]
+                self._furthest = self.left[0] if self.left else self._furthest
             self._passed = self._passed or passed
             if self.left:
                 yield from self._with_long_games()
@@ -108,6 +110,11 @@ class CauseSearch:
             if self._rules(fewer) and not self._explains_more(changes, fewer):
                 changes = fewer
         return self.replayed(changes, self._evidence.counting, until_wrong=False)
+
+    def so_far(self, sampling: Sampling) -> Fit | None:
+        """The simplest that fits the kinds done, replayed with the time that `sampling` allows."""
+        self._sampling = sampling
+        return self.replayed(self._furthest, self._evidence.counting, until_wrong=False)
 
     def replayed(self, changes: Changes, counting: Counting, until_wrong: bool) -> Fit | None:
         if not (rules := self._rules(changes)):

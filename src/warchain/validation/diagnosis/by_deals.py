@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
@@ -67,8 +68,13 @@ class Finding:
         return tuple(f"--{name}" for name in names)
 
 
-def by_deals(evidence: Evidence, most_changes: int | None, sampling: Sampling) -> Finding:
-    """The evidence's games grow by those that its program is given here."""
+def by_deals(
+    evidence: Evidence, most_changes: int | None, sampling: Sampling, overtime: Sampling
+) -> Finding:
+    """The evidence's games grow by those that its program is given here.
+
+    If the search runs out of time, `overtime` has a little more in which to sum up.
+    """
     finding, rng = Finding(), random.Random(sampling.seed)
     asked: set[object] = set()
     try:
@@ -84,6 +90,11 @@ def by_deals(evidence: Evidence, most_changes: int | None, sampling: Sampling) -
             evidence.games = evidence.ask(list(dict.fromkeys([*_hands(evidence.games), *more])))
     except TimeUp:
         finding.timed_out = True
+        if not (finding.fits or finding.nearest):
+            with suppress(TimeUp):
+                fit = search.so_far(overtime)
+                finding.nearest = fit
+                finding.fits = [fit] if fit and not fit.replayed.differing else []
     return finding
 
 
