@@ -20,7 +20,7 @@ from warchain.validation.diagnosis.candidates import CAPS
 from warchain.validation.evidence.counting import BASE_UNITS, CAPPED_AS, Counting, base_unit
 from warchain.validation.evidence.games import NO_LENGTH
 from warchain.validation.judging.following import decide
-from warchain.validation.judging.replay import Answers, Units, compare
+from warchain.validation.judging.replay import LONGEST_WAR, Answers, Units, compare, surely_reached
 
 _WAYS = ("loop", "draw", "p1", "p2", "undecided", "leader")  # each allows what none before it does
 _STEPS = [digit * 10**power for power in range(5, -1, -1) for digit in (5, 1)]
@@ -52,7 +52,7 @@ def unstated_caps(
     caps: dict[str, Cap] = {}
     for unit, way in product(BASE_UNITS, _WAYS):
         played_out = ended & ~cut & (has_length | (answers.labels & CAPPED_AS[way] == 0))
-        least = int(found[unit][played_out].max(initial=_LEAST))
+        least = int(surely_reached(found, unit)[played_out].max(initial=_LEAST))
         most = int(found[unit][ended & cut].min()) if (ended & cut).any() else None
         given = _given_length(answers.lengths[cut], choices[best], unit)
         exact = given and _roundest(max(given - 2, least), min(given, most or given))
@@ -68,12 +68,12 @@ def unstated_caps(
 
 
 def _given_length(lengths: Array, units: Units, unit: str) -> int | None:
-    """The length in this unit at which most of these games stopped, give or take a round."""
+    """The length in this unit at which these games stopped, give or take a round."""
     for claimed, (base, offset) in zip(lengths.T, map(base_unit, units), strict=True):
         known = claimed[claimed != NO_LENGTH]
         if base.replace("completed", "rounds") == unit and len(known):
             least = int(known.min())
-            if 2 * (known <= least + 2).sum() > len(known):
+            if known.max() <= least + 1 + LONGEST_WAR[unit]:
                 return least - offset
     return None
 

@@ -27,6 +27,7 @@ from warchain.validation.judging.sample import Sampling
 from warchain.validation.validate_result import Check
 
 LEAST_CAP = 100  # rounds; a simulator is not taken to give up sooner, unless it is said to
+LONGEST_WAR = {"rounds": 0, "comparisons": 4, "flips": 20}  # about what one can add to a length
 _BATCH = 2_048
 _ROUNDS_FOR_BLAME = 2_000
 ENOUGH = 3  # deals of a kind, for their agreeing to count
@@ -150,8 +151,11 @@ def compare(
         length = found[counting.cap_unit]
         cut = np.where(ended, length > counting.cap, ~unknown | (counting.cap <= stops))
         allowed = np.where(cut, counting.capped | np.where(ended, 0, LOOP), allowed)
-        # A game that ends just as it meets the cap may be counted either way.
-        allowed = np.where(ended & (length == counting.cap), allowed | counting.capped, allowed)
+        # A game that ends in the round in which it meets the cap may be counted either way.
+        meets = (length >= counting.cap) & (
+            surely_reached(found, counting.cap_unit) <= counting.cap
+        )
+        allowed = np.where(ended & meets, 1 << found["outcome"] | counting.capped, allowed)
         ended, unknown, long = ended & (length < counting.cap), unknown & ~cut, long | cut
     wrong_outcome = (labels & np.where(unknown, ANY, allowed)) == 0
     differs = np.repeat(wrong_outcome[np.newaxis], len(choices), axis=0)
@@ -162,6 +166,12 @@ def compare(
             # A game that is still going at its stop is at least that long in every unit.
             each |= known & unknown & claims_end & (claimed - offset < stops)
     return Compared(differs, unknown & ~differs, found["events"] | LONG * long)
+
+
+def surely_reached(found: Array, unit: str) -> Array:
+    """Each game's length, less what a war in its last round may have added."""
+    length: Array = np.maximum(found[unit] - LONGEST_WAR[unit], found["rounds"])
+    return length
 
 
 def may_be_capped(answers: Answers, found: Array, longest: int) -> Array:
