@@ -105,10 +105,10 @@ def test_another_way_of_counting_is_consistent(unit):
 
 
 def test_a_mean_of_completed_rounds():
-    """Of the six deals of 2x2, two take two rounds, and four end in a war with no pick-up."""
+    """Of the six deals of 2x2, two loop, two take two rounds, and two end in the first war."""
     claim = partial(validate, deck="2x2", games="100k", unit="completed", reference_games="5k")
-    assert claim(mean_rounds="0.667", rng=1).checks[0].passed
-    assert not claim(mean_rounds="1.333", rng=1).checks[0].passed
+    assert claim(mean_rounds="1.000", rng=1).checks[0].passed
+    assert not claim(mean_rounds="1.500", rng=1).checks[0].passed
 
 
 def test_a_cap_in_comparisons(tmp_path):
@@ -119,18 +119,18 @@ def test_a_cap_in_comparisons(tmp_path):
 
 
 def test_a_summary_of_many_runs_keeps_the_worst(tmp_path):
-    rows = [f"run {n},1000,{400 if n == 17 else 96}" for n in range(30)]
-    (path := tmp_path / "runs.csv").write_text("\n".join(["name,games,ties", *rows]))
+    rows = [f"1000,{400 if n == 17 else 96}" for n in range(30)]
+    (path := tmp_path / "runs.csv").write_text("\n".join(["games,ties", *rows]))
     result = validate(path, deck="3x4")
     assert len(str(result).splitlines()) <= 25 < len(result.details().splitlines())
-    assert any("run 17" in line and "FAILS" in line for line in str(result).splitlines())
+    assert any("line 19" in line and "FAILS" in line for line in str(result).splitlines())
 
 
 @pytest.mark.parametrize(
     "flags",
     [
         "--face-down 3 --pickup winner --both-short p2 --deciders-first --unit completed+1",
-        "--on-tie p1 --cap 150 --capped-as draw --cap-unit flips --unit flips",
+        "--face-down 2 --cap 150 --capped-as draw --cap-unit flips --unit flips",
     ],
 )
 def test_several_departures_are_named_at_once(flags):

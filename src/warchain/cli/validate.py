@@ -23,8 +23,6 @@ def add_flags(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from warchain.validation.disagreement import with_trace  # too slow to load for --help
-
     flags = given(arguments, "tolerance", "reference-games", "max-rounds")
     result = warchain.validate(**simulator_inputs(arguments), **flags)
     show_result(result, arguments)

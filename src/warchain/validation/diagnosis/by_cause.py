@@ -109,6 +109,12 @@ class CauseSearch:
             fewer = tuple(each for each in changes if each != change)
             if self._rules(fewer) and not self._explains_more(changes, fewer):
                 changes = fewer
+        # A change that was dropped may have kept out one that mends a whole kind of game.
+        for name in (name for name in OPTIONS if name not in dict(changes)):
+            for more in self._mixtures(changes, [name], per_player=False):
+                if more != changes and self._rules(more) and self._explains_more(more, changes):
+                    changes = more
+                    break
         return self.replayed(changes, self._evidence.counting, until_wrong=False)
 
     def so_far(self, sampling: Sampling) -> Fit | None:
@@ -203,10 +209,11 @@ class CauseSearch:
         """Whether it mends half of the games that differ, or all those of some kind."""
         (_, one), (_, other) = self._compared([changes, fewer], _DEALS)
         ours, theirs = (each.differs[each.differs.sum(axis=1).argmin()] for each in (one, other))
+        ours = ours | (theirs & one.unknown.any(axis=0))  # a game left unjudged is not mended
         kinds = np.frexp(one.events)[1]  # the length in bits
         groups = (kinds == kind for kind in range(len(KINDS)))
         mends_kind = any(not ours[each].any() and theirs[each].sum() >= ENOUGH for each in groups)
-        return mends_kind or 2 * ours.sum() < theirs.sum()
+        return bool(ours.sum() < theirs.sum() * (1 if mends_kind else 0.5))
 
     def _compared(
         self, left: Sequence[Changes], deals: int, counting: Counting | None = None

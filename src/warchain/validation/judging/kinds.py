@@ -8,6 +8,8 @@ differs in games with no event before it that is wrong, and none after it.
 
 from collections.abc import Iterable
 
+from warchain.validation.judging.kernels import DOUBLE_WAR, WAR
+
 KINDS = ("no war", "one war", "double war", "one short", "both short", "loops and caps")
 
 
@@ -20,7 +22,9 @@ def wrong_events(differing: Iterable[int]) -> int:
     wrong = 0
     for events in sorted(map(int, differing)):
         if events and not events & wrong:
-            wrong |= 1 << events.bit_length() - 1
+            # Whatever is wrong with single wars is likely to be wrong with double ones.
+            inherited = events & DOUBLE_WAR if wrong & WAR else 0
+            wrong |= inherited or 1 << events.bit_length() - 1
     return wrong
 
 
