@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
+from typing import Any
 
 from warchain.game.deal import Deal
 from warchain.playing.result import PlayResult, TracedRound, verdict
@@ -172,7 +173,8 @@ class ValidateResult(Result):
         seed = "" if self.seed is None else f"Seed:  {self.seed}"
         opening = heading(self.deck, self.rules, self.deal, self.holding, self.hand_size, more=seed)
         notes = [Details([Prose(note)]) for note in self.notes]
-        checks = Details(check_tables(self.checks), instead=_worst(self.checks))
+        failed = min(sum(not check.passed for check in self.checks), _WORST)
+        checks = Details(check_tables(self.checks), instead=_worst(self.checks, failed))
         kinds = cause_table(self.causes)
         examples = [Details([text]) for text in cause_examples(self.causes)]
         first = self.disagreement
@@ -181,8 +183,12 @@ class ValidateResult(Result):
         trace = Details(_trace(self.causes))
         parts: Report = [*notes, checks, *kinds, *examples, trace, Prose(self._conclusion())]
         # Hints come last among the notes, and matter most.
-        wanted = [*notes[::-1], checks, *examples, trace]
-        return [opening, *_within_summary(parts, wanted)]
+        for part in [*notes[::-1], checks, *examples, trace]:
+            fewer = range(_WORST, failed, -1) if part is checks else ()
+            parts = _shown_if_room(
+                parts, part, [part.parts, *(_worst(self.checks, n) for n in fewer)]
+            )
+        return [opening, *parts]
 
     def _conclusion(self) -> str:
         if self.verdict == "inconclusive":
@@ -205,18 +211,15 @@ class ValidateResult(Result):
         )
 
 
-def _within_summary(parts: Report, wanted: Sequence[Details]) -> Report:
-    """The parts, with each of those `wanted` in turn brought into the summary if there is room."""
-
-    def lines(report: Sequence[str | Table | Details]) -> int:
-        shown = (part.instead if isinstance(part, Details) else [part] for part in report)
-        return len(as_text([part for some in shown for part in some]).splitlines())
-
+def _shown_if_room(report: Report, hidden: Details, forms: Sequence[Sequence[Any]]) -> Report:
+    """The report, with the first form of this part that its summary has room for."""
     room = SUMMARY_LINES - _HEADING_LINES - 3  # a blank line, and two that name --details
-    for one in wanted:
-        more = [Details(one.parts, one.parts) if part is one else part for part in parts]  # type: ignore[arg-type]
-        parts = list(more) if lines(more) <= room else parts
-    return parts
+    for form in forms:
+        more = [hidden._replace(instead=form) if part is hidden else part for part in report]
+        shown = (part.instead if isinstance(part, Details) else [part] for part in more)
+        if len(as_text([*chain(*shown)]).splitlines()) <= room:
+            return more
+    return report
 
 
 def differing_text(causes: tuple[Cause, ...]) -> str:
@@ -284,13 +287,13 @@ def check_tables(checks: tuple[Check, ...]) -> Report:
     return report
 
 
-def _worst(checks: tuple[Check, ...]) -> list[str | Table]:
+def _worst(checks: tuple[Check, ...], most: int) -> list[str | Table]:
     """The few checks with the least p-values, for a summary."""
     tested = [check for check in checks if check.method != "replay"]
-    worst = sorted(tested, key=lambda check: check.p_value)[:_WORST]
+    worst = sorted(tested, key=lambda check: check.p_value)[:most]
     rows = [[f"{c.run}: {c.name}" if c.run else c.name, *_row(c)[1:]] for c in worst]
     rows = [[name if len(name) < 40 else f"...{name[-36:]}", *rest] for name, *rest in rows]
-    title = f"the {_WORST} worst of {len(tested):,} checks" if len(tested) > _WORST else "check"
+    title = f"worst of {len(tested):,} checks" if len(tested) > most else "check"
     return [_table(rows, title)] if rows else []
 
 
