@@ -159,8 +159,9 @@ def test_playing_pausing_and_speed(visit):
     page.clock.run_for(5_000)
     assert shown(page) == "Round 3"
     page.get_by_label("Speed").select_option("30")
+    page.get_by_role("slider").fill("325")
     page.locator(".player").press("Space")
-    page.clock.run_for(20_000)
+    page.clock.run_for(1_000)
     assert (shown(page), page.locator(".caption em").inner_text()) == (
         "Round 350",
         "P1 wins the game.",
