@@ -29,7 +29,7 @@ PAGES = [
     "play '2 / 2'",
     f"{LOOP} --cap 1e12 --capped-as leader",
     "explain '1 3 5 / 2 4' --pickup winner",
-    "explain 'A K 2 / 3 4 5'",
+    "explain 'A K Q / 2 5 9'",
     "explain --deck 3x2 --rules casual --games 500 --seed 1",
     "explain --deck 4x1 --pickup winner --games 500 --seed 1",
 ]

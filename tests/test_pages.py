@@ -191,6 +191,11 @@ def test_a_tiny_game_goes_as_asked(rules, cards, outcome):
     assert (game.outcome, game.deck.cards % 2) == (outcome, cards % 2)
 
 
+def test_the_page_of_a_deal_gives_the_cause_and_the_proof():
+    text = Page(game_page(warchain.explain("1 3 5 / 2 4", "--pickup winner"))).text
+    assert 0 < text.index("a pattern of 2 rounds") < text.index("5>3 5>2 5>1")
+
+
 def test_the_lesson_has_the_answer_then_a_loop_then_the_cure_and_needs_no_other_file(tmp_path):
     warchain.article(warchain.explain(deck="6x1", games=400, rng=1), tmp_path / "lesson.html")
     page = Page((tmp_path / "lesson.html").read_text("utf-8"))

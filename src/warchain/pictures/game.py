@@ -112,7 +112,7 @@ def _draw_ring(axes: Axes, ring: Ring, period: int) -> None:
     start, end = ring.corners
     axes.set(xlim=(start.real, end.real), ylim=(end.imag, start.imag), aspect="equal")
     axes.set_axis_off()
-    label(axes, "The hands after each round, with P1's above P2's", "", "")
+    label(axes, ring.caption, "", "")
     size = 14 * _RING_POINTS / max((end - start).real, (end - start).imag)
     axes.plot(np.real(ring.tail), np.imag(ring.tail), color="0.6", linewidth=2, zorder=0)
     axes.add_patch(Circle((0, 0), ring.radius, fill=False, color=COLOURS["loop"], linewidth=3))

@@ -39,6 +39,11 @@ class Ring(NamedTuple):
     arrows: list[list[complex]]  # a triangle for each step
 
     @property
+    def caption(self) -> str:
+        piles = any("|" in line.text for box in self.boxes for line in box.lines)
+        return "The hands after each round, with P1's above P2's" + "; a pile follows |" * piles
+
+    @property
     def corners(self) -> tuple[complex, complex]:
         """The top left and bottom right of the drawing."""
         points = [box.place + side * self.size / 2 for box in self.boxes for side in (-1, 1)]

@@ -35,6 +35,8 @@ def _title(game: PlayResult) -> str:
 def _body(game: PlayResult) -> Iterator[str]:
     explained = isinstance(game, DealExplanation)
     yield paragraph(outcome_text(game))
+    if isinstance(game, DealExplanation):
+        yield paragraph(game._cause())
     yield player(game, takes_keys=not explained)  # a page to read needs its keys for scrolling
     yield heading("The rules")
     yield rules_box(game.rules)
@@ -51,7 +53,7 @@ def outcome_text(game: PlayResult) -> str:
         return text + " That is not a loop: it may yet end." * (game.outcome == "undecided")
     start = f"After {counted(game.entry, 'round')} the game enters" if game.entry else "The game is"
     period = counted(game.period, "round")
-    return f"{start} a loop: every {period}, both players hold the same ranks in the same order."
+    return f"{start} a loop: every {period}, the ranks come back to the same order."
 
 
 def rules_box(rules: Rules) -> str:

@@ -1,6 +1,7 @@
 """Why a set of rules ties, as a lesson: the game, the answer, an example, a cure, the evidence."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import dropwhile
 
 from warchain.explanations import result as sections
@@ -35,7 +36,8 @@ def _title(result: RulesExplanation) -> str:
     if outcome is None:
         return "No game of War tied in this sample"
     share = result.loop if outcome == "loop" else result.draw
-    text = f"{share.value:.0%}" if 0.095 < share.value < 0.995 else value_text(share, percent=True)
+    whole = round(Fraction(share.value) * 100)  # as `value_text` rounds, so that the two agree
+    text = f"{whole}%" if 10 <= whole < 100 else value_text(share, percent=True)
     what = "never end" if outcome == "loop" else "end in a draw"
     return (
         f"Why {'at least ' * bool(result.counts['undecided'])}{text} of these games of War {what}"
@@ -123,7 +125,7 @@ def _example(result: RulesExplanation) -> Iterator[str]:
     if game:
         what = {"loop": "loop", "draw": "draw"}.get(outcome, "game")
         yield heading(f"A tiny {what}, step by step")
-        opening = f"Here are the same rules with only {game.deck.cards} cards."
+        opening = f"Here are the same rules with {game.deck.cards} cards."
     else:
         game = result.example or _random_game(result)
         yield heading("One game, step by step")

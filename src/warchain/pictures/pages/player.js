@@ -13,6 +13,14 @@ function box(className, ...children) {
   return element;
 }
 
+/** Like `replaceChildren`, but children that stay are not touched, which is much quicker to draw. */
+function update(parent, children) {
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+  children.forEach((child, n) => {
+    if (parent.children[n] !== child) parent.insertBefore(child, parent.children[n] ?? null);
+  });
+}
+
 /** Every frame in full. `x` is its place on the chart, which leaves a gap between excerpts. */
 function unpack(data) {
   const frames = [];
@@ -74,6 +82,7 @@ function setUp(root) {
   });
   const drawn = []; // by face, so that each is drawn only once
   const card = (face) => (drawn[face] ??= drawCard(...data.faces[face])).cloneNode(true);
+  const resting = []; // by face, the slot of a card that was not just played
   let at = 0;
   let timer = null;
   root.classList.toggle("few", data.faces.length <= 12);
@@ -81,7 +90,7 @@ function setUp(root) {
   function showRow({ element, number, room }, frame) {
     const cards = frame.rows[number];
     const played = new Set(frame.stages.flat(2));
-    const slot = (face) => box(played.has(face) ? "slot new" : "slot", card(face));
+    const slot = (face) => (played.has(face) ? box("slot new", card(face)) : (resting[face] ??= box("slot", card(face))));
     const hidden = cards.length - MOST_IN_A_ROW;
     const ends = MOST_IN_A_ROW / 2;
     const slots = hidden <= 3 ? cards.map(slot) : [
@@ -91,7 +100,7 @@ function setUp(root) {
     ];
     // Empty slots hold the room that the row will need, so that the buttons never move.
     const empty = Array.from({ length: hidden > 3 ? 0 : room - slots.length }, () => box("slot"));
-    element.querySelector(".cards").replaceChildren(...slots, ...empty);
+    update(element.querySelector(".cards"), [...slots, ...empty]);
     element.querySelector("span").textContent = `${inWords(cards.length)} card${cards.length === 1 ? "" : "s"}`;
   }
 

@@ -7,8 +7,6 @@ from warchain.pictures.ring import Box, ring_of
 from warchain.playing.result import PlayResult
 from warchain.result import counted
 
-_CAPTION = "The hands after each round, with P1's above P2's."
-
 
 def ring_figure(game: PlayResult) -> str:
     """The figure, or nothing unless the game is a small loop."""
@@ -25,7 +23,7 @@ def ring_figure(game: PlayResult) -> str:
         f'<text class="loop" y="-9">a loop of</text><text class="loop" y="9">{period}</text>',
         *(f'<polygon class="when" points="{_points(arrow)}"/>' for arrow in ring.arrows),
         *(_box(box, ring.size) for box in ring.boxes),
-        f"</svg><figcaption>{escape(_CAPTION)}</figcaption></figure>",
+        f"</svg><figcaption>{escape(ring.caption)}</figcaption></figure>",
     ]
     return "".join(parts)
 
