@@ -19,14 +19,14 @@ Records = Iterator[tuple[int, dict[str, Any]]]  # each with its line
 _NAN = re.compile(r'(?<![\w"])(NaN|-?Infinity)(?![\w"])')
 _LAST_COMMA = re.compile(r",(?=\s*[\]}])")
 _ENDINGS = ("p1", "p2", "draw", "leader")
-_HUGE = re.compile(r"\d{500}|\[{500}")  # some thousands of either crash ijson
+_HUGE = re.compile(r"[0-9[]{500}")  # some thousands of either crash ijson
 
 
 class _Record(dict[str, Any]):
     def __setitem__(self, key: str, value: Any) -> None:
         if key in self:
             raise InputError(f"key {quote(key)} comes twice; keep one")
-        super().__setitem__(key, value)
+        self.setdefault(key, value)
 
 
 def json_table(
@@ -153,13 +153,8 @@ def _unwrapped(whole: dict[str, Any], chosen: Chosen) -> tuple[list[Any], dict[s
     if len(columns) == len(parts) and len(set(map(len, columns))) == 1 and known and alone:
         return [dict(zip(parts, row, strict=True)) for row in zip(*columns, strict=True)], rest
     keys = {tuple(v) for v in parts.values() if isinstance(v, dict)}
-    if (
-        alone
-        and not known
-        and keys
-        and not columns
-        and (len(keys) == 1 or "".join(parts).isdigit())
-    ):
+    alike = len(keys) == 1 or (keys and "".join(parts).isdigit())
+    if alone and alike and not (known or columns):
         return list(parts.values()), rest
     return [whole], {}
 

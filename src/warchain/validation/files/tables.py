@@ -155,9 +155,10 @@ def _split(lines: Iterable[str], separator: str, before: int) -> Iterator[Row]:
         for row in reader:
             yield number, row
             # A cell may hold line breaks, but one that holds whole rows has swallowed them.
-            inner = (line for cell in row for line in cell.split("\n")[1:])
             if reader.line_num + before > number and any(
-                line.count(separator) >= max(len(row) - 1, 1) for line in inner
+                line.count(separator) >= max(len(row) - 1, 1)
+                for cell in row
+                for line in cell.split("\n")[1:]
             ):
                 raise csv.Error
             number = before + reader.line_num + 1
