@@ -109,6 +109,7 @@ def ods(rows):
         "winner,rounds,count\np1,12,1\np2,1040,1\ndraw,9,0\nloop,,1\np1,7,1\nTotal,,4\n",
         json.dumps({"columns": ROWS[0], "index": [0, 1, 2, 3], "data": ROWS[1:]}),
         json.dumps(dict(enumerate(RECORDS))),
+        "".join(json.dumps(record) + " // a game\n" for record in RECORDS),
         json.dumps(dict(zip("abcd", RECORDS, strict=True))),
         json.dumps({"seed": 1} | {key: [each[key] for each in RECORDS] for key in RECORDS[0]}),
         "winner,rounds,wins\np1,12,1\np2,1040,1\nDraws,9,0\nloop,,1\np1,7,1\n",
@@ -219,6 +220,13 @@ def test_a_key_may_come_late_and_nan_anywhere(saved):
     early = [{"winner": "p1", "ratio": float("nan")}] * 30_000
     ((_, counts, _),) = read(saved(json.dumps([*early, {"winner": "p2", "infinite": True}])))
     assert (counts[1], counts[2], counts[8]) == ((30_000, 30_000), (0, 0), (1, 1))
+
+
+@pytest.mark.parametrize("around", ["%s", "[%s]", '{"games": [%s]}'])
+def test_long_json_keeps_its_lines(around, saved):
+    text = '{"winner": "p1", "odd": [NaN,], "note": "a, b"},\n' * 20_000 + '{"winner": "Ann"},\n'
+    with pytest.raises(InputError, match=r"what 'Ann' \(line 20001\) in"):
+        read(saved(around % text))
 
 
 def test_a_record_is_named_by_its_first_line(saved):

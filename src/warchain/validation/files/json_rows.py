@@ -98,40 +98,49 @@ def _outline(text: IO[str]) -> tuple[str | None, int, dict[str, Any]]:
 def _parsed(text: IO[str], parser: Any, *prefix: str, **options: Any) -> Iterator[tuple[int, Any]]:
     """What ijson finds, each with its line. It counts no lines, so it is fed one at a time."""
     text.seek(0)
-    found, line, start, waiting, rest = ijson.sendable_list(), 1, 0, 0, ""
+    found, line, start, waiting, held = ijson.sendable_list(), 1, 0, 0, b""
+    closed = cut = False
     sink = parser(found, *prefix, multiple_values=True, allow_comments=True, **options)
+    whole, outermost = "." not in "".join(prefix), prefix == ("",)
     try:
-        while piece := text.readline(1 << 16):
-            if len(piece) >= 500 and _HUGE.search(piece):
-                raise InputError("a number is too long, or lists are nested too deeply")
-            sent = rest + piece.lstrip("\ufeff").rstrip("\x1a")
-            # What ends a piece waits for the next, which shows whether it is loose.
-            rest = sent[len(sent.rstrip(", \t\n-NaInfity")) :]
-            sent = _LAST_COMMA.sub("", sent.removesuffix(rest))
-            sent = _NAN.sub("null", sent) if "NaN" in sent or "Infinity" in sent else sent
-            sink.send((sent or " ").encode())
-            start = start or line * ("{" in piece)
-            waiting = 0 if found or "." in "".join(prefix) else waiting + len(piece)
-            if waiting + len(rest) > limits.ROW_CHARACTERS:
+        for piece in chain.from_iterable(_strict(text)):
+            # A comma waits, as it is dropped if it follows a whole value.
+            if body := piece.rstrip(b", \t\n"):
+                sink.send((held.replace(b",", b"") if closed else held) + body)
+                closed, held, start = False, b"", start or line * (b"{" in body)
+            held += piece[len(body) :]
+            if (waiting := 0 if found else waiting + len(piece)) > limits.ROW_CHARACTERS and whole:
                 raise InputError(f"a record is over {limits.ROW_CHARACTERS:,} characters")
             for item in found:
                 yield start or line, item
-                start = 0
-            if found and (prefix == ("",) or (not prefix and found[-1][:2] == ("", "end_map"))):
-                rest = rest.replace(",", "", 1)
-            line += piece.endswith("\n")
+                start, closed = 0, outermost or (not prefix and item[:2] == ("", "end_map"))
+            line += piece[-1:] == b"\n"
             found.clear()
-        sink.send(rest.encode() + b" ")
+        cut = True
         sink.close()
     except ArithmeticError:
         raise InputError(f"line {line}: a number is too large") from None
     except ValueError as error:
         raise InputError(f"line {line}: {error}") from None
     except ijson.JSONError as error:
-        cause = (
-            str(error).partition("\n")[0].rpartition("error: ")[2] if piece else "it is cut short"
-        )
-        raise InputError(f"line {line} is not JSON: {cause}") from None
+        cause = str(error).partition("\n")[0].rpartition("error: ")[2]
+        raise InputError(
+            f"line {line} is not JSON: {'it is cut short' if cut else cause}"
+        ) from None
+
+
+def _strict(text: IO[str]) -> Iterator[list[bytes]]:
+    """Blocks of lines, without what ijson would refuse."""
+    rest = ""  # what ends a block waits for the next, which shows whether it is loose
+    while block := text.read(1 << 16):
+        if _HUGE.search(block) or len(rest) > limits.ROW_CHARACTERS:
+            raise InputError("a number or a gap is too long, or lists are nested too deeply")
+        block = rest + block.replace("\ufeff", "").replace("\x1a", "")
+        rest = block[len(block.rstrip(", \t\n-NaInfity")) :]
+        block = _LAST_COMMA.sub("", block.removesuffix(rest))
+        block = _NAN.sub("null", block) if "NaN" in block or "Infinity" in block else block
+        yield block.encode().splitlines(keepends=True)
+    yield rest.encode().splitlines(keepends=True)
 
 
 def _unwrapped(whole: dict[str, Any], chosen: Chosen) -> tuple[list[Any], dict[str, Any]]:
