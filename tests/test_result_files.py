@@ -150,6 +150,7 @@ def test_games_read_alike_however_saved(content, saved):
         "|Games|P1|P2|Tie %|Avg rounds|\n|-|-|-|-|-|\n|34,650|15,305|16,021|9.6|1,234.5|\n",
         '{"n_games": 34650, "counts": {"p1": 15305, "p2": 16021}, "tie_rate": 0.096,'
         ' "mean_rounds": 1234.5}',
+        "run;games;p1_wins;p2_wins;ties;mean_rounds\nbase;34 650;15 305;16 021;9,6 %;1 234,5\n",
         "statistic,value\ngames,34650\nP1 wins,15305\nP2 wins,16021\nties,9.6%\nmean rounds,1234.5",
     ],
 )

@@ -74,6 +74,8 @@ def open_table(path: Path, chosen: Chosen, sheet: str | None) -> Iterator[Table 
 
 def _is_prose(table: Table, head: list[str]) -> bool:
     """Whether the header is a chance word in a log, such as "Results" or "Player A wins"."""
+    if "spaces" not in table.form and len({n for n in table.header if is_known(n, {})}) > 1:
+        return False
     reader, one_column = Reader(None), len(table.header) == 1
     for at, line in enumerate(head):
         says = reader.read(without_cards(shape_of(line)[0]))
