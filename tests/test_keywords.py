@@ -9,8 +9,9 @@ import pytest
 import warchain
 import warchain.testing
 from warchain import InputError, Rules
-from warchain.game.keywords import RuleOptions, keywords
+from warchain.game.keywords import keywords
 from warchain.game.options import OPTIONS
+from warchain.game.rules import RuleOptions
 
 NAMES = [name.replace("-", "_") for name in OPTIONS]
 FUNCTIONS = {

@@ -7,14 +7,13 @@ folds them into `rules` and `rng`, so its body never sees them.
 import inspect
 import re
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, TypedDict, TypeVar, cast, get_args
 
 from warchain.errors import InputError
 from warchain.game.options import OPTIONS, read_option, split_flags
-from warchain.game.rules import Rules, RulesLike
+from warchain.game.rules import RuleOptions, Rules, RulesLike
 from warchain.support.parsing import suggest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -25,27 +24,6 @@ _RULES_HELP = (
     textwrap.fill(", ".join(_RULE_KEYWORDS), 88)
     + "\n    Rule options, as `Rules` takes them. Any that are given override `rules`.\n"
 )
-
-
-class RuleOptions(TypedDict, total=False):
-    """`OPTIONS` for type checkers, which cannot read that table."""
-
-    face_down: int | str
-    pickup: str | Sequence[str]
-    layout: str
-    newest_first: bool
-    shuffle_chance: float | Fraction | str
-    short: str
-    discard: str
-    strategy: int | str | Mapping[str, Any] | Sequence[int | str | Mapping[str, Any]]
-    fault: str
-    low_beats_high: bool
-    suits_ranked: bool
-    ace_low: bool
-    both_short: str
-    on_tie: str
-    one_pass: bool
-    deciders_first: bool
 
 
 class Seed(TypedDict, total=False):

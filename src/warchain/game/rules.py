@@ -1,12 +1,12 @@
 """A complete, checked set of rules."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypedDict
 
 from warchain.errors import InputError
 from warchain.game.description import describe
@@ -167,6 +167,27 @@ class Rules:
 
     def __repr__(self) -> str:
         return f"Rules('{self.flags or 'standard'}')"
+
+
+class RuleOptions(TypedDict, total=False):
+    """What each option may be given as, for type checkers, which cannot read `OPTIONS`."""
+
+    face_down: int | str
+    pickup: str | Sequence[str]
+    layout: str
+    newest_first: bool
+    shuffle_chance: float | Fraction | str
+    short: str
+    discard: str
+    strategy: int | str | Mapping[str, Any] | Sequence[int | str | Mapping[str, Any]]
+    fault: str
+    low_beats_high: bool
+    suits_ranked: bool
+    ace_low: bool
+    both_short: str
+    on_tie: str
+    one_pass: bool
+    deciders_first: bool
 
 
 def has_piles(rules: Rules) -> bool:

@@ -7,9 +7,9 @@ from typing import Unpack
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.deal import Deal
-from warchain.game.keywords import RuleOptions, keywords
+from warchain.game.keywords import keywords
 from warchain.game.notation import Cards
-from warchain.game.rules import RulesLike
+from warchain.game.rules import RuleOptions, RulesLike
 from warchain.game.setup import DeckLike, set_up
 from warchain.graphs.export_result import ENDINGS, ExportResult
 from warchain.graphs.graph_files import dot_lines, graphml_lines

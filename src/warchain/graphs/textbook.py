@@ -6,9 +6,9 @@ from typing import Any, Unpack
 
 from warchain import limits
 from warchain.game.deal import Deal
-from warchain.game.keywords import RuleOptions, keywords
+from warchain.game.keywords import keywords
 from warchain.game.notation import Cards
-from warchain.game.rules import RulesLike
+from warchain.game.rules import RuleOptions, RulesLike
 from warchain.game.setup import DeckLike, set_up
 from warchain.graphs.canonical_form import ABSORBING, Matrix
 from warchain.graphs.chain_result import ChainResult

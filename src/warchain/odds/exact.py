@@ -11,10 +11,10 @@ from warchain.engine.sizes import check_chain, check_exact_census, check_one_pas
 from warchain.errors import InputError, LimitError
 from warchain.game.cap import read_cap
 from warchain.game.deal import Deal
-from warchain.game.keywords import RuleOptions, keywords
+from warchain.game.keywords import keywords
 from warchain.game.notation import Cards
 from warchain.game.options import SYMBOL
-from warchain.game.rules import Rules, RulesLike
+from warchain.game.rules import RuleOptions, Rules, RulesLike
 from warchain.game.setup import DeckLike, Setup, set_up
 from warchain.odds.result import ExactResult
 from warchain.support.minutes import in_minutes, read_seconds

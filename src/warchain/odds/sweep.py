@@ -6,9 +6,9 @@ from typing import Unpack
 
 from warchain.game.cap import read_cap
 from warchain.game.deck import Deck, read_deck_list
-from warchain.game.keywords import RuleOptions, keywords
+from warchain.game.keywords import keywords
 from warchain.game.notation import Cards
-from warchain.game.rules import Rules, RulesLike
+from warchain.game.rules import RuleOptions, Rules, RulesLike
 from warchain.game.setup import DeckLike, set_up
 from warchain.odds.exact import check_size, choose_method, exact, with_numeric_chance
 from warchain.odds.result import ExactResult

@@ -12,8 +12,8 @@ from warchain.engine.shortcuts import BACKWARD_PLAY
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import Stream
 from warchain.game.deal import Deal
-from warchain.game.keywords import RuleOptions, keywords
-from warchain.game.rules import RulesLike
+from warchain.game.keywords import keywords
+from warchain.game.rules import RuleOptions, RulesLike
 from warchain.game.setup import Setup, set_up
 from warchain.game.state import State
 from warchain.game.variant import Variant
