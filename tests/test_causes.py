@@ -77,6 +77,8 @@ def test_a_corner_does_not_hide_the_main_difference():
     assert {"one war", "both short"} <= examples.keys()
     assert not {"no war", "one short"} & examples.keys()
     assert str(examples["both short"].deal) == str(result.disagreement.deal) == "2 / 2"
+    corner = warchain.play(examples["double war"].deal, both_short="p2")
+    assert corner.outcome == examples["double war"].game.outcome != "draw"
     first = result.to_dict()["causes"][0]
     assert (first["cause"], first["differ"], first["example"]) == ("no war", 0, None)
     differ = sum(each.differ for each in result.causes)

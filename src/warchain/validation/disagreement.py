@@ -41,18 +41,20 @@ def find_causes(
             trace=tuple(islice(game.trace(), TRACED)),
         )
 
-    def smallest(example: Example | None, kind: int | None) -> Disagreement | None:
-        if example is None:
+    def smallest(kind: int) -> Disagreement | None:
+        # A game that is wrong in two ways might show the other one.
+        alone = found.example(kind, wrong, alone=True) is not None
+        if (example := found.example(kind, wrong, alone)) is None:
             return None
         if evidence.same_games:
             return shown(example, f"The smallest that differs is on line {example.line:,}")
-        example, least = shrinker.shrink(example, kind) if shrinker else (example, False)
+        example, least = shrinker.shrink(example, kind, alone) if shrinker else (example, False)
         how = "A smallest deal that differs" if least else "The smallest found that differs"
         return shown(example, how)
 
     counts = zip(KINDS, found.by_kind(found.deals), found.by_kind(found.differ), strict=True)
     causes = tuple(
-        Cause(cause=name, deals=deals, differ=differ, example=smallest(found.example(k, wrong), k))
+        Cause(cause=name, deals=deals, differ=differ, example=smallest(k))
         for k, (name, deals, differ) in enumerate(counts)
     )
     if wrong == LONG and 0 not in found.differ and not counting.cap:

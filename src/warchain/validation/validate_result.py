@@ -199,7 +199,7 @@ class ValidateResult(Result):
         if self.verdict == "consistent":
             passed = f"No figure differs from the rules {level}" if chances else "No game differs"
             if untested := [each for each in self.causes if not each.deals and not chances]:
-                passed += f", but there was none with {kind_names(untested, 'or')}"
+                passed += f". Games with {kind_names(untested, 'or')} were not tested"
             return f"Verdict: consistent. {passed}. That is evidence, not proof."
         failed = sum(not check.passed for check in self.checks)
         what = f"{counted(failed, 'check')} failed {level}"
@@ -252,7 +252,8 @@ def cause_examples(causes: tuple[Cause, ...]) -> list[str]:
 
 
 def kind_names(causes: Iterable[Cause], joined_by: str) -> str:
-    return f", {joined_by} with ".join(_KINDS[each.cause] for each in causes)
+    *others, last = (_KINDS[each.cause] for each in causes)
+    return f"{', '.join(others)}, {joined_by} {last}" if others else last
 
 
 def _trace(causes: tuple[Cause, ...]) -> list[str]:

@@ -8,7 +8,7 @@ kinds add up, where trying every mixture of options would multiply them.
 import random
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import product
+from itertools import combinations, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -104,17 +104,7 @@ class CauseSearch:
             few = self._ranked(wider, kind, 2 * _FIRST_DEALS)[:_SCORED_IN_FULL]
             ranked = self._ranked(few, kind, _DEALS)
             best = list(dict.fromkeys([*ranked[:_KEPT_NEAR], *best[:1], *passed[:_SCORED_IN_FULL]]))
-        changes = best[0]
-        for change in reversed(changes):
-            fewer = tuple(each for each in changes if each != change)
-            if self._rules(fewer) and not self._explains_more(changes, fewer):
-                changes = fewer
-        # A change that was dropped may have kept out one that mends a whole kind of game.
-        for name in (name for name in OPTIONS if name not in dict(changes)):
-            for more in self._mixtures(changes, [name], per_player=False):
-                if more != changes and self._rules(more) and self._explains_more(more, changes):
-                    changes = more
-                    break
+        changes = self._simplified(self._pruned(best[0]))
         return self.replayed(changes, self._evidence.counting, until_wrong=False)
 
     def so_far(self, sampling: Sampling) -> Fit | None:
@@ -204,6 +194,32 @@ class CauseSearch:
                 agreeing = (~found.differs & ~found.unknown).sum(axis=1).max()
                 scores[changes] = agreeing - _CHANGE_COST * len(changes) * deals / _DEALS
         return sorted(scores, key=lambda changes: -scores[changes])
+
+    def _pruned(self, changes: Changes) -> Changes:
+        """Without the changes that explain little, and with any that those kept out."""
+        for change in reversed(changes):
+            fewer = tuple(each for each in changes if each != change)
+            if self._rules(fewer) and not self._explains_more(changes, fewer):
+                changes = fewer
+        for name in (name for name in OPTIONS if name not in dict(changes)):
+            others = filter(self._rules, self._mixtures(changes, [name], per_player=False))
+            better = (each for each in others if self._explains_more(each, changes))
+            changes = next(better, changes)
+        return changes
+
+    def _simplified(self, changes: Changes) -> Changes:
+        """With one change in place of two, if that agrees as well."""
+        simpler = [
+            each
+            for pair in combinations(dict(changes), 2)
+            for name in pair
+            for each in self._mixtures(tuple(c for c in changes if c[0] not in pair), [name], False)
+        ]
+        scores = {
+            each: ((~found.differs & ~found.unknown).sum(axis=1).max(), -len(each))
+            for each, found in self._compared([changes, *simpler], _DEALS)
+        }
+        return max(scores, key=scores.__getitem__, default=changes)
 
     def _explains_more(self, changes: Changes, fewer: Changes) -> bool:
         """Whether it mends half of the games that differ, or all those of some kind."""

@@ -112,10 +112,13 @@ class Replayed:
             totals[kind_of(events, wrong)] += count
         return totals
 
-    def example(self, kind: int | None, wrong: int) -> Example | None:
-        """The smallest that counts under this kind, or of all."""
-        found = self.smallest.items()
-        chosen = (each for events, each in found if kind in (None, kind_of(events, wrong)))
+    def example(self, kind: int, wrong: int, alone: bool) -> Example | None:
+        """The smallest that counts under this kind. If `alone`, with no other wrong event."""
+        chosen = (
+            each
+            for events, each in self.smallest.items()
+            if kind_of(events, wrong) == kind and not (alone and (events & wrong).bit_count() > 1)
+        )
         return min(chosen, key=lambda each: each[:3], default=None)
 
 
