@@ -6,7 +6,7 @@ large one.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -22,6 +22,8 @@ from warchain.result import counted
 from warchain.support.progress import progress, unshown
 from warchain.validation.diagnosis.candidates import Candidate, Changes, Departures, in_effect
 from warchain.validation.evidence.evidence import Evidence
+from warchain.validation.evidence.labels import DRAW, LOOP, TIE
+from warchain.validation.evidence.runs import Run
 from warchain.validation.judging.checks import Tested, check_run
 from warchain.validation.judging.choosing import exact_reference, rounds_needed
 from warchain.validation.judging.reference import Sampled, spots_loops
@@ -29,7 +31,7 @@ from warchain.validation.judging.sample import Sample, Sampling, TimeUp
 
 # The games in each screening sample, and the most rounds that each is played for.
 _SCREENS = ((120, 10_000), (1_000, limits.SEARCH_ROUNDS), (8_000, limits.SEARCH_ROUNDS))
-_LAST_SCREEN_GAMES = 64_000  # one more screen, if the final sample is far larger
+_LATE_SCREENS = (32_000, 160_000)  # more screens, if the final sample is far larger
 _ROUNDS_A_GAME, _FEWEST_GAMES = 2_000, 30  # rules with longer games get fewer of them
 _SCREEN_MARGIN = 100  # a screen rejects at the level over this, so it seldom loses the true rules
 _FULL_SIZE_RUNS = 4  # with more runs than this, each gets a smaller final sample
@@ -55,6 +57,7 @@ class Search:
     def __init__(self, evidence: Evidence, level: float, sampling: Sampling) -> None:
         self.tried = self.unjudged = self.unfinished = self.depth = 0
         self._evidence, self._level, self._sampling = evidence, level, sampling
+        self._screened_runs = list(map(_with_implied_rates, evidence.runs))
         self._departures = Departures(evidence)
         self._fits: list[Trial] = []
         self._finals, self.timed_out = 0, False
@@ -135,8 +138,9 @@ class Search:
             if len(self._fits) >= limits.SEARCH_FITS or self._finals == limits.SEARCH_FINALS:
                 break
             judged = len(group)
-            if last > 2 * _LAST_SCREEN_GAMES:
-                self._judge(group, _LAST_SCREEN_GAMES, sampling, final=False)
+            for games in (games for games in _LATE_SCREENS if last > 4 * games):
+                if group:
+                    self._judge(group, games, sampling, final=False)
                 group = [trial for trial in group if trial.fit > self._level / _SCREEN_MARGIN]
             if group:
                 self._finals += 1
@@ -156,7 +160,8 @@ class Search:
 
     def _judge(self, group: Sequence[Trial], games: int, sampling: Sampling, final: bool) -> None:
         """Test candidates that differ only in how they count, on one sample for each run."""
-        runs, left = self._evidence.runs, list(group)
+        runs = self._evidence.runs if final else self._screened_runs
+        left = list(group)
         cap_matters = dict.fromkeys(group, False)
         for trial in group:
             trial.tests = []
@@ -185,6 +190,17 @@ class Search:
             for trial in left:
                 if trial.candidate.adds_cap and not cap_matters[trial]:
                     trial.fit = 0
+
+
+def _with_implied_rates(run: Run) -> Run:
+    """Ties less loops are draws, a small rate that rules out candidates in far fewer games."""
+    rates = {r.label: r for r in run.rates if r.top is None and r.games == run.games}
+    ties, parts = rates.get(TIE), [rates[label] for label in (DRAW, LOOP) if label in rates]
+    if ties is None or len(parts) != 1:
+        return run
+    low, high = max(ties.low - parts[0].high, 0), max(ties.high - parts[0].low, 0)
+    implied = ties._replace(label=TIE & ~parts[0].label, low=low, high=high)
+    return replace(run, rates=(*run.rates, implied))
 
 
 def _batch(trials: Iterator[Trial]) -> list[Trial]:
