@@ -5,6 +5,6 @@
   agrees with it, or if no figure fails its test.
 - *Rivals* are candidates that all fit, and that other evidence could tell apart.
 
-With deals, `by_deals.py` leads and `by_cause.py` searches. With figures, `search.py` searches and
-`rivals.py` finds the figure that would tell rivals apart.
+With deals, `by_deals.py` leads, `by_cause.py` searches and `unstated_cap.py` works out a cap. With
+figures, `search.py` searches and `rivals.py` finds the figure that would tell rivals apart.
 """
