@@ -16,21 +16,22 @@ _DIGITS = 15
 _THEOREM = (
     "A lock is a loop in which the players win in turn, with no war. In a lock, half the cards win "
     "every time they are played, and stay with their owners. The others lose every time, and pass "
-    "from hand to hand. The sizes of the hands split the cards into groups, and a card only ever "
-    "meets cards of its own group. The lock theorem says that the players win in turn for ever "
-    "exactly when, in each group, every winning card is higher than every losing card."
+    "from hand to hand. Each card only ever meets certain others, and together they are called a "
+    "group. The sizes of the hands decide how many groups there are. The lock theorem says that "
+    "the players win in turn for ever exactly when, in each group, every winning card is higher "
+    "than every losing card."
 )
 
 
 def cause(rules: Rules, locks: Sequence[Lock], examined: int) -> str:
     first, second = ("P2", "P1") if picked_up_first(rules) else ("P1", "P2")
     return (
-        "The main cause is the order in which won cards are picked up. Call the players P1 and P2. "
-        f"Whoever wins a pair of cards, {first}'s card goes under the winner's hand first. So "
-        f"{first} plays each won pair again high card first, and {second} low card first. High "
-        "cards come to meet low ones, until the players win in turn for ever and neither runs out. "
-        f"That is called a lock, and it accounts for {sum(lock.loops for lock in locks):,} of the "
-        f"{counted(examined, 'loop')} examined."
+        "The main cause is the order in which won cards are picked up. Whichever player wins a "
+        f"round, player {first}'s card goes under the winner's hand first. When {first} wins, that "
+        f"is the high card, and when {second} wins, it is the low one. So high cards come to meet "
+        "low ones, until the players win in turn for ever and neither runs out. That is called a "
+        f"lock. A game that never ends is called a loop; of {counted(examined, 'loop')} that were "
+        f"examined closely, locks account for {sum(lock.loops for lock in locks):,}."
     )
 
 
@@ -42,9 +43,10 @@ def report(locks: Sequence[Lock], locked: Quantity | None, examined: int) -> Rep
     if not locks:
         return [Prose(_THEOREM), Prose("This deck has too many equal cards for any lock.")]
     text = (
-        f"With this deck, that can happen at {counted(len(locks), 'size')} of P1's hand, counted "
-        "as P1 is about to win. The period is the number of rounds after which every card is back "
-        "in its place. A state is one order of the cards in both hands, and "
+        f"With this deck, that can happen at {counted(len(locks), 'size')} of P1's hand. The "
+        "table gives each as it is just before a round that P1 wins. The period is the number of "
+        "rounds after which every card is back in its place. A state is one order of the cards in "
+        "both hands, and "
     )
     if locks[0].states is None:
         text += f"the locked states are counted only for up to {limits.LOCK_CARDS} cards."

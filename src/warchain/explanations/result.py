@@ -282,8 +282,8 @@ class RulesExplanation(Result):
         which = "that are not locks" if self.locks else "that were examined"
         text = (
             f"Here are the loops {which}, {loops:,} in all. A loop's pattern is the shortest run "
-            "of rounds whose results keep repeating. Its period is the number of rounds after "
-            "which the cards are in the same order again."
+            "of rounds whose results keep repeating, and is given with the wars in it. Its period "
+            "is the number of rounds after which the cards are in the same order again."
         )
         if not (self.rules.random or self.locks):
             in_turn = sum(kind.loops for kind in kinds if kind.alternating)
@@ -324,7 +324,8 @@ class RulesExplanation(Result):
         if rows:
             note = (
                 "Each figure is the share of a pass's rounds won by whoever lost the round before, "
-                "among games that outlast the pass. Tossing a coin would give 50%."
+                "among games that outlast the pass. Tossing a coin would give 50%. A high share "
+                "does not make a loop: while the pattern still breaks now and then, a game can end."
             )
             report += [Table(header, rows, ">" + "><" * len(fates)), Prose(note)]
         return report
@@ -390,9 +391,9 @@ class RulesExplanation(Result):
         rates = [each.tie.value for each in self.decks]
         span = f"{min(rates):.1%}" + (f" to {max(rates):.1%}" if len(rates) > 1 else "")
         text = (
-            f"Under the same rules, {counted(len(rates), 'deck')} small enough to solve "
-            f"{'ties' if len(rates) == 1 else 'tie'} {span} of the time, beside the sampled "
-            f"rate of {self._at_least}{_percent(self.tie)} for {self.deck}."
+            f"In {counted(len(rates), 'deck')} small enough to solve, {span} of games under the "
+            f"same rules have no winner. For {self.deck}, the sample gives "
+            f"{self._at_least}{_percent(self.tie)}."
         )
         return [Heading(DECKS), Prose(text), _rates("deck", [*self.decks, own_rate(self)])]
 

@@ -56,8 +56,8 @@ def _war(values: Values) -> str:
 def _pickup(values: Values) -> str:
     p1, p2 = (_PICKUPS[order] for order in values["pickup"])
     if p1 == p2:
-        return f"They are stacked {p1}."
-    return f"If P1 won they are stacked {p1}, and if P2 won, {p2}."
+        return f"Won cards are stacked {p1}."
+    return f"Cards that P1 wins are stacked {p1}, and those that P2 wins, {p2}."
 
 
 def _shuffle_chance(values: Values) -> str:
@@ -108,7 +108,7 @@ def _ending(values: Values) -> str:
 # Each option's sentence, by its value or from a function, in the order in which they are read.
 _WORDS: dict[str, Mapping[Any, str] | Callable[[Values], str]] = {
     "ace-low": {False: "", True: "Aces are low."},
-    "low-beats-high": {False: "", True: "But the deck's lowest rank beats its highest."},
+    "low-beats-high": {False: "", True: "The deck's lowest rank beats its highest."},
     "suits-ranked": {
         False: "",
         True: "Between equal ranks the higher suit wins: clubs are lowest, then diamonds, hearts "
@@ -143,7 +143,7 @@ _WORDS: dict[str, Mapping[Any, str] | Callable[[Values], str]] = {
     },
     "deciders-first": {
         False: "",
-        True: "But the two cards that decided the war are moved to the front.",
+        True: "The two cards that decided a war are then moved to the front.",
     },
     "shuffle-chance": _shuffle_chance,
     "discard": {

@@ -168,6 +168,8 @@ class SimulateResult(Result):
         return Table(["outcome", "games", "rate", "95% interval"], rows, "<>><")
 
     def _stopped(self) -> Iterator[str]:
+        if self.deal and not self.rules.random:
+            yield "These rules leave nothing to chance, so this deal always goes the same way."
         if self.capped is not None:
             yield f"The cap stopped {counted(self.capped, 'game')}."
         if self._unfinished:

@@ -45,9 +45,7 @@ def _difference(old: Rules, new: Rules) -> str:
 
 
 def _sentences(rules: Rules) -> list[str]:
-    """Each made to stand without the one before it."""
-    text = rules.describe().replace("They are", "Won cards are").replace("But the", "The")
-    return re.split(r"(?<=\.) ", text.replace("P1 won they are", "P1 won, the cards are"))
+    return re.split(r"(?<=\.) ", rules.describe())
 
 
 def _item(html: str, rate: TieRate) -> str:

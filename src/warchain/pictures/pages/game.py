@@ -53,7 +53,7 @@ def outcome_text(game: PlayResult) -> str:
         return text + " That is not a loop: it may yet end." * (game.outcome == "undecided")
     start = f"After {counted(game.entry, 'round')} the game enters" if game.entry else "The game is"
     period = counted(game.period, "round")
-    return f"{start} a loop: every {period}, the ranks come back to the same order."
+    return f"{start} a loop: every {period}, the cards return to the same order, suits aside."
 
 
 def rules_box(rules: Rules) -> str:

@@ -56,8 +56,7 @@ def _mostly_locks(result: RulesExplanation) -> bool:
 
 def _body(result: RulesExplanation) -> Iterator[str]:
     yield paragraph(_the_game(result))
-    cause = result._cause().replace("Call the players P1 and P2. ", "")  # they have just been named
-    answer = filter(None, [result._answer(), cause])
+    answer = filter(None, [result._answer(), result._cause()])
     yield f'<div class="answer">{"".join(map(paragraph, answer))}</div>'
     if _mostly_locks(result):
         yield from _pairs(picked_up_first(result.rules) or 0)

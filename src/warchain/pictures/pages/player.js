@@ -2,7 +2,7 @@
 
 const MOST_IN_A_ROW = 60; // of a longer row, only the two ends are drawn
 const MOST_FACE_DOWN = 4; // in a stage; one back stands for more
-const OPENING = "Press play, or step through. The cards just picked up will turn yellow.";
+const OPENING = "Press play, or step through. Each round is shown here, and its cards turn yellow where they end up.";
 const PAUSE_ICON = "M6 5h4v14H6zM14 5h4v14h-4z";
 const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", " ": "play", w: "war", l: "loop" };
 const inWords = (count) => count.toLocaleString("en");

@@ -176,7 +176,7 @@ def _controls(wars: bool, loops: bool) -> str:
 
 def _chart(game: PlayResult, shown: list[Excerpt], wars: bool) -> str:
     what = "cards won" if game.rules.one_pass else "cards"
-    key = {"p1": f"P1's {what}, from the bottom", "p2": "P2's, from the top"}
+    key = {"p1": f"the height is P1's share of the {what}", "p2": "P2's share"}
     if wars:
         key["war"] = "a war"
     if game.entry is not None:
