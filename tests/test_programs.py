@@ -198,3 +198,9 @@ def test_a_late_double_war_is_blamed_in_a_game_that_should_not_end(tmp_path):
     (path := tmp_path / "games.csv").write_text("deal,outcome,rounds\n" + f"{deal},p2,2200\n" * 400)
     result = validate(path, "--face-down 3", cap=5000, capped_as="loop", chosen_deals=True)
     assert [each.cause for each in result.causes if each.differ] == ["double war"]
+
+
+def test_a_seed_gives_the_deals_and_example_that_were_released():
+    result = validate(command=partial(war, bug="war-cards-lost"), rng=1)
+    assert (result.games, result.checks[0].claimed) == (750, 530)
+    assert str(result.disagreement.deal) == "2 14 14 / 2 14 2 14"

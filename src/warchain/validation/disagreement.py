@@ -46,6 +46,9 @@ def find_causes(
         alone = found.example(kind, wrong, alone=True) is not None
         if (example := found.example(kind, wrong, alone)) is None:
             return None
+        return shrunk(example, kind, alone)
+
+    def shrunk(example: Example, kind: int | None, alone: bool) -> Disagreement:
         if evidence.same_games:
             return shown(example, f"The smallest that differs is on line {example.line:,}")
         example, least = shrinker.shrink(example, kind, alone) if shrinker else (example, False)
@@ -64,5 +67,4 @@ def find_causes(
         )
     if evidence.same_games and (first := found.first):
         return causes, shown(first, f"The first deal that differs is on line {first.line:,}")
-    examples = (cause.example for cause in causes if cause.example)
-    return causes, min(examples, key=lambda each: len(each.deal.p1 + each.deal.p2), default=None)
+    return causes, shrunk(found.least, None, alone=False) if found.least else None

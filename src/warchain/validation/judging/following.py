@@ -8,7 +8,7 @@ import numpy as np
 
 from warchain.engine.batches import BatchPlayer
 from warchain.engine.encode import blank_games, encode_options, encode_rules
-from warchain.engine.endings import COUNTS
+from warchain.engine.endings import COUNTS, ENTRIES
 from warchain.engine.layout import KEY, KEY_HEAD, LOOP, RULES, UNDECIDED
 from warchain.game.rules import Rules, without_idle_options
 from warchain.game.variant import Variant
@@ -99,7 +99,7 @@ def decide(deals: Deals, rules: Rules, max_rounds: Array | int) -> Array:
     for at in np.unique(deals.variant[left]):
         places = np.flatnonzero(left & (deals.variant == at))
         part, variant = deals.part(places), replace(deals.variants[at], rules=rules)
-        endings = _engine_endings(variant, part, int(most[places].max()))
+        endings = _engine_endings(variant, part, int(most[places].max()), COUNTS)
         ended = endings["outcome"] < LOOP
         found["outcome"][places] = endings["outcome"]
         found["rounds"][places] = endings["rounds"] + endings["period"]
@@ -108,9 +108,20 @@ def decide(deals: Deals, rules: Rules, max_rounds: Array | int) -> Array:
     return found
 
 
-def _engine_endings(variant: Variant, deals: Deals, max_rounds: int) -> Array:
+def first_repeats(deals: Deals, rules: Rules, max_rounds: int) -> Array:
+    """For deals that loop, the round in which a state first recurs, or else one past the limit."""
+    rounds = np.zeros(len(deals.keys), np.int64)
+    for at in np.unique(deals.variant):
+        chosen, variant = deals.variant == at, replace(deals.variants[at], rules=rules)
+        endings = _engine_endings(variant, deals.part(chosen), max_rounds, ENTRIES)
+        loops = endings["outcome"] == LOOP
+        rounds[chosen] = np.where(loops, endings["entry"] + endings["period"], max_rounds + 1)
+    return rounds
+
+
+def _engine_endings(variant: Variant, deals: Deals, max_rounds: int, detail: int) -> Array:
     keys = np.ascontiguousarray(deals.keys[:, : KEY_HEAD + variant.deck.cards])
-    player, halt = BatchPlayer(variant, max_rounds, COUNTS), np.zeros(1, np.uint8)
+    player, halt = BatchPlayer(variant, max_rounds, detail), np.zeros(1, np.uint8)
     try:
         return interruptibly(player.play, keys, deals.seeds, halt).endings
     finally:

@@ -75,7 +75,7 @@ class Example(NamedTuple):
     """One game that differs. Smaller ones sort first."""
 
     cards: int
-    rounds: int
+    order: tuple[int, ...]  # among those with as many cards
     line: int
     row: Rows
     games: Games
@@ -90,6 +90,7 @@ class Replayed:
     differ: Counter[int] = field(default_factory=Counter)
     smallest: dict[int, Example] = field(default_factory=dict)
     first: Example | None = None  # on the earliest line
+    least: Example | None = None  # of all kinds, by its cards and the length that is claimed
     undecided: int = 0
     longest: int = 0  # in rounds, of the games that end
 
@@ -274,16 +275,21 @@ def _add(
     total.differ.update(_counts(events[places]))
     lines, cards = np.concatenate([rows.lines for rows in parts]), deals.cards
 
-    def example(at: int) -> Example:
+    def example(at: int, *order: int) -> Example:
         rows = parts[deals.variant[at]]
         row = rows.part(np.flatnonzero(rows.lines == lines[at])[:1])
-        return Example(int(cards[at]), int(found["rounds"][at]), int(lines[at]), row, games)
+        return Example(int(cards[at]), order, int(lines[at]), row, games)
 
     first = example(places[lines[places].argmin()])
     total.first = min(total.first or first, first, key=lambda each: each.line)
+    group = np.array([rows.lines[0] for rows in parts])[deals.variant]
+    claimed = np.concatenate([rows.lengths.sum(axis=1) for rows in parts])
+    at = places[np.lexsort((claimed[places], group[places], cards[places]))[0]]
+    least = example(at, int(group[at]), int(claimed[at]))
+    total.least = min(total.least or least, least, key=lambda each: each[:3])
     places = places[np.lexsort((lines[places], found["rounds"][places], cards[places]))]
     for at in places[np.unique(events[places], return_index=True)[1]]:
-        new, key = example(at), int(events[at])
+        new, key = example(at, int(found["rounds"][at])), int(events[at])
         total.smallest[key] = min(total.smallest.get(key, new), new, key=lambda each: each[:3])
 
 

@@ -23,7 +23,7 @@ from warchain.game.variant import Variant
 from warchain.game.whole_game import rounds_of
 from warchain.support.arrays import Array
 from warchain.validation.evidence.games import Hands
-from warchain.validation.judging.following import Deals, decide
+from warchain.validation.judging.following import Deals, decide, first_repeats
 from warchain.validation.judging.kernels import FOLLOWED
 
 _DECKS = ("3x4", "3x2", "5x1", "7x1", "2x4", "5x4", "3x8", "13x4")
@@ -102,8 +102,8 @@ def wars(rules: Rules, deck: Deck | None, rng: random.Random) -> list[Hands]:
     for setup in _setups(rules, deck):
         names = card_names(setup.variant.deck, rules, spread=not deck)
         count = _EACH * (5 if deck else 1)
-        split = len(setup.start.hands[0]) if deck else None
-        deals += (_with_war(names, rules.face_down, rng, split) for _ in range(count))
+        half = len(setup.start.hands[0])
+        deals += (_with_war(names, rules.face_down, rng, half, bool(deck)) for _ in range(count))
     if not deck:
         deals += filter(
             None, (named(*hands, rules) for hands in _short_wars(rules.face_down, _DEEPEST, rng))
@@ -124,9 +124,7 @@ def mixed_deals(rules: Rules, rng: random.Random, times: int = 1) -> list[Hands]
     for counts in _MIXED_DECKS:
         if _allows(rules, counts):
             names = card_names(Deck(counts), rules)
-            deals += (
-                _with_war(names, down, rng, split=None) for down in [*downs] * _MIXED_EACH * times
-            )
+            deals += (_with_war(names, down, rng) for down in [*downs] * _MIXED_EACH * times)
     distinct: list[Hands] = list(dict.fromkeys((tuple(p1), tuple(p2)) for p1, p2 in deals))
     return rng.sample(distinct, len(distinct))
 
@@ -135,7 +133,7 @@ def decided(deals: Sequence[Hands], rules: Rules) -> list[Hands]:
     """The deals that a program can be expected to decide, and in just one way."""
     if rules.random:
         return [deal for deal in deals if after_one_round(deal, rules) not in (None, "undecided")]
-    endings = play_deals(deals, rules, limits.PROBE_ROUNDS)
+    endings = play_deals(deals, rules, limits.PROBE_ROUNDS, exact_beyond=limits.PROBE_ROUNDS)
     quick = endings["rounds"] <= limits.PROBE_ROUNDS
     quick &= endings["outcome"] != OUTCOMES.index("undecided")
     return list(compress(deals, quick))
@@ -170,9 +168,17 @@ def as_deals(deals: Sequence[Hands], rules: Rules) -> Deals:
     return Deals.of(numbered).part(np.argsort(np.concatenate(list(groups.values()))))
 
 
-def play_deals(deals: Sequence[Hands], rules: Rules, max_rounds: int) -> Array:
-    """Rows of `FOLLOWED`."""
-    return decide(as_deals(deals, rules), rules, max_rounds) if deals else np.zeros(0, FOLLOWED)
+def play_deals(
+    deals: Sequence[Hands], rules: Rules, max_rounds: int, exact_beyond: float = np.inf
+) -> Array:
+    """Rows of `FOLLOWED`. A loop with more `rounds` than `exact_beyond` gets its first repeat."""
+    if not deals:
+        return np.zeros(0, FOLLOWED)
+    numbered = as_deals(deals, rules)
+    found = decide(numbered, rules, max_rounds)
+    loops = (found["outcome"] == OUTCOMES.index("loop")) & (found["rounds"] > exact_beyond)
+    found["rounds"][loops] = first_repeats(numbered.part(loops), rules, max_rounds)
+    return found
 
 
 def _setups(rules: Rules, deck: Deck | None) -> list[Setup]:
@@ -204,12 +210,16 @@ def _shuffled(names: list[str], rng: random.Random) -> list[str]:
     return rng.sample(names, len(names))
 
 
-def _with_war(names: list[str], face_down: int, rng: random.Random, split: int | None) -> Hands:
-    """A deal whose first round is a war, as deep as chance and the cards allow."""
+def _with_war(
+    names: list[str], face_down: int, rng: random.Random, half: int = 0, halved: bool = False
+) -> Hands:
+    """A deal whose first round is a war, as deep as chance and the cards allow.
+
+    P1 gets `half` the cards (by default rounded either way) if `halved`, or else half the time.
+    """
     cards = _shuffled(names, rng)
-    if split is None:
-        half = (len(cards) + rng.randrange(2)) // 2
-        split = half if rng.random() < 0.5 else rng.randrange(1, len(cards))
+    half = half or (len(cards) + rng.randrange(2)) // 2
+    split = half if halved or rng.random() < 0.5 else rng.randrange(1, len(cards))
     ups = range(0, min(split, len(cards) - split), face_down + 1)
     fixed: set[int] = set()
     for up in ups[: rng.choice((1, 2, _DEEPEST, len(ups)))]:
@@ -244,7 +254,7 @@ def _rare(deals: list[Hands], rules: Rules) -> Iterator[Hands]:
     """The longest games of each outcome, to test a cap; for loops, the soonest to repeat."""
     first = play_deals(deals[:100], rules, limits.PROBE_ROUNDS)
     deals = deals[: max(int(len(deals) * 3_000 / first["rounds"].mean()), 100)]
-    endings = play_deals(deals, rules, limits.PROBE_ROUNDS)
+    endings = play_deals(deals, rules, limits.PROBE_ROUNDS, exact_beyond=0)
     lengths = np.where(endings["outcome"] == OUTCOMES.index("loop"), -1, 1) * endings["rounds"]
     for outcome in range(OUTCOMES.index("undecided")):
         places = np.flatnonzero(endings["outcome"] == outcome)
