@@ -149,6 +149,7 @@ def test_a_cap_without_lengths_is_only_bounded():
     assert "--cap" in found.open_options
 
 
+@pytest.mark.thorough
 def test_the_rest_is_named_when_no_option_fits_one_kind():
     def program(p1, p2):
         return Program.of("--both-short p2")(p1, p2) if p1[0] != p2[0] else first_war(p1, p2)

@@ -169,7 +169,7 @@ def _figures(run: Run, counting: Counting, sample: Sample) -> Iterator[tuple[str
         if share.games and share.low == share.high:
             rate, part = share.low / share.games, share.games / sample.games
             variance = max(rate * (1 - rate), 1 / share.games) / part
-            text = f"{100 * rate:.2g}%"
+            text = f"{100 * rate:.3g}%"
             yield rate_name(label, top), Estimate(rate, variance, games=sample.games, text=text)
     stated = run.lengths[0].units[0] if run.lengths else "rounds"
     lengths = reference.distribution(counting.unit or stated, ENDED)

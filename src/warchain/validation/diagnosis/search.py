@@ -131,7 +131,7 @@ class Search:
             parallel(map(joblib.delayed(screen), _by_rules(trials)))
             trials = [trial for trial in trials if trial.fit > self._level / _SCREEN_MARGIN]
             if rounds == limits.SEARCH_ROUNDS:
-                trials = self._judgeable(trials)
+                trials = self._judgeable(trials, games)
         sampling = self._sampling
         self.unfinished += len(trials)
         for group in _by_rules(sorted(trials, key=lambda trial: -trial.fit)):
@@ -149,12 +149,18 @@ class Search:
                 near = [t for t in group if self._level / _SCREEN_MARGIN < t.fit <= self._level]
                 if near and last == limits.SEARCH_GAMES:
                     self._judge(near, limits.REFERENCE_GAMES[1], sampling, final=True)
-                self._fits += self._judgeable([t for t in group if t.fit > self._level])
+                self._fits += self._judgeable([t for t in group if t.fit > self._level], last)
             self.unfinished -= judged
 
-    def _judgeable(self, trials: list[Trial]) -> list[Trial]:
+    def _judgeable(self, trials: list[Trial], games: int) -> list[Trial]:
         """Without those whose games are so long that the search cannot settle their figures."""
-        kept = [t for t in trials if not any(test.undecided for test in t.tests)]
+
+        def is_open(trial: Trial) -> bool:
+            # A cap can leave so few games that any length would pass.
+            strict = trial.candidate.adds_cap and games >= _SCREENS[-1][0]
+            return any(test.undecided or (strict and test.doubt) for test in trial.tests)
+
+        kept = [trial for trial in trials if not is_open(trial)]
         self.unjudged += len(trials) - len(kept)
         return kept
 
