@@ -478,10 +478,10 @@ def test_deals_with_a_holding_bring_their_deck(tmp_path):
     assert warchain.validate(file, holding="1 2 3", rng=1).verdict == "consistent"
 
 
-def test_the_shortest_game_that_differs_is_pointed_out(tmp_path):
+def test_the_smallest_deal_that_differs_is_pointed_out(tmp_path):
     path = tmp_path / "games.csv"
-    rows = ["5 6 / 2 3,p1,9", "5 6 / 2 3,p1,2", "5 6 / 2 3,p2,4", "5 6 / 2 3,p2,5"]
+    rows = ["5 6 / 2 3,p1,9", "5 6 / 2 3,p1,2", "5 / 2,p2,4", "5 6 / 2 3,p2,5"]
     path.write_text("\n".join(["deal,outcome,rounds", *rows]))
     result = validate(path)
     assert result.disagreement.line == 2
-    assert any("on line 4, with rounds 4." in note for note in result.notes)
+    assert result.causes[0].example.line == 4

@@ -117,7 +117,7 @@ class CauseSearch:
             return None
         longest = max(limits.SEARCH_ROUNDS, int(self._answers_for(rules).lengths.max(initial=0)))
         sampling = self._sampling._replace(max_rounds=longest + 2)
-        found = replay(self._games, rules, counting, sampling, until_wrong, skips_unplayable=True)
+        found = replay(self._games, rules, counting, sampling, until_wrong, in_search=True)
         if counting != self._evidence.counting:
             changes += (("cap", counting),)
         for units, usual in zip(found.units, self._games.units, strict=True):

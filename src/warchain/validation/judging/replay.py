@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
+from operator import contains
 from typing import NamedTuple
 
 import joblib
@@ -195,11 +196,14 @@ def replay(
     counting: Counting,
     sampling: Sampling,
     until_wrong: bool = False,
-    skips_unplayable: bool = False,
+    in_search: bool = False,
 ) -> Replayed:
-    """Every game, with lengths in whichever of their possible units agrees best."""
+    """Every game, with lengths in whichever of their possible units agrees best.
+
+    `in_search` is for a candidate, which passes over deals that its rules cannot be played with.
+    """
     choices = unit_choices(games, counting)
-    reading = Rules(rules, low_beats_high=False) if skips_unplayable else rules
+    reading = Rules(rules, low_beats_high=False) if in_search else rules
 
     def work(parts: list[Rows]) -> tuple[list[Rows], Answers, Array, Compared]:
         answers = Answers.of(games, parts, reading)
@@ -237,6 +241,9 @@ def replay(
                 advance(len(found))
             if until_wrong and all(total.differing for total in totals):
                 break
+    if totals[0].differing < ENOUGH and not (counting.unit or in_search):
+        # One or two lengths that are off by one are as likely to be wrong as to be another unit.
+        totals = [each for each in totals if all(map(contains, games.units, each.units))]
     usual, best = totals[0], min(totals, key=lambda total: total.differing)
     # Beside a real difference, some other unit will mend a few games by luck.
     return best if 2 * best.differing < usual.differing or best.mends_a_kind(usual) else usual
