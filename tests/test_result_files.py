@@ -482,6 +482,6 @@ def test_the_smallest_deal_that_differs_is_pointed_out(tmp_path):
     path = tmp_path / "games.csv"
     rows = ["5 6 / 2 3,p1,9", "5 6 / 2 3,p1,2", "5 / 2,p2,4", "5 6 / 2 3,p2,5"]
     path.write_text("\n".join(["deal,outcome,rounds", *rows]))
-    result = validate(path)
+    result = validate(path, chosen_deals=True)
     assert result.disagreement.line == 2
     assert result.causes[0].example.line == 4
