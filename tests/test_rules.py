@@ -109,3 +109,8 @@ def test_ties_and_both_players_short(deal, flags, outcome, rounds):
 def test_a_round_that_nobody_wins_is_not_p1_s():
     first = next(warchain.play("3 2 / 3 1", "--on-tie return").trace())
     assert (first.winner, first.won, first.after) == ("none", (), "2 3 / 1 3")
+
+
+def test_cards_on_the_table_when_a_war_ends_the_game_are_not_lost():
+    (played,) = warchain.play("7 2 / 7 3 4 5", face_down=3).trace()
+    assert played.after == "2 / 3 4 5"

@@ -198,6 +198,7 @@ def test_the_loops_by_deck():
 
 @pytest.mark.parametrize(("case", "file"), KEPT_SEARCHES.items())
 def test_the_open_cases_go_on_from_their_checkpoints(case, file, tmp_path):
+    pytest.importorskip("ortools")
     (row,) = rows_of("loops_by_deck.csv", deck=case[0], flags=case[1])
     copy = shutil.copy(ROOT / "data" / file, tmp_path)
     search = warchain.loops(*case, construct=True, games=1, time_limit=0.01, checkpoint=copy)

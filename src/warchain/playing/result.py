@@ -6,6 +6,7 @@ from itertools import islice
 from typing import ClassVar
 
 from warchain.game.chance import Stream
+from warchain.game.deal import Deal
 from warchain.game.setup import set_up
 from warchain.game.whole_game import cards_won, rounds_of
 from warchain.result import PERIOD, UNITS, Result, cap_line, counted, heading
@@ -87,12 +88,15 @@ class PlayResult(Result):
         played = rounds_of(setup.start, setup.variant, Stream(self.seed or 0))
         length = self.rounds or (self.entry or 0) + (self.period or 0)
         for number, this in enumerate(islice(played, length), 1):
+            after = setup.variant.deal(this.after)
+            if this.unfinished and self.rules.fault == "none":  # its cards are still on the table
+                after = Deal._trusted(after.p1, after.p2, after.piles, lost=())
             yield TracedRound(
                 round=number,
                 stages=tuple((write(a.down + a.up), write(b.down + b.up)) for a, b in this.stages),
                 winner=None if this.unfinished else this.winner_name,
                 won=write(this.won),
-                after=str(setup.variant.deal(this.after)).strip(),
+                after=str(after).strip(),
             )
 
     def _report(self) -> Report:
