@@ -184,10 +184,12 @@ class ValidateResult(Result):
         parts: Report = [*notes, checks, *kinds, *examples, trace, Prose(self._conclusion())]
         # Hints come last among the notes, and matter most.
         for part in [*notes[::-1], checks, *examples, trace]:
-            fewer = range(_WORST, failed, -1) if part is checks else ()
-            parts = _shown_if_room(
-                parts, part, [part.parts, *(_worst(self.checks, n) for n in fewer)]
-            )
+            forms = [part.parts]
+            if part is checks:
+                forms += [_worst(self.checks, n) for n in range(_WORST, failed, -1)]
+            elif part in notes:
+                forms.append([Prose(str(part.parts[0]).partition("\n")[0])])
+            parts = _shown_if_room(parts, part, forms)
         return [opening, *parts]
 
     def _conclusion(self) -> str:
