@@ -244,6 +244,30 @@ def test_what_unpacks_past_the_limit_is_refused(saved, monkeypatch):
         read(saved(gzip.compress(b"\n" * 1_000_001), "claims.toml.gz"))
 
 
+def changed(book, old, new):
+    with zipfile.ZipFile(io.BytesIO(book)) as packed:
+        return zipped({n: packed.read(n).decode().replace(old, new) for n in packed.namelist()})
+
+
+def repeated(rows, columns, value):
+    """An .ods of `ROWS`, and then of one cell many times over."""
+    cell = f'<table:table-cell {value} table:number-columns-repeated="{columns}"/>'
+    row = f'<table:table-row table:number-rows-repeated="{rows}">{cell}</table:table-row>'
+    return changed(ods(ROWS), "</table:table>", row + "</table:table>")
+
+
+def test_a_small_workbook_that_spans_too_many_cells_is_refused(saved):
+    far = '<row r="1000000"><c r="CL1000000"><v>1</v></c></row></sheetData>'
+    for book in (
+        repeated(900_000, 100, 'office:value="1"'),
+        changed(xlsx(A=ROWS), "</sheetData>", far),
+    ):
+        with pytest.raises(InputError, match="unpacks to over 10,000,000 cells"):
+            read(saved(book))
+    # Spreadsheets pad a sheet with empty cells.
+    assert read(saved(repeated(1_048_000, 1_024, ""))) == read(saved(GAMES))
+
+
 def test_one_of_several_sheets_is_chosen(saved):
     path = saved(xlsx(Games=ROWS, Sums=[["games", "ties"], [1000, 0.096]]), "both.xlsx")
     with pytest.raises(InputError, match=r"2 of its sheets .* --sheet NAME"):

@@ -91,6 +91,7 @@ DEFAULT_TIMEOUT = 20  # seconds that a user's program may go without answering
 CLAIMS_FILE_BYTES = 1_000_000
 ROW_CHARACTERS = 4_000_000  # in one line or JSON record of a results file
 WORKBOOK_BYTES = 250_000_000  # unpacked; a sheet is held in memory
+WORKBOOK_CELLS = 10_000_000  # with the empty ones before a sheet's last row and column
 JSON_VALUES = 5_000_000  # outside a list of records, as those are held in memory
 COLUMNS = 10_000
 RUNS = 10_000  # in one claims file or table of totals

@@ -19,8 +19,7 @@ STANDARD_INPUT = Path("-")
 
 _SAMPLE = 1 << 23  # the encoding is judged from so many bytes, as a file may not fit in memory
 _NOT_ASCII = bytes(range(128, 256))
-# In order of preference. The library ranks them by how like prose the text is, and cards are not.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _TYPOGRAPHY = str.maketrans("\u201c\u201d\u2018\u2019\xa0", "\"\"'' ", "\ufeff")
 
 
@@ -67,12 +66,12 @@ def as_text(file: IO[bytes]) -> IO[str]:
     from charset_normalizer import from_bytes
 
     start, _ = file.read(_SAMPLE), file.seek(0)
-    whole = start if len(start) < _SAMPLE else start.rstrip(_NOT_ASCII)  # not half a character
-    found = from_bytes(whole, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    if not found:
+    sample = start if len(start) < _SAMPLE else start.rstrip(_NOT_ASCII)  # not half a character
+    # Cards are not like prose, so the library is asked to weigh just one byte as prose.
+    found = from_bytes(sample, 1, 1, inf, _ENCODINGS, preemptive_behaviour=False).best()
+    if found is None:
         raise InputError("not plain text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    encoding = min((each.encoding for each in found), key=_ENCODINGS.index)
-    return io.TextIOWrapper(file, encoding, errors="replace")
+    return io.TextIOWrapper(file, found.encoding, errors="replace")
 
 
 def read_text_file(path: Path, most_bytes: int) -> str:

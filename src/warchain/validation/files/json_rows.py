@@ -13,16 +13,17 @@ from warchain.errors import InputError
 from warchain.support.parsing import quote
 from warchain.validation.files.columns import Chosen, is_known, is_setting
 
-Records = Iterator[tuple[int, dict[str, Any]]]  # each with its line
-
 # Neither is JSON, but Python writes NaN, and a loop that prints records leaves a last comma.
 _NAN = re.compile(r'(?<![\w"])(NaN|-?Infinity)(?![\w"])')
 _LAST_COMMA = re.compile(r",(?=\s*[\]}])")
-_ENDINGS = ("p1", "p2", "draw", "leader")
-_HUGE = re.compile(r"[0-9[]{500}")  # some thousands of either crash ijson
+_BRACE, _LINE_END = b"{\n"
+_ENDINGS, _CHUNK = ("p1", "p2", "draw", "leader"), 256
+_HUGE = re.compile(r"[0-9[][0-9[]{499}")  # thousands of either crash ijson; {500} is slower
 
 
 class _Record(dict[str, Any]):
+    __slots__ = ()
+
     def __setitem__(self, key: str, value: Any) -> None:
         if key in self:
             raise InputError(f"key {quote(key)} comes twice; keep one")
@@ -31,18 +32,19 @@ class _Record(dict[str, Any]):
 
 def json_table(
     text: IO[str], chosen: Chosen, spare: IO[bytes]
-) -> tuple[list[str], Iterator[tuple[int, list[str]]], str]:
+) -> tuple[list[str], Iterator[tuple[int, Sequence[str]]], str]:
     """The header, the rows and the form. Any record may bring a key, so all wait in `spare`."""
     prefix, first, outer = _outline(text)
     if prefix is None:
         inner, outer = _unwrapped(outer, chosen)
-        records: Records = zip(repeat(1), inner)
+        items: Iterator[tuple[int, Any]] = zip(repeat(1), inner)
     else:
-        records = _records(text, prefix, first, outer.pop("columns", None))
+        items = _parsed(text, ijson.items_coro, prefix, map_type=_Record)
+        items = _records(items, first, outer.pop("columns", None))
     keys, chunks = dict[str, str](), 0
-    while chunk := list(islice(records, 4096)):
-        lines, found = zip(*chunk, strict=True)
-        pickle.dump((lines, columns := _columns(found)), spare)
+    while chunk := list(islice(items, _CHUNK)):
+        columns = _columns([record for _, record in chunk])
+        pickle.dump(([line for line, _ in chunk], columns), spare)
         keys, chunks = keys | dict.fromkeys(columns, ""), chunks + 1
         if len(keys) > limits.COLUMNS:
             raise InputError(f"its records have over {limits.COLUMNS:,} different keys")
@@ -52,21 +54,20 @@ def json_table(
     keys |= {key: cell for key, cell in beside.items() if is_setting(key, chosen)}
     unused = ", ".join([quote(key) for key in beside if key not in keys][:8])
 
-    def rows() -> Iterator[tuple[int, list[str]]]:
+    def rows() -> Iterator[tuple[int, Sequence[str]]]:
         spare.seek(0)
         for lines, columns in (pickle.load(spare) for _ in range(chunks)):
-            blank = [""] * len(lines)
-            cells = ([c or said for c in columns.get(key, blank)] for key, said in keys.items())
-            yield from zip(lines, map(list, zip(*cells, strict=True)), strict=True)
+            cells = ([c or keys[k] for c in columns.get(k, [""] * len(lines))] for k in keys)
+            yield from zip(lines, zip(*cells, strict=True), strict=True)
 
     return list(keys), rows(), "JSON" + (unused and f" (less its outer {unused})")
 
 
-def _records(text: IO[str], prefix: str, first: int, names: Any) -> Records:
+def _records(items: Iterator[tuple[int, Any]], first: int, names: Any) -> Iterator[tuple[int, Any]]:
     """A list of lists has its header first, or else in `names`, as pandas writes it."""
-    for line, item in _parsed(text, ijson.items_coro, prefix, map_type=_Record):
+    for line, item in items:
         if isinstance(item, dict):
-            yield max(line, first), item
+            yield line if line > first else first, item
         elif isinstance(item, list) and not names:
             names = item
         elif isinstance(item, list) and len(item) == len(names):
@@ -107,14 +108,14 @@ def _parsed(text: IO[str], parser: Any, *prefix: str, **options: Any) -> Iterato
             # A comma waits, as it is dropped if it follows a whole value.
             if body := piece.rstrip(b", \t\n"):
                 sink.send((held.replace(b",", b"") if closed else held) + body)
-                closed, held, start = False, b"", start or line * (b"{" in body)
+                closed, held, start = False, b"", start or line * (_BRACE in body)
             held += piece[len(body) :]
             if (waiting := 0 if found else waiting + len(piece)) > limits.ROW_CHARACTERS and whole:
                 raise InputError(f"a record is over {limits.ROW_CHARACTERS:,} characters")
             for item in found:
                 yield start or line, item
                 start, closed = 0, outermost or (not prefix and item[:2] == ("", "end_map"))
-            line += piece[-1:] == b"\n"
+            line += piece[-1] == _LINE_END
             found.clear()
         cut = True
         sink.close()
@@ -123,10 +124,8 @@ def _parsed(text: IO[str], parser: Any, *prefix: str, **options: Any) -> Iterato
     except ValueError as error:
         raise InputError(f"line {line}: {error}") from None
     except ijson.JSONError as error:
-        cause = str(error).partition("\n")[0].rpartition("error: ")[2]
-        raise InputError(
-            f"line {line} is not JSON: {'it is cut short' if cut else cause}"
-        ) from None
+        cause = "it is cut short" if cut else str(error).split("\n")[0].rpartition("error: ")[2]
+        raise InputError(f"line {line} is not JSON: {cause}") from None
 
 
 def _strict(text: IO[str]) -> Iterator[list[bytes]]:

@@ -72,10 +72,8 @@ class Log:
             if counter >= 0:
                 unit = shape.says.unit or ""
                 # A program with that cap of its own may print one more round before it gives up.
-                if self._count(unit, counter) - 1 > (cap or counter) and unit in (
-                    "rounds",
-                    "turns",
-                ):
+                past_cap = self._count(unit, counter) - 1 > (cap or counter)
+                if past_cap and unit in ("rounds", "turns"):
                     return False
             if shape.is_event:
                 self._keep(shape, length)

@@ -14,21 +14,10 @@ from warchain.errors import InputError
 from warchain.result import counted
 from warchain.support.arrays import Array
 from warchain.support.parsing import quote
+from warchain.validation.evidence import labels as words
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.games import NO_LENGTH
-from warchain.validation.evidence.labels import (
-    DRAW,
-    LABEL_NAMES,
-    LABELS,
-    LOOP,
-    P1,
-    P2,
-    TIE,
-    UNDECIDED,
-    label_text,
-    meaning,
-    spelling,
-)
+from warchain.validation.evidence.labels import DRAW, LABELS, LOOP, P1, P2, TIE, UNDECIDED
 from warchain.validation.files.game_file import GameFile
 from warchain.validation.files.log import RESULTS, Events, Log, Shape
 from warchain.validation.files.sentences import Kind
@@ -54,7 +43,7 @@ class LogGames:
         self._log, self.doubts = log, list[str]()
         self._taken = {shape: shape.says.kind.value for shape in log.shapes}
         results = [shape for shape in log.shapes if shape.says.kind in RESULTS]
-        names = {spelling(who) for s in results for who in (*s.says.winners, *s.says.losers)}
+        names = {words.spelling(who) for s in results for who in (*s.says.winners, *s.says.losers)}
         labels = np.zeros(len(log.shapes), np.int64)
         for shape in self._ending_games(results):
             labels[shape.number] = self._label(shape, names)
@@ -70,7 +59,7 @@ class LogGames:
         alone = np.bincount(ends.shape[starts[sizes == 1]], minlength=len(labels))
         for shape in (s for s in results if 0 < labels[s.number] < _IN_DOUBT):
             shared = "" if alone[shape.number] else ", told with another line"
-            self._taken[shape] = f"a game: {label_text(int(labels[shape.number]))}{shared}"
+            self._taken[shape] = f"a game: {words.label_text(int(labels[shape.number]))}{shared}"
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -113,9 +102,9 @@ class LogGames:
         columns = {"outcome": 0}
         if self.unit:
             columns[self.unit if self.unit in ("rounds", "flips", "comparisons") else "length"] = 1
-        table = Table(names, self._rows(most), form="a log", marks=".", sums=[])
+        table = Table(names, self._rows(most), form="a log", columns=columns)
         before = len(evidence.notes)
-        GameFile(table, columns, ".").read(evidence, {**given, "labels": {"tie": "tie"}})
+        GameFile(table, evidence, {**given, "labels": {"tie": "tie"}}).read()
         del evidence.notes[before]  # on its labels, which the account gives
         evidence.notes.insert(0, f"{source} {self._source}\n{self.account()}\n{CORRECTING}")
 
@@ -126,7 +115,7 @@ class LogGames:
             self.labels,
         )
         for line, label, length in zip(self.lines[:most], labels, self.lengths, strict=False):
-            yield int(line), [LABEL_NAMES[label], str(length)]
+            yield int(line), [words.LABEL_NAMES[label], str(length)]
 
     def _ending_games(self, results: list[Shape]) -> list[Shape]:
         """Those whose result is that of a game, and not of a round."""
@@ -186,9 +175,9 @@ class LogGames:
         says, chosen = shape.says, self._log.reader.names
         found = {LABELS[says.outcome]} if says.outcome else set()
         for who in (*says.winners, *says.losers):
-            word = spelling(who)
+            word = words.spelling(who)
             from_zero = names & {"player0", "p0"} and word in ("player1", "p1")
-            label = chosen.get(word) if from_zero else meaning(word, chosen, {*names, "2"})
+            label = chosen.get(word) if from_zero else words.meaning(word, chosen, {*names, "2"})
             label = {"firstplayer": P1, "secondplayer": P2}.get(word, label)
             if label in (P1, P2):
                 found.add(label if who in says.winners else label ^ _WON)
@@ -210,9 +199,8 @@ class LogGames:
     def _joined(self, ends: Events, labels: Array) -> Array:
         """For each line that ends a game, whether the next tells of the same game."""
         shapes, numbers = self._log.shapes, dict[str, int]()
-        wording = np.array(
-            [numbers.setdefault(s.says.wording, len(numbers)) for s in shapes], np.int64
-        )[ends.shape]
+        by_shape = [numbers.setdefault(shape.says.wording, len(numbers)) for shape in shapes]
+        wording = np.array(by_shape, np.int64)[ends.shape]
         near: Array = (np.diff(ends.line) <= _NEAR) & (np.diff(ends.run) == 0)
         near &= (np.diff(ends.narrated) == 0) & (np.diff(wording) != 0)
         near &= (np.diff(ends.length) == 0) | (np.minimum(ends.length[:-1], ends.length[1:]) < 0)
@@ -225,9 +213,7 @@ class LogGames:
         sides = np.where(labels & _WON, labels, 0)
         near &= np.diff(sides) == 0
         joined = np.zeros_like(near)
-        for number in (
-            np.unique(wording[:-1][near]).tolist() + np.unique(wording[1:][near]).tolist()
-        ):
+        for number in [*np.unique(wording[:-1][near]), *np.unique(wording[1:][near])]:
             these = wording == number
             side_shares = np.bincount(sides[~these], minlength=3) / (~these).sum()
             by_chance = side_shares[sides[these]].prod() > 1e-3 and len(wording) > 20
@@ -250,10 +236,7 @@ class LogGames:
                 f"from line {self.lines[at]:,}, {quote(first.text)} and {quote(second.text)} "
                 "give one game to both players"
             )
-        merged: Array = np.where(
-            bits & _WON, bits & _WON, np.where(bits & TIE, bits & TIE, UNDECIDED)
-        )
-        return merged
+        return np.select([bits & _WON > 0, bits & TIE > 0], [bits & _WON, bits & TIE], UNDECIDED)
 
     def _lengths(self, every: Events) -> tuple[str | None, Array, str]:
         """The lengths from the first source that has one for each game won, and its description."""
@@ -282,13 +265,8 @@ class LogGames:
         if (counter[won] >= 0).all() and (counter >= 0).any():
             shown = self._log.counter_unit
             return shown, counter, f"A game's length is the number of {shown} that it showed."
-        if best:
-            return (
-                None,
-                none,
-                f"Lengths are not used: only {best:,} of {won.sum():,} wins have one.",
-            )
-        return None, none, "No line gives a length."
+        some = f"Lengths are not used: only {best:,} of {won.sum():,} wins have one."
+        return None, none, some if best else "No line gives a length."
 
     def _beside(self, stated: Events, after: bool) -> Array:
         """For each game, the nearest stated length on one side of its end, if no game is nearer."""

@@ -1,6 +1,6 @@
 """A results file: finding what kind it is, and how it writes its numbers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -21,8 +21,7 @@ from warchain.validation.files.tables import Table, open_table
 from warchain.validation.files.totals_file import TotalsFile
 
 _MARKS = {"point": ".", "comma": ","}
-_HEAD_ROWS = 1_000
-_LOG_LINES = 1 << 16
+_HEAD_ROWS, _LOG_LINES = 1_000, 1 << 16
 
 
 def read_results(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> None:
@@ -32,27 +31,26 @@ def read_results(evidence: Evidence, path: Path, given: Mapping[str, Any]) -> No
             return _read_log(evidence, table, given)
         head = list(islice(table.rows, _HEAD_ROWS))
         if turned := columns.turned(table.header, [row for _, row in sorted(head + table.sums)]):
-            head, form = [(head[0][0], row) for row in turned[1:]], f"{table.form}, a figure a row"
-            table = table._replace(header=turned[0], form=form, sums=[])
-        table, rows = table._replace(rows=chain(head, table.rows)), [row for _, row in head]
-        by_game, found = columns.find_columns(table.header, chosen, rows)
+            head = [(head[0][0], row) for row in turned[1:]]
+            table = Table(turned[0], table.rows, f"{table.form}, a figure a row", table.mark)
+        table.rows, rows = chain(head, table.rows), [row for _, row in head]
+        kind, table.columns = columns.find_columns(table.header, chosen, rows)
+        by_game = kind in (columns.GAMES, columns.FREQUENCIES)
         # Beside games, a column named deck may well hold something else, such as the cards.
-        for role in [r for r in columns.SETTINGS if by_game and rows and r in found]:
+        for role in [r for r in columns.SETTINGS if by_game and rows and r in table.columns]:
             try:
                 if role not in chosen.values() and not role.endswith("-strategy"):
-                    read_setting({role: rows[0][found[role]]}, {})
+                    read_setting({role: rows[0][table.columns[role]]}, {})
             except InputError as error:
-                notes.append(f"Column {quote(table.header[found.pop(role)])} is not used: {error}.")
+                notes.append(f"Column {table.name(role)} is not used: {error}.")
+                del table.columns[role]
         if "decimal" in given:
-            mark: str | None = _MARKS[read_name(given["decimal"], _MARKS, "decimal mark")]
+            table.mark = _MARKS[read_name(given["decimal"], _MARKS, "decimal mark")]
         else:
-            mark = _likely_mark(rows, found, by_game, table.marks)
-        kind = "a row of totals a run" if "cards" not in found else "wins by cards dealt"
-        kind = "frequencies" if "count" in found else "a row a game" if by_game else kind
-        kind += ", decimal commas" if mark == "," else ""
-        used = columns.describe(table.header, found)
-        notes.insert(0, f"Read {quote(path.name)}: {table.form}, {kind}. {used}")
-        (GameFile if by_game else TotalsFile)(table, found, mark).read(evidence, given)
+            table.mark = _shown_mark(table, rows, by_game) or table.mark
+        kind += ", decimal commas" if table.mark == "," else ""
+        notes.insert(0, f"Read {quote(path.name)}: {table.form}, {kind}. {_describe(table)}")
+        (GameFile if by_game else TotalsFile)(table, evidence, given).read()
         if lines := [str(line) for line, _ in table.sums]:
             listed = ", ".join(lines[:5]) + (", ..." if lines[5:] else "")
             notes.append(f"Left out as a sum or mean of other rows: line {listed}.")
@@ -70,25 +68,27 @@ def _read_log(evidence: Evidence, lines: Iterator[str], given: Mapping[str, Any]
         raise InputError("it is empty")
     games = LogGames(log)
     if not len(games) or given.get("columns"):
+        nor = f".\nNor does a line end a game:\n{games.account()}\n{CORRECTING}"
         raise InputError(
             f"no row names a column that is known, and the first is {quote(first)}; add a header "
             "such as outcome,rounds, or name a column with --column outcome=NAME"
-            + (
-                ""
-                if len(games)
-                else f".\nNor does a line end a game:\n{games.account()}\n{CORRECTING}"
-            )
+            + ("" if len(games) else nor)
         )
     games.add_to(evidence, given, f"Read it as a log of {counted(len(games), 'game')}.")
 
 
-def _likely_mark(
-    rows: list[list[str]], found: Mapping[str, int], by_game: bool, usual: str
-) -> str | None:
-    """The decimal mark that the cells show, or else the only one usual in the file's form."""
+def _shown_mark(table: Table, rows: list[Sequence[str]], by_game: bool) -> str | None:
     whole = (*columns.LENGTHS, "count") if by_game else ("games", *RATES, "longest")
-    places = [found[role] for role in whole if role in found and len(usual) > 1]
-    cards = {found.get(role) for role in ("deal", "p1-hand", "p2-hand", *columns.SETTINGS)}
+    places = [at for role, at in table.columns.items() if role in whole and not table.mark]
+    cards = set(map(table.columns.get, ("deal", "p1-hand", "p2-hand", *columns.SETTINGS)))
     cells = (cell for row in rows for at, cell in enumerate(row) if at not in cards)
-    mark = decimal_mark(cells, (row[at] for row in rows for at in places))
-    return mark or (usual if len(usual) == 1 else None)
+    return decimal_mark(cells, (row[at] for row in rows for at in places))
+
+
+def _describe(table: Table) -> str:
+    used = ", ".join(f"{table.name(role)} as {role}" for role in table.columns)
+    unused = [
+        quote(n) for at, n in enumerate(table.header) if n and at not in table.columns.values()
+    ]
+    rest = ", ".join(unused[:8]) + (f" and {len(unused) - 8} more" if len(unused) > 8 else "")
+    return f"Columns: {used}." + (f" Not used: {rest}." if unused else "")

@@ -257,11 +257,8 @@ def _kind(text: str, found: Sentence) -> Kind:
             return Kind.ROUND if found.winners else Kind.PLAY
         return Kind.RESULT
     ends = found.length is not None or re.search(rf"\b(?:{_TITLE}|loser)\b", text)
-    if (
-        ends
-        and re.search(rf"\b(?:{_PLAYER})", text)
-        and not re.search("card|# wars|lead|ahead", text)
-    ):
+    in_play = re.search("card|# wars|lead|ahead", text)
+    if ends and re.search(rf"\b(?:{_PLAYER})", text) and not in_play:
         # It is not clear whose result this is, so the line will be named if it ends a game.
         return Kind.ROUND if _ONE_ROUND.search(text) else Kind.RESULT
     if found.length is not None and not cards and not _LIMIT.search(text):

@@ -45,15 +45,16 @@ def read_setting(cells: Mapping[str, str], given: Mapping[str, Any]) -> Run:
     return Run(0, (), own=own, **dealt)
 
 
+def in_common(every: list[Options]) -> Options:
+    return {k: v for k, v in every[0].items() if all(each.get(k) == v for each in every)}
+
+
 def add_runs(evidence: Evidence, runs: list[tuple[int, Run]]) -> None:
     """Add runs, each with its first line. Flags override the rules that they all have in common."""
-    first, *rest = (run.own for _, run in runs)
-    alike = {
-        name: value for name, value in first.items() if all(o.get(name) == value for o in rest)
-    }
+    alike = in_common([run.own for _, run in runs])
     evidence.rules = alike | evidence.rules
     for line, run in runs:
         own = {name: value for name, value in run.own.items() if name not in alike}
-        evidence.runs.append(replace(run, own=own, name=f"line {line}" if rest else ""))
+        evidence.runs.append(replace(run, own=own, name=f"line {line}" if len(runs) > 1 else ""))
         with located(f"line {line}"):
             evidence.runs[-1].setup(evidence.rules)

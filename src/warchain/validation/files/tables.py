@@ -1,13 +1,15 @@
 """A results file as a header and a stream of rows, however it was saved."""
 
 import csv
+import io
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from warchain import limits
 from warchain.errors import InputError
@@ -19,57 +21,57 @@ from warchain.validation.files.json_rows import json_table
 from warchain.validation.files.sentences import Kind, Reader, shape_of, without_cards
 from warchain.validation.files.workbook import sheets
 
-Row = tuple[int, list[str]]  # its line, and as many cells as the header has
+Row = tuple[int, Sequence[str]]  # its line, and as many cells as the header has
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
-_HEAD_LINES = 100
+_HEAD_LINES, _JSON_SUFFIXES = 100, (".json", ".jsonl", ".ndjson")
 _NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 _RULE = re.compile(r"[-:=+|\s]+")
 _JSON = re.compile(r"""[\s\ufeff]*(\[\s*[\[{"\]]|\[\s*$|\{(?!\s*['\w]))""")
 _COMMENT = re.compile(r"```|#(?!\d+$|[A-Z/0]+[!?]?$)")  # not game #12, nor a spreadsheet's #N/A
-_UNSEEN = re.compile(
-    r"\x1b\[[\d;]*m|\ufeff|\x1a"
-)  # a terminal's colours, and marks of a file's ends
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|\ufeff|\x1a")  # colours, and marks of a file's ends
 _SUMMARY = re.compile(r"((grand )?totals?|sum|average|mean):?", re.IGNORECASE)
 
 
-class Table(NamedTuple):
+@dataclass
+class Table:
     header: list[str]
     rows: Iterator[Row]
     form: str  # in words
-    marks: str  # the decimal marks that are usual in this form
-    sums: list[Row]  # rows headed Total or the like, set aside as the others are read
+    mark: str | None = "."  # the decimal mark, if it is known
+    sums: list[Row] = field(default_factory=list)  # rows headed Total or the like, set aside
+    columns: dict[str, int] = field(default_factory=dict)  # the place of each role, once found
+
+    def name(self, role: str) -> str:
+        return quote(self.header[self.columns[role]])
 
 
 @contextmanager
 def open_table(path: Path, chosen: Chosen, sheet: str | None) -> Iterator[Table | Iterator[str]]:
-    """The table, or the lines of a text that is none.
-
-    `chosen` has the columns that the user named, which help to find the header.
-    """
+    """The table, or the lines of a text that is none. `chosen` helps to find the header."""
     with opened(path) as file, tempfile.SpooledTemporaryFile(1 << 20) as spare:
         if starts_with(file, b"PK\x03\x04"):
-            every = sheets(file, sheet)
-            tables = {name: t for name, lines in every.items() if (t := _table(lines, chosen))}
-            if len(tables) != 1:
-                raise InputError(
-                    f"{len(tables)} of its sheets ({', '.join(map(quote, every))}) have a header "
-                    "that is known; choose one with --sheet NAME, or name a column with --column"
-                )
-            ((name, table),) = tables.items()
-            yield table._replace(form=f"sheet {quote(name)} of {len(every)}", marks=".")
-            return
-        if sheet is not None:
+            yield _only_table(sheets(file, sheet), chosen)
+        elif sheet is not None:
             raise InputError("it is no workbook, so leave out --sheet")
-        text = as_text(file)
-        if "\0" in (start := text.read(1 << 16)):
+        elif "\0" in (start := (text := as_text(file)).read(1 << 16)):
             raise InputError("not plain text; save it as CSV in UTF-8, or as .xlsx or .ods")
-        if _JSON.match(start) or (start and path.suffix.lower() in (".json", ".jsonl", ".ndjson")):
-            yield Table(*json_table(text, chosen, spare), ".", [])
+        elif _JSON.match(start) or (start and path.suffix.lower() in _JSON_SUFFIXES):
+            yield Table(*json_table(text, chosen, spare))
         else:
-            head = list(islice(_lines(text), _HEAD_LINES))
-            found = _table(_lines(text), chosen)
+            head, found = list(islice(_lines(text), _HEAD_LINES)), _table(_lines(text), chosen)
             yield found if found and (chosen or not _is_prose(found, head)) else _lines(text)
+
+
+def _only_table(every: dict[str, Iterator[str]], chosen: Chosen) -> Table:
+    tables = {name: table for name, lines in every.items() if (table := _table(lines, chosen))}
+    if len(tables) != 1:
+        raise InputError(
+            f"{len(tables)} of its sheets ({', '.join(map(quote, every))}) have a header "
+            "that is known; choose one with --sheet NAME, or name a column with --column"
+        )
+    ((name, table),) = tables.items()
+    return replace(table, form=f"sheet {quote(name)} of {len(every)}", mark=".")
 
 
 def _is_prose(table: Table, head: list[str]) -> bool:
@@ -93,10 +95,10 @@ def _is_prose(table: Table, head: list[str]) -> bool:
 
 def _lines(text: IO[str]) -> Iterator[str]:
     text.seek(0)
-    while line := text.readline(limits.ROW_CHARACTERS):
-        if len(line) == limits.ROW_CHARACTERS:
+    while block := text.read(1 << 16):
+        if len(rest := text.readline(limits.ROW_CHARACTERS)) == limits.ROW_CHARACTERS:
             raise InputError(f"it has a line of over {limits.ROW_CHARACTERS:,} characters")
-        yield _UNSEEN.sub("", line)
+        yield from io.StringIO(_UNSEEN.sub("", block + rest))
 
 
 def _table(lines: Iterator[str], chosen: Chosen) -> Table | None:
@@ -115,7 +117,7 @@ def _table(lines: Iterator[str], chosen: Chosen) -> Table | None:
     rows = _rows(split, header, sums, trimmed=separator not in "| ")
     form = "one column" if len(header) == 1 else f"columns between {_SEPARATORS[separator]}"
     form += f", header on line {at + 1}" if at > 0 else ""
-    return Table(header, rows, form, ".," if separator in ";\t" else ".", sums)
+    return Table(header, rows, form, None if separator in ";\t" else ".", sums)
 
 
 def _headers(
