@@ -132,7 +132,7 @@ def count_classes(
             stopped += before - going
             if sweep > work.first_save:
                 marks = work.hands_back == CYCLES or save >= SWEEPS
-                going = _count_repeats(work, going, marks, deals, facts, states)
+                going = _count_repeats(work, rules, going, marks, deals, facts, states)
         for cursor in range(0, CURSOR * going, CURSOR):
             game = _game(work, cursor)
             row = _hand_back(work, game, facts)
@@ -269,7 +269,7 @@ def _save(work: Record, going: int) -> None:
 
 @helper
 def _count_repeats(
-    work: Record, going: int, marks: bool, deals: Array, facts: Array, states: Array
+    work: Record, rules: Record, going: int, marks: bool, deals: Array, facts: Array, states: Array
 ) -> int:
     """Take out the games that are in their saved state again. Returns how many are left."""
     cursor = 0
@@ -277,9 +277,13 @@ def _count_repeats(
         game, fingerprint = _game(work, cursor), _fingerprint(work, cursor)
         known = work.fingerprints[u64(game)]
         if marks:
-            copy = BATCH + (game - BATCH) * (fingerprint < known[1])  # a branch would be slower
+            marked = _MARKED + game * CURSOR
+            least = marked + (cursor - marked) * (fingerprint < known[1])  # a branch is slower
             known[1] = min(fingerprint, known[1])
-            _copy_game(work, cursor, _MARKED + copy * CURSOR, copy * BUFFER + MARKED)
+            if rules.piles:
+                _copy_game(work, least, marked, game * BUFFER + MARKED)
+            else:  # with no pile to turn over, the cards stay where they are until the next save
+                ops.copy_cursor(work.cursors, least, marked, 0)
         if fingerprint != known[0] or not _same(work, cursor, _SAVED + game * CURSOR):
             cursor += CURSOR
             continue
@@ -370,7 +374,7 @@ def _write_marked(work: Record, game: int, states: Array, row: int) -> None:
         seat, pile = part & 1, part < 2
         hand = _size(work, cursor, SPLIT + seat)
         size = _size(work, cursor, TAIL + seat) - hand if pile else hand
-        start = seat * APART + game * BUFFER + MARKED + hand * pile
+        start = seat * APART + np.int64(work.cursors[u64(cursor + HEAD)]) + hand * pile
         ops.write_cards(work.buffers, start, states, at)
         states[u64(row), part], at = size, at + size
     ops.write_zeros(states, at)

@@ -24,7 +24,7 @@ SWEEPS = 64  # that fit in a buffer, before its game must be moved back
 # Where in a buffer a state is kept: the saved one, the deal, the marked one, and after moving back.
 SAVED, DEALT, MARKED, MOVED = range(0, 8 * HAND, 2 * HAND)
 BUFFER = 12 * HAND + SWEEPS * LANES  # an odd number of cache lines spreads them over the cache
-APART = (BATCH + 1) * BUFFER  # the last buffer takes the copies that are not wanted
+APART = (BATCH + 1) * BUFFER  # an odd number of cache lines too
 
 _FIELDS: Any = np.dtype(COUNTERS).fields
 HEAD, SPLIT, ROUNDS, TAIL = (_FIELDS[name][1] // 8 for name in ("head", "split", "rounds", "tail"))
