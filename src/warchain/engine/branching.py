@@ -37,30 +37,28 @@ def next_way(game: Record) -> bool:
 @helper
 def draw_from_packet(game: Record, seat: int) -> int:
     """Decide which card tops the hand's first packet. What is left of the packet stays sorted."""
-    cards, head = game.cards[seat], game.head[seat]
-    size = kinds = 1
+    cards, head, taken = game.cards[seat], game.head[seat], game.taken[game.branchings]
+    card = previous = cards[head & MASK]
+    size, kind, copies = 1, 0, int(taken == 0)
+    # One pass counts the kinds of card, and closes the gap that the kind taken leaves.
     while head + size < game.split[seat]:
-        if cards[(head + size) & MASK] // TAG != cards[head & MASK] // TAG:
+        following = cards[(head + size) & MASK]
+        if following ^ previous >= TAG:
             break
-        kinds += cards[(head + size) & MASK] != cards[(head + size - 1) & MASK]
-        size += 1
-    if kinds == 1:
-        return int(cards[head & MASK] % TAG)
+        kind += following != previous
+        copies += kind == taken
+        card = following if kind <= taken else card
+        cards[(head + size) & MASK] = previous if kind <= taken else following
+        size, previous = size + 1, following
+    if not kind:
+        return int(card % TAG)
 
-    first = last = head
-    for _ in range(branch(game, kinds) + 1):
-        first = last
-        while last < head + size and cards[last & MASK] == cards[first & MASK]:
-            last += 1
-    card = cards[first & MASK]
-    for i in range(first, head, -1):
-        cards[i & MASK] = cards[(i - 1) & MASK]
-
+    branch(game, kind + 1)
     if game.denominator * size > LARGEST_DENOMINATOR:
         common = math.gcd(game.numerator, game.denominator)
         game.numerator //= common
         game.denominator //= common
     fits = game.denominator * size <= LARGEST_DENOMINATOR
-    game.numerator *= last - first if fits else 0
+    game.numerator *= copies if fits else 0
     game.denominator *= size if fits else 0
     return int(card % TAG)
