@@ -113,7 +113,7 @@ class CertifiedSolver:
 
     def _guess(self, weights: Array, b: Array, tolerance: float, method: Any) -> Array:
         """Solve roughly, in floats: a Krylov method finds the x that sweeps leave unchanged."""
-        chain, zeros = self._chain, np.zeros_like(b)
+        chain, zeros = self._chain, np.zeros(len(b))
 
         def swept(x: Array, b: Array) -> Array:
             x = np.array(x, dtype=float).ravel()
@@ -121,7 +121,11 @@ class CertifiedSolver:
                 sweep(chain.rows, chain.targets, chain.entries, weights, b, x)
             return x
 
-        change = LinearOperator((chain.size,) * 2, lambda x: x - swept(x, zeros), dtype=float)
+        def lost(x: Array) -> Array:
+            left = swept(x, zeros)
+            return np.subtract(x, left, out=left)
+
+        change = LinearOperator((chain.size,) * 2, lost, dtype=float)
         # From zero, the first residual can lie on the exits alone, and bicgstab breaks down.
         first = swept(zeros, b)
         most = 1000 if method is bicgstab else 100

@@ -54,6 +54,8 @@ def residual(
     for state in range(len(x)):
         high, low = _add(b[state, 0], b[state, 1], -x[state, 0], -x[state, 1])
         for edge in range(np.uint64(rows[state]), np.uint64(rows[state + 1])):
+            ahead = np.uint64(min(int(np.int64(edge)) + _AHEAD, len(targets) - 1))
+            prefetch(x, 2 * targets[ahead])
             entry, target = np.uint32(entries[edge]), np.uint32(targets[edge])
             product, error = _two_product(weights[entry, 0], x[target, 0])
             error += weights[entry, 0] * x[target, 1] + weights[entry, 1] * x[target, 0]
