@@ -45,7 +45,7 @@ class CycleMemo:
         with self._lock:
             numbers = self._states.number(states)
             if self._known < len(self._states):
-                played = self.play(self._states.keys(slice(self._known, None)), halt)
+                played = self.play(self._states.keys[self._known :].copy(), halt)
                 if halt[0]:
                     return np.full(len(states), NO_CYCLE)
                 self._learn(played)
@@ -64,12 +64,12 @@ class CycleMemo:
             totals = np.zeros(len(self._cycles), np.int64)
             if not halt[0]:
                 np.add.at(totals, cycles, deals)
-            met = np.flatnonzero(totals)
-            return self._cycles.keys(met), np.column_stack([totals[met], self._periods[met]])
+            met = np.flatnonzero(totals > 0)
+            return self._cycles.take(met), np.column_stack([totals[met], self._periods.take(met)])
 
     def _images_of(self, cycles: Array, halt: Array) -> Array:
         if len(new := np.unique(cycles[self._images[cycles] == 0])):
-            images = self.cycles_of(mirror_images(self._cycles.keys(new)), halt)
+            images = self.cycles_of(mirror_images(self._cycles.take(new)), halt)
             self._images[new] = images + 1
         found: Array = self._images[cycles] - 1
         return found

@@ -18,7 +18,7 @@ class CycleTable:
 
     @property
     def keys(self) -> Array:
-        return self._table.keys()
+        return np.ascontiguousarray(self._table.keys)
 
     @property
     def overfull(self) -> bool:

@@ -13,24 +13,15 @@ def blank_states(count: int, variant: Variant) -> Array:
     return np.zeros((count, KEY_HEAD + (variant.deck.cards + 3) // 4 * 4), KEY)
 
 
-class StateTable:
-    """Numbers states as they come. Their keys may be padded or not."""
+class StateTable(KeyTable):
+    """Numbers states as they come."""
 
     def __init__(self, variant: Variant) -> None:
-        self._width, self._padded = KEY_HEAD + variant.deck.cards, blank_states(0, variant).shape[1]
-        self._table = KeyTable(self._padded // 4, np.uint64)
+        super().__init__(KEY_HEAD + variant.deck.cards, KEY)
 
-    def __len__(self) -> int:
-        return len(self._table)
-
-    def keys(self, numbers: Array | slice = slice(None)) -> Array:
-        """Without their padding."""
-        return np.ascontiguousarray(self._table.keys[numbers].view(KEY)[:, : self._width])
-
-    def number(self, keys: Array) -> Array:
-        if missing := self._padded - keys.shape[1]:
-            keys = np.pad(keys, [(0, 0), (0, missing)])
-        return self._table.number(np.ascontiguousarray(keys).view(np.uint64))
+    def take(self, numbers: Array) -> Array:
+        """These states' keys, without their padding."""
+        return np.ascontiguousarray(self.padded_keys.take(numbers, axis=0)[:, : self._width])
 
 
 def mirror_images(keys: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from warchain import limits
 from warchain.chains.kernels import explore as kernels
-from warchain.engine.encode import blank_games, blank_keys, encode_rules, encode_state
+from warchain.engine.encode import blank_games, encode_rules, encode_state
 from warchain.engine.layout import JOINED, KEY, KEY_HEAD
 from warchain.engine.shortcuts import treats_seats_alike
 from warchain.engine.sizes import too_large
@@ -102,11 +102,11 @@ def _explore(
     degrees, targets, entries = array("i", [0] * (1 + EXITS)), array("i"), array("i")
     large = orders(setup.variant.copies) > limits.LARGE_DECK_ORDERS
     most_ways = limits.LARGE_DECK_WAYS if large else limits.CHAIN_WAYS
-    exits, taken, ways = states.keys[:EXITS].copy(), EXITS, 0
+    exits, taken, ways = states.padded_keys[:EXITS].copy(), EXITS, 0
 
     def take(size: int) -> Array | None:
         nonlocal taken
-        sources = states.keys[taken : taken + size]
+        sources = states.padded_keys[taken : taken + size]
         taken += len(sources)
         return sources if len(sources) else None
 
@@ -145,7 +145,7 @@ def _extend(column: "array[int]", numbers: Array) -> None:
 def _explore_run(
     setup: Setup, folded: bool, exits: Array, sources: Array, most_ways: int, halt: Array
 ) -> _Explored:
-    rules, keys = encode_rules(setup.variant), blank_keys(2, setup.variant)
+    rules, keys = encode_rules(setup.variant), np.zeros_like(exits[:2])
     edges = np.empty(min(_EDGES_A_CALL, 64 * len(sources)), kernels.EDGE)
     places, found = np.zeros(0, np.int32), [edges[:0]]
     states, weights = KeyTable(exits.shape[1], KEY), KeyTable(3 + setup.wars, np.int64)
@@ -168,6 +168,7 @@ def _explore_run(
             source=source,
             most_ways=most_ways - ways,
             keys=keys,
+            words=keys.view(np.uint64),
             places=places,
             edges=edges,
         )

@@ -48,6 +48,7 @@ def explore(
     source: int,
     most_ways: int,
     keys: Array,
+    words: Array,
     places: Array,
     edges: Array,
 ) -> tuple[int, int, int, int]:
@@ -55,7 +56,8 @@ def explore(
 
     Returns the next source, the numbers of edges and of ways, and why it stopped. The table numbers
     the targets, and needs room for one on every edge. The rest is working room: `keys` for a state
-    and its mirror image, and `places` for the row of the latest edge of each kind to each target.
+    and its mirror image, `words` for the same memory as the table reads it, and `places` for the
+    row of the latest edge of each kind to each target.
     """
     rules, game, start = rule_records[0], games[0], games[1]
     game.exploring = True
@@ -71,7 +73,7 @@ def explore(
             # The first states stand for the outcomes, so a finished game has its target already.
             if edge.target == PLAYING:
                 edge.swapped = _store_lesser(game, folded, keys)
-                edge.target = number_key(table, keys[int(edge.swapped)])
+                edge.target = number_key(table, words[int(edge.swapped)])
             edge.toss, edge.numerator, edge.denominator = game.toss, 0, 1
             edge.depth = war_depth(game, game.comparisons) if counts_wars else 0
 
