@@ -13,7 +13,7 @@ from warchain.game.chance import Stream
 from warchain.game.setup import set_up
 from warchain.game.whole_game import play_out, rounds_of
 from warchain.playing.play import play_compiled
-from warchain.support.key_table import KeyTable
+from warchain.support.key_table import KeyTable, _hash
 
 
 @pytest.mark.parametrize("random", [False, True])
@@ -69,6 +69,14 @@ def test_key_table_numbers_as_a_dict_does(batches):
         expected = [plain.setdefault(key, len(plain)) for key in keys]
         assert table.number(np.array(keys, np.uint16)).tolist() == expected
     assert list(map(tuple, table.keys.tolist())) == list(plain)
+
+
+def test_key_table_tells_apart_keys_with_the_same_hash():
+    words = np.random.default_rng(0).integers(0, 2**64, (300_000, 1), np.uint64)
+    with np.errstate(over="ignore"):
+        seen = {}
+        pair = next([seen[h], w] for w in words if seen.setdefault(h := _hash(w), w) is not w)
+    assert KeyTable(1, np.uint64).number(np.array(pair * 2)).tolist() == [0, 1, 0, 1]
 
 
 def test_games_and_the_table_of_windows_start_a_line_of_the_cache():
