@@ -158,3 +158,18 @@ def test_bounds_hold_every_result_of_their_ends(a, b, a_error, b_error):
     for name in ["__add__", "__sub__", "__mul__"] + ["__truediv__"] * (abs(b) > b_error):
         ends = [getattr(p, name)(q) for p in (x.low, x.high) for q in (y.low, y.high)]
         assert getattr(x, name)(y) == Bounds(min(ends), max(ends))
+
+
+@pytest.mark.parametrize("kinds", [3, 2**15 + 1])
+def test_the_order_of_sweeping_keeps_each_states_edges(kinds):
+    random, size = np.random.default_rng(kinds), 5_000
+    rows = np.append(0, np.cumsum(random.integers(0, 6, size))).astype(np.int32)
+    targets = random.integers(0, size, rows[-1], np.int32)
+    entries = 2 * kinds - 1 - random.integers(0, 6, rows[-1], np.int32)
+    chain = Chain(rows, targets, entries, (0,) * kinds)
+    states, moved_rows, *moved = certified._in_sweeping_order(chain)
+    assert sorted(states) == list(range(size))
+    for row, state in enumerate(states):
+        for old, new in zip((targets, entries), moved, strict=True):
+            edges = new[moved_rows[row] : moved_rows[row + 1]]
+            assert edges.tolist() == old[rows[state] : rows[state + 1]].tolist()

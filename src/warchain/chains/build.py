@@ -147,7 +147,7 @@ def _explore_run(
 ) -> _Explored:
     rules, keys = encode_rules(setup.variant), np.zeros_like(exits[:2])
     edges = np.empty(min(_EDGES_A_CALL, 64 * len(sources)), kernels.EDGE)
-    places, found = np.zeros(0, np.int32), [edges[:0]]
+    places, found = np.zeros(0, np.int32), [np.zeros(0, np.uint8)]
     states, weights = KeyTable(exits.shape[1], KEY), KeyTable(3 + setup.wars, np.int64)
     states.number(exits)
     source, ways, status = 0, 0, kernels.EXPLORED
@@ -172,11 +172,11 @@ def _explore_run(
             places=places,
             edges=edges,
         )
-        found.append(edges[:count].copy())
+        found.append(edges[:count].view(np.uint8).copy())  # numpy is slow to copy records
         if reached == source:  # this one state has more edges than there is room for
             edges = np.empty(4 * len(edges), kernels.EDGE)
         source, ways = reached, ways + more
-    edges = np.concatenate(found)
+    edges = np.concatenate(found).view(kernels.EDGE)
     names = ["numerator", "denominator", "toss"] + ["depth"] * setup.wars
     parts = np.column_stack([edges[name] for name in names])
     entries = 2 * weights.number(parts) + edges["swapped"]

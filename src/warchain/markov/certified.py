@@ -22,6 +22,7 @@ from warchain.support.arrays import Array
 
 _REFINEMENTS = 12  # the most steps of iterative refinement
 _SWEEPS = 4  # between two Krylov steps, whose own arithmetic costs about as much as a sweep
+_RUNS = 1024  # of states, within each of which a sweep may change their order
 _ROUNDING = Fraction(1, 2**100)  # for each term of a residual, relative to the largest sum
 _UNDERFLOW = Fraction(1, 2**900)
 
@@ -40,7 +41,7 @@ class CertifiedSolver:
 
     def __init__(self, chain: Chain, goal: float) -> None:
         """Aim for errors under `goal`, even after `summed` has been applied twice."""
-        self._chain = chain
+        self._chain, self._swept = chain, _in_sweeping_order(chain)
         self._terms = int(np.diff(chain.rows).max()) + 2  # the most in one residual
         # The expected visits solve t = Qt + 1. If a proposed t has no residual above r < 1,
         # then (I - Q) t >= 1 - r, so the true visits are at most t / (1 - r).
@@ -113,25 +114,42 @@ class CertifiedSolver:
 
     def _guess(self, weights: Array, b: Array, tolerance: float, method: Any) -> Array:
         """Solve roughly, in floats: a Krylov method finds the x that sweeps leave unchanged."""
-        chain, zeros = self._chain, np.zeros(len(b))
+        (states, rows, targets, entries), zeros = self._swept, np.zeros(len(b))
 
         def swept(x: Array, b: Array) -> Array:
             x = np.array(x, dtype=float).ravel()
             for _ in range(_SWEEPS):
-                sweep(chain.rows, chain.targets, chain.entries, weights, b, x)
+                sweep(states, rows, targets, entries, weights, b, x)
             return x
 
         def lost(x: Array) -> Array:
             left = swept(x, zeros)
             return np.subtract(x, left, out=left)
 
-        change = LinearOperator((chain.size,) * 2, lost, dtype=float)
+        change = LinearOperator((len(b),) * 2, lost, dtype=float)
         # From zero, the first residual can lie on the exits alone, and bicgstab breaks down.
         first = swept(zeros, b)
         most = 1000 if method is bicgstab else 100
         with np.errstate(all="ignore"):
             guess: Array = method(change, first, x0=first, rtol=tolerance, maxiter=most)[0]
         return guess
+
+
+def _in_sweeping_order(chain: Chain) -> tuple[Array, Array, Array, Array]:
+    """The states, rows, targets and entries as `sweep` takes them.
+
+    The last states come first. States are numbered as they are found, so many edges go to a later
+    state, whose value is then already new. Within a short run, states with as many edges come
+    together, so that the processor foresees where each row ends.
+    """
+    degrees, runs = np.diff(chain.rows), np.arange(chain.size) // (chain.size // _RUNS + 1)
+    states = np.lexsort([degrees, -runs]).astype(np.int32)
+    degrees = degrees[states]
+    rows = np.append(0, np.cumsum(degrees)).astype(np.int32)
+    edges = np.repeat(chain.rows[states] - rows[:-1], degrees)
+    edges += np.arange(len(edges), dtype=edges.dtype)
+    narrow = np.uint16 if 2 * len(chain.weights) <= 2**16 else np.int32  # less memory to read
+    return states, rows, chain.targets[edges], chain.entries.astype(narrow)[edges]
 
 
 def _double_double(number: Fraction) -> tuple[float, float]:

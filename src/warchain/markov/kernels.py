@@ -10,15 +10,18 @@ a number held as the sum of two floats, a high part and a low one, which gives a
 Here state 0 is absorbing, and state 1 goes to state 0 or stays, each with chance 1/2. With
 b = (1, 0), x is the chance of reaching state 0, so x[1] tends to 1:
 
->>> rows, targets, entries = np.array([0, 0, 2]), np.int32([0, 1]), np.int32([0, 0])
+>>> states, rows = np.int32([0, 1]), np.int32([0, 0, 2])
+>>> targets, entries = np.int32([0, 1]), np.uint16([0, 0])
 >>> weights, b, x = np.array([0.5]), np.array([1.0, 0.0]), np.array([1.0, 0.0])
 >>> for _ in range(3):
-...     sweep(rows, targets, entries, weights, b, x)
+...     sweep(states, rows, targets, entries, weights, b, x)
 ...     print(x[1])
 0.5
 0.75
 0.875
 """
+
+from typing import Any
 
 import numpy as np
 
@@ -26,22 +29,20 @@ from warchain.support.arrays import Array
 from warchain.support.jit import hot, kernel
 from warchain.support.prefetch import prefetch
 
-_AHEAD = 64  # edges between asking for a target's value and using it
+_AHEAD = 96  # edges between asking for a target's value and using it
 
 
 @kernel
-def sweep(rows: Array, targets: Array, entries: Array, weights: Array, b: Array, x: Array) -> None:
-    """One sweep over x, in place.
-
-    It takes the last state first. States are numbered as they are found, so many edges go to a
-    later state, whose value is then already new.
-    """
+def sweep(
+    states: Array, rows: Array, targets: Array, entries: Array, weights: Array, b: Array, x: Array
+) -> None:
+    """One sweep over x, in place. Row r has the edges of `states[r]`."""
     # With unsigned indices, numba leaves out its test for a negative one: twice the speed.
-    for signed in range(len(x) - 1, -1, -1):
-        state = np.uint64(signed)
+    for row in range(np.uint64(len(states))):
+        state = np.uint32(states[row])
         total = b[state]
-        for edge in range(np.uint64(rows[state]), np.uint64(rows[state + np.uint64(1)])):
-            prefetch(x, targets[np.uint64(max(int(np.int64(edge)) - _AHEAD, 0))])
+        for edge in range(np.uint64(rows[row]), np.uint64(rows[row + np.uint64(1)])):
+            prefetch(x, _later_target(targets, edge))
             total += weights[np.uint32(entries[edge])] * x[np.uint32(targets[edge])]
         x[state] = total
 
@@ -54,8 +55,7 @@ def residual(
     for state in range(len(x)):
         high, low = _add(b[state, 0], b[state, 1], -x[state, 0], -x[state, 1])
         for edge in range(np.uint64(rows[state]), np.uint64(rows[state + 1])):
-            ahead = np.uint64(min(int(np.int64(edge)) + _AHEAD, len(targets) - 1))
-            prefetch(x, 2 * targets[ahead])
+            prefetch(x, 2 * _later_target(targets, edge))
             entry, target = np.uint32(entries[edge]), np.uint32(targets[edge])
             product, error = _two_product(weights[entry, 0], x[target, 0])
             error += weights[entry, 0] * x[target, 1] + weights[entry, 1] * x[target, 0]
@@ -68,6 +68,11 @@ def add_to(x: Array, correction: Array) -> None:
     """Add floats to the double-doubles x, in place."""
     for state in range(len(x)):
         x[state, 0], x[state, 1] = _add(x[state, 0], x[state, 1], correction[state], 0.0)
+
+
+@hot
+def _later_target(targets: Array, edge: Any) -> Any:
+    return targets[np.uint64(min(int(np.int64(edge)) + _AHEAD, len(targets) - 1))]
 
 
 @hot
