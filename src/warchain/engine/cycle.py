@@ -12,6 +12,8 @@ from warchain.engine.whole_game import advance
 from warchain.support.arrays import Array, Record
 from warchain.support.jit import helper, kernel
 
+_STRIDES = 8  # at most, from the deal to the latest round that the entry can be
+
 
 @kernel
 def trace_cycles(
@@ -57,11 +59,15 @@ def find_entry(
     latest: int,
     halt: Array,
 ) -> int:
-    """The entry, by bisection. `cycling` is the cycle carried back to round 0 or before."""
-    earliest = dealt.rounds
+    """The entry, by bisection. `cycling` is the cycle carried back to round 0 or before.
+
+    Rounds played beyond the entry are wasted, so no probe goes more than a stride ahead. A stride
+    is a whole number of laps, which leaves `cycling` nothing to play.
+    """
+    earliest, stride = dealt.rounds, (latest // _STRIDES // period + 1) * period
     advance(cycling, rules, earliest, halt)
     while earliest < latest and not halt[0]:
-        middle = (earliest + latest) // 2
+        middle = dealt.rounds + min((earliest + latest) // 2 - dealt.rounds, stride)
         copy_game(dealt, dealt_later)
         copy_game(cycling, cycling_later)
         advance(dealt_later, rules, middle, halt)
@@ -72,6 +78,6 @@ def find_entry(
             latest = middle
         else:
             earliest = middle + 1
-            copy_game(dealt_later, dealt)
-            copy_game(cycling_later, cycling)
+            dealt, dealt_later = dealt_later, dealt
+            cycling, cycling_later = cycling_later, cycling
     return earliest
