@@ -7,6 +7,7 @@ dropped once the columns have been joined.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -27,6 +28,8 @@ COLUMNS = (
 )
 _WORDS = ("p1_hand", "p2_hand", "outcome")  # the other columns hold numbers
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".jsonl": None}  # between cells; JSON Lines has none
+_GROUP = 10_000  # digits are looked up in groups of four
+_NOTHING, _BLANK = 2 * _GROUP, 2 * _GROUP + 1  # places in `_group_words`
 
 
 @contextmanager
@@ -64,16 +67,12 @@ def _columns(batch: Batch, setup: Setup, first: int, blank: str) -> list[Array]:
     endings, games = batch.endings, len(batch.deals)
     loops = endings["period"] != 0
 
-    def numbers(name: str, shown: Array) -> Array:
-        cells = _digits(endings[name]) * shown[:, None]
-        return np.hstack([cells, _looked_up([blank, ""], shown)])
-
     return [
         _digits(first + np.arange(games)),
         *_hands(batch.deals, setup),
         _looked_up(OUTCOMES, endings["outcome"]),
-        *(numbers(name, shown=~loops) for name in ("rounds", "comparisons", "flips")),
-        *(numbers(name, shown=loops) for name in ("entry", "period")),
+        *(_digits(endings[name], loops, blank) for name in ("rounds", "comparisons", "flips")),
+        *(_digits(endings[name], ~loops, blank) for name in ("entry", "period")),
         _digits(batch.seeds) if setup.variant.rules.random else _repeated(blank, games),
         _repeated(str(SCHEMA), games),
     ]
@@ -88,21 +87,32 @@ def _hands(deals: Array, setup: Setup) -> list[Array]:
     return [_looked_up(spaced, hand)[:, 1:] for hand in hands]
 
 
-def _looked_up(words: Sequence[str], numbers: Array) -> Array:
+def _looked_up(words: Sequence[str] | Array, numbers: Array) -> Array:
     """The words with these numbers. A game may have several, which are put side by side."""
-    return np.array(words, bytes).take(numbers).view(np.uint8).reshape(len(numbers), -1)
+    return np.asarray(words, bytes).take(numbers).view(np.uint8).reshape(len(numbers), -1)
 
 
 def _repeated(word: str, games: int) -> Array:
-    return np.tile(np.frombuffer(word.encode(), np.uint8), (games, 1))
+    return np.broadcast_to(np.frombuffer(word.encode(), np.uint8), (games, len(word.encode())))
 
 
-def _digits(numbers: Array) -> Array:
-    """Whole numbers from 0 up, in decimal."""
-    places: list[Array] = []
-    while not places or numbers.any():
-        tens = numbers // 10
-        digits = (numbers - 10 * tens).astype(np.uint8) + ord("0")
-        places.append(digits * (numbers != 0) if places else digits)
-        numbers = tens
-    return np.column_stack(places[::-1])
+def _digits(numbers: Array, hidden: Array | bool = False, blank: str = "") -> Array:
+    """Whole numbers from 0 up, in decimal, with `blank` in place of those that are hidden."""
+    groups: list[Array] = []
+    numbers = np.where(hidden, 0, numbers.astype(np.int64))
+    while not groups or numbers.any():
+        higher = numbers // _GROUP
+        group = numbers - _GROUP * higher + _GROUP * (higher != 0)
+        if groups:
+            groups.append(np.where(numbers != 0, group, _NOTHING))
+        else:
+            groups.append(np.where(hidden, _BLANK, group))
+        numbers = higher
+    return _looked_up(_group_words(blank), np.column_stack(groups[::-1]))
+
+
+@cache
+def _group_words(blank: str) -> Array:
+    """Each group as it starts a number, then each with its leading zeros, then two non-numbers."""
+    plain = np.arange(_GROUP).astype("S4")
+    return np.concatenate([plain, np.char.zfill(plain, 4), np.array(["", blank], bytes)])
