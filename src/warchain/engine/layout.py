@@ -44,7 +44,7 @@ TAG = 1 << limits.CHAIN_CARDS.bit_length()  # in a ring, card // TAG numbers its
 JOINED = 1 << 15  # on a card in a key: the next card is in the same packet
 NO_TOSS, TOSS_SHUFFLED, TOSS_KEPT = range(3)  # how the shuffle chance fell in a round
 
-INTERLEAVED = 8  # games that are played at once, a step of each in turn
+INTERLEAVED = 4  # games that are played at once, a step of each in turn; more crowd the cache
 
 # fast/windows.py defines these terms.
 LANES = 8  # flips in a window

@@ -108,13 +108,13 @@ def tally_batch(batch: Batch, variant: Variant) -> Tally:
     count(batch.deals, outcomes, members, tally.dealt)
 
     ended = outcomes < LOOP
-    tally.lengths.update(_counted(batch.endings["rounds"][ended]))
-    tally.periods.update(_counted(batch.endings["period"][outcomes == LOOP]))
     columns: dict[str | int, Array] = {unit: batch.endings[unit][ended] for unit in UNITS}
+    tally.lengths.update(_counted(columns["rounds"]))
+    tally.periods.update(_counted(batch.endings["period"][outcomes == LOOP]))
     if tally.lengths:
         first = np.flatnonzero(ended)[columns["rounds"].argmax()]
         key, seed = batch.deals[first].tolist(), int(batch.seeds[first])
-        tally.longest = Longest(max(tally.lengths), key, seed)
+        tally.longest = Longest(int(batch.endings["rounds"][first]), key, seed)
     if batch.capped is not None:
         tally.sums["capped", 1] = int(batch.capped.sum())
     if batch.wars is not None:
