@@ -16,9 +16,9 @@ from warchain.validation.files.columns import Chosen, is_known, is_setting
 # Neither is JSON, but Python writes NaN, and a loop that prints records leaves a last comma.
 _NAN = re.compile(r'(?<![\w"])(NaN|-?Infinity)(?![\w"])')
 _LAST_COMMA = re.compile(r",(?=\s*[\]}])")
-_BRACE, _LINE_END = b"{\n"
+_BRACE, _COMMA, _LINE_END = b"{,\n"
 _ENDINGS, _CHUNK = ("p1", "p2", "draw", "leader"), 256
-_HUGE = re.compile(r"[0-9[][0-9[]{499}")  # thousands of either crash ijson; {500} is slower
+_AS_ZEROS = bytes.maketrans(b"123456789[", b"0" * 10)  # thousands of either in a row crash ijson
 
 
 class _Record(dict[str, Any]):
@@ -57,8 +57,10 @@ def json_table(
     def rows() -> Iterator[tuple[int, Sequence[str]]]:
         spare.seek(0)
         for lines, columns in (pickle.load(spare) for _ in range(chunks)):
-            cells = ([c or keys[k] for c in columns.get(k, [""] * len(lines))] for k in keys)
-            yield from zip(lines, zip(*cells, strict=True), strict=True)
+            for key, said in keys.items():
+                if said or key not in columns:
+                    columns[key] = [cell or said for cell in columns.get(key, [""] * len(lines))]
+            yield from zip(lines, zip(*map(columns.get, keys), strict=True), strict=True)
 
     return list(keys), rows(), "JSON" + (unused and f" (less its outer {unused})")
 
@@ -107,14 +109,15 @@ def _parsed(text: IO[str], parser: Any, *prefix: str, **options: Any) -> Iterato
         for piece in chain.from_iterable(_strict(text)):
             # A comma waits, as it is dropped if it follows a whole value.
             if body := piece.rstrip(b", \t\n"):
-                sink.send((held.replace(b",", b"") if closed else held) + body)
+                sink.send((held.replace(b",", b"") if closed and _COMMA in held else held) + body)
                 closed, held, start = False, b"", start or line * (_BRACE in body)
             held += piece[len(body) :]
-            if (waiting := 0 if found else waiting + len(piece)) > limits.ROW_CHARACTERS and whole:
+            if whole and not found and (waiting := waiting + len(piece)) > limits.ROW_CHARACTERS:
                 raise InputError(f"a record is over {limits.ROW_CHARACTERS:,} characters")
             for item in found:
                 yield start or line, item
-                start, closed = 0, outermost or (not prefix and item[:2] == ("", "end_map"))
+                start = waiting = 0
+                closed = outermost or (not prefix and item[:2] == ("", "end_map"))
             line += piece[-1] == _LINE_END
             found.clear()
         cut = True
@@ -132,7 +135,7 @@ def _strict(text: IO[str]) -> Iterator[list[bytes]]:
     """Blocks of lines, without what ijson would refuse."""
     rest = ""  # what ends a block waits for the next, which shows whether it is loose
     while block := text.read(1 << 16):
-        if _HUGE.search(block) or len(rest) > limits.ROW_CHARACTERS:
+        if b"0" * 500 in block.encode().translate(_AS_ZEROS) or len(rest) > limits.ROW_CHARACTERS:
             raise InputError("a number or a gap is too long, or lists are nested too deeply")
         block = rest + block.replace("\ufeff", "").replace("\x1a", "")
         rest = block[len(block.rstrip(", \t\n-NaInfity")) :]
@@ -171,7 +174,7 @@ def _columns(records: Sequence[dict[str, Any]], within: str = "") -> dict[str, l
     """The cells under each key. A key inside another is named as in `counts.p1`."""
     found: dict[str, list[str]] = {}
     for key in islice(dict.fromkeys(chain.from_iterable(records)), limits.COLUMNS + 1):
-        values = [record.get(key) for record in records]
+        values = list(map(dict.get, records, repeat(key)))
         kinds = set(map(type, values))
         if (deep := within.count(".") > 1) or not {_Record} <= kinds <= {_Record, type(None)}:
             found[within + key] = list(map(str if kinds <= {str, int} else _text, values))
