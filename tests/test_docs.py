@@ -32,27 +32,32 @@ FILES = [
 ]
 
 
-@pytest.mark.parametrize(("line", "shown"), SESSIONS, ids=[line for line, _ in SESSIONS])
-def test_command(line, shown, capsys, tmp_path, monkeypatch):
+@pytest.fixture
+def run_beside_files(tmp_path, monkeypatch):
+    """Runs a command line in a folder that has the files which the pages show."""
     monkeypatch.chdir(tmp_path)
     for name, text in FILES:
         (tmp_path / name).write_text(text, "utf-8")
-    words = [word.replace("python ", f'"{sys.executable}" ') for word in shlex.split(line)]
+    python = f'"{sys.executable}" '
+    return lambda line: run([word.replace("python ", python) for word in shlex.split(line)])
+
+
+@pytest.mark.parametrize(("line", "shown"), SESSIONS, ids=[line for line, _ in SESSIONS])
+def test_command(line, shown, capsys, run_beside_files):
     shown, _, code = shown.partition("$ echo $?\n")
-    assert run(words) == int(code or 0)
+    assert run_beside_files(line) == int(code or 0)
     printed = capsys.readouterr().out
     assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("page", GUIDES)
-def test_commands_shown_without_output_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_commands_shown_without_output_run(page, run_beside_files):
     text = (ROOT / page).read_text("utf-8")
     for line in re.findall(r"(?m)(?:^|\| `)warchain ([a-z]+ [-\"][^`\n]+|check .+)", text):
         # The README has `validate` and `diagnose` judge a faulty simulator's figures.
         expected = (0, 1) if line.startswith(("validate", "diagnose")) else (0,)
-        assert run(shlex.split(line)) in expected, line
+        assert run_beside_files(line) in expected, line
 
 
 def anchors(page):

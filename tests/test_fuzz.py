@@ -51,7 +51,9 @@ def those_read(samples, read):
         try:
             values.append(read(text))
         except (InputError, LimitError) as error:
-            assert "\n" not in str(error), text  # noqa: PT017
+            # A file that may be a log also gets a table of how its lines were read.
+            cause, _, _ = str(error).partition("\nNor does a line end a game")
+            assert "\n" not in cause, text
         except Exception as error:
             error.add_note(f"It was reading {text[:2_000]!r}.")
             raise

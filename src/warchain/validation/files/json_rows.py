@@ -135,8 +135,10 @@ def _strict(text: IO[str]) -> Iterator[list[bytes]]:
     """Blocks of lines, without what ijson would refuse."""
     rest = ""  # what ends a block waits for the next, which shows whether it is loose
     while block := text.read(1 << 16):
-        if b"0" * 500 in block.encode().translate(_AS_ZEROS) or len(rest) > limits.ROW_CHARACTERS:
-            raise InputError("a number or a gap is too long, or lists are nested too deeply")
+        if len(rest) > limits.ROW_CHARACTERS:
+            raise InputError(f"a record is over {limits.ROW_CHARACTERS:,} characters")
+        if b"0" * 500 in block.encode().translate(_AS_ZEROS):
+            raise InputError("a number is too long, or lists are nested too deeply")
         block = rest + block.replace("\ufeff", "").replace("\x1a", "")
         rest = block[len(block.rstrip(", \t\n-NaInfity")) :]
         block = _LAST_COMMA.sub("", block.removesuffix(rest))
