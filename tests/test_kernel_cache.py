@@ -30,8 +30,8 @@ def compilations(tmp_path, monkeypatch):
         monkeypatch.setattr(
             numba_private, "compile_to_bytes", lambda *a: compiled.append(a) or compile_to_bytes(*a)
         )
-        table = np.empty((4, 1), np.int64), np.zeros(8, np.int32), np.zeros(1, np.int64)
-        jit.Kernel(key_table._number_keys.__wrapped__)(table, np.array([[5], [7], [5]]), numbers)
+        table, keys = key_table.KeyTable(1, np.uint64).with_room(3), np.uint64([[5], [7], [5]])
+        jit.Kernel(key_table._number_keys.__wrapped__)(table, keys, numbers)
         assert numbers.tolist() == [0, 1, 0]
         return len(compiled)
 
@@ -75,7 +75,7 @@ def test_kernels_compile_with_no_writable_cache_and_with_numba_disabled(tmp_path
         "import logging, numpy; logging.basicConfig(level='INFO');"
         "from warchain.support.key_table import KeyTable, _number_keys;"
         "table, numbers = KeyTable(1, numpy.int64).with_room(3), numpy.zeros(3, int);"
-        "_number_keys(table, numpy.array([[5], [7], [5]]), numbers); print(numbers)"
+        "_number_keys(table, numpy.uint64([[5], [7], [5]]), numbers); print(numbers)"
     )
     settings = {"WARCHAIN_CACHE_DIR": str(tmp_path / "file" / "cache"), "NUMBA_DISABLE_JIT": "1"}
     done = subprocess.run(
