@@ -58,6 +58,11 @@ def test_losses_when_games_reuse_their_places_in_flight(rules):
     check_losses(set_up("6x4", rules), 1, 40)
 
 
+@pytest.mark.parametrize("pickup", ["high", "shuffled-packets"])
+def test_a_certain_shuffle_overrides_the_pickup(pickup):
+    check_losses(set_up("4x3", f"--pickup {pickup} --newest-first --shuffle-chance 1"), 0, 30)
+
+
 def test_a_war_lost_by_running_short_loses_its_face_down_cards():
     setup = set_up(None, "standard", "2 4 3 / 2 1 3 1 1")
     p1, p2 = face_down_lost(rounds_of(setup.start, setup.variant, Stream(0)))

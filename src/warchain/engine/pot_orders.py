@@ -30,7 +30,8 @@ def pot_orders(rules: Rules, winner: int, flips: int) -> list[list[int]]:
         p1, p2 = (Laid(tuple(at + flip for flip in down), (at + up,)) for at in (0, flips))
         stages.append((p1, p2))
         orders.append(pick_up(stages, winner, rules, _InOrder(0)))
-    if (order := rules.pickup[winner]) in ("high", "low") and rules.shuffle_chance != 1:
+    order = "shuffled" if rules.shuffle_chance == 1 else rules.pickup[winner]
+    if order in ("high", "low"):
         first = winner if order == "high" else 1 - winner
         orders[0] = [first * flips, (1 - first) * flips]
     if order == "shuffled-packets" and rules.newest_first:  # a war is reversed once it is shuffled
