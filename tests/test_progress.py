@@ -91,6 +91,7 @@ def test_a_trial_corrects_a_slow_start_and_a_short_job_needs_none(clock):
     with progress("deals", 1_000_000, trial=lambda: 0.002) as task:
         running_on(2)
         work(clock, task, 1, seconds=1)
+        assert to_go() is None
         work(clock, task, 999, seconds=9)
         assert to_go().seconds == pytest.approx(1_000, rel=0.05)
     with progress("deals", 100, trial=pytest.fail) as task:

@@ -53,9 +53,14 @@ class Task:
         self._first = self._first or (working_clock(), self.done)
         self._show(amount)
         if self.trial and self.total and self.spent > self._trial_after:
-            trial, self.trial = self.trial, None
-            if self.done < self.total * _TYPICAL_SHARE / 2:
-                self._trial_pace = trial()
+            if self._awaits_trial:
+                self._trial_pace = self.trial()
+            self.trial = None
+
+    @property
+    def _awaits_trial(self) -> bool:
+        """Whether too little is done for its own pace to say anything about the rest."""
+        return bool(self.trial and self.total and self.done < self.total * _TYPICAL_SHARE / 2)
 
     def through(self, items: Iterable[Value]) -> Iterator[Value]:
         """The items, each counted as done when the next is asked for."""
@@ -82,7 +87,7 @@ class Task:
             return inner and inner._replace(is_whole=False)
         # Outside a stage, an inner task is the same work counted in another way. Either may end it.
         found = [inner] if inner else []
-        if self.total and self.done:
+        if self.total and self.done and not self._awaits_trial:
             found.append(Estimate(max(self.total - self.done, 0) * self._pace(self.total)))
         if self.deadline:
             found.append(Estimate(max(self.deadline - working_clock(), 0), is_limit=True))
