@@ -4,23 +4,14 @@ import argparse
 
 import warchain
 from warchain import limits
-from warchain.cli.flags import Parser, given
+from warchain.cli.flags import ODDS_FLAGS, Parser, given
 from warchain.cli.output import show_result
 from warchain.errors import InputError
 from warchain.game.options import OPTIONS
 
 EXAMPLE = 'warchain compare --deck 3x4 13x4 --rules standard --rules "--pickup winner"'
 TAKES_RULES = False  # since it takes several sets of them
-_SHARED = (
-    "holding",
-    "hand-size",
-    "cap",
-    "capped-as",
-    "seconds-a-round",
-    "max-rounds",
-    "seed",
-    "jobs",
-)
+_SHARED = (*ODDS_FLAGS, "max-rounds", "seed", "jobs")
 _FORMS = {"csv": "CSV", "markdown": "a Markdown table", "latex": "a LaTeX table"}
 
 

@@ -3,7 +3,7 @@
 import argparse
 
 import warchain
-from warchain.cli.flags import Parser, given, rules_of, with_meanings
+from warchain.cli.flags import ODDS_FLAGS, Parser, given, rules_of, with_meanings
 from warchain.cli.output import show_result
 from warchain.errors import InputError
 from warchain.game.options import SYMBOL
@@ -11,18 +11,7 @@ from warchain.odds.result import length_table
 from warchain.support.report import as_summary, as_text
 
 EXAMPLE = "warchain exact --deck 3x4 --pickup shuffled"
-_SHARED = (
-    "deck",
-    "deal",
-    "holding",
-    "hand-size",
-    "cap",
-    "capped-as",
-    "seconds-a-round",
-    "checkpoint",
-    "jobs",
-    "scheduler",
-)
+_SHARED = ("deck", "deal", *ODDS_FLAGS, "checkpoint", "jobs", "scheduler")
 _METHODS = {
     "census": "find how every deal ends; for rules with no shuffling",
     "rational": "solve a Markov chain in fractions",

@@ -19,6 +19,8 @@ from warchain.pictures.formats import SUFFIXES, picture_format
 from warchain.support.parsing import file_path, quote, read_count
 from warchain.support.reading import STANDARD_INPUT, read_text_file
 
+# What `exact`, `simulate` and `compare` all take: how cards are dealt, and games stopped and timed.
+ODDS_FLAGS = ("holding", "hand-size", "cap", "capped-as", "seconds-a-round")
 _FILE_FLAGS = ("plot", "out", "checkpoint", "html", "certificate")
 _READINGS = {
     "in-turn": "it is one deck, dealt a card at a time to P1 and P2",

@@ -5,24 +5,11 @@ import logging
 
 import warchain
 from warchain import limits
-from warchain.cli.flags import Parser, given, rules_of
+from warchain.cli.flags import ODDS_FLAGS, Parser, given, rules_of
 from warchain.cli.output import show_result
 
 EXAMPLE = "warchain simulate --games 1M --face-down 3"
-_SHARED = (
-    "deck",
-    "deal",
-    "holding",
-    "hand-size",
-    "cap",
-    "capped-as",
-    "seconds-a-round",
-    "max-rounds",
-    "seed",
-    "checkpoint",
-    "jobs",
-    "scheduler",
-)
+_SHARED = ("deck", "deal", *ODDS_FLAGS, "max-rounds", "seed", "checkpoint", "jobs", "scheduler")
 
 _log = logging.getLogger(__name__)
 
