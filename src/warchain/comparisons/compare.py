@@ -18,7 +18,7 @@ from warchain.odds.exact import choose_method, exact
 from warchain.odds.result import ExactResult
 from warchain.sampling.result import SimulateResult
 from warchain.sampling.simulate import simulate
-from warchain.support.minutes import read_seconds
+from warchain.support.minutes import read_seconds_a_round
 from warchain.support.parsing import read_count
 from warchain.support.progress import in_stages
 
@@ -94,7 +94,7 @@ def compare(
     dealing: dict[str, Any] = {"holding": holding, "hand_size": hand_size}
     # It goes as it is to `exact` and to `simulate`.
     question: dict[str, Any] = dealing | {"cap": cap, "capped_as": capped_as, "wars": wars}
-    question["seconds_a_round"] = read_seconds(seconds_a_round)
+    question["seconds_a_round"] = read_seconds_a_round(seconds_a_round)
     replays = bool(read_cap(cap, capped_as) or wars)
     wanted, budget = read_count(games, "games"), read_count(max_rounds, "max-rounds")
     seed, listed, rule_sets = draw_seed(rng), read_deck_list(decks), _rule_sets(rules, options)

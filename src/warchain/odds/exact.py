@@ -17,7 +17,7 @@ from warchain.game.options import SYMBOL
 from warchain.game.rules import RuleOptions, Rules, RulesLike
 from warchain.game.setup import DeckLike, Setup, set_up
 from warchain.odds.result import ExactResult
-from warchain.support.minutes import in_minutes, read_seconds
+from warchain.support.minutes import in_minutes, read_seconds_a_round
 from warchain.support.parsing import read_count, read_name
 from warchain.support.workers import Cluster, Jobs, read_workers
 
@@ -125,7 +125,7 @@ def exact(
         raise InputError("--lengths needs a number for --shuffle-chance, such as 0.01, not p")
     setup = set_up(deck, with_numeric_chance(rules), deal, holding, hand_size)
     setup = replace(setup, cap=read_cap(cap, capped_as), wars=bool(wars))
-    seconds = read_seconds(seconds_a_round)
+    seconds = read_seconds_a_round(seconds_a_round)
     if method == "symbolic" and (setup.cap or seconds):
         flag = "--cap" if setup.cap else "--seconds-a-round"
         raise InputError(f"{flag} needs a number for --shuffle-chance, such as 0.01, not p")

@@ -13,7 +13,7 @@ from warchain.game.setup import DeckLike, set_up
 from warchain.odds.exact import check_size, choose_method, exact, with_numeric_chance
 from warchain.odds.result import ExactResult
 from warchain.support.files import check_target
-from warchain.support.minutes import read_seconds
+from warchain.support.minutes import read_seconds_a_round
 from warchain.support.parsing import file_path
 from warchain.support.progress import in_stages
 
@@ -85,7 +85,7 @@ def sweep(
     rules, listed = Rules(rules), read_deck_list(decks)
     method = choose_method(method, rules)
     read_cap(cap, capped_as)
-    read_seconds(seconds_a_round)
+    read_seconds_a_round(seconds_a_round)
     for deck in listed:  # so that the last is not refused after hours
         setup = set_up(deck, with_numeric_chance(rules), None, holding, hand_size)
         check_size(setup, method, is_long_job=bool(checkpoint or scheduler))

@@ -29,7 +29,7 @@ from warchain.sampling.result import SimulateResult
 from warchain.sampling.tally import UNITS, Tally, card_groups, empty_tally, tally_batch
 from warchain.support import intervals
 from warchain.support.checkpoint import Checkpoint
-from warchain.support.minutes import in_minutes, read_seconds
+from warchain.support.minutes import in_minutes, read_seconds_a_round
 from warchain.support.parsing import read_count
 from warchain.support.progress import progress
 from warchain.support.quantity import QUANTILES
@@ -121,7 +121,7 @@ def simulate(
     """
     setup = set_up(deck, rules, deal, holding, hand_size)
     setup = replace(setup, cap=read_cap(cap, capped_as), wars=bool(wars))
-    seconds = read_seconds(seconds_a_round)
+    seconds = read_seconds_a_round(seconds_a_round)
     wanted, budget = read_count(games, "games"), read_count(max_rounds, "max-rounds")
     seed, workers = draw_seed(rng), read_workers(jobs, scheduler)
     total, store = empty_tally(setup.variant), None

@@ -9,7 +9,7 @@ from warchain.support.quantity import Quantity, between, exactly
 _LEAST, _MOST = 0.001, 100_000
 
 
-def read_seconds(value: float | str | None) -> float | None:
+def read_seconds_a_round(value: float | str | None) -> float | None:
     """The seconds that a round takes."""
     if value is None:
         return None
