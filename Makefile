@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+KERNEL_TESTS := $(addprefix tests/,engine odds markov cycles strategies points validation/test_causes.py)
 
 .PHONY: demo test check check-thorough check-bounds check-studies test-slow lint bench studies atlas
 
@@ -24,9 +25,9 @@ check-studies: .venv/installed-construct
 	$(BIN)/python -m studies --quick
 	$(BIN)/python -m studies --quick atlas
 
-# All but the docs' examples, with more drawn cases, on kernels that check their indices.
+# The tests of kernels again, with more drawn cases, on kernels that check their indices.
 check-bounds: .venv/installed-dev .venv/installed-construct
-	NUMBA_BOUNDSCHECK=1 $(PYTEST) --hypothesis-profile thorough tests --ignore tests/test_docs.py
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) --hypothesis-profile thorough $(KERNEL_TESTS)
 
 test-slow: .venv/installed-dev
 	$(PYTEST) -n 0 -m slow

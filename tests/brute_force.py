@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache
 from itertools import permutations, product
+from math import inf
 
 import networkx as nx
 import numpy as np
@@ -16,6 +17,7 @@ from warchain.engine import shortcuts
 from warchain.game.round import play_round
 from warchain.game.state import State
 from warchain.game.whole_game import play_out
+from warchain.jobs.compiling import jit, modes
 
 SHORTCUTS = [each for each in vars(shortcuts).values() if isinstance(each, shortcuts.Shortcut)]
 
@@ -25,6 +27,20 @@ def only_shortcuts(*kept):
     with pytest.MonkeyPatch.context() as patch:
         off = {each.name for each in SHORTCUTS if each not in kept}
         patch.setattr(shortcuts, "switched_off", off)
+        yield
+
+
+@contextmanager
+def uncompiled():
+    """Every job runs in plain Python, as a newcomer's small ones do. Calling a kernel fails."""
+
+    def refuse(kernel, *positional, **named):
+        raise AssertionError(f"{kernel.__name__} would be compiled")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(modes, "PLAIN_SECONDS", inf)
+        patch.setattr(jit.Kernel, "is_ready", lambda kernel: False)
+        patch.setattr(jit.Kernel, "__call__", refuse)
         yield
 
 
@@ -76,6 +92,12 @@ class Scripted:
         happened = self.choose(2) == 1
         self.probability *= chance if happened else 1 - chance
         return happened
+
+    def pick(self, cards):
+        kinds = sorted(set(cards))
+        card = kinds[self.choose(len(kinds))]
+        self.probability *= Fraction(cards.count(card), len(cards))
+        return cards.index(card)
 
 
 def every_round(state, variant):

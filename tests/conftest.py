@@ -1,8 +1,10 @@
 from hypothesis import HealthCheck, settings
 
-from warchain.support import uncompiled
+from warchain import limits
+from warchain.jobs.compiling import modes
 
-uncompiled.allowance = -1.0  # tests are small, but are meant for the kernels
+modes.PLAIN_SECONDS = -1.0  # tests are small, but get the kernels unless they ask for `uncompiled`
+limits.EXCUSE_SECONDS = 0  # the tests of excuses set their own
 
 seeded = settings(
     derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -16,7 +16,7 @@ seeds = st.integers(0, 2**64 - 1)
 
 def caps(rounds):
     """A cap of so many rounds or none, as keyword arguments of the public functions."""
-    capped = st.fixed_dictionaries({"cap": rounds, "capped_as": st.sampled_from(CAPPED_AS)})
+    capped = st.fixed_dictionaries({"cap": rounds, "capped_as": st.sampled_from([*CAPPED_AS])})
     return st.sampled_from([capped] * 3 + [st.just({"cap": None, "capped_as": None})]).flatmap(
         lambda chosen: chosen
     )
@@ -50,6 +50,7 @@ ALSO = {
     "both-short": ["more-cards"] * 2,
     "on-tie": ["war"] * 11,
     "one-pass": [False] * 8,
+    "shuffle-hands": [False] * 5,
 }
 
 
@@ -69,6 +70,8 @@ def rules(random):
 
 def _allowed(chosen):
     """If one player has a strategy then both must, and it brings its own pile."""
+    if chosen["shuffle-hands"]:
+        return Rules(chosen, strategy="none", discard="none")
     if "none" in chosen["strategy"]:
         return Rules(chosen, strategy="none")
     return Rules(chosen, discard="none")
@@ -101,5 +104,5 @@ def setups(draw, random, cards, dealt=("deck", "holding", "deal")):
 
 def arguments(setup):
     """The setup as keyword arguments of the public functions."""
-    dealt = {"deal": setup.deal} if setup.deal else setup.dealing
+    dealt = {"deal": setup.deal} if setup.deal else setup.question.dealing
     return {"deck": setup.variant.deck, "rules": setup.variant.rules, **dealt}

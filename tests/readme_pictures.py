@@ -1,4 +1,4 @@
-"""Makes the README's pictures in docs/. Run it as a script."""
+"""Makes the pictures in docs/. Run it as a script."""
 
 import io
 import tempfile

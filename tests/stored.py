@@ -1,6 +1,11 @@
-"""Comparing today's output with output that was stored earlier."""
+"""Where stored files are, and comparing today's output with them."""
+
+from pathlib import Path
 
 import pytest
+
+TESTS = Path(__file__).parent
+ROOT, FORMATS = TESTS.parent, TESTS / "formats"
 
 
 def check_kept(old, new):

@@ -16,7 +16,7 @@ from warchain.cli.main import run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-GUIDES = ["README.md", "docs/odds.md", "docs/loops.md", "docs/pages.md"]
+GUIDES = ["README.md", "docs/odds.md", "docs/loops.md"]
 OTHER_PAGES = sorted([*ROOT.glob("studies/**/*.md"), *ROOT.glob("data/**/*.md")])
 SESSIONS = [
     session
@@ -57,6 +57,8 @@ def test_commands_shown_without_output_run(page, run_beside_files):
     for line in re.findall(r"(?m)(?:^|\| `)warchain ([a-z]+ [-\"][^`\n]+|check .+)", text):
         # The README has `validate` and `diagnose` judge a faulty simulator's figures.
         expected = (0, 1) if line.startswith(("validate", "diagnose")) else (0,)
+        # A smaller reference, since the full one takes half a minute.
+        line += " --reference-games 100k" * line.startswith("validate --games")
         assert run_beside_files(line) in expected, line
 
 

@@ -9,7 +9,6 @@ import pytest
 
 import warchain
 import warchain.testing
-from warchain.graphs.canonical_form import CanonicalForm
 
 PUBLIC = [
     getattr(module, name)
@@ -72,7 +71,18 @@ def name_of(documented):
 
 @pytest.mark.parametrize("function", FUNCTIONS + CONSTRUCTORS, ids=name_of)
 def test_every_parameter_is_described(function):
-    assert set(parameters(function)) - listed(function, "Parameters") == set()
+    assert inspect.signature(function).parameters.keys() <= listed(function, "Parameters")
+
+
+@pytest.mark.parametrize("function", FUNCTIONS, ids=name_of)
+def test_every_keyword_is_described_where_the_docstring_points(function):
+    described = listed(function, "Parameters")
+    for name in re.findall(r"`(Question|Rules|validate)`", function.__doc__):
+        other = getattr(warchain, name)
+        described |= listed(other, "Parameters") | listed(other, "Attributes")
+        if name == "validate":
+            described |= listed(warchain.Question, "Attributes")
+    assert set(parameters(function)) <= described
 
 
 @pytest.mark.parametrize("function", FUNCTIONS, ids=name_of)
@@ -88,9 +98,7 @@ def test_there_is_an_example(function):
 @pytest.mark.parametrize("record", records(), ids=name_of)
 def test_every_field_is_described(record):
     own = inspect.get_annotations(record).keys() & field_names(record)
-    # A private base leaves its fields to be described by the one class that users see.
-    described = [record, *record.__subclasses__()] if record is CanonicalForm else [record]
-    assert any({n for n in own if n[0] != "_"} <= set(listed(r, "Attributes")) for r in described)
+    assert {name for name in own if name[0] != "_"} <= listed(record, "Attributes")
 
 
 def test_the_search_reaches_nested_records_and_unpacked_keywords():

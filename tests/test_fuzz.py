@@ -10,11 +10,12 @@ import re
 from pathlib import Path
 
 import pytest
+from evidence import evidence_in
 
 import warchain
 from warchain import Deal, Deck, InputError, LimitError, Rules
 from warchain.game.deck import read_decks
-from warchain.validation.gather import gathered
+from warchain.validation.evidence.doubts import Unclear
 
 FORMATS = Path(__file__).parent / "formats"
 EXAMPLES = int(os.environ.get("WARCHAIN_FUZZ", 150))
@@ -51,9 +52,9 @@ def those_read(samples, read):
         try:
             values.append(read(text))
         except (InputError, LimitError) as error:
-            # A file that may be a log also gets a table of how its lines were read.
-            cause, _, _ = str(error).partition("\nNor does a line end a game")
-            assert "\n" not in cause, text
+            # A question, and a log in which no game is found, show how each line was read.
+            message = "" if isinstance(error, Unclear) else str(error)
+            assert "no line is known" in message or "\n" not in message, text
         except Exception as error:
             error.add_note(f"It was reading {text[:2_000]!r}.")
             raise
@@ -140,7 +141,7 @@ RESULTS = {
 @pytest.mark.parametrize("name", RESULTS)
 def test_results_that_are_read_add_up(name, saved):
     def read(text):
-        with gathered(saved(text, name), "standard", {}, 0, in_search=False) as evidence:
+        with evidence_in(saved(text, name)) as evidence:
             return evidence.runs
 
     for run in (run for runs in those_read(RESULTS[name], read) for run in runs):

@@ -37,6 +37,6 @@ def test_the_lesson_has_no_errors_stored_and_its_links_lead_somewhere():
         "stdout",
         "execute_result",
     }
-    links = re.findall(r"\]\((.+?)\)", "".join("".join(cell["source"]) for cell in cells))
+    links = re.findall(r"\]\(([^#)]+)", "".join("".join(cell["source"]) for cell in cells))
     assert links
     assert [link for link in links if not (LESSON.parent / link).exists()] == []

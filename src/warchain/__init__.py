@@ -36,6 +36,8 @@ these names says more:
 
 Deck, Deal, Rules
     What a question is about. Text will do in place of each.
+Question
+    The keywords that say how cards are dealt, and how games are stopped and timed.
 play, exact, sweep, simulate
     One game; exact odds on a deck or a range of decks; estimates.
 compare
@@ -47,7 +49,7 @@ explain, check
 validate, diagnose, testing.assert_plays_war
     Whether your own simulator plays by the rules, and what it does if not.
 tournament, reply
-    Strategies against each other, and a search for the best reply to one.
+    Strategies against each other, and replies to one: a search, best play, or perfect memory.
 chain, export
     The Markov chain as in a textbook, or as a file for other tools.
 plot, article
@@ -64,7 +66,7 @@ Only the names in `__all__`, `warchain.custom`, `warchain.points` and `warchain.
 
 import lazy_loader as _lazy_loader
 
-from warchain.support import sources as _sources  # noqa: F401 - before any other module loads
+from warchain.jobs import sources as _sources  # noqa: F401 - before any other module loads
 
 # The public names are listed in `__init__.pyi`. Each loads on first use, so importing is instant.
 __getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)

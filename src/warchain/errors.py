@@ -7,6 +7,10 @@ class InputError(ValueError):
     """A deck, deal, rule, count or file that makes no sense."""
 
 
+class KeywordError(InputError, TypeError):
+    """A wrong keyword. Python raises `TypeError` for one, and `Rules` raises `InputError`."""
+
+
 class LimitError(RuntimeError):
     """A sensible job that is beyond a stated limit."""
 

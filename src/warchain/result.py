@@ -1,26 +1,24 @@
 """What all results share: the question that they answer, and their forms as JSON and text."""
 
-import re
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
-from itertools import chain
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, TypedDict
 
 from warchain.game.deal import Deal
 from warchain.game.deck import Deck
-from warchain.game.description import describe
-from warchain.game.options import OPTIONS
-from warchain.game.rules import Rules, value_of
-from warchain.game.setup import Dealing, Setup
-from warchain.support.digits import cells, chance_text
-from warchain.support.quantity import Quantity
-from warchain.support.report import WIDTH, Fitted, Report, Requested, as_html, as_summary, as_text
+from warchain.game.description import describe, summarise
+from warchain.game.question import Question
+from warchain.game.rules import Rules, stated_flags, values_of
+from warchain.reports.digits import cells, chance_text
+from warchain.reports.minutes import minutes_text
+from warchain.reports.quantity import Quantity
+from warchain.reports.report import WIDTH, Details, Report, Table, as_html, as_summary, as_text
 from warchain.version import __version__
 
 SCHEMA = 1  # the version of the JSON format
-_SENTENCE_END = re.compile(r"(?<=\.) ")
+_BRIEF_LINES = 2  # for the rules, or for a deal, in a summary
 
 # Every game has one of four outcomes. Results also give the rate of ties: draws and loops together.
 DECIDED = ("p1", "p2", "draw", "loop")
@@ -39,6 +37,13 @@ OUTCOME_LABELS = {
     "loop": "loop (never ends)",
     "undecided": "undecided",
     "tie": "tie (draw or loop)",
+}
+_CAPPED_AS = {
+    "leader": "won by the player with more cards",
+    "draw": "a draw",
+    "p1": "won by P1",
+    "p2": "won by P2",
+    "undecided": "undecided",
 }
 
 
@@ -74,13 +79,20 @@ class Result(ABC):
     hand_size: int | None = None
     seed: int | None = None
     partial: bool = False
+    _question: Question = field(compare=False)
 
     _IN_REPR: ClassVar[tuple[str, ...]]  # the fields that `repr` shows
+
+    @property
+    def question(self) -> Question:
+        """All that was asked. It has no `deal` if this result's deal was drawn or found."""
+        return self._question
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints, made of the types that `json.dumps` takes."""
         head = {"schema": SCHEMA, "version": __version__, "flags": self.rules.flags}
-        return head | plain_fields(self) | {"rules_text": self.rules.describe()}
+        text = describe(values_of(self.rules), players=self.question.players)
+        return head | plain_fields(self) | {"rules_text": text}
 
     @abstractmethod
     def _report(self) -> Report: ...
@@ -99,6 +111,11 @@ class Result(ABC):
         return f"{type(self).__name__}({fields_text(self, self._IN_REPR)})"
 
 
+def report_of(result: Result) -> Report:
+    """The parts of a result's text, for a caller that adds to them or lays them out."""
+    return result._report()
+
+
 def fields_text(result: object, names: Iterable[str]) -> str:
     """Some fields of a result, for a `repr`. Chances are percentages, and None is left out."""
     sampled = getattr(result, "method", None) == "sampled"
@@ -108,25 +125,30 @@ def fields_text(result: object, names: Iterable[str]) -> str:
             return chance_text(value, sampled)
         return repr(value)
 
-    shown = ((name, getattr(result, name)) for name in names)
-    return ", ".join(f"{name}={text(name, value)}" for name, value in shown if value is not None)
+    values = ((name, getattr(result, name)) for name in names)
+    return ", ".join(f"{name}={text(name, value)}" for name, value in values if value is not None)
 
 
-class Question(Dealing):
-    """The fields of `Result` that a setup decides."""
+class QuestionFields(TypedDict):
+    """The fields of `Result` that the question decides."""
 
     deck: Deck
     rules: Rules
     deal: Deal | None
+    holding: str | None
+    hand_size: int | None
+    _question: Question
 
 
-def question(setup: Setup) -> Question:
-    variant = setup.variant
+def answering(question: Question, deal: Deal | None = None) -> QuestionFields:
+    """`deal` is for a result about one of the question's random deals."""
     return {
-        "deck": variant.deck,
-        "rules": variant.rules,
-        "deal": setup.deal,
-        **setup.dealing,
+        "deck": question.deck,
+        "rules": question.rules,
+        "deal": deal or question.deal,
+        "holding": question.holding,
+        "hand_size": question.hand_size,
+        "_question": question,
     }
 
 
@@ -137,20 +159,36 @@ class CapFields(TypedDict):
     capped_as: str | None
 
 
-def cap_fields(setup: Setup) -> CapFields:
-    cap = setup.cap
-    return {"cap": cap.rounds if cap else None, "capped_as": cap.capped_as if cap else None}
+def cap_fields(question: Question) -> CapFields:
+    return {"cap": question.cap, "capped_as": question.capped_as}
 
 
-def cap_line(cap: int | None, capped_as: str | None) -> str:
-    """What a cap adds to a heading."""
-    return "" if cap is None else f"\nCap:   a {cap_text(cap, capped_as)}"
+def span_text(rounds: int, seconds_a_round: float | None) -> str:
+    """So many rounds, as a time if a round has a length.
+
+    >>> span_text(240, None), span_text(240, 5)
+    ('240 rounds', '20 minutes (240 rounds of 5 s)')
+    """
+    if seconds_a_round is None:
+        return counted(rounds, "round")
+    pace = f"{counted(rounds, 'round')} of {seconds_a_round:g} s"
+    return f"{time_text(rounds, seconds_a_round)} ({pace})"
 
 
-def cap_text(cap: int, capped_as: str | None) -> str:
-    then = {"leader": "won by the player with more cards", "draw": "a draw"}
-    then |= {"p1": "won by P1", "p2": "won by P2", "undecided": "undecided"}
-    return f"game still going after {counted(cap, 'round')} is {then[str(capped_as)]}"
+def time_text(rounds: float, seconds_a_round: float) -> str:
+    minutes = minutes_text(rounds, seconds_a_round)
+    return f"{minutes} minute" + ("" if minutes == "1" else "s")
+
+
+def cap_text(question: Question) -> str:
+    assert question.cap is not None
+    span = span_text(question.cap, question.seconds_a_round)
+    return f"game still going after {span} is {_CAPPED_AS[str(question.capped_as)]}"
+
+
+def outcome_label(name: str) -> str:
+    """As in `OUTCOME_LABELS`, for any number of players."""
+    return OUTCOME_LABELS.get(name, f"{name.upper()} wins")
 
 
 def outcome_labels(within: int | None) -> dict[str, str]:
@@ -162,101 +200,108 @@ def outcome_labels(within: int | None) -> dict[str, str]:
     return OUTCOME_LABELS | {name: f"{text} within {rounds}" for name, text in done.items()}
 
 
-def wars_report(mean: Quantity | None, by_depth: dict[int, Quantity] | None, known: str) -> Report:
+def how_ended(
+    cap: int | None, capped_as: str | None, undecided: bool, max_rounds: int | None = None
+) -> str:
+    """What follows "games that end", to say which games a mean or another length is of.
+
+    >>> how_ended(240, "undecided", undecided=True), how_ended(240, "leader", undecided=False)
+    (' within 240 rounds', ' or reach the cap')
+    """
+    counts_capped = capped_as not in (None, "undecided")
+    limits = [limit for limit in (cap, max_rounds) if limit]
+    within = f" within {counted(min(limits), 'round')}" if undecided and limits else ""
+    return f"{within} or reach the cap" if counts_capped else within
+
+
+def wars_report(
+    mean: Quantity | None, by_depth: dict[int, Quantity] | None, known: str, ended: str
+) -> Report:
     """The table of wars, if they were counted. `known` heads the column of bounds."""
     if mean is None or by_depth is None:
         return []
     rows = [["all", *cells(mean)]]
-    rows += [[f"with {counted(depth, 'tie')}", *cells(each)] for depth, each in by_depth.items()]
-    return [Requested(["wars in a game that ends", "mean", known], rows, "<><")]
+    for depth, each in by_depth.items():
+        rows.append([f"with {counted(depth, 'equal pair')}", *cells(each)])
+    title = f"wars in games that end{ended}" if ended else "wars in a game that ends"
+    return [Table([title, "mean", known], rows, "<><")]
 
 
-def heading(
-    deck: Deck,
-    rules: Rules,
-    deal: Deal | None = None,
-    holding: str | None = None,
-    hand_size: int | None = None,
-    *,
-    more: str = "",
-    varied: str | None = None,
-) -> Fitted:
-    """The lines of a report that say what was asked: the rules in words, and then as flags.
+def heading(question: Question, *, more: str = "", varied: str | None = None) -> Details:
+    """The part of a report that says what was asked. A summary has the rules in brief.
 
     `more` has any lines to add. `varied` is an option that each entrant of a contest sets.
     """
-    fields = asked(deck, rules, deal, holding, hand_size, varied)
-    added = more.strip().splitlines()
-
-    def within(room: int) -> str:
-        room -= len(added)
-        lines = {label: _wrapped(label, text) for label, text in fields.items()}
-        if sum(map(len, lines.values())) > room:
-            lines["Rules"] = _wrapped("Rules", changes_from_standard(fields["Rules"]))
-        while sum(map(len, lines.values())) > max(room, len(lines)):
-            # Only the flags state the rules in full, so they are cut last.
-            others = max((each for label, each in lines.items() if label != "Flags"), key=len)
-            longest = others if len(others) > 1 else lines["Flags"]
-            longest[-2:] = [longest[-2][: WIDTH - 4].rpartition(" ")[0].ljust(6) + " ..."]
-        return "\n".join([*chain(*lines.values()), *added])
-
-    # In full, a deal or flags stay on one line, so that they can be copied.
-    whole = (
-        labelled(label, text) if label == "Rules" else f"{label + ':':<7}{text}"
-        for label, text in fields.items()
-    )
-    fitted = Fitted("\n".join([*whole, *added]))
-    fitted.within = within
-    return fitted
-
-
-def asked(
-    deck: Deck,
-    rules: Rules,
-    deal: Deal | None = None,
-    holding: str | None = None,
-    hand_size: int | None = None,
-    varied: str | None = None,
-) -> dict[str, str]:
-    """The parts of `heading`, by label."""
-    fields = {"Deck": f"{deck} ({deck.cards} cards)"}
-    if deal is not None:
-        fields["Deal"] = str(deal)
-    if held := p1_holds(holding, hand_size):
-        fields["Deal"] = f"P1 holds {held} and P2 the rest, both shuffled"
-    if varied is None:
-        return fields | {"Rules": rules.describe(), "Flags": str(rules)}
-    words = describe({name: value_of(rules, name) for name in OPTIONS}, varied)
-    return fields | {"Rules": words, "Flags": re.sub(rf" --{varied} \S+", "", str(rules))}
-
-
-def labelled(label: str, text: str) -> str:
-    """A paragraph of a heading, wrapped beside its label."""
-    return "\n".join(_wrapped(label, text))
-
-
-def _wrapped(label: str, text: str) -> list[str]:
-    first, rest = f"{label + ':':<7}", " " * 7
-    return textwrap.wrap(
-        text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    return Details(
+        [heading_text(question, more=more, varied=varied, in_full=True)],
+        instead=[heading_text(question, more=more, varied=varied)],
     )
 
 
-def changes_from_standard(words: str) -> str:
-    """A description of rules, less the sentences that it shares with the standard rules."""
-    standard = _SENTENCE_END.split(Rules().describe())
-    changes = [sentence for sentence in _SENTENCE_END.split(words) if sentence not in standard]
-    text = " ".join(["Standard War, with these changes." if changes else "Standard War.", *changes])
-    return text.replace("They are", "Won cards are").replace("won they are", "won, the cards are")
+def heading_text(
+    question: Question, *, more: str = "", varied: str | None = None, in_full: bool = False
+) -> str:
+    """One form of `heading`, for a picture or for text that is printed as it is found."""
+    lines = []
+    for label, text in asked(question, varied).items():
+        if label == "Rules":
+            lines.append(rules_lines(question.rules, varied, in_full, question.players))
+        elif label == "Deal" and not in_full and len(text) > _BRIEF_LINES * WIDTH:
+            lines.append(_labelled(label, text, _BRIEF_LINES))
+        elif label == "Cap":
+            lines.append(_labelled(label, text))
+        elif in_full or label != "Flags":
+            lines.append(f"{label + ':':<7}{text}")  # on one line, so that it can be copied
+    return "\n".join([*lines, *more.splitlines()])
 
 
-def p1_holds(holding: str | None, hand_size: int | None) -> str | None:
+def asked(question: Question, varied: str | None = None) -> dict[str, str]:
+    """The parts of `heading` in full, by label."""
+    parts = {"Deck": f"{question.deck} ({question.deck.cards} cards)"}
+    if question.players > 2:
+        parts["Deck"] += f", {question.players} players"
+    if question.deal is not None:
+        parts["Deal"] = str(question.deal)
+    if held := p1_holds(question):
+        parts["Deal"] = f"P1 holds {held} and P2 the rest, both shuffled"
+    parts["Rules"] = describe(values_of(question.rules), varied, question.players)
+    parts["Flags"] = stated_flags(question.rules, without=varied)
+    if question.players > 2:
+        parts["Flags"] += f" --players {question.players}"
+    if question.cap is not None:
+        parts["Cap"] = f"a {cap_text(question)}"
+    return parts
+
+
+def rules_lines(
+    rules: Rules, varied: str | None = None, in_full: bool = False, players: int = 2
+) -> str:
+    """The rules in words, beside their label: a paragraph, or else a line or two."""
+    if in_full:
+        return _labelled("Rules", describe(values_of(rules), varied, players))
+    return _labelled("Rules", summarise(values_of(rules), varied), _BRIEF_LINES)
+
+
+def _labelled(label: str, text: str, max_lines: int | None = None) -> str:
+    return textwrap.fill(
+        text,
+        WIDTH,
+        initial_indent=f"{label + ':':<7}",
+        subsequent_indent=" " * 7,
+        break_on_hyphens=False,
+        max_lines=max_lines,
+        placeholder=" ...",
+    )
+
+
+def p1_holds(question: Question) -> str | None:
     """P1's cards in words, unless they are just half of the deck.
 
-    >>> p1_holds(None, 40), p1_holds("A A", 26)
+    >>> p1_holds(Question(hand_size=40)), p1_holds(Question(holding="A A", hand_size=26))
     ('40 random cards', 'A A with 24 random cards')
     """
-    more = (hand_size or 0) - len((holding or "").split())
+    holding = question.holding
+    more = (question.hand_size or 0) - len((holding or "").split())
     if more <= 0:
         return holding
     return (f"{holding} with " if holding else "") + counted(more, "random card")
@@ -276,16 +321,11 @@ def ranks_named(deck: Deck, rules: Rules, which: str) -> str:
         return "jokers" if deck.jokers and which == "top rank" else f"cards of the {which}"
     names = ["twos", "jacks", "queens", "kings"]  # those between are never named
     names = ["aces", *names] if rules.ace_low else [*names, "aces"]
-    *_, third, second, top = names + ["jokers"] * bool(deck.jokers)
+    if deck.jokers:
+        names.append("jokers")
+    *_, third, second, top = names
     three = f"{third}, {second} and {top}"
     return {"top rank": top, "bottom rank": names[0], "top three ranks": three}[which]
-
-
-def mean_length_sentence(mean: Quantity, known: str) -> str:
-    """The mean length of a game. `known` says what its fraction or its bounds are."""
-    value, bounds = cells(mean)
-    how = "too few games for an interval" if mean.low is None else f"{known} {bounds}"
-    return f"A game that ends lasts {value} rounds on average ({how})."
 
 
 def with_ties(counts: dict[str, int]) -> dict[str, int]:
@@ -298,8 +338,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def plain_fields(record: Any) -> dict[str, Any]:
-    """A dataclass's fields as JSON's own types."""
-    return {field.name: _plain(getattr(record, field.name)) for field in fields(record)}
+    """A dataclass's public fields as JSON's own types."""
+    names = [each.name for each in fields(record) if not each.name.startswith("_")]
+    return {name: _plain(getattr(record, name)) for name in names}
 
 
 def _plain(value: Any) -> Any:

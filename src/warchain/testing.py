@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Unpack
 
-from warchain.game.keywords import keywords
-from warchain.validation.inputs import File, SharedInputs, documents_inputs
+from warchain.game.keywords import check_keywords, rng_or_seed
+from warchain.jobs.notices import reported
+from warchain.validation.inputs import File, SharedInputs
 
 if TYPE_CHECKING:
     from warchain.game.rules import RulesLike
@@ -22,20 +23,19 @@ class _Options(SharedInputs, total=False):
     jobs: int | str | None
 
 
-@keywords
-@documents_inputs
+@reported
 def assert_plays_war(
     function: Callable[[list[Any], list[Any]], Any],
     rules: "RulesLike" = "standard",
     *,
     rng: Any = 0,
+    seed: Any = None,
     **options: Unpack[_Options],
 ) -> "ValidateResult":
     """Fail unless `function(p1, p2)` plays War by these rules.
 
     This is `warchain.validate` with the function as its `command`, and it takes the same keywords.
-    Those that describe a file or typed figures, or say how the games were dealt (`deal`, `holding`
-    and `hand_size`), are refused.
+    Those that describe a file or typed figures, or say how the games were dealt, are refused.
 
     Parameters
     ----------
@@ -46,20 +46,11 @@ def assert_plays_war(
         The rules that the simulator is meant to play: a preset, a string of flags or a rules file.
     rng : int or numpy.random.Generator, default 0
         The seed for the deals, which are the same on every run unless it is changed.
-    file : None
-        A file does not go with a function.
-    level : float or str, default "1%"
-        The significance level: the greatest chance that a correct simulator is called inconsistent.
-    tolerance : float or str, default "5%"
-        A pass needs games enough to show, nine times in ten, a rate that is off by this much.
-    reference_games : int or str, optional
-        How many games to sample where exact odds would be slow. The default is four times the games
-        claimed, within limits.
-    max_rounds : int or str, default 10,000,000
-        The rounds after which warchain leaves one of its own games undecided.
-    jobs : int or str, optional
-        How many threads to use. The default is one for each core.
-    <inputs>
+    seed : int, optional
+        Another name for `rng`.
+    **options
+        The other keywords of `validate`, such as `deck`, `games` and `level`, and any option of
+        `Rules`, which changes `rules`.
 
     Returns
     -------
@@ -69,7 +60,8 @@ def assert_plays_war(
     Raises
     ------
     AssertionError
-        For any other verdict. The message has the report and, if a deal differs, its right game.
+        For any other verdict. The message has the report, any keyword that would explain it and,
+        if a deal differs, its right game.
 
     Examples
     --------
@@ -80,10 +72,14 @@ def assert_plays_war(
     __tracebackhide__ = True  # pytest then points at the caller
     from warchain.errors import InputError
     from warchain.validation.validate import validate
+    from warchain.validation.validate_result import failure_text
 
+    check_keywords(assert_plays_war, options, _Options)
+    if seed is not None:
+        rng = rng_or_seed(None if rng == 0 else rng, seed)
     if not callable(function):
         raise InputError(f"give the function that plays a deal, not {function!r}")
     result = validate(rules=rules, command=function, rng=rng, **options)
     if result.verdict != "consistent":
-        raise AssertionError(f"the simulator is {result.verdict}\n\n{result.details()}")
+        raise AssertionError(failure_text(result))
     return result

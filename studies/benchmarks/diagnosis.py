@@ -81,6 +81,11 @@ def rounds(rules, p1, p2, counts):
             piles[seat].clear()
         return hands[seat].pop(0)
 
+    def take(seat, cards):
+        on_top = rules.fault == "won-on-top" and takers is hands
+        at = 0 if on_top else len(takers[seat])
+        takers[seat][at:at] = cards
+
     def held():
         return [len(hands[s]) + (0 if rules.one_pass else len(piles[s])) for s in (0, 1)]
 
@@ -112,10 +117,15 @@ def rounds(rules, p1, p2, counts):
         if up[0] != up[1] or rules.on_tie in ("p1", "p2"):
             p2_wins = up[1] > up[0] or (up[0] == up[1] and rules.on_tie == "p2")
             winner = int(p2_wins != ({*up} == upset))
-            takers[winner].extend(gathered(rules.flags, winner, *stages))
+            take(winner, gathered(rules.flags, winner, *stages))
         elif rules.on_tie == "return" and not rules.one_pass:
-            takers[0].append(up[0])
-            takers[1].append(up[1])
+            take(0, up[:1])
+            take(1, up[1:])
+        if rules.fault == "stops-at-one-card":
+            one, two = (len(hands[s]) + len(piles[s]) > 1 for s in (0, 1))
+            if not (one and two):
+                yield leader(one - two), hands, piles
+                return
         yield None if (hands[0] and hands[1]) or all(held()) else result(), hands, piles
 
 

@@ -1,6 +1,6 @@
 """How often `validate` raises a false alarm, and how many games it takes to catch a fault.
 
-Prints the tables of docs/validate-reference.md. To keep the cost down, the games of each rule set
+Prints the tables of the README.md beside it. To keep the cost down, the games of each rule set
 are played once, as a pool. Every trial draws its games from the pool with replacement, and so does
 its own reference, so the pool stands for the truth. Where the reference is exact, the trials are
 cut from one long run instead, and no game is used twice.
@@ -21,11 +21,11 @@ from warchain.engine.endings import COUNTS
 from warchain.engine.layout import KEY_HEAD
 from warchain.game.options import OPTIONS
 from warchain.game.setup import set_up
-from warchain.support import intervals
+from warchain.reports import intervals
 from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.games import NO_LENGTH, Rows
 from warchain.validation.evidence.labels import ANY, LOOP, P1
-from warchain.validation.evidence.runs import Lengths, Rate, Run, typed_run
+from warchain.validation.evidence.runs import WAR_UNITS, Lengths, Rate, Run, typed_run
 from warchain.validation.evidence.tally import Tally
 from warchain.validation.judging.checks import check_run, check_shuffle, overall_p_value
 from warchain.validation.judging.choosing import exact_reference
@@ -105,7 +105,7 @@ def exact_trials(rules, games):
 def drawn_with_extras(rules, size):
     games = pool(rules, FAULT_POOL)
     chosen = rng.integers(games.games, size=size)
-    lengths = {unit: games.lengths[unit][chosen] for unit in ("rounds", "wars")}
+    lengths = {unit: games.lengths[unit][chosen] for unit in ("rounds", *WAR_UNITS)}
     extras = {name: games.extras[name][chosen] for name in ("stronger", "K")}
     return Sample(games.outcomes[chosen], games.tops[chosen], lengths, games.max_rounds, extras)
 

@@ -23,7 +23,8 @@ class Peer:
 
     name, deals_played = "bataille_cpp", "half"
 
-    def __init__(self, program: Path) -> None:
+    def __init__(self, program: Path, deck: str) -> None:
+        self.deck = deck  # of its census
         self._program = program.resolve()
 
     def games_a_second(self) -> float:
@@ -44,7 +45,8 @@ class Peer:
     def census_seconds(self) -> float:
         with tempfile.TemporaryDirectory() as folder:
             began = time.perf_counter()
-            if self._start("exhaustive natural 4 4", folder).wait():
+            ranks, copies = self.deck.split("x")
+            if self._start(f"exhaustive natural {copies} {ranks}", folder).wait():
                 sys.exit(f"{self._program} failed")
             return time.perf_counter() - began
 
@@ -56,13 +58,15 @@ class Baseline:
     """baseline.c, compiled into a folder."""
 
     name, deals_played = "our own plain C baseline", "all"
+    deck = "4x4"
     _GAMES = 1_000_000
 
     def __init__(self, folder: Path) -> None:
         compiler = shutil.which(os.environ.get("CC", "cc"))
         if not compiler:
             sys.exit("the baseline needs a C compiler; or give the path of a peer")
-        self._program, source = folder / "baseline", Path(__file__).with_name("baseline.c")
+        self._program = folder / "baseline"
+        source = Path(__file__).with_name("baseline.c")
         subprocess.run([compiler, "-O2", "-o", self._program, source], check=True)
 
     def games_a_second(self) -> float:

@@ -21,7 +21,7 @@ CENSUS_WITHOUT_START_UP = """
 import time, warchain
 warchain.exact("4x4", "--pickup winner", jobs=1)
 began = time.perf_counter()
-warchain.exact("4x4", "bataille", jobs=1)
+warchain.exact("{deck}", "bataille", jobs=1)
 print(time.perf_counter() - began)
 """
 
@@ -41,13 +41,13 @@ def print_side_by_side(version: Version, *, peer: Peer | Baseline, storm_limit: 
     print_row("`bataille` games a second, one core", *figures)
 
     ours, alone, theirs = medians(
-        timer("exact --rules bataille --deck 4x4 --jobs 1"),
-        lambda: float(version.output_of(CENSUS_WITHOUT_START_UP)),
+        timer(f"exact --rules bataille --deck {peer.deck} --jobs 1"),
+        lambda: float(version.output_of(CENSUS_WITHOUT_START_UP.format(deck=peer.deck))),
         peer.census_seconds,
         seconds=PEER_SECONDS,
     )
     figures = f"{ours:.2f} s", peer.name, f"{theirs:.1f} s for {peer.deals_played}"
-    print_row("`4x4` `bataille` census, one core", *figures, f"{theirs / ours:.1f}x")
+    print_row(f"`{peer.deck}` `bataille` census, one core", *figures, f"{theirs / ours:.1f}x")
     print_row("The same, without start-up", f"{alone:.2f} s", "", "", f"{theirs / alone:.0f}x")
 
     if has_storm() and storm_limit:

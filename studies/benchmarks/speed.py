@@ -28,6 +28,8 @@ from studies.benchmarks.timing import (
 
 RUNS = 3
 ROW_SECONDS = 5  # for each version: a row is run again only while that fits in so long
+# A commit is stopped at so many times the checkout's time, but not before a kernel could compile.
+LIMIT_RATIO, LEAST_LIMIT = 3, 20
 SPEAKS_AFTER = 10  # seconds, after which a command should have given an estimate
 PARTS = ("options", "peers")  # of the benchmark, besides its rows
 
@@ -47,6 +49,12 @@ def read_arguments() -> argparse.Namespace:
     add("--long", action="store_true", help="add the rows that take up to minutes")
     add("--runs", type=int, metavar="N", help=f"default {RUNS}, or fewer for a slow row")
     add("--peer", type=Path, metavar="PATH", help="bataille_cpp's program, explore")
+    add(
+        "--peer-deck",
+        default="4x4",
+        metavar="DECK",
+        help="for bataille_cpp's census, such as 7x2, which takes it minutes (4x4)",
+    )
     add("--storm", type=float, default=30, metavar="SECONDS", help="its limit; 0 leaves it out")
     arguments = parser.parse_args()
     if arguments.peer and not os.access(arguments.peer, os.X_OK):
@@ -73,21 +81,44 @@ def measure(row: Row, versions: list[Version], *, runs: int | None) -> list[Usag
     """The quickest run of each version."""
     parts = row.command.split(" && ")
     command = " && ".join(f"{part} --jobs 1" if row.has_jobs else part for part in parts)
-    run = Version.run_with_empty_cache if row.empty_cache else Version.run
-    measures = [partial(run, version, command) for version in versions]
+    limit = 0
+
+    def run(version: Version) -> Usage:
+        nonlocal limit
+        if row.empty_cache:
+            return version.run_with_empty_cache(command)
+        if version is not versions[0]:
+            return version.run(command, limit)
+        usage = version.run(command)
+        limit = max(math.ceil(LIMIT_RATIO * usage.processor_seconds), LEAST_LIMIT)
+        return usage
+
+    measures = [partial(run, version) for version in versions]
     seconds = math.inf if runs else ROW_SECONDS * len(versions)
     return list(map(min, in_turns(measures, most=runs or RUNS, seconds=seconds)))
 
 
+def measure_where_possible(row: Row, versions: list[Version], *, runs: int | None) -> list[Usage]:
+    """A commit may lack a row's flags. The checkout is then timed alone."""
+    try:
+        return measure(row, versions, runs=runs)
+    except subprocess.CalledProcessError:
+        if len(versions) == 1:
+            raise
+        return measure(row, versions[:1], runs=runs)
+
+
 def remarks(row: Row, usage: Usage, earlier: dict[str, Usage]) -> str:
     """What a target needs besides the time, and the command's estimate against the truth."""
-    found, seconds = [], usage.processor_seconds
+    found = []
+    seconds = usage.processor_seconds
     if row.beside in earlier:
         other = earlier[row.beside].processor_seconds
         found.append(f"{seconds / other:.1f}x `{row.beside}`, {seconds - other:+.1f} s")
     if usage.output:
         result = json.loads(usage.output)
-        games, undecided = result["games"], result["counts"]["undecided"]
+        games = result["games"]
+        undecided = result["counts"]["undecided"]
         found.append(f"{1000 * seconds / games:.1f} ms a game, {undecided / games:.1%} undecided")
     if estimate := usage.first_estimate():
         when, to_go = estimate
@@ -101,16 +132,17 @@ def remarks(row: Row, usage: Usage, earlier: dict[str, Usage]) -> str:
     return "; ".join(found)
 
 
-def cells(figures: list[float], *, places: int, columns: int = 0) -> list[str]:
+def cells(figures: list[float], *, places: int, was_stopped: bool = False) -> list[str]:
     """The checkout's figure and then, if there is a commit, its figure and the ratio."""
-    ratios = [f"{figures[0] / earlier:.2f}" for earlier in figures[1:]]
-    filled = [f"{figure:,.{places}f}" for figure in figures] + ratios
-    return filled + [""] * (columns - len(filled))
+    own, *others = figures
+    over, under = ("over ", "under ") if was_stopped else ("", "")
+    filled = [f"{own:,.{places}f}"]
+    for other in others:
+        filled += [f"{over}{other:,.{places}f}", f"{under}{own / other:.2f}"]
+    return filled
 
 
-def print_rows(
-    rows: list[Row], versions: list[Version], *, runs: int | None, long: bool = False
-) -> bool:
+def print_rows(rows: list[Row], versions: list[Version], *, runs: int | None) -> bool:
     """Whether every command succeeded. A failure does not stop the rest."""
     compared = ["Before", "Ratio"] if len(versions) > 1 else []
     print_heading(
@@ -123,21 +155,31 @@ def print_rows(
         "Target",
         "Remarks",
     )
-    succeeded, earlier, columns = True, {}, 1 + len(compared)
+    succeeded = True
+    earlier = {}
     for row in rows:
         try:
-            usages = measure(
-                row, versions[:1] if row.was_long and not long else versions, runs=runs
-            )
+            usages = measure_where_possible(row, versions, runs=runs)
         except subprocess.CalledProcessError as error:
             print_row(row.topic, f"`{row.command}`", "failed")
             print(error, error.stderr, sep="\n", file=sys.stderr)
             succeeded = False
             continue
-        seconds = cells([usage.processor_seconds for usage in usages], places=2, columns=columns)
-        megabytes = cells([usage.peak_megabytes for usage in usages], places=0, columns=columns)
+        stopped = usages[-1].was_stopped
+        seconds = cells([each.processor_seconds for each in usages], places=2, was_stopped=stopped)
+        megabytes = cells([each.peak_megabytes for each in usages], places=0, was_stopped=stopped)
+        refused = ["failed", ""] * (len(versions) - len(usages))
         said = remarks(row, usages[0], earlier)
-        print_row(row.topic, f"`{row.command}`", *seconds, *megabytes, row.target, said)
+        print_row(
+            row.topic,
+            f"`{row.command}`",
+            *seconds,
+            *refused,
+            *megabytes,
+            *refused,
+            row.target,
+            said,
+        )
         earlier[row.command] = usages[0]
     return succeeded
 
@@ -155,11 +197,11 @@ def main() -> None:
             except subprocess.CalledProcessError:
                 sys.exit(f"git could not unpack the commit {arguments.against}")
             versions.append(Version(source=source, folder=folder / "commit"))
-        succeeded = not rows or print_rows(rows, versions, runs=arguments.runs, long=arguments.long)
+        succeeded = not rows or print_rows(rows, versions, runs=arguments.runs)
         if is_whole_benchmark or "options" in arguments.only:
             succeeded &= versions[0].run_script(Path(__file__).with_name("slow_rules.py"))
         if is_whole_benchmark or arguments.peer or "peers" in arguments.only:
-            peer = Peer(arguments.peer) if arguments.peer else Baseline(folder)
+            peer = Peer(arguments.peer, arguments.peer_deck) if arguments.peer else Baseline(folder)
             print_side_by_side(versions[0], peer=peer, storm_limit=arguments.storm)
     sys.exit(0 if succeeded else 1)
 

@@ -6,8 +6,10 @@ Nothing here imports warchain: a child's peak memory is never less than its pare
 import compileall
 import os
 import re
+import resource
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -30,6 +32,7 @@ class Usage(NamedTuple):
     peak_megabytes: float
     output: str = ""  # kept only if it is JSON
     messages: str = ""
+    was_stopped: bool = False  # at its limit of processor time
 
     def first_estimate(self) -> tuple[float, float] | None:
         """When the command first said how long it had to go, and how long that was, in seconds."""
@@ -44,17 +47,22 @@ class Version:
     """The warchain in a `source` folder. Its kernels and any output go in a new `folder`."""
 
     def __init__(self, *, source: Path, folder: Path) -> None:
-        self.source, self.folder, self._cache = source, folder, folder / "cache"
+        self.source = source
+        self.folder = folder
+        self._cache = folder / "cache"
         self._cache.mkdir(parents=True)
         compileall.compile_dir(source, quiet=1)  # an installed package has its bytecode
 
-    def run(self, command: str) -> Usage:
-        """With its kernels already compiled. A run that had to compile some is made again."""
-        cached = set(self._cache.rglob("*"))
-        usage = self._measure(command, cache=self._cache)
-        if set(self._cache.rglob("*")) != cached:
-            usage = self._measure(command, cache=self._cache)
-        return usage
+    def run(self, command: str, limit: int = 0) -> Usage:
+        """With its kernels already compiled. A run that had to compile some is made again.
+
+        With a `limit`, it is stopped after so many seconds of processor time.
+        """
+        while True:
+            cached = set(self._cache.rglob("*"))
+            usage = self._measure(command, cache=self._cache, limit=limit)
+            if set(self._cache.rglob("*")) == cached:
+                return usage
 
     def run_with_empty_cache(self, command: str) -> Usage:
         """Commands joined by " && " share the cache. Its kernels are kept for `run`."""
@@ -71,18 +79,25 @@ class Version:
 
     def run_script(self, script: Path) -> bool:
         """Whether a Python script, which prints its own results, succeeds with this version."""
-        words, environment = [sys.executable, script], self._environment(self._cache)
+        words = [sys.executable, script]
+        environment = self._environment(self._cache)
         return not subprocess.call(words, env=environment, cwd=self.folder)
 
     def output_of(self, program: str) -> str:
         """What a Python program prints when it imports this version."""
-        words, environment = [sys.executable, "-c", program], self._environment(self._cache)
+        words = [sys.executable, "-c", program]
+        environment = self._environment(self._cache)
         return subprocess.check_output(words, env=environment, cwd=self.folder, text=True)
 
     def _environment(self, cache: Path) -> dict[str, str]:
         return os.environ | {"PYTHONPATH": str(self.source), "WARCHAIN_CACHE_DIR": str(cache)}
 
-    def _measure(self, command: str, cache: Path) -> Usage:
+    def _measure(self, command: str, cache: Path, limit: int = 0) -> Usage:
+        def set_limits() -> None:
+            if limit:
+                resource.setrlimit(resource.RLIMIT_CPU, (limit, limit + 1))
+                resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
         began = time.perf_counter()
         with (
             tempfile.TemporaryFile("w+") as output,
@@ -93,13 +108,16 @@ class Version:
                 env=self._environment(cache),
                 cwd=self.folder,
                 text=True,
+                preexec_fn=set_limits,
             ) as child,
         ):
             messages = child.stderr.read()
             _, status, used = os.wait4(child.pid, 0)
             output.seek(0)
             printed = output.read() if "--json" in command else ""
-        if code := os.waitstatus_to_exitcode(status):
+        code = os.waitstatus_to_exitcode(status)
+        was_stopped = code == -signal.SIGXCPU
+        if code and not was_stopped:
             raise subprocess.CalledProcessError(code, f"warchain {command}", stderr=messages)
         return Usage(
             processor_seconds=used.ru_utime + used.ru_stime,
@@ -107,6 +125,7 @@ class Version:
             peak_megabytes=used.ru_maxrss / _MAXRSS_IN_A_MEGABYTE,
             output=printed,
             messages=messages,
+            was_stopped=was_stopped,
         )
 
 
@@ -117,7 +136,8 @@ def in_turns(
 
     After the first turn, another is taken only if it should end within so many seconds in all.
     """
-    began, turns = time.perf_counter(), []
+    began = time.perf_counter()
+    turns = []
     while len(turns) < most:
         turns.append([measure() for measure in measures])
         if (time.perf_counter() - began) * (1 + 1 / len(turns)) > seconds:

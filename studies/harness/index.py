@@ -10,7 +10,7 @@ from studies.harness.markdown import prose, replace_table
 from studies.harness.verdicts import MEANINGS
 
 LEADING = ("tie_rate", "loops")
-OTHERS = ("eighteen_runs", "shuffling", "points", "counts")
+OTHERS = ("card_worth", "eighteen_runs", "shuffling", "points", "counts")
 
 
 def present() -> list[str]:

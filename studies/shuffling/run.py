@@ -5,6 +5,7 @@ from typing import Any
 
 import warchain
 from studies.harness import OUTCOMES, ROOT, Build, Table, interval, shown
+from studies.shuffling import skill
 from studies.shuffling.claims import judge
 from studies.shuffling.experiments import COUNTERS, HIGH_LOW, WARS, Results, pairing, play
 
@@ -75,3 +76,4 @@ def run(build: Build) -> None:
         f"about {pairing(results['all'], 4, 4).mean_comparisons.value:.0f} comparisons",
         f"{shown(results['whole-sets'].mean_comparisons, 1, 1)} comparisons",
     )
+    skill.run(build)

@@ -3,25 +3,28 @@
 import argparse
 
 import warchain
-from warchain.cli.flags import Parser, given, rules_of
+from warchain.cli.flags import add_output, add_shared, rules_of, typed_keywords
 from warchain.cli.output import show_result
+from warchain.cli.parser import Parser
 from warchain.cli.terminal import show
 from warchain.errors import InputError
+from warchain.game.question import DEALING
 
 EXAMPLE = "warchain chain --deck 2x2 --pickup shuffled"
-_SHARED = ("deck", "deal", "holding", "hand-size")
+COMMON = ("deck", "deal", "latex", "details", "json", "plot")
+_SHARED = ("deck", "deal", *DEALING)
 
 
 def add_flags(parser: Parser) -> None:
-    parser.add_shared(*_SHARED)
+    add_shared(parser, *_SHARED)
     parser.add_argument("--latex", action="store_true", help="print a LaTeX document")
-    parser.add_output()
+    add_output(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     if arguments.latex and arguments.json:
         raise InputError("--latex and --json both say what to print; give one of them")
-    result = warchain.chain(rules=rules_of(arguments), **given(arguments, *_SHARED))
+    result = warchain.chain(rules=rules_of(arguments), **typed_keywords(arguments, *_SHARED))
     if arguments.plot:  # first, so that a refusal is not lost under pages of matrices
         warchain.plot(result, arguments.plot)
         arguments.plot = None

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 import warchain
-from warchain.cli.flags import Parser
+from warchain.cli.flags import add_output
 from warchain.cli.output import show_result
+from warchain.cli.parser import Parser
 
 EXAMPLE = "warchain check proof.json"
 TAKES_RULES = False  # a certificate brings its own
@@ -16,7 +17,7 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument(
         "file", metavar="FILE", type=Path, help="the certificate: that proof, as JSON"
     )
-    parser.add_output(plot=False)
+    add_output(parser, plot=False)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -4,12 +4,14 @@ import argparse
 
 import warchain
 from warchain import limits
-from warchain.cli.flags import ODDS_FLAGS, Parser, given
+from warchain.cli.flags import ODDS_FLAGS, add_output, add_rules, add_shared, typed_keywords
 from warchain.cli.output import show_result
+from warchain.cli.parser import Parser
 from warchain.errors import InputError
 from warchain.game.options import OPTIONS
 
 EXAMPLE = 'warchain compare --deck 3x4 13x4 --rules standard --rules "--pickup winner"'
+COMMON = ("deck", "changes", "hand-size", "games", "cap", "csv", "details", "json", "plot")
 TAKES_RULES = False  # since it takes several sets of them
 _SHARED = (*ODDS_FLAGS, "max-rounds", "seed", "jobs")
 _FORMS = {"csv": "CSV", "markdown": "a Markdown table", "latex": "a LaTeX table"}
@@ -18,14 +20,19 @@ _FORMS = {"csv": "CSV", "markdown": "a Markdown table", "latex": "a LaTeX table"
 def add_flags(parser: Parser) -> None:
     text = "decks and ranges of decks, such as 3x4 13x4 or 2..13x4 (13x4)"
     parser.add_argument("--deck", metavar="DECK", nargs="+", action="extend", help=text)
-    text = f"how many to play for each row that is sampled ({limits.DEFAULT_GAMES:,})"
+    text = (
+        "add each single change of the rules, and smaller decks, and put the shortest games first"
+    )
+    text += f"; --max-rounds is then {limits.CHANGES_MAX_ROUNDS:,}"
+    parser.add_flag("changes", None, text)
+    text = f"how many to play for each row that is sampled ({limits.DEFAULT_GAMES:,}; "
+    text += f"{limits.CHANGES_GAMES:,} with --changes or more than two players)"
     parser.add_argument("--games", metavar="N", help=text)
-    parser.add_shared(*_SHARED)
-    parser.add_wars()
+    add_shared(parser, *_SHARED)
     for form, text in _FORMS.items():
         parser.add_argument(f"--{form}", action="store_true", help=f"print {text}")
-    parser.add_output()
-    parser.add_rules(several=True)
+    add_output(parser)
+    add_rules(parser, several=True)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -36,9 +43,9 @@ def run(arguments: argparse.Namespace) -> None:
     def show(result: warchain.CompareResult) -> None:
         show_result(result, arguments, getattr(result, forms[0])() if forms else None)
 
-    flags = given(arguments, *_SHARED, "games", "wars", *OPTIONS)
+    flags = typed_keywords(arguments, *_SHARED, "games", "changes", *OPTIONS)
     try:
-        show(warchain.compare(arguments.deck or "13x4", arguments.rules or "standard", **flags))
+        show(warchain.compare(arguments.deck, arguments.rules or "standard", **flags))
     except warchain.Interrupted as stop:
         show(stop.partial)
         raise

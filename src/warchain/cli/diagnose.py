@@ -3,12 +3,14 @@
 import argparse
 
 import warchain
-from warchain.cli.flags import Parser, given
+from warchain.cli.flags import typed_keywords
 from warchain.cli.output import show_result
-from warchain.cli.simulator_flags import add_simulator_flags, simulator_inputs
+from warchain.cli.parser import Parser
+from warchain.cli.simulator_flags import MAIN_FLAGS, add_simulator_flags, simulator_inputs
 
 EXAMPLE = "warchain diagnose results.csv --face-down 3"
-NOTHING_FITS = 1
+COMMON = (*MAIN_FLAGS, "time-limit")
+NOTHING_FITS, NO_BEST_FIT = 1, 4
 
 
 def add_flags(parser: Parser) -> None:
@@ -20,7 +22,9 @@ def add_flags(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    flags = given(arguments, "departures", "time-limit")
+    flags = typed_keywords(arguments, "departures", "time-limit")
     result = warchain.diagnose(**simulator_inputs(arguments), **flags)
     show_result(result, arguments)
-    return 0 if result.candidates else NOTHING_FITS
+    if not result.candidates:
+        return NOTHING_FITS
+    return 0 if result.settled else NO_BEST_FIT

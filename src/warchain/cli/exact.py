@@ -3,14 +3,17 @@
 import argparse
 
 import warchain
-from warchain.cli.flags import ODDS_FLAGS, Parser, given, rules_of, with_meanings
+from warchain.cli.flags import ODDS_FLAGS, add_output, add_shared, rules_of, typed_keywords
 from warchain.cli.output import show_result
+from warchain.cli.parser import Parser
 from warchain.errors import InputError
 from warchain.game.options import SYMBOL
 from warchain.odds.result import length_table
-from warchain.support.report import as_summary, as_text
+from warchain.reports.report import as_summary, as_text
+from warchain.result import report_of
 
 EXAMPLE = "warchain exact --deck 3x4 --pickup shuffled"
+COMMON = ("deck", "deal", "players", "cap", "wars", "out", "csv", "details", "json", "plot")
 _SHARED = ("deck", "deal", *ODDS_FLAGS, "checkpoint", "jobs", "scheduler")
 _METHODS = {
     "census": "find how every deal ends; for rules with no shuffling",
@@ -30,22 +33,22 @@ _COUNTS = {
 
 
 def add_flags(parser: Parser) -> None:
-    parser.add_shared(*_SHARED)
-    parser.add_wars()
-    text = with_meanings("how to find the answer (chosen to suit the question)", _METHODS)
-    parser.add_argument("--method", metavar="NAME", help=text)
+    add_shared(parser, *_SHARED)
+    text = "how to find the answer (chosen to suit the question)"
+    parser.add_flag("method", "NAME", text, _METHODS)
     text = "show the chance of ending in each round up to N"
     parser.add_argument("--lengths", metavar="N", help=text)
+    text = "write the odds and the mean length of each deal to a .csv file"
+    parser.add_argument("--out", metavar="FILE", help=text)
     text = "skip counting the different cycles that looping games fall into, to save time"
     parser.add_argument("--no-cycles", action="store_true", help=text)
     text = "with --shuffle-chance p: print the formulas as LaTeX"
     parser.add_argument("--latex", action="store_true", help=text)
     text = "print CSV, a row a deck: --deck also takes a range, such as 2..12x1"
     parser.add_argument("--csv", action="store_true", help=text)
-    text = with_meanings("print one count for each deck, as a b-file for the OEIS", _COUNTS)
-    parser.add_argument("--b-file", metavar="NAME", help=text)
-    parser.add_details()
-    parser.add_output()
+    text = "print one count for each deck, as a b-file for the OEIS"
+    parser.add_flag("b-file", "NAME", text, _COUNTS)
+    add_output(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -56,13 +59,12 @@ def run(arguments: argparse.Namespace) -> None:
         return sweep.run(arguments, rules)
     if arguments.latex and rules.shuffle_chance != SYMBOL:
         raise InputError("--latex prints formulas in p; add --shuffle-chance p")
-    options = given(arguments, *_SHARED, "method", "lengths", "wars")
+    options = typed_keywords(arguments, *_SHARED, "method", "lengths", "out")
     result = warchain.exact(rules=rules, cycles=not arguments.no_cycles, **options)
     text = None
     if arguments.latex and isinstance(result, warchain.SymbolicResult):
         text = result.latex()
     elif arguments.lengths:
-        text = (as_text if arguments.details else as_summary)(
-            [*result._report(), length_table(result)]
-        )
+        report = [*report_of(result), length_table(result)]
+        text = as_text(report) if arguments.details else as_summary(report)
     show_result(result, arguments, text)

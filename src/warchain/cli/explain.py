@@ -6,17 +6,23 @@ from pathlib import Path
 
 import warchain
 from warchain import limits
-from warchain.cli.flags import Parser, given, read_deal, rules_of
+from warchain.cli.flags import add_deal, add_output, add_shared, read_deal, rules_of, typed_keywords
 from warchain.cli.output import show_result
+from warchain.cli.parser import Parser
 from warchain.errors import InputError
-from warchain.support.files import check_target, whole_file
+from warchain.game.question import DEALING
+from warchain.pictures.formats import PAGE
+from warchain.reports.files import check_target, whole_file
+from warchain.reports.targets import Kind
 
 EXAMPLE = "warchain explain --html why.html"
-_SHARED = ("deck", "holding", "hand-size", "max-rounds", "seed", "jobs")
+COMMON = ("deck", "games", "html", "certificate", "seed", "details", "json")
+_SHARED = ("deck", *DEALING, "max-rounds", "seed", "jobs")
+_CERTIFICATE = Kind("a certificate", rb'\s*\{\s*"format":\s*"warchain certificate"')
 
 
 def add_flags(parser: Parser) -> None:
-    parser.add_deal("*")
+    add_deal(parser)
     text = f"for rules: how many to sample ({limits.DEFAULT_GAMES:,}, or fewer if games are long)"
     parser.add_argument("--games", metavar="N", help=text)
     text = "for rules: also count the games that a simulator would cut off after N rounds"
@@ -24,16 +30,18 @@ def add_flags(parser: Parser) -> None:
     text = "for a deal that loops: save its proof, for `warchain check`"
     parser.add_argument("--certificate", metavar="FILE", type=Path, help=text)
     parser.add_argument("--html", metavar="FILE", type=Path, help="write a page, with pictures")
-    parser.add_shared(*_SHARED)
-    parser.add_output()
+    add_shared(parser, *_SHARED)
+    add_output(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     if arguments.certificate and not arguments.deal:
         raise InputError("--certificate needs a deal; `warchain loops --limit 1` finds one")
-    for path in filter(None, (arguments.certificate, arguments.html)):
-        check_target(path)
-    flags = given(arguments, *_SHARED, "games", "cap")
+    if arguments.certificate:
+        check_target(arguments.certificate, _CERTIFICATE)
+    if arguments.html:
+        check_target(arguments.html, PAGE)
+    flags = typed_keywords(arguments, *_SHARED, "games", "cap")
     deal = read_deal(arguments) if arguments.deal else None
     result = warchain.explain(deal, rules_of(arguments), **flags)
     show_result(result, arguments)
@@ -46,7 +54,8 @@ def run(arguments: argparse.Namespace) -> None:
 def _save_certificate(certificate: object, path: Path) -> None:
     if certificate is None:
         raise InputError(
-            f"{str(path)!r} not written: only a loop under fixed rules has a certificate"
+            f"{str(path)!r} not written: a certificate is only for a loop under fixed rules "
+            "whose period is known"
         )
-    with whole_file(path) as file:
+    with whole_file(path, _CERTIFICATE) as file:
         file.write(json.dumps(certificate) + "\n")

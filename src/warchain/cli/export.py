@@ -3,11 +3,14 @@
 import argparse
 
 import warchain
-from warchain.cli.flags import Parser, given, rules_of, with_meanings
+from warchain.cli.flags import add_output, add_shared, rules_of, typed_keywords
 from warchain.cli.output import show_result
+from warchain.cli.parser import Parser
+from warchain.game.question import DEALING
 
 EXAMPLE = "warchain export war.drn --deck 3x2 --pickup shuffled"
-_SHARED = ("deck", "deal", "holding", "hand-size")
+COMMON = ("deck", "deal", "details", "json")
+_SHARED = ("deck", "deal", *DEALING)
 _FORMATS = {
     ".graphml": "a graph for networkx or Gephi",
     ".dot, .gv": "a graph for Graphviz",
@@ -18,12 +21,13 @@ _FORMATS = {
 
 
 def add_flags(parser: Parser) -> None:
-    text = with_meanings("the file to write, whose suffix picks the format", _FORMATS)
+    formats = [f"  {suffixes}: {kind}" for suffixes, kind in _FORMATS.items()]
+    text = "\n".join(["the file to write, whose suffix picks the format", *formats])
     parser.add_argument("file", metavar="FILE", help=text)
-    parser.add_shared(*_SHARED)
-    parser.add_output(plot=False)
+    add_shared(parser, *_SHARED)
+    add_output(parser, plot=False)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    flags = given(arguments, *_SHARED)
+    flags = typed_keywords(arguments, *_SHARED)
     show_result(warchain.export(arguments.file, rules=rules_of(arguments), **flags), arguments)

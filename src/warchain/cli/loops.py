@@ -6,14 +6,17 @@ import sys
 from contextlib import closing, nullcontext
 
 from warchain import limits
-from warchain.cli.flags import Parser, given, rules_of
+from warchain.cli.flags import add_shared, rules_of, typed_keywords
+from warchain.cli.parser import Parser
 from warchain.cli.terminal import show
 from warchain.cycles import loop_rows
 from warchain.cycles.loops import loops
-from warchain.support.progress import shown_by, stages
+from warchain.game.question import DEALING
+from warchain.jobs.progress import shown_by, stages
 
 EXAMPLE = "warchain loops --deck 3x4 --cycles"
-_SHARED = ("deck", "holding", "hand-size", "max-rounds", "seed", "checkpoint", "jobs")
+COMMON = ("deck", "games", "limit", "cycles", "construct", "seed", "csv", "json")
+_SHARED = ("deck", *DEALING, "max-rounds", "seed", "checkpoint", "jobs")
 NONE_FOUND = 1
 
 _log = logging.getLogger(__name__)
@@ -38,16 +41,16 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("--time-limit", metavar="TIME", help=text)
     text = f"for --construct: the longest pattern, in cards that P1 lays ({limits.PATTERN_FLIPS})"
     parser.add_argument("--max-flips", metavar="N", help=text)
-    parser.add_shared(*_SHARED)
+    add_shared(parser, *_SHARED, "details")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--csv", action="store_true", help="print CSV")
     form.add_argument("--json", action="store_true", help="print JSON Lines, a row a line")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    flags = given(arguments, *_SHARED, "games", "limit", "cycles", "period", "by-period")
-    flags |= given(arguments, "construct", "time-limit", "max-flips")
-    search = loops(rules=rules_of(arguments), **flags)._search  # to print a batch at a time
+    flags = typed_keywords(arguments, *_SHARED, "games", "limit", "cycles", "period", "by-period")
+    flags |= typed_keywords(arguments, "construct", "time-limit", "max-flips")
+    search = loops(rules=rules_of(arguments), **flags).search  # to print a batch at a time
     if arguments.json:
         write = loop_rows.json_row
     elif arguments.csv:
@@ -55,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         show(loop_rows.csv_header(search))
     else:
         write = loop_rows.text_row
-        show(loop_rows.text_header(search))
+        show(loop_rows.text_header(search, in_full=arguments.details))
     for_machine = arguments.json or arguments.csv
     if for_machine and search.games and not arguments.construct:
         _log.info("Sampling %s games, seed %s", f"{search.games:,}", search.seed)

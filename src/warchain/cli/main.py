@@ -7,16 +7,21 @@ import traceback
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 
-from warchain.cli.flags import Parser
+from warchain.cli.flags import add_rules
+from warchain.cli.parser import Parser
 from warchain.cli.streams import OutputFailed, StandardError, StandardOutput, is_closed_pipe
-from warchain.cli.terminal import Reporter, reporting, show
+from warchain.cli.terminal import reporting, show
 from warchain.errors import InputError, LimitError
-from warchain.support.parsing import read_name
+from warchain.game.options import MAIN_OPTIONS
+from warchain.jobs.notices import Reporter
+from warchain.parsing import read_name
+from warchain.validation.evidence.doubts import Unclear, as_flags, command_line
 from warchain.version import __version__
 
 # Each command, and what it takes before its flags. A command is the module of that name in this
 # folder, with `add_flags(parser)`, `run(arguments)` and an `EXAMPLE`. Its docstring is its help.
-# It may set `RULES` to its default preset, or `TAKES_RULES = False`.
+# `COMMON` names the flags that `--help` shows, beside the main rules; without it, all are shown.
+# A command may set `RULES` to its default preset, or `TAKES_RULES = False`.
 COMMANDS = {
     "play": "[DEAL] ",
     "exact": "",
@@ -38,17 +43,18 @@ QUICKER = {
     "play": ["a lower --max-rounds"],
     "exact": ["a smaller --deck"],
     "simulate": ["fewer --games"],
+    "compare": ["fewer --games"],
     "loops": ["a lower --limit", "fewer --games"],
     "explain": ["fewer --games", "a lower --max-rounds"],
     "validate": ["fewer --reference-games", "fewer --games for --run"],
     "diagnose": ["fewer --departures"],
     "tournament": ["fewer --games", "a smaller --deck"],
-    "reply": ["fewer --games", "a lower --confirm"],
     "points": ["smaller decks", "fewer --seconds for a search"],
     "chain": ["a smaller --deck"],
     "export": ["a smaller --deck"],
 }
 DONE, BAD_INPUT, BEYOND_LIMIT, OUR_FAULT, INTERRUPTED = 0, 2, 3, 70, 130
+_HELP = ("-h", "--help", "--help-all", "help")
 _TRACEBACK = "WARCHAIN_TRACEBACK"  # the environment variable that asks for one
 
 
@@ -107,14 +113,16 @@ def _stopped_by(error: BaseException) -> int:
 
 
 def _dispatch(words: list[str]) -> int:
-    if words[:1] in (["-h"], ["--help"], ["help"]) and words[1:]:
-        words = [words[1], "--help"]
-    if not words or words[0] in ("-h", "--help", "help", "--version"):
+    if words[1:] and words[0] in _HELP:
+        words = [words[1], "--help-all" if "--help-all" in words else "--help"]
+    if not words or words[0] in (*_HELP, "--version"):
         show(f"warchain {__version__}" if words[:1] == ["--version"] else _overview())
         return DONE
     name = read_name(words[0], COMMANDS, "command")
     command = import_module(f"warchain.cli.{name}")
+    common = getattr(command, "COMMON", ())
     parser = Parser(
+        common=common and (*common, "rules", *MAIN_OPTIONS),
         prog=f"warchain {name}",
         usage=f"%(prog)s {COMMANDS[name]}[flags]",
         description=command.__doc__,
@@ -122,11 +130,16 @@ def _dispatch(words: list[str]) -> int:
     )
     command.add_flags(parser)
     if getattr(command, "TAKES_RULES", True):
-        parser.add_rules(getattr(command, "RULES", "standard"))
+        add_rules(parser, getattr(command, "RULES", "standard"))
     arguments = parser.read(words[1:])
     is_long = any(getattr(arguments, flag, None) for flag in ("checkpoint", "scheduler"))
     with reporting(Reporter(QUICKER.get(name, ()), has_flag=parser.has_flag, up_front=is_long)):
-        return command.run(arguments) or DONE
+        try:
+            return command.run(arguments) or DONE
+        except Unclear as unclear:
+            typed = command_line(["warchain", *words])
+            asked = unclear.asked(as_flags, lambda answers: f"{typed} {as_flags(answers)}")
+            return _fail(BAD_INPUT, asked)
 
 
 def _overview() -> str:
@@ -139,7 +152,8 @@ def _overview() -> str:
             *(f"  {name:<12}{command.__doc__}" for name, command in commands.items()),
             "\nexamples:",
             *(f"  {command.EXAMPLE}" for command in commands.values()),
-            "\n`warchain COMMAND --help` lists its flags, and `warchain --version` the version.",
+            "\n`warchain COMMAND --help` lists a command's main flags, and `--help-all` the rest.",
+            "`warchain --version` gives the version.",
         ]
     )
 

@@ -26,8 +26,7 @@ def show_result(
 
 def report_text(result: "Result | warchain.CompareResult", arguments: argparse.Namespace) -> str:
     """The result's summary, or its whole report for `--details`."""
-    wants_all = getattr(arguments, "details", False)
-    return result.details() if wants_all and isinstance(result, Result) else str(result)
+    return result.details() if arguments.details else str(result)
 
 
 def draw_result(result: "Result | warchain.CompareResult", arguments: argparse.Namespace) -> None:

@@ -1,15 +1,15 @@
 """Build-your-own-deck War: exact odds, best replies and optimal play."""
 
 import argparse
-import re
 from pathlib import Path
 
 import warchain
 from warchain import limits
-from warchain.cli.flags import Parser, given, with_meanings
+from warchain.cli.flags import add_output, add_shared, typed_keywords
 from warchain.cli.output import show_result
+from warchain.cli.parser import Parser
 from warchain.errors import InputError, Interrupted
-from warchain.support.parsing import read_name
+from warchain.parsing import read_name
 
 EXAMPLE = "warchain points score 1000,0:99 10:100"
 TAKES_RULES = False
@@ -36,8 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
         description=action.__doc__,
         epilog=f"example: warchain points {name} {example}",
     )
-    # Or argparse would take a deck that starts with a negative card for an unknown flag.
-    parser._negative_number_matcher = re.compile(r"-[\d.x(]")
+    parser.allow_negative_decks()
     action(parser, arguments.words)
 
 
@@ -46,9 +45,9 @@ def _score(parser: Parser, words: list[str]) -> None:
     parser.add_argument("a", metavar="A", help=_DECK)
     parser.add_argument("b", metavar="B", help="its opponent, with as many cards")
     parser.add_argument("--in-order", action="store_true", help="play the lists unshuffled")
-    parser.add_output()
+    add_output(parser, details=False)
     arguments = parser.read(words)
-    show_result(warchain.points.score(**given(arguments, "a", "b", "in-order")), arguments)
+    show_result(warchain.points.score(**typed_keywords(arguments, "a", "b", "in-order")), arguments)
 
 
 def _respond(parser: Parser, words: list[str]) -> None:
@@ -63,7 +62,7 @@ def _respond(parser: Parser, words: list[str]) -> None:
     arguments = _read_search(parser, words)
     if bool(arguments.decks) == bool(arguments.mixture):
         parser.error("give either decks or --mixture FILE")
-    settings = given(arguments, "weights", "total", *_SEARCH)
+    settings = typed_keywords(arguments, "weights", "total", *_SEARCH)
     result = warchain.points.respond(arguments.mixture or arguments.decks, **settings)
     show_result(result, arguments)
 
@@ -76,7 +75,9 @@ def _solve(parser: Parser, words: list[str]) -> None:
     parser.add_argument("--iterations", metavar="N", help=text)
     arguments = _read_search(parser, words)
     try:
-        result = warchain.points.solve(**given(arguments, "cards", "total", "iterations", *_SEARCH))
+        result = warchain.points.solve(
+            **typed_keywords(arguments, "cards", "total", "iterations", *_SEARCH)
+        )
     except Interrupted as stop:
         show_result(stop.partial, arguments)
         raise
@@ -88,9 +89,9 @@ def _continuous(parser: Parser, words: list[str]) -> None:
     text = "a polynomial such as 3*x**2/2, or corners x:y such as 0:0,1/2:0,1:2"
     parser.add_argument("f", metavar="F", help=text)
     parser.add_argument("g", metavar="G", nargs="?", help="its opponent (x)")
-    parser.add_output(plot=False)
+    add_output(parser, plot=False, details=False)
     arguments = parser.read(words)
-    show_result(warchain.points.continuous(**given(arguments, "f", "g")), arguments)
+    show_result(warchain.points.continuous(**typed_keywords(arguments, "f", "g")), arguments)
 
 
 def _read_search(parser: Parser, words: list[str]) -> argparse.Namespace:
@@ -98,12 +99,12 @@ def _read_search(parser: Parser, words: list[str]) -> argparse.Namespace:
         "score": "the mean margin: a deck's points less its opponent's",
         "win": "the chance of winning less that of losing",
     }
-    text = with_meanings("what to make as high as possible (score)", goals)
-    parser.add_argument("--objective", metavar="NAME", help=text)
+    text = "what to make as high as possible (score)"
+    parser.add_flag("objective", "NAME", text, goals)
     text = f"the time limit, if it comes to a search ({limits.POINTS_SECONDS})"
     parser.add_argument("--seconds", metavar="N", help=text)
-    parser.add_shared("seed", "jobs")
-    parser.add_output()
+    add_shared(parser, "seed", "jobs")
+    add_output(parser, details=False)
     return parser.read(words)
 
 

@@ -5,27 +5,28 @@ import logging
 
 import warchain
 from warchain import limits
-from warchain.cli.flags import ODDS_FLAGS, Parser, given, rules_of
+from warchain.cli.flags import ODDS_FLAGS, add_output, add_shared, rules_of, typed_keywords
 from warchain.cli.output import show_result
+from warchain.cli.parser import Parser
 
 EXAMPLE = "warchain simulate --games 1M --face-down 3"
+COMMON = ("deck", "games", "players", "cap", "seed", "out", "details", "json", "plot")
 _SHARED = ("deck", "deal", *ODDS_FLAGS, "max-rounds", "seed", "checkpoint", "jobs", "scheduler")
 
 _log = logging.getLogger(__name__)
 
 
 def add_flags(parser: Parser) -> None:
-    text = f"how many games to play, such as 50000 or 1M ({limits.DEFAULT_GAMES:,})"
+    text = f"how many games to play, such as 50000 or 1M ({limits.DEFAULT_GAMES:,}; "
+    text += f"{limits.CUSTOM_GAMES:,} with more than two players)"
     parser.add_argument("--games", metavar="N", help=text)
-    parser.add_shared(*_SHARED)
-    parser.add_wars()
+    add_shared(parser, *_SHARED)
     parser.add_argument("--out", metavar="FILE", help="write a row a game: .csv, .tsv or .jsonl")
-    parser.add_details()
-    parser.add_output()
+    add_output(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    flags = given(arguments, *_SHARED, "games", "out", "wars")
+    flags = typed_keywords(arguments, *_SHARED, "games", "out")
     try:
         show_result(warchain.simulate(rules=rules_of(arguments), **flags), arguments)
     except warchain.Interrupted as stop:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, TextIO
 
-from warchain.support.report import BAR
+from warchain.reports.report import BAR
 
 _PLAIN_SIGNS = {BAR: "#", "±": "+-"}
 

@@ -4,11 +4,13 @@ import argparse
 
 import warchain
 from warchain import limits
-from warchain.cli.flags import Parser, given
+from warchain.cli.flags import add_shared, typed_keywords
 from warchain.cli.output import show_result
-from warchain.cli.simulator_flags import add_simulator_flags, simulator_inputs
+from warchain.cli.parser import Parser
+from warchain.cli.simulator_flags import MAIN_FLAGS, add_simulator_flags, simulator_inputs
 
 EXAMPLE = "warchain validate --games 1M --ties 46.8% --loops 45%"
+COMMON = (*MAIN_FLAGS, "details")
 _EXIT_CODES = {"consistent": 0, "inconsistent": 1, "inconclusive": 4}
 
 
@@ -18,12 +20,15 @@ def add_flags(parser: Parser) -> None:
     parser.add_argument("--tolerance", metavar="P", help=text)
     text = "games to sample where the odds are not exact (four times those claimed)"
     parser.add_argument("--reference-games", metavar="N", help=text)
-    parser.add_shared("max-rounds")
-    parser.add_details()
+    add_shared(parser, "max-rounds")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    flags = given(arguments, "tolerance", "reference-games", "max-rounds")
-    result = warchain.validate(**simulator_inputs(arguments), **flags)
+    flags = typed_keywords(arguments, "tolerance", "reference-games", "max-rounds")
+    try:
+        result = warchain.validate(**simulator_inputs(arguments), **flags)
+    except warchain.Interrupted as stop:
+        show_result(stop.partial, arguments)
+        raise
     show_result(result, arguments)
     return _EXIT_CODES[result.verdict]

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from warchain import limits
 from warchain.errors import LimitError
-from warchain.support.parsing import read_chance
+from warchain.parsing import read_chance
 
 T = TypeVar("T")
 Choice = tuple[tuple[int, ...], int]  # the weights of the alternatives, and which was taken

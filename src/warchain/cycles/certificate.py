@@ -3,19 +3,21 @@
 import json
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from warchain import limits
-from warchain.cycles.check_result import CheckResult
 from warchain.cycles.checker import first_fault
 from warchain.engine.shortcuts import PATTERN_PROOF
 from warchain.errors import InputError, LimitError
 from warchain.game.pattern import Pattern
 from warchain.game.setup import Setup, set_up
-from warchain.result import question
-from warchain.support.parsing import check_version, file_path
-from warchain.support.reading import read_text_file
+from warchain.jobs.notices import reported
+from warchain.parsing import check_version, file_path
+from warchain.reports.reading import read_text_file
+from warchain.reports.report import Report
+from warchain.result import PERIOD, Result, answering, heading
 
 FORMAT, VERSION = "warchain certificate", 1
 _FIELDS = {
@@ -27,6 +29,35 @@ _FIELDS = {
     "permutation": list,
     "period": int,
 }
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class CheckResult(Result):
+    """Whether a certificate proves what it claims.
+
+    It also has the attributes of `Result`.
+
+    Attributes
+    ----------
+    valid : bool
+        Whether the deal loops with exactly this entry and period.
+    fault : str or None
+        If it is not valid, the first thing found wrong.
+    entry, period : int
+        As claimed: the rounds before the cycle, and the rounds in it.
+    """
+
+    valid: bool
+    fault: str | None
+    entry: int
+    period: int
+
+    _IN_REPR = ("valid", "fault")
+
+    def _report(self) -> Report:
+        proved = f"Valid: the game loops, with entry {self.entry:,} and period {self.period:,}."
+        verdict = f"{proved}\n{PERIOD}" if self.valid else f"Not valid: {self.fault}."
+        return [heading(self.question), verdict]
 
 
 def certify(setup: Setup, entry: int, pattern: Pattern) -> dict[str, Any]:
@@ -49,6 +80,7 @@ def certify(setup: Setup, entry: int, pattern: Pattern) -> dict[str, Any]:
     }
 
 
+@reported
 def check(certificate: Mapping[str, Any] | str | os.PathLike[str]) -> CheckResult:
     """Check that a certificate proves its deal's loop, with the entry and period that it claims.
 
@@ -81,7 +113,7 @@ def check(certificate: Mapping[str, Any] | str | os.PathLike[str]) -> CheckResul
         PATTERN_PROOF.require(setup.variant.rules)
         fault = first_fault(claim, setup)
     return CheckResult(
-        **question(setup),
+        **answering(setup.question),
         valid=fault is None,
         fault=fault,
         entry=claim["entry"],

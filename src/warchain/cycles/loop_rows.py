@@ -2,36 +2,39 @@
 
 import json
 
-from warchain.cycles.loop import Loop
-from warchain.cycles.search import Search
+from warchain.cycles.search import Loop, Search
 from warchain.engine.sizes import is_small
 from warchain.game.deal import sides
-from warchain.result import PERIOD, counted, heading
-from warchain.support.digits import size_text
+from warchain.reports.digits import size_text
+from warchain.reports.spreadsheet import count_cell
+from warchain.result import PERIOD, counted, heading_text
 
 _CYCLE = (
     "A state is both hands as a round starts. A cycle is a run of states that repeats for ever."
 )
 _DEALS = "The period is the number of rounds in a cycle. Deals are counted by where they lead."
+_MIRROR = "The mirror is the cycle with the players swapped, if that is a cycle too."
 
 
 def csv_header(search: Search) -> str:
-    counts = ",deals" * search.cycles + ",cycles" * search.by_period
-    return "p1_hand,p2_hand,entry,period,cycle" + counts
+    header = "p1_hand,p2_hand,entry,period,cycle"
+    if search.by_period:
+        return f"{header},deals,cycles"
+    return f"{header},deals,mirror" if search.cycles else header
 
 
 def csv_row(loop: Loop) -> str:
-    row = f"{','.join(sides(loop.deal))},{loop.entry},{loop.period},{loop.cycle}"
-    if loop.deals is None:
-        return row
-    return f"{row},{loop.deals}" + ("" if loop.cycles is None else f",{loop.cycles}")
+    row = f"{','.join(sides(loop.deal))},{loop.entry},{count_cell(loop.period)},{loop.cycle}"
+    if loop.cycles is not None:
+        return f"{row},{loop.deals},{loop.cycles}"
+    return row if loop.deals is None else f"{row},{loop.deals},{loop.mirror or ''}"
 
 
 def json_row(loop: Loop) -> str:
     return json.dumps(loop.to_dict())
 
 
-def text_header(search: Search) -> str:
+def text_header(search: Search, in_full: bool) -> str:
     setup = search.setup
     if search.extent():
         how = (
@@ -41,40 +44,47 @@ def text_header(search: Search) -> str:
         how = f"Sampled: {counted(search.games, 'game')}, seed {search.seed}"
     else:
         how = f"Exact: a census of every deal ({size_text(setup.deals)})"
-    first, last = ("deals", "a state on it") if search.cycles else ("entry", "deal")
-    key = f"{_CYCLE}\n{_DEALS if search.cycles else PERIOD}"
-    top = heading(setup.variant.deck, setup.variant.rules, **setup.dealing, more=how)
+    top = heading_text(setup.question, more=how, in_full=in_full)
     if search.by_period:
-        return f"{top}\n\n{key}\n\n{'period':>9}  {'deals':>15}  {'cycles':>9}  a state on one"
-    return f"{top}\n\n{key}\n\n{first:>9}  {'period':>9}  {'cycle':<17}  {last}"
+        key = _DEALS
+        columns = f"{'period':>9}  {'deals':>15}  {'cycles':>9}  a state on one"
+    elif search.cycles:
+        key = f"{_DEALS}\n{_MIRROR}"
+        columns = f"{'deals':>9}  {'period':>9}  {'cycle':<17}  {'mirror':<17}  a state on it"
+    else:
+        key = PERIOD
+        columns = f"{'entry':>9}  {'period':>9}  {'cycle':<17}  deal"
+    return f"{top}\n\n{_CYCLE}\n{key}\n\n{columns}"
 
 
 def text_row(loop: Loop) -> str:
     if loop.cycles is not None:
         return f"{loop.period:>9,}  {loop.deals:>15,}  {loop.cycles:>9,}  {loop.deal}"
-    first = loop.entry if loop.deals is None else loop.deals
-    return f"{first:>9,}  {loop.period:>9,}  {loop.cycle}  {loop.deal}"
+    if loop.deals is not None:
+        mirror = loop.mirror or "none"
+        return f"{loop.deals:>9,}  {loop.period:>9,}  {loop.cycle}  {mirror:<17}  {loop.deal}"
+    return f"{loop.entry:>9,}  {loop.period:>9,}  {loop.cycle}  {loop.deal}"
 
 
 def text_footer(search: Search, rows: int) -> str:
-    noun = "period" if search.by_period else "cycle" if search.cycles else "looping deal"
     only = f" with period {search.period:,}" if search.period else ""
-    found = counted(rows, noun) + ("" if search.by_period else only)
+    if search.by_period:
+        listed = counted(rows, "period")
+    else:
+        listed = counted(rows, "cycle" if search.cycles else "looping deal") + only
     if rows == search.limit:
-        return f"Stopped at the limit of {found}."
+        return f"Stopped at the limit of {listed}."
     if extent := search.extent():
-        advice = "\nWithout --construct, every deal of this deck is tried, which settles it."
-        return (
-            f"{found if rows else 'None'} found. {extent}{advice if is_small(search.setup) else ''}"
-        )
+        text = f"{listed if rows else 'None'} found. {extent}"
+        if is_small(search.setup):
+            text += "\nWithout --construct, every deal of this deck is tried, which settles it."
+        return text
+    if search.games and rows:
+        return f"{listed} in this sample."
     if search.games:
-        return (
-            f"{found} in this sample."
-            if rows
-            else f"None{only} in this sample; other deals may loop."
-        )
-    if rows and search.by_period and only:
+        return f"None{only} in this sample; other deals may loop."
+    if not rows:
+        return f"No deal loops{only}: the census proves it."
+    if search.by_period and only:
         return f"Only the loops{only} are counted."
-    return (
-        f"{found}; there are no others." if rows else f"No deal loops{only}: the census proves it."
-    )
+    return f"{listed}; there are no others."

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from typing import Any, Unpack
 
 from warchain import limits
-from warchain.cycles.loop import Loop
-from warchain.cycles.search import Search
+from warchain.cycles.search import Loop, Search
 from warchain.engine.shortcuts import BACKWARD_PLAY, PATTERN_PROOF, PATTERN_SEARCH
 from warchain.engine.sizes import check_census, fits_census, is_small
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import draw_seed
-from warchain.game.keywords import RuleOptionsAndSeed, keywords
-from warchain.game.notation import Cards
+from warchain.game.keywords import check_keywords, rng_or_seed
+from warchain.game.question import DealingOptions, DeckLike
 from warchain.game.rules import RulesLike
-from warchain.game.setup import DeckLike, set_up
-from warchain.support.parsing import read_count, read_jobs, read_seconds
+from warchain.game.setup import Setup, set_up
+from warchain.jobs.notices import reported, reported_each
+from warchain.parsing import read_count, read_jobs, read_seconds
 
 _CONSTRUCT_GAMES = 20_000  # sampled first
 
@@ -24,8 +24,8 @@ class Loops(Iterator[Loop]):
     """Rows as they are found."""
 
     def __init__(self, search: Search) -> None:
-        self._search = search
-        self._rows = (row for batch in search.batches() for row in batch)
+        self.search = search
+        self._rows = (row for batch in reported_each(search.batches()) for row in batch)
 
     def __next__(self) -> Loop:
         return next(self._rows)
@@ -33,17 +33,15 @@ class Loops(Iterator[Loop]):
     @property
     def searched_flips(self) -> int | None:
         """In a construction, the length up to which every pattern has been searched so far."""
-        return self._search.searched
+        return self.search.searched
 
 
-@keywords
+@reported
 def loops(
     deck: DeckLike | None = None,
     rules: RulesLike = "standard",
     *,
     games: int | str | None = None,
-    holding: Cards | None = None,
-    hand_size: int | str | None = None,
     limit: int | str | None = None,
     cycles: bool = False,
     period: int | str | None = None,
@@ -54,8 +52,9 @@ def loops(
     checkpoint: str | os.PathLike[str] | None = None,
     max_rounds: int | str = limits.DEFAULT_MAX_ROUNDS,
     rng: Any = None,
+    seed: Any = None,
     jobs: int | str | None = None,
-    **options: Unpack[RuleOptionsAndSeed],
+    **options: Unpack[DealingOptions],
 ) -> Loops:
     """List deals that never end: all those of a small deck, or those in a sample.
 
@@ -67,14 +66,11 @@ def loops(
         A preset's name, flags such as ``"--pickup winner"``, or a `Rules`. They must not be random.
     games : int or str, optional
         Sample so many deals instead of trying them all.
-    holding : str or sequence, optional
-        Use only the deals in which P1 holds these cards.
-    hand_size : int or str, optional
-        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
     limit : int or str, optional
         Stop after so many rows. With a limit, a deck too large to try whole is sampled.
     cycles : bool, default False
-        List each cycle once, with the number of deals that fall into it, most first.
+        List each cycle once, with the number of deals that fall into it, most first, and with its
+        mirror image.
     period : int or str, optional
         Keep only the loops whose cycle has so many rounds.
     by_period : bool, default False
@@ -91,8 +87,13 @@ def loops(
         A game that has neither ended nor been proved to loop after so many rounds is undecided.
     rng : int or numpy.random.Generator, optional
         The seed, or a generator to draw it from. By default it is fresh.
+    seed : int, optional
+        Another name for `rng`.
     jobs : int or str, optional
         How many threads to use. It does not change what a census or a sample finds.
+    **options
+        How the cards are dealt, such as ``holding="A A"``, as `Question` describes it. Also any
+        option of `Rules`, such as ``pickup="winner"``, which changes `rules`.
 
     Returns
     -------
@@ -109,7 +110,9 @@ def loops(
     >>> [(row.period, row.deals) for row in loops("5x1", "--pickup winner", by_period=True)]
     [(6, 30)]
     """
-    setup = set_up(deck, rules, None, holding, hand_size)
+    check_keywords(loops, options, DealingOptions)
+    seed = draw_seed(rng_or_seed(rng, seed))
+    setup = set_up(deck, rules, **options)
     if setup.variant.rules.random:
         raise InputError(
             f"loops needs fixed rules, with no shuffling, and these are random "
@@ -118,21 +121,16 @@ def loops(
         )
     most = None if limit is None else read_count(limit, "limit")
     sampled = None if games is None else read_count(games, "games")
-    budget, seed, threads = read_count(max_rounds, "max-rounds"), draw_seed(rng), read_jobs(jobs)
+    budget = read_count(max_rounds, "max-rounds")
+    threads = read_jobs(jobs)
     only = None if period is None else read_count(period, "period")
     if construct:
-        if cycles or by_period or only or setup.holding or setup.hand_size:
+        if cycles or by_period or only or setup.question.dealing:
             raise InputError(
                 "--construct builds one fair deal a cycle; "
                 "leave out --cycles, --period, --by-period, --holding and --hand-size"
             )
-        for shortcut in (PATTERN_SEARCH, PATTERN_PROOF, BACKWARD_PLAY):
-            shortcut.require(setup.variant.rules)
-        flips = read_count(limits.PATTERN_FLIPS if max_flips is None else max_flips, "max-flips")
-        if flips > limits.PATTERN_FLIPS:
-            raise LimitError(f"--max-flips {flips:,} is beyond the limit of {limits.PATTERN_FLIPS}")
-        usual = limits.SMALL_DECK_SECONDS if is_small(setup) else limits.CONSTRUCT_SECONDS
-        seconds = usual if time_limit is None else read_seconds(time_limit, "time-limit")
+        flips, seconds = _construction_limits(setup, max_flips, time_limit)
         from warchain.cycles.construction.construct import Construction
 
         construction = Construction(
@@ -171,3 +169,17 @@ def loops(
             limit=most,
         )
     )
+
+
+def _construction_limits(
+    setup: Setup, max_flips: int | str | None, time_limit: float | str | None
+) -> tuple[int, float]:
+    """The longest pattern to try and the seconds to take, if these rules can be searched."""
+    for shortcut in (PATTERN_SEARCH, PATTERN_PROOF, BACKWARD_PLAY):
+        shortcut.require(setup.variant.rules)
+    flips = read_count(limits.PATTERN_FLIPS if max_flips is None else max_flips, "max-flips")
+    if flips > limits.PATTERN_FLIPS:
+        raise LimitError(f"--max-flips {flips:,} is beyond the limit of {limits.PATTERN_FLIPS}")
+    if time_limit is not None:
+        return flips, read_seconds(time_limit, "time-limit")
+    return flips, limits.SMALL_DECK_SECONDS if is_small(setup) else limits.CONSTRUCT_SECONDS

@@ -9,8 +9,8 @@ probability 2/3, and a 3.
 import math
 
 from warchain.engine.layout import MASK, TAG
-from warchain.support.arrays import Record
-from warchain.support.jit import helper, hot
+from warchain.jobs.arrays import Record
+from warchain.jobs.compiling.jit import helper, hot
 
 LARGEST_DENOMINATOR = 2**52  # times any number of cards, it still fits 63 bits
 
@@ -21,6 +21,17 @@ def branch(game: Record, ways: int) -> int:
     game.offered[game.branchings] = ways
     game.branchings += 1
     return game.taken[game.branchings - 1]
+
+
+@helper
+def choose(game: Record) -> int:
+    """A player's choice between two options. The way's probability starts afresh after it."""
+    game.chosen[game.choices, 0] = game.branchings
+    game.chosen[game.choices, 1] = game.numerator
+    game.chosen[game.choices, 2] = game.denominator
+    game.choices += 1
+    game.numerator = game.denominator = 1
+    return branch(game, 2)
 
 
 @helper
@@ -37,9 +48,13 @@ def next_way(game: Record) -> bool:
 @helper
 def draw_from_packet(game: Record, seat: int) -> int:
     """Decide which card tops the hand's first packet. What is left of the packet stays sorted."""
-    cards, head, taken = game.cards[seat], game.head[seat], game.taken[game.branchings]
+    cards = game.cards[seat]
+    head = game.head[seat]
+    taken = game.taken[game.branchings]
     card = previous = cards[head & MASK]
-    size, kind, copies = 1, 0, int(taken == 0)
+    size = 1
+    kind = 0
+    copies = int(taken == 0)
     # One pass counts the kinds of card, and closes the gap that the kind taken leaves.
     while head + size < game.split[seat]:
         following = cards[(head + size) & MASK]
@@ -49,7 +64,8 @@ def draw_from_packet(game: Record, seat: int) -> int:
         copies += kind == taken
         card = following if kind <= taken else card
         cards[(head + size) & MASK] = previous if kind <= taken else following
-        size, previous = size + 1, following
+        size = size + 1
+        previous = following
     if not kind:
         return int(card % TAG)
 

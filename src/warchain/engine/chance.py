@@ -7,9 +7,9 @@ in a ring. Shuffling the run 3 1 2 gives a sample one of its six orders, and a c
 
 from warchain.engine.branching import branch
 from warchain.engine.layout import MASK, ONE, TAG, TOSS_KEPT, TOSS_SHUFFLED
-from warchain.engine.stream import GAMMA, mix, next_coin, shuffle_run
-from warchain.support.arrays import Record
-from warchain.support.jit import helper, hot
+from warchain.engine.stream import GAMMA, mix, next_below, next_coin, shuffle_run
+from warchain.jobs.arrays import Record
+from warchain.jobs.compiling.jit import helper, hot
 
 
 @hot
@@ -48,6 +48,35 @@ def shuffle(game: Record, seat: int, start: int, stop: int) -> None:
                 cards[start & MASK] ^= swap
                 cards[i & MASK] ^= swap
             return
+
+
+@helper
+def pick(game: Record, seat: int) -> None:
+    """Bring a random card to the top of a sorted hand, and leave the rest sorted."""
+    cards, head, stop = game.cards[seat], game.head[seat], game.split[seat]
+    if game.exploring or cards[head & MASK] == cards[(stop - 1) & MASK]:
+        return  # a chain branches as it draws from the hand's packet
+    game.events += 1
+    place = head + next_below(game, stop - head)
+    card = cards[place & MASK]
+    for i in range(place, head, -1):
+        cards[i & MASK] = cards[(i - 1) & MASK]
+    cards[head & MASK] = card
+
+
+@helper
+def forget_order(game: Record, seat: int, sorted_to: int) -> None:
+    """Sort all of a player's cards, which are sorted up to this place. A chain gets one packet."""
+    cards, head, tail = game.cards[seat], game.head[seat], game.tail[seat]
+    if game.exploring:
+        shuffle(game, seat, head, tail)
+        return
+    for i in range(sorted_to, tail):
+        card = cards[i & MASK]
+        while i > head and cards[(i - 1) & MASK] > card:
+            cards[i & MASK] = cards[(i - 1) & MASK]
+            i -= 1
+        cards[i & MASK] = card
 
 
 @helper

@@ -9,10 +9,10 @@ from warchain.engine.endings import ENTRIES, LEAST
 from warchain.engine.round import play_round
 from warchain.engine.states import copy_game, load_key, precedes, same_state, store_key
 from warchain.engine.whole_game import advance
-from warchain.support.arrays import Array, Record
-from warchain.support.jit import helper, kernel
+from warchain.jobs.arrays import Array, Record
+from warchain.jobs.compiling.jit import helper, kernel
 
-_STRIDES = 8  # at most, from the deal to the latest round that the entry can be
+_STRIDES = 8  # at most, from the earliest to the latest round that the entry can be
 
 
 @kernel
@@ -21,6 +21,7 @@ def trace_cycles(
     games: Array,
     rows: Array,
     starts: Array,
+    approaches: Array,
     seeds: Array,
     max_rounds: int,
     detail: int,
@@ -33,9 +34,10 @@ def trace_cycles(
     for i in rows:
         ending = endings[i]
         if detail & ENTRIES or ending.rounds > max_rounds:
-            load_key(dealt, starts[i], seeds[i])
+            load_key(dealt, approaches[i] if ending.entry else starts[i], seeds[i])
+            dealt.rounds = ending.entry
             load_key(cycling, cycles[i], seeds[i])
-            cycling.rounds = ending.rounds % -ending.period
+            cycling.rounds = dealt.rounds + (ending.rounds - dealt.rounds) % -ending.period
             latest = ending.rounds - ending.period
             ending.entry = find_entry(
                 dealt, cycling, games[2], games[3], rules, ending.period, latest, halt
@@ -59,12 +61,15 @@ def find_entry(
     latest: int,
     halt: Array,
 ) -> int:
-    """The entry, by bisection. `cycling` is the cycle carried back to round 0 or before.
+    """The entry, by bisection. `cycling` is the cycle carried back to `dealt` or before.
 
     Rounds played beyond the entry are wasted, so no probe goes more than a stride ahead. A stride
-    is a whole number of laps, which leaves `cycling` nothing to play.
+    is a whole number of laps if they are short, which leaves `cycling` nothing to play.
     """
-    earliest, stride = dealt.rounds, (latest // _STRIDES // period + 1) * period
+    earliest = dealt.rounds
+    stride = (latest - earliest) // _STRIDES + 1
+    if period < stride:
+        stride += -stride % period
     advance(cycling, rules, earliest, halt)
     while earliest < latest and not halt[0]:
         middle = dealt.rounds + min((earliest + latest) // 2 - dealt.rounds, stride)

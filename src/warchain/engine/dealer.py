@@ -10,8 +10,8 @@ import numpy as np
 from warchain.engine.layout import KEY_HEAD
 from warchain.engine.stream import GAMMA, mix, shuffle_run
 from warchain.game.chance import SEED_BITS
-from warchain.support.arrays import Array
-from warchain.support.jit import kernel
+from warchain.jobs.arrays import Array
+from warchain.jobs.compiling.jit import kernel
 
 COUNT_BITS = 16  # enough for any number of cards
 
@@ -34,7 +34,8 @@ def count_dealt(deals: Array, outcomes: Array, members: Array, dealt: Array) -> 
     all the groups.
     """
     for i in range(len(deals)):
-        deal, total = deals[i], 0
+        deal = deals[i]
+        total = 0
         hand = KEY_HEAD + np.int64(deal[0]) + np.int64(deal[1])
         for start, size in ((KEY_HEAD, np.int64(deal[0])), (hand, np.int64(deal[2]))):
             for place in range(np.uint64(start), np.uint64(start + size)):

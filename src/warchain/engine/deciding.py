@@ -1,7 +1,7 @@
 """Deciding a batch of games, with only the kernels that it turns out to need.
 
 `play_games` decides most. `prove_loops` goes on with those that it has paused, and any that this
-cannot prove are played over again without a pause. Last, `trace_cycles` adds the details of loops.
+cannot prove are played over again without a pause. `trace_cycles` adds the details of loops.
 """
 
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from warchain.engine.orbits import ORBITS
 from warchain.engine.shortcuts import BATTLES, PATTERN_PROOF
 from warchain.game.pattern import find_pattern
 from warchain.game.variant import Variant
-from warchain.support.arrays import Array, Record
+from warchain.jobs.arrays import Array, Record
 
 _NEVER = 2 * limits.COUNT
 _USUAL_CARDS = 52
@@ -57,11 +57,11 @@ class Decider(NamedTuple):
             self._play_again(batch, long, patience)
         self._prove(batch, long[endings["outcome"][long] == PAUSED])
         self._play_again(batch, long[endings["outcome"][long] == PAUSED], _NEVER)
-        self._trace(batch)
         # Either kernel may have proved these loops, and callers must not be able to tell which.
         periods = endings["period"][long]
         either = long[(periods > 0) & (periods < 2 * patience)]
-        endings["rounds"][either], endings["pattern"][either] = pause, 0
+        endings["rounds"][either] = pause
+        endings["pattern"][either] = 0
         return batch if self.detail & LEAST else batch._replace(cycles=batch.cycles[:0])
 
     def _first_pause(self) -> int:
@@ -76,23 +76,29 @@ class Decider(NamedTuple):
         return encode_rules(self.variant, bool(self.detail & LOSSES))
 
     def _play(self, deals: Array, seeds: Array, pause: int) -> Batch:
-        endings, cycles = np.empty(len(deals), ENDING), np.empty_like(deals)
+        endings = np.empty(len(deals), ENDING)
+        cycles = np.empty_like(deals)
+        approaches = np.empty_like(deals)
         losses = np.empty((len(deals) if self.detail & LOSSES else 0, 2, 2), np.int64)
         play_games(
             rule_records=self._rules,
-            games=blank_games(),
+            games=blank_games(3 * INTERLEAVED // 2),
             slots=np.arange(INTERLEAVED, dtype=np.uint64),
             starts=deals,
             seeds=seeds,
             max_rounds=self.max_rounds,
             pause=pause,
+            windowless=None if self._rules[0]["windows"] else True,
             detail=self.detail,
             endings=endings,
             cycles=cycles,
+            approaches=approaches,
             losses=losses,
             halt=self.halt,
         )
-        return Batch(deals, seeds, endings, cycles, losses if self.detail & LOSSES else None)
+        batch = Batch(deals, seeds, endings, cycles, losses if self.detail & LOSSES else None)
+        self._trace(batch, approaches)
+        return batch
 
     def _play_again(self, batch: Batch, rows: Array, pause: int) -> None:
         """A game that is paused again is left as it was."""
@@ -135,7 +141,7 @@ class Decider(NamedTuple):
         if not pattern or (pattern.period, pattern.least_state()) != (ending["period"], least):
             raise ArithmeticError("the plain definition does not confirm a pattern's proof")
 
-    def _trace(self, batch: Batch) -> None:
+    def _trace(self, batch: Batch, approaches: Array) -> None:
         """Add the details of loops whose state recurred. One that did so too late is undecided."""
         endings, most = batch.endings, self.max_rounds
         rows = np.flatnonzero(
@@ -149,6 +155,7 @@ class Decider(NamedTuple):
             games=blank_games(2),
             rows=rows,
             starts=batch.deals,
+            approaches=approaches,
             seeds=batch.seeds,
             max_rounds=most,
             detail=self.detail,

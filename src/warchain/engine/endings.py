@@ -10,9 +10,9 @@ import numpy as np
 
 from warchain.engine.layout import INTERLEAVED, LOOP, PAUSED, UNDECIDED
 from warchain.engine.states import load_key, store_key
-from warchain.engine.whole_game import next_ending, retire, start_game
-from warchain.support.arrays import Array
-from warchain.support.jit import kernel
+from warchain.engine.whole_game import EARLIER, SAVED, next_ending, retire, start_game
+from warchain.jobs.arrays import Array
+from warchain.jobs.compiling.jit import kernel
 
 # The *detail* is how much to find out about each game, beyond its outcome, length and period.
 COUNTS = 0  # nothing more
@@ -29,9 +29,11 @@ def play_games(
     seeds: Array,
     max_rounds: int,
     pause: int,
+    windowless: bool | None,
     detail: int,
     endings: Array,
     cycles: Array,
+    approaches: Array,
     losses: Array,
     halt: Array,
 ) -> None:
@@ -39,21 +41,29 @@ def play_games(
 
     A loop with more `rounds` than `max_rounds` is *late*, and may yet count as undecided. A row of
     `cycles` gets the last state of a paused game, a late loop, or a loop whose details are wanted.
+    Until `trace_cycles` finds a loop's entry, `entry` is 0, or a round short of it whose state is
+    in `approaches`.
     """
     rules = rule_records[0]
     started = count = turn = 0
     while (count or started < len(starts)) and not halt[0]:
         while count < INTERLEAVED and started < len(starts):
-            load_key(games[slots[count]], starts[started], seeds[started])
-            start_game(games[slots[count]], started, max_rounds, pause)
+            game = games[slots[count]]
+            load_key(game, starts[started], seeds[started])
+            start_game(game, games[SAVED + np.int64(slots[count])], started, max_rounds, pause)
             if detail & LOSSES:
-                lost = games[slots[count]].lost
-                lost[0, 0] = lost[0, 1] = lost[1, 0] = lost[1, 1] = 0
-            count, started = count + 1, started + 1
-        turn, outcome = next_ending(games, slots, count, turn % count, rules, max_rounds, halt)
-        game, saved = games[slots[turn]], games[INTERLEAVED + np.int64(slots[turn])]
-        i, ending = game.number, endings[game.number]
-        count, late = retire(slots, count, turn), game.rounds > max_rounds
+                game.lost[0, 0] = game.lost[0, 1] = game.lost[1, 0] = game.lost[1, 1] = 0
+            count += 1
+            started += 1
+        turn, outcome = next_ending(
+            games, slots, count, turn % count, rules, max_rounds, windowless, halt
+        )
+        slot = np.int64(slots[turn])
+        game, saved, earlier = games[slot], games[SAVED + slot], games[EARLIER + slot]
+        count = retire(slots, count, turn)
+        i = game.number
+        ending = endings[i]
+        late = game.rounds > max_rounds
         ending.outcome = outcome
         ending.rounds, ending.comparisons, ending.flips = game.rounds, game.comparisons, game.flips
         ending.entry = ending.pattern = 0
@@ -61,9 +71,15 @@ def play_games(
         if late:  # the last state to be saved is that of round `max_rounds`
             ending.comparisons, ending.flips = saved.comparisons, saved.flips
             if outcome != LOOP:
-                ending.outcome, ending.rounds = UNDECIDED, max_rounds
+                ending.outcome = UNDECIDED
+                ending.rounds = max_rounds
         if outcome == PAUSED or (outcome == LOOP and (late or detail & CYCLES)):
             store_key(game, cycles[i])
+        # Had the earlier state been on the cycle, it would have recurred in time to be seen.
+        is_off_cycle = ending.period <= saved.rounds - earlier.rounds and not game.events
+        if outcome == LOOP and (late or detail & ENTRIES) and is_off_cycle:
+            ending.entry = earlier.rounds
+            store_key(earlier, approaches[i])
         if detail & LOSSES:
             for seat in range(2):
                 losses[i, seat, 0], losses[i, seat, 1] = game.lost[seat, 0], game.lost[seat, 1]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from warchain.game.question import DEALING
 from warchain.game.setup import Setup
 
 # Games are long past this many rounds for the square of the cards. The usual rules take a tenth.
@@ -16,8 +17,8 @@ def job_of(command: str, setup: Setup) -> dict[str, Any]:
         "deck": str(setup.variant.deck),
         "rules": setup.variant.rules.flags,
         "deal": setup.deal and str(setup.deal),
-        "holding": setup.holding,
-        "hand-size": setup.hand_size,
+        **dict.fromkeys(DEALING),
+        **setup.question.stated(DEALING),
         "cap": setup.cap and setup.cap.rounds,
         "capped-as": setup.cap and setup.cap.capped_as,
         "wars": "counted" if setup.wars else None,

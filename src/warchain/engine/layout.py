@@ -20,7 +20,7 @@ from warchain import limits
 from warchain.game.options import OPTIONS
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import Rules, value_of
-from warchain.support.arrays import whole_lines
+from warchain.jobs.arrays import whole_lines
 
 P1, P2, DRAW, LOOP, UNDECIDED = range(len(OUTCOMES))
 PLAYING, PAUSED = -1, -2  # in place of an outcome
@@ -48,7 +48,8 @@ INTERLEAVED = 4  # games that are played at once, a step of each in turn; more c
 
 # fast/windows.py defines these terms.
 LANES = 8  # flips in a window
-NO_WINDOWS, PLAIN, COINS, GENERAL = range(4)  # GENERAL is for sorting, tosses and upsets
+_ROWS = 3 ** (LANES + 1) // 2  # at most: the ways in which up to so many can compare
+NO_WINDOWS, PLAIN, COINS, GENERAL = range(4)  # GENERAL is for sorting, tosses, upsets, reserves
 SORTED_KINDS = 2 * LANES  # the most different cards that a window can sort
 
 
@@ -62,18 +63,21 @@ def bits(option: str, *values: str) -> int:
 
 
 WEIGHTED = 1 << len(OPTIONS["strategy"].values)  # the bit of a user's own strategy
+CHOSEN = 2 * WEIGHTED  # in place of a pick-up order or a strategy: the player chooses each time
 
 RULES = np.dtype(
     [
         # The rows of the table of windows. They come first, so as to start a line of the cache.
-        ("orders", "u1", 3**LANES * 4 * LANES),  # the lanes that each player wins, P1's first
-        ("counts", "u1", 3**LANES * 8),  # to add to the game's `COUNTERS`
+        ("orders", "u1", _ROWS * 2 * LANES),  # the cards that the players win
+        ("counts", "u1", _ROWS * 8),  # to add to the game's `COUNTERS`
+        ("wars", "u1", _ROWS * LANES),  # how many there are of each depth
         # Each option under its own name, with two entries if each player has a value.
         *((name.replace("-", "_"), "i8", np.shape(value_of(Rules(), name))) for name in OPTIONS),
         # What follows from them.
         ("tosses", "i8"),  # whether the shuffle chance lies strictly between 0 and 1
         ("toss_below", "u8"),  # that chance, times 2**64
         ("piles", "i8"),
+        ("reserve", "i8"),  # cards that windows and battles must leave each player
         ("low_end", "i8"),  # cards below this beat...
         ("high_start", "i8"),  # ...cards from this one up
         ("worth", "i8", (2, SPAN)),  # of each card, to each player's strategy
@@ -83,12 +87,14 @@ RULES = np.dtype(
         # Which shortcuts are on.
         ("may_loop", "i8"),  # whether to look for repeats
         ("battles", "i8"),
+        ("most_drawn", "i8"),  # from each hand in a round of fast/draws.py; 0 if that is off
+        ("kinds", "i8"),  # of card
         ("windows", "i8"),  # their kind; with none, the rest is not filled in
         # The rest of the table of windows, as fast/window_table.py fills it.
         ("sorts", "i8"),  # whether a window sorts its own pots
         ("coins", "i8"),  # whether a coin orders each won pair
-        ("pots", "u1", 3**LANES),  # a last pot to order or count: twice its size, plus its winner
-        ("ternary", "u2", 2**LANES),  # a mask's bits, read as digits in base three
+        ("pots", "u1", _ROWS),  # a last pot to order or count: twice its size, plus its winner
+        ("rows", "u2", 4**LANES),  # by code; in row 0 no round finishes
     ],
     align=True,
 )
@@ -127,6 +133,7 @@ _CARDS = [
     # In a marked game the rings hold the places where the cards started, and this the cards.
     ("marked", "i8"),
     ("card_at", "u2", SPAN),
+    ("counts", "i4", (2, SPAN)),  # of each card in each hand, within fast/draws.py
 ]
 _BRANCHING = [  # see branching.py
     ("exploring", "i8"),  # whether to branch, in place of drawing from the stream
@@ -137,6 +144,8 @@ _BRANCHING = [  # see branching.py
     ("denominator", "i8"),  # 0 after an overflow
     ("taken", "i4", SPAN),  # the branch taken at each branching
     ("offered", "i4", SPAN),  # and how many there were
+    ("choices", "i8"),  # made by a player so far in this round
+    ("chosen", "i8", (TAG, 3)),  # each one's branching, and the numerator and denominator before it
 ]
 GAME = whole_lines([*COUNTERS, *_PROGRESS, *_CHANCE, *_CARDS, *_BRANCHING])
 

@@ -19,8 +19,8 @@ from warchain.engine.player import held
 from warchain.engine.round import play_round
 from warchain.engine.states import copy_game, is_tie, load_key, run_until, same_sizes, watch
 from warchain.engine.whole_game import advance, play_on
-from warchain.support.arrays import Array, Record
-from warchain.support.jit import helper, hot, kernel
+from warchain.jobs.arrays import Array, Record
+from warchain.jobs.compiling.jit import helper, hot, kernel
 
 BRIEF = 32  # patterns of up to one in so many of the rounds played need no nomination
 _GROWTH = 4  # of the rounds from save to save; patterns tend to be longer than entries
@@ -80,7 +80,8 @@ def _search(
 ) -> int:
     """The rounds of a pattern that repeats for ever from `saved`, or 0 if none is found."""
     while not halt[0]:
-        stop, brief = min(_GROWTH * game.rounds, max_rounds), (game.rounds + 1) // BRIEF + 1
+        stop = min(_GROWTH * game.rounds, max_rounds)
+        brief = (game.rounds + 1) // BRIEF + 1
         for _ in range(min(brief, stop - game.rounds)):
             if is_tie(game) or halt[0]:
                 break
@@ -93,7 +94,8 @@ def _search(
         copy_game(saved, game)  # general rounds wrap round the ring, which windows cannot
         run_until(game, stop)
         watch(game)
-        horizon, spent = 2 * (held(game, 0) + held(game, 1)) ** 2, 0
+        horizon = 2 * (held(game, 0) + held(game, 1)) ** 2
+        spent = 0
         while game.rounds < stop:
             if play_round(game, rules) != PLAYING or not play_on(game, rules, halt):
                 return 0

@@ -15,8 +15,8 @@ from warchain.engine.pickup import SORTING
 from warchain.engine.player import held, in_hand, make_ready
 from warchain.engine.round import play_round
 from warchain.engine.states import copy_game
-from warchain.support.arrays import Record
-from warchain.support.jit import helper, hot
+from warchain.jobs.arrays import Record
+from warchain.jobs.compiling.jit import helper, hot
 
 # Why two cards were compared, as bits.
 FOUGHT: Any = np.int64(1)
@@ -40,9 +40,11 @@ def mark(game: Record, marked: Record, notes: Record) -> None:
     marked.marked, place = True, 0
     for seat in range(2):
         for i in range(marked.tail[seat]):
-            marked.card_at[place], marked.cards[seat, i] = marked.cards[seat, i], place
+            marked.card_at[place] = marked.cards[seat, i]
+            marked.cards[seat, i] = place
             place += 1
-    notes.places, notes.count = place, 0
+    notes.places = place
+    notes.count = 0
     for pair in range(place * place):
         notes.noted[pair] = 0
 
@@ -89,9 +91,8 @@ def play_marked(marked: Record, rules: Record, notes: Record, most_rounds: int) 
 @hot
 def _play_battles(marked: Record, rules: Record, notes: Record, most: int) -> int:
     """As in fast/battles.py, but short of the game's end. Returns how many were played."""
-    most = min(
-        most, in_hand(marked, 0), in_hand(marked, 1), held(marked, 0) - 1, held(marked, 1) - 1
-    )
+    spare = min(held(marked, 0), held(marked, 1)) - max(rules.reserve, 1)
+    most = min(most, in_hand(marked, 0), in_hand(marked, 1), spare)
     cards1, cards2 = marked.cards[0], marked.cards[1]
     head1, head2, tail1, tail2 = marked.head[0], marked.head[1], marked.tail[0], marked.tail[1]
     upset_gap = np.uint64(rules.high_start - rules.low_end)
@@ -110,7 +111,9 @@ def _play_battles(marked: Record, rules: Record, notes: Record, most: int) -> in
         swap = (place1 ^ place2) & -(leaders >> winner & 1)
         cards1[tail1 & MASK] = cards2[tail2 & MASK] = place1 ^ swap
         cards1[(tail1 + 1) & MASK] = cards2[(tail2 + 1) & MASK] = place2 ^ swap
-        played, tail1, tail2 = played + 1, tail1 + 2 - 2 * winner, tail2 + 2 * winner
+        played = played + 1
+        tail1 = tail1 + 2 - 2 * winner
+        tail2 = tail2 + 2 * winner
     marked.head[0], marked.head[1] = head1 + played, head2 + played
     marked.tail[0], marked.tail[1] = tail1, tail2
     marked.rounds += played

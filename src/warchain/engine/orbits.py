@@ -14,8 +14,8 @@ from warchain.engine.layout import FALSE, KEY_HEAD, SPAN
 from warchain.engine.marked import mark, play_marked, source
 from warchain.engine.player import held
 from warchain.engine.states import copy_game, key_part, store_key
-from warchain.support.arrays import Array, Record
-from warchain.support.jit import helper, hot
+from warchain.jobs.arrays import Array, Record
+from warchain.jobs.compiling.jit import helper, hot
 
 ORBITS = np.dtype(
     [
@@ -32,7 +32,9 @@ ORBITS = np.dtype(
 @helper
 def find_orbits(marked: Record, orbits: Record, pattern: int) -> int:
     """Fill in the orbits from a game at the end of its pattern. Returns the period, if it fits."""
-    places, period, end = held(marked, 0) + held(marked, 1), pattern, 0
+    places = held(marked, 0) + held(marked, 1)
+    period = pattern
+    end = 0
     for place in range(places):
         orbits.begin[place] = -1
     for first in range(places):
@@ -40,12 +42,15 @@ def find_orbits(marked: Record, orbits: Record, pattern: int) -> int:
             continue
         begin, place = end, first
         while orbits.begin[place] < 0:
-            orbits.begin[place], orbits.along[place] = begin, end - begin
+            orbits.begin[place] = begin
+            orbits.along[place] = end - begin
             orbits.cards[end] = marked.card_at[place]
-            end, place = end + 1, source(marked, place)
+            end = end + 1
+            place = source(marked, place)
         turn = _turn(orbits, begin, end - begin)
         for _ in range(begin, end):
-            orbits.turn[place], place = turn, source(marked, place)
+            orbits.turn[place] = turn
+            place = source(marked, place)
         factor = turn // math.gcd(turn, period // pattern)
         if period > limits.COUNT // factor:
             return 0
@@ -61,7 +66,8 @@ def _turn(orbits: Record, begin: int, length: int) -> int:
         if orbits.cards[begin + i] == orbits.cards[begin + (i + turn) % length]:
             i += 1
         else:
-            turn, i = turn + 1, 0
+            turn = turn + 1
+            i = 0
     return turn
 
 
@@ -74,7 +80,8 @@ def _arrival(orbits: Record, place: int, repeats: int) -> int:
 def carry_back(start: Record, cycling: Record, orbits: Record, pattern: int) -> None:
     """Undo whole repeats from the pattern's start, as far as round 0 or just before."""
     copy_game(start, cycling)
-    repeats, place = -start.rounds // pattern, 0
+    repeats = -start.rounds // pattern
+    place = 0
     cycling.rounds += repeats * pattern
     for seat in range(2):
         for i in range(cycling.tail[seat]):
@@ -97,7 +104,8 @@ def find_least(
     """Store the cycle's least state, by playing the pattern once. `places` is room for a key."""
     store_key(start, least)
     mark(start, marked, notes)
-    end, stop = KEY_HEAD + notes.places, start.rounds + pattern
+    end = KEY_HEAD + notes.places
+    stop = start.rounds + pattern
     while marked.rounds < stop and not halt[0]:
         excess = 0  # of the first size that differs from the least state's
         for part in range(KEY_HEAD):
@@ -121,7 +129,8 @@ def _lessen(orbits: Record, places: Array, least: Array, end: int, halt: Array) 
     tries each way of extending it that brings entry i its lowest card. SPAN stands for no card yet.
     """
     repeats, modulus = orbits.repeats, orbits.modulus
-    i, is_new = KEY_HEAD, True
+    i = KEY_HEAD
+    is_new = True
     repeats[i], modulus[i] = 0, 1
     while i >= KEY_HEAD and not halt[0]:
         place = places[i]
@@ -130,7 +139,8 @@ def _lessen(orbits: Record, places: Array, least: Array, end: int, halt: Array) 
             laps = turn // math.gcd(turn, modulus[i])
             modulus[i + 1] = modulus[i] * laps
             # Division is slow, so walk along the orbit.
-            at, stride = (orbits.along[place] + repeats[i]) % turn, modulus[i] % turn
+            at = (orbits.along[place] + repeats[i]) % turn
+            stride = modulus[i] % turn
             lowest = SPAN
             for _ in range(laps):
                 lowest = min(lowest, orbits.cards[orbits.begin[place] + at])
@@ -148,5 +158,6 @@ def _lessen(orbits: Record, places: Array, least: Array, end: int, halt: Array) 
             tried = repeats[i]
             repeats[i] += modulus[i]
             if _arrival(orbits, place, tried) == least[i]:
-                i, is_new = i + 1, True
+                i = i + 1
+                is_new = True
                 repeats[i] = tried

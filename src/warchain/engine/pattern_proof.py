@@ -10,8 +10,8 @@ and then at 0 and 1.
 from warchain.engine.marked import SORTED, is_noted, mark, play_marked, source
 from warchain.engine.round import beats
 from warchain.engine.states import is_tie, same_sizes
-from warchain.support.arrays import Array, Record
-from warchain.support.jit import helper, hot
+from warchain.jobs.arrays import Array, Record
+from warchain.jobs.compiling.jit import helper, hot
 
 
 @helper
@@ -23,7 +23,8 @@ def find_pattern(
     `marked` is left at the pattern's end.
     """
     mark(game, marked, notes)
-    stop, failed = game.rounds + most_rounds, 0
+    stop = game.rounds + most_rounds
+    failed = 0
     from_tie = is_tie(game)  # a pattern that starts with a tie can end only just before one
     while marked.rounds < stop and not halt[0]:
         if not play_marked(marked, rules, notes, stop - marked.rounds if from_tie else 1):

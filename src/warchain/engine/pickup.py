@@ -4,10 +4,11 @@ The *pot* is the cards won in a round. The *leader* is the player whose card goe
 leads and laid `A a X` against `B b Y`, the layout `pairs` makes the pot `A B a b X Y`.
 """
 
+from warchain.engine.branching import choose
 from warchain.engine.chance import shuffle, sort_run, toss
-from warchain.engine.layout import MASK, bits
-from warchain.support.arrays import Record
-from warchain.support.jit import helper, hot
+from warchain.engine.layout import CHOSEN, MASK, bits
+from warchain.jobs.arrays import Record
+from warchain.jobs.compiling.jit import helper, hot
 
 HIGH, LOW = bits("pickup", "high"), bits("pickup", "low")
 SHUFFLED, PACKETS = bits("pickup", "shuffled"), bits("pickup", "shuffled-packets")
@@ -22,17 +23,23 @@ _TIED_LOST = bits("fault", "tied-cards-lost")
 def pick_up(game: Record, rules: Record, winner: int, stages: int) -> None:
     """Put the table behind the winner's cards."""
     order = rules.pickup[winner]
+    if order == CHOSEN:
+        order = LOW if choose(game) else HIGH
     if order != SHUFFLED and rules.tosses and toss(game, rules):
         order = SHUFFLED
-    last, game.lifted[0], game.lifted[1] = stages - 1, -1, -1
+    last = stages - 1
+    game.lifted[0] = -1
+    game.lifted[1] = -1
     if rules.fault == _WAR_LOST:
         stages = 1
     if not order & (SORTING | SHUFFLING):
-        first, layout = leader(order, winner) ^ rules.newest_first, rules.layout
+        first = leader(order, winner) ^ rules.newest_first
+        layout = rules.layout
         if rules.deciders_first:
             _take_deciders(game, rules, winner, leader(order, winner), last, stages)
     else:
-        first, layout = 0, _GROUPS if order == PACKETS else _PILES
+        first = 0
+        layout = _GROUPS if order == PACKETS else _PILES
 
     start = game.tail[winner]
     if layout == _PILES:
@@ -78,7 +85,8 @@ def leader(order: int, winner: int) -> int:
 def reverse_run(game: Record, seat: int, start: int, stop: int) -> None:
     cards = game.cards[seat]
     for i in range((stop - start) // 2):
-        near, far = (start + i) & MASK, (stop - 1 - i) & MASK
+        near = (start + i) & MASK
+        far = (stop - 1 - i) & MASK
         cards[near], cards[far] = cards[far], cards[near]
 
 
@@ -88,7 +96,8 @@ def _take_deciders(
 ) -> None:
     """Take each player's last face-up card. Of stages 0 to `last`, only `stages` are collected."""
     for turn in range(2):
-        seat, stage = first ^ turn, last
+        seat = first ^ turn
+        stage = last
         while game.stage[seat, stage & MASK] == game.stage[seat, (stage + 1) & MASK]:
             stage -= 1
         if stage < stages:

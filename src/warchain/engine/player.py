@@ -4,12 +4,12 @@ In a ring (see `layout`) the pile lies just behind the hand, so to *merge* them 
 `split` to `tail`: `5 2 | 4` becomes `5 2 4`.
 """
 
-from warchain.engine.branching import draw_from_packet
-from warchain.engine.chance import shuffle
-from warchain.engine.layout import MASK, ONE, SPAN, TAG, WEIGHTED, bits
+from warchain.engine.branching import choose, draw_from_packet
+from warchain.engine.chance import pick, shuffle
+from warchain.engine.layout import CHOSEN, MASK, ONE, SPAN, TAG, WEIGHTED, bits
 from warchain.engine.pickup import reverse_run
-from warchain.support.arrays import Record
-from warchain.support.jit import helper, hot
+from warchain.jobs.arrays import Record
+from warchain.jobs.compiling.jit import helper, hot
 
 SHUFFLE_PILE, _REVERSE_PILE = bits("discard", "shuffled"), bits("discard", "reversed")
 WHEN_OUT, ALWAYS = bits("strategy", "when-out"), bits("strategy", "always")
@@ -34,6 +34,8 @@ def in_hand(game: Record, seat: int) -> int:
 def draw(game: Record, rules: Record, seat: int) -> int:
     if not in_hand(game, seat):
         _refill(game, rules, seat)
+    if rules.shuffle_hands:
+        pick(game, seat)
     card = game.cards[seat, game.head[seat] & MASK]
     if game.exploring and card >= TAG:
         card = draw_from_packet(game, seat)
@@ -51,6 +53,18 @@ def make_ready(game: Record, rules: Record) -> None:
 
 
 @helper
+def put_on_top(game: Record) -> None:
+    """Move the cards just taken from behind each hand to its front. A head may fall below 0."""
+    for seat in range(2):
+        cards, split = game.cards[seat], game.split[seat]
+        taken = game.tail[seat] - split
+        game.head[seat] -= taken
+        for i in range(taken):
+            cards[(game.head[seat] + i) & MASK] = cards[(split + i) & MASK]
+        game.tail[seat] = split
+
+
+@helper
 def _replenish(game: Record, rules: Record) -> None:
     apply_strategies(game, rules, ONE)
     for seat in range(2):
@@ -64,6 +78,8 @@ def apply_strategies(game: Record, rules: Record, need: int) -> None:
         return
     for seat in range(2):
         strategy = rules.strategy[seat]
+        if strategy == CHOSEN:
+            strategy = ALWAYS if choose(game) else _NEVER
         if strategy & (_IF_STRONG | _IF_WEAK):
             wants_strong = strategy & _IF_STRONG != 0
             strategy = ALWAYS if _strong(game, rules, seat) == wants_strong else _NEVER

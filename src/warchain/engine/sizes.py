@@ -4,8 +4,9 @@ from collections import Counter
 
 from warchain import limits
 from warchain.errors import LimitError
+from warchain.game.rules import draws_at_random
 from warchain.game.setup import Setup
-from warchain.support.digits import size_text
+from warchain.reports.digits import size_text
 
 
 def described(setup: Setup) -> str:
@@ -13,12 +14,13 @@ def described(setup: Setup) -> str:
     deck = setup.variant.deck
     if setup.deal is not None:
         return f"this deal of {deck.cards} cards"
-    held = " with this holding" if setup.holding else ""
+    held = " with this holding" if setup.question.holding else ""
     return f"deck {deck}{held} ({size_text(setup.deals)} deals)"
 
 
 def too_large(setup: Setup, why: str, instead: str = "`warchain simulate`") -> LimitError:
-    rules, cards = setup.variant.rules, setup.variant.deck.cards
+    rules = setup.variant.rules
+    cards = setup.variant.deck.cards
     smaller = "2x2" if cards <= 6 else "3x2" if rules.random and cards <= 12 else "3x4"
     return LimitError(
         f"{described(setup)} is too large: {why}.\n"
@@ -71,6 +73,13 @@ def check_chain(setup: Setup) -> None:
             f"its chain has {size_text(splits)} states before the first round, "
             f"and may have {limits.CHAIN_STARTS:,}",
         )
+
+
+def count_starts(setup: Setup) -> int:
+    """In how many different states a game can start."""
+    if draws_at_random(setup.variant.rules):
+        return _splits(setup) if setup.shuffled in ("deck", "others") else 1
+    return setup.deals
 
 
 def _splits(setup: Setup) -> int:

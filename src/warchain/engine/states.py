@@ -9,8 +9,8 @@ import numpy as np
 from warchain.engine.layout import FALSE, KEY_HEAD, LANES, MASK, SPAN
 from warchain.engine.player import held, in_hand
 from warchain.engine.stream import COINS_OF_SEED_0, mix
-from warchain.support.arrays import Array, Record
-from warchain.support.jit import helper, hot
+from warchain.jobs.arrays import Array, Record
+from warchain.jobs.compiling.jit import helper, hot
 
 
 @hot
@@ -34,7 +34,8 @@ def watch(game: Record) -> None:
 @hot
 def run_until(game: Record, stop: int) -> None:
     """Let the shortcuts go up to this round, watching for no state."""
-    game.stop, game.check_from = stop, stop - LANES
+    game.stop = stop
+    game.check_from = stop - LANES
     game.watched[0] = SPAN  # no card
 
 
@@ -72,10 +73,14 @@ def same_state(game: Record, earlier: Record) -> bool:
 def copy_game(game: Record, copy: Record) -> None:
     """Copy a game, with its cards moved to the start of the ring."""
     for seat in range(2):
-        head, hand, count = game.head[seat], in_hand(game, seat), held(game, seat)
+        head = game.head[seat]
+        hand = in_hand(game, seat)
+        count = held(game, seat)
         for i in range(count):
             copy.cards[seat, i] = game.cards[seat, (head + i) & MASK]
-        copy.head[seat], copy.split[seat], copy.tail[seat] = 0, hand, count
+        copy.head[seat] = 0
+        copy.split[seat] = hand
+        copy.tail[seat] = count
     copy.rounds, copy.comparisons, copy.flips = game.rounds, game.comparisons, game.flips
     copy.stream, copy.coin_stream = game.stream, game.coin_stream
     copy.coins, copy.coins_left, copy.coin_halves = game.coins, game.coins_left, game.coin_halves
@@ -93,7 +98,8 @@ def load_key(game: Record, key: Array, seed: np.uint64) -> None:
             game.cards[seat, np.uint64(start) + i] = key[np.uint64(at) + i]
         at += key[part]
     for seat in range(2):
-        game.head[seat], game.split[seat] = 0, key[2 + seat]
+        game.head[seat] = 0
+        game.split[seat] = key[2 + seat]
         game.tail[seat] = key[2 + seat] + key[seat]
     game.rounds = game.comparisons = game.flips = game.events = game.pot = 0
     game.coins = game.coins_left = game.coin_halves = 0

@@ -9,8 +9,8 @@ import numpy as np
 
 from warchain.engine.layout import LANES
 from warchain.game import chance
-from warchain.support.arrays import Array, Record
-from warchain.support.jit import hot
+from warchain.jobs.arrays import Array, Record
+from warchain.jobs.compiling.jit import hot
 
 # numba turns uint64 mixed with a signed integer into a float, so these all carry their type.
 u64 = np.uint64
@@ -50,15 +50,30 @@ def _swap(cards: Array, start: np.uint64, last: np.uint64, half: np.uint64, mask
     if remainder < bound and remainder < u64(2**32) % bound:
         return last
     wrap = u64(np.int64(mask))
-    i, j = (start + last) & wrap, (start + (half * bound >> u64(32))) & wrap
+    i = (start + last) & wrap
+    j = (start + (half * bound >> u64(32))) & wrap
     cards[i], cards[j] = cards[j], cards[i]
     return last - u64(1)
 
 
 @hot
+def next_below(game: Record, count: int) -> int:
+    """A number from 0 to `count` - 1, as `Stream.pick` draws it."""
+    bound = u64(count)
+    while True:
+        game.stream += GAMMA
+        word = mix(game.stream)
+        for product in ((word >> u64(32)) * bound, (word & _LOW_HALF) * bound):
+            remainder = product & _LOW_HALF
+            if remainder >= bound or remainder >= u64(2**32) % bound:
+                return int(np.int64(product >> u64(32)))
+
+
+@hot
 def stock_coins(game: Record) -> None:
     """Add half a word to the coins in hand, if it fits."""
-    halves, fits = u64(game.coin_halves), game.coins_left <= 32
+    halves = u64(game.coin_halves)
+    fits = game.coins_left <= 32
     word = mix(game.coin_stream - (halves >> u64(1)) * GAMMA)
     half = word >> (halves & u64(1)) * u64(32) & _LOW_HALF
     game.coins |= half * u64(fits) << u64(game.coins_left & 63)

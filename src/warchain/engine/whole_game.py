@@ -17,14 +17,13 @@ results mean nothing.
 import numpy as np
 
 from warchain.engine.fast.battles import play_battles
+from warchain.engine.fast.draws import play_draws
 from warchain.engine.fast.windows import step, step_all
 from warchain.engine.layout import (
     FALSE,
     INTERLEAVED,
     LOOP,
     MAX_HEAD,
-    P1,
-    P2,
     PAUSED,
     PLAIN,
     PLAYING,
@@ -32,18 +31,24 @@ from warchain.engine.layout import (
     UNDECIDED,
 )
 from warchain.engine.player import held, in_hand, make_ready
-from warchain.engine.round import play_round
+from warchain.engine.round import more_cards, play_round
 from warchain.engine.states import copy_game, is_watched, repeats, run_until, watch
-from warchain.support.arrays import Array, Record
-from warchain.support.jit import helper, hot
+from warchain.jobs.arrays import Array, Record
+from warchain.jobs.compiling.jit import helper, hot
+
+SAVED, EARLIER = INTERLEAVED, 2 * INTERLEAVED
 
 
 @hot
-def start_game(game: Record, number: int, max_rounds: int, pause: int) -> None:
+def start_game(game: Record, saved: Record, number: int, max_rounds: int, pause: int) -> None:
     """Ready a fresh game for `next_ending`."""
     # Most games that end at all do so within about (cards / 2) ** 2 rounds: look only after that.
-    run_until(game, min(((held(game, 0) + held(game, 1)) // 2) ** 2, max_rounds))
-    game.number, game.pause, game.counted_head = number, pause, 0
+    saved.rounds = 0
+    half = (held(game, 0) + held(game, 1)) // 2
+    run_until(game, min(half * half, max_rounds))
+    game.number = number
+    game.pause = pause
+    game.counted_head = 0
 
 
 @hot
@@ -55,18 +60,32 @@ def retire(slots: Array, count: int, turn: int) -> int:
 
 @hot
 def next_ending(
-    games: Array, slots: Array, count: int, turn: int, rules: Record, max_rounds: int, halt: Array
+    games: Array,
+    slots: Array,
+    count: int,
+    turn: int,
+    rules: Record,
+    max_rounds: int,
+    windowless: bool | None,
+    halt: Array,
 ) -> tuple[int, int]:
     """Play the games under way until one ends or is PAUSED: its turn, and its outcome.
 
-    A game's saved state is `INTERLEAVED` records further on; after a loop it is one period back.
+    A game's saved state is `SAVED` records further on; after a loop it is one period back. The
+    state that it replaced is `EARLIER` records on.
+
     A state that recurs within `max_rounds` is always found. That can take up to twice as many
     rounds, so the caller must judge an outcome that comes late.
+
+    `windowless` is None under rules that have windows. numba then leaves out the other shortcuts,
+    which shortens the first wait for the compiler.
     """
     while True:
         turn = step_all(games, slots, count, turn, rules)
         game = games[slots[turn]]
-        outcome = _general_step(game, games[INTERLEAVED + np.int64(slots[turn])], rules, max_rounds)
+        saved = games[SAVED + np.int64(slots[turn])]
+        earlier = games[EARLIER + np.int64(slots[turn])]
+        outcome = _general_step(game, saved, earlier, rules, max_rounds, windowless)
         if outcome != PLAYING or halt[0]:
             return turn, UNDECIDED if halt[0] else outcome
         _compact(game)
@@ -74,15 +93,25 @@ def next_ending(
 
 
 @hot
-def _general_step(game: Record, saved: Record, rules: Record, max_rounds: int) -> int:
+def _general_step(
+    game: Record,
+    saved: Record,
+    earlier: Record,
+    rules: Record,
+    max_rounds: int,
+    windowless: bool | None,
+) -> int:
     """Do what a window cannot: end the game, refill a hand, save a state or play a hard round."""
-    if rules.battles:
-        play_battles(game, rules)
+    if windowless is not None:
+        if rules.battles:
+            play_battles(game, rules)
+        elif rules.most_drawn:
+            play_draws(game, rules)
     game.flips += game.head[0] - game.counted_head
     game.counted_head = game.head[0]
     if not (in_hand(game, 0) and in_hand(game, 1)):
         if not (held(game, 0) and held(game, 1)):
-            return P1 if held(game, 0) else P2
+            return more_cards(game, rules)
         make_ready(game, rules)
         return PLAYING
     if is_watched(game) and repeats(game, saved):
@@ -95,6 +124,7 @@ def _general_step(game: Record, saved: Record, rules: Record, max_rounds: int) -
         if game.rounds >= game.pause:
             return PAUSED
         game.stop = 2 * game.stop if game.stop == max_rounds else min(2 * game.stop, max_rounds)
+        copy_game(saved, earlier)
         copy_game(game, saved)
         if rules.may_loop:
             watch(game)

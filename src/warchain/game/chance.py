@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, Protocol
 
 from warchain.errors import InputError
-from warchain.support.parsing import quote
+from warchain.parsing import quote
 
 SEED_BITS = 53  # so that a seed survives any JSON reader
 WORD = 2**64
@@ -21,12 +21,17 @@ MIX_2 = 0x94D049BB133111EB
 COINS_OF_SEED_0 = WORD - GAMMA
 
 
-class Chance(Protocol):
+class Randomness(Protocol):
+    """What the plain round asks for wherever its rules leave something to chance."""
+
     def shuffle(self, cards: list[int]) -> None:
         """Put the cards in uniformly random order."""
 
     def happens(self, chance: Fraction) -> bool:
         """True with this probability."""
+
+    def pick(self, cards: list[int]) -> int:
+        """The place of a card drawn at random from these, which are sorted."""
 
 
 class Stream:
@@ -51,6 +56,12 @@ class Stream:
             return chance == 1
         self.events += 1
         return self._next() < int(chance * WORD)
+
+    def pick(self, cards: list[int]) -> int:
+        if cards[0] == cards[-1]:
+            return 0
+        self.events += 1
+        return _below(len(cards), self._halves())
 
     def _next(self) -> int:
         self._state = (self._state + GAMMA) % WORD

@@ -1,13 +1,13 @@
 """A deal as a person writes it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
 
 from warchain.errors import InputError
-from warchain.game.deal_text import halves
+from warchain.game.deal_text import halves, hands_in
 from warchain.game.notation import Cards, read_cards
-from warchain.support.parsing import quote
+from warchain.parsing import quote
 
 Names = tuple[str, ...]
 
@@ -34,6 +34,8 @@ class Deal:
     ----------
     p1, p2 : tuple of str
         The names of the cards in each hand, top card first.
+    hands : tuple of tuples of str
+        Every player's hand. The deal of a result may have more than two, each with its pile.
     piles : pair of tuples of str
         The cards in P1's pile and in P2's.
     lost : tuple of str
@@ -51,7 +53,7 @@ class Deal:
 
     p1: Names
     p2: Names
-    piles: tuple[Names, Names] = ((), ())
+    piles: tuple[Names, ...] = ((), ())
     lost: Names = ()
 
     def __init__(
@@ -65,19 +67,15 @@ class Deal:
         if p2 is None:
             p1, p2, piles, lost = _split(p1)
         hands = read_cards(p1), read_cards(p2)
-        for player, hand in zip(("P1", "P2"), hands, strict=True):
-            if not hand:
-                raise InputError(f"{player}'s hand is empty; each hand needs a card or more")
+        _refuse_empty(hands)
         self._fill(*hands, (read_cards(piles[0]), read_cards(piles[1])), read_cards(lost))
 
-    @classmethod
-    def _trusted(cls, p1: Names, p2: Names, piles: tuple[Names, Names], lost: Names) -> Self:
-        """A deal from names in standard spelling, unchecked, since a listing makes millions."""
-        deal = object.__new__(cls)
-        deal._fill(p1, p2, piles, lost)
-        return deal
+    @property
+    def hands(self) -> tuple[Names, ...]:
+        """Every player's hand."""
+        return self.p1, self.p2
 
-    def _fill(self, p1: Names, p2: Names, piles: tuple[Names, Names], lost: Names) -> None:
+    def _fill(self, p1: Names, p2: Names, piles: tuple[Names, ...], lost: Names) -> None:
         self.__dict__.update(p1=p1, p2=p2, piles=piles, lost=lost)
 
     def __str__(self) -> str:
@@ -85,6 +83,46 @@ class Deal:
 
     def __repr__(self) -> str:
         return f"Deal('{self}')"
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class DealToMany(Deal):
+    """A deal to more than two players, from text with a slash between the hands."""
+
+    others: tuple[Names, ...] = ()  # the hands after P2's
+
+    def __init__(self, text: str, players: int) -> None:
+        parts = [side.partition("|") for side in hands_in(text, players)]
+        hands = [read_cards(hand) for hand, _, _ in parts]
+        _refuse_empty(hands)
+        self._fill(hands[0], hands[1], tuple(read_cards(pile) for _, _, pile in parts), lost=())
+        self.__dict__["others"] = tuple(hands[2:])
+
+    @property
+    def hands(self) -> tuple[Names, ...]:
+        return self.p1, self.p2, *self.others
+
+    def __str__(self) -> str:
+        return hands_text(self.hands, self.piles)
+
+
+def hands_text(hands: Iterable[Names], piles: Iterable[Names]) -> str:
+    """Any number of hands, as a deal is typed. A player with no cards is "out"."""
+    held = ((*hand, "|", *pile) if pile else hand for hand, pile in zip(hands, piles, strict=True))
+    return " / ".join(" ".join(cards) or "out" for cards in held)
+
+
+def _refuse_empty(hands: Iterable[Names]) -> None:
+    for number, hand in enumerate(hands, 1):
+        if not hand:
+            raise InputError(f"P{number}'s hand is empty; each hand needs a card or more")
+
+
+def unchecked_deal(p1: Names, p2: Names, piles: tuple[Names, ...], lost: Names) -> Deal:
+    """A deal from names in standard spelling. A listing makes millions, so none is read again."""
+    deal = object.__new__(Deal)
+    deal._fill(p1, p2, piles, lost)
+    return deal
 
 
 def sides(deal: Deal) -> tuple[str, str]:

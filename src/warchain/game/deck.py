@@ -9,13 +9,16 @@ from typing import cast
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
-from warchain.support.parsing import quote
+from warchain.parsing import quote
 
 _GRID = re.compile(r"(\d{1,30})\s*[x\N{MULTIPLICATION SIGN}]\s*(\d{1,30})", re.ASCII)
 _JOKERS = re.compile(r"([^+]+)\+\s*(\d{1,30})\s*", re.ASCII)
 _RANGE = re.compile(r"((?:\d+\D)*)(\d{1,9})\.\.(\d{1,9})((?:\D\d+)*)", re.ASCII)
 _SPACED_SIGN = re.compile(r"\s*([x\N{MULTIPLICATION SIGN},+]|\.\.)\s*")
+_SIZE = re.compile(r"\s*\d{1,30}\s*", re.ASCII)
 _LIST = re.compile(r"\d{1,30}(\s*,\s*\d{1,30})+", re.ASCII)
+
+SIZES = range(8, 53, 4)  # of the decks that are the top ranks of the usual pack
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -24,9 +27,10 @@ class Deck:
 
     Parameters
     ----------
-    counts : Deck, str or iterable of int, default "13x4"
+    counts : Deck, str, int or iterable of int, default "13x4"
         Ranks x cards of each, such as "3x4". Or the count of each rank from the lowest up, as
-        "4,4,3,1" or [4, 4, 3, 1]. Text may end in a number of jokers, as "13x4+2" does.
+        "4,4,3,1" or [4, 4, 3, 1]. Or a number of cards, such as 32, for the top ranks of the usual
+        pack. Text may end in a number of jokers, as "13x4+2" does.
 
     Attributes
     ----------
@@ -34,6 +38,8 @@ class Deck:
         The number of cards of each rank, lowest rank first. Jokers are the last rank.
     jokers : int
         The number of jokers.
+    stripped : bool
+        Whether it is the usual pack less its low ranks, whose cards keep their names.
     ranks : int
         The number of ranks, of which jokers are one.
     cards : int
@@ -47,13 +53,16 @@ class Deck:
     Deck('4,4,3,1')
     >>> Deck("3x4+2").counts
     (4, 4, 4, 2)
+    >>> Deck(32).counts == Deck("8x4").counts
+    True
     """
 
     counts: tuple[int, ...]
     jokers: int
+    stripped: bool
 
-    def __init__(self, counts: "Deck | str | Iterable[int]" = "13x4") -> None:
-        read, jokers = _read_deck(counts)
+    def __init__(self, counts: "Deck | str | int | Iterable[int]" = "13x4") -> None:
+        read, jokers, stripped = _read_deck(counts)
         if not all(count > 0 for count in read):
             raise InputError(f"deck {quote(counts)} has an empty rank; each needs a card or more")
         if sum(read) < 2:
@@ -61,6 +70,7 @@ class Deck:
         _check_size(sum(read))
         object.__setattr__(self, "counts", read)
         object.__setattr__(self, "jokers", jokers)
+        object.__setattr__(self, "stripped", stripped)
 
     @property
     def ranks(self) -> int:
@@ -73,7 +83,7 @@ class Deck:
         return sum(self.counts)
 
     def __str__(self) -> str:
-        return deck_text(plain_counts(self), self.jokers)
+        return deck_text(plain_counts(self), self.jokers, self.stripped)
 
     def __repr__(self) -> str:
         return f"Deck('{self}')"
@@ -84,9 +94,11 @@ def plain_counts(deck: Deck) -> tuple[int, ...]:
     return deck.counts[:-1] if deck.jokers else deck.counts
 
 
-def deck_text(counts: Sequence[int], jokers: int) -> str:
+def deck_text(counts: Sequence[int], jokers: int, stripped: bool = False) -> str:
     """How to type the deck that has these counts, and these jokers besides."""
     plain = f"{len(counts)}x{counts[0]}" if len(set(counts)) == 1 else ",".join(map(str, counts))
+    if stripped:
+        plain = str(sum(counts))
     return f"{plain}+{jokers}" if jokers else plain
 
 
@@ -105,13 +117,14 @@ def read_decks(spec: "Deck | str") -> dict[int, Deck]:
     if ".." not in text:
         deck = Deck(spec)
         return {len(plain_counts(deck)): deck}
-    found = _RANGE.fullmatch(text)
-    if not found or text.count("..") > 1 or int(found[2]) > int(found[3]):
+    match = _RANGE.fullmatch(text)
+    if not match or text.count("..") > 1 or int(match[2]) > int(match[3]):
         raise InputError(f"cannot read decks {quote(spec)}; write one range, such as 2..12x1")
-    steps = range(int(found[2]), int(found[3]) + 1)
+    of_sizes = not match[1] and match[4][:1] in ("", "+")
+    steps = range(int(match[2]), int(match[3]) + 1, SIZES.step if of_sizes else 1)
     if steps[limits.SWEEP_DECKS :]:
         raise LimitError(f"decks {quote(spec)} are more than the limit of {limits.SWEEP_DECKS}")
-    return {step: Deck(f"{found[1]}{step}{found[4]}") for step in steps}
+    return {step: Deck(f"{match[1]}{step}{match[4]}") for step in steps}
 
 
 def read_deck_list(spec: object) -> list[Deck]:
@@ -150,16 +163,28 @@ def orders(counts: Iterable[int]) -> int:
     return total
 
 
-def _read_deck(spec: object) -> tuple[tuple[int, ...], int]:
-    """The count of every rank, and the number of jokers."""
+def _read_deck(spec: object) -> tuple[tuple[int, ...], int, bool]:
+    """The count of every rank, the number of jokers, and whether the deck is stripped."""
     if isinstance(spec, Deck):
-        return spec.counts, spec.jokers
-    found = _JOKERS.fullmatch(spec) if isinstance(spec, str) else None
-    jokers = int(found[2]) if found else 0
-    counts = _read_counts(found[1] if found else spec, typed=spec)
+        return spec.counts, spec.jokers, spec.stripped
+    match = _JOKERS.fullmatch(spec) if isinstance(spec, str) else None
+    jokers = int(match[2]) if match else 0
+    plain = match[1] if match else spec
+    is_size = isinstance(plain, str | numbers.Integral) and bool(_SIZE.fullmatch(str(plain)))
+    counts = _of_size(int(str(plain)), spec) if is_size else _read_counts(plain, spec)
     if not counts:
-        return (), 0
-    return (*counts, jokers) if jokers else counts, jokers
+        return (), 0, False
+    stripped = is_size and sum(counts) < SIZES[-1]
+    return (*counts, jokers) if jokers else counts, jokers, stripped
+
+
+def _of_size(cards: int, typed: object) -> tuple[int, ...]:
+    if cards not in SIZES:
+        raise InputError(
+            f"cannot read deck {quote(typed)}; a number of cards must be a multiple of 4 from 8 to "
+            "52. Otherwise write ranks x cards of each, such as 13x4 or with jokers 13x4+2"
+        )
+    return (4,) * (cards // 4)
 
 
 def _read_counts(spec: object, typed: object) -> tuple[int, ...]:
@@ -181,7 +206,7 @@ def _read_counts(spec: object, typed: object) -> tuple[int, ...]:
             return tuple(map(int, counts))
     raise InputError(
         f"cannot read deck {quote(typed)}; write ranks x cards of each, such as 13x4 or with "
-        "jokers 13x4+2, or the count of each rank, such as 4,4,3,1"
+        "jokers 13x4+2; the count of each rank, such as 4,4,3,1; or a number of cards, such as 32"
     )
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from warchain.game.options import IDLE_IN_ONE_PASS
+from warchain.game.options import IDLE_IN_ONE_PASS, PICKING_UP
 
 _WAR_ORDER = ("layout", "newest-first", "deciders-first")
+_FAULTS_OF_ANY_ROUND = ("won-on-top", "stops-at-one-card")  # these need no war
 
 
 def options_in_effect(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -24,11 +25,15 @@ def _simplest(values: dict[str, Any]) -> dict[str, Any]:
         values["pickup"] = ("shuffled", "shuffled")
     if values["one-pass"] and values["on-tie"] == "return":
         values["on-tie"] = "discard"
-    if values["layout"] in {0: ("packets", "blocks"), 1: ("packets",)}.get(face_down, ()):
+    layout = values["layout"]
+    if (layout == "packets" and face_down <= 1) or (layout == "blocks" and face_down == 0):
         values["layout"] = "pairs"
     if face_down == 0 and values["short"] in ("last-card", "shrink"):
         values["short"] = "lose"
     if face_down == 0 and values["fault"] == "face-down-lost":
+        values["fault"] = "none"
+    piles = values["one-pass"] or values["discard"] != "none" or values["strategy"][0] != "none"
+    if (piles or values["shuffle-hands"]) and values["fault"] == "won-on-top":
         values["fault"] = "none"
     if values["both-short"] == "more-cards" and (face_down == 0 or values["short"] != "lose"):
         values["both-short"] = "draw"  # neither player has a card
@@ -43,7 +48,8 @@ def _idle(values: Mapping[str, Any]) -> set[str]:
     if values["suits-ranked"] or values["on-tie"] != "war":  # there are no wars
         idle |= {"face-down", "short", "both-short", *_WAR_ORDER}
         may_draw = values["one-pass"] or ("on-tie" not in idle and values["on-tie"] == "discard")
-        if not (may_draw and values["fault"] == "draw-to-p2"):
+        changes_draws = may_draw and values["fault"] == "draw-to-p2"
+        if not (changes_draws or values["fault"] in _FAULTS_OF_ANY_ROUND):
             idle.add("fault")
     if values["short"] == "draw":
         idle.add("both-short")
@@ -55,6 +61,8 @@ def _idle(values: Mapping[str, Any]) -> set[str]:
         idle.add("shuffle-chance")
     if values["discard"] == "shuffled" or strategies <= {"when-out", "always"}:
         idle |= {"pickup", "shuffle-chance", *_WAR_ORDER}  # won cards are shuffled before use
+    if values["shuffle-hands"]:
+        idle |= {*PICKING_UP}
     if strategies != {"none"}:
         idle.add("discard")
     return idle

@@ -57,14 +57,15 @@ def place_of(card: int) -> int:
 
 def comparisons(played: Round, variant: Variant) -> list[Comparison]:
     """Everything that a round of marked cards depended on, under fixed rules."""
-    found, up = [], [0, 0]
+    made = []
+    up = [0, 0]
     for stage in played.stages:
         up = [laid.up[0] if laid.up else card for laid, card in zip(stage, up, strict=True)]
         first, second = up if up[0] == up[1] or variant.beats(*up) else up[::-1]
         relation = "equals" if first == second else "beats"
-        found.append(Comparison(place_of(first), relation, place_of(second)))
+        made.append(Comparison(place_of(first), relation, place_of(second)))
     if played.winner is not None and variant.rules.pickup[played.winner] in ("high", "low"):
         for first, second in pairwise(sorted(played.won, reverse=True)):
             relation = "equals" if first == second else "above"
-            found.append(Comparison(place_of(first), relation, place_of(second)))
-    return found
+            made.append(Comparison(place_of(first), relation, place_of(second)))
+    return made

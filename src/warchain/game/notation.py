@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from warchain.errors import InputError
-from warchain.support.parsing import quote
+from warchain.parsing import quote
 
 SUITS = "CDHS"
 JOKER = "*"
@@ -64,8 +64,9 @@ def read_cards(cards: Cards) -> tuple[str, ...]:
     return tuple("".join(Face.read(word)) for word in words)
 
 
-def rank_names(ranks: int, ace_low: bool) -> list[str]:
+def rank_names(ranks: int, ace_low: bool, stripped: bool = False) -> list[str]:
     """What a deck's ranks below its jokers are called, lowest first."""
-    if ranks == 13:
-        return list("A23456789TJQK" if ace_low else "23456789TJQKA")
+    if ranks == 13 or stripped:
+        below_ace = list("23456789TJQK"[1 - ranks :])
+        return ["A", *below_ace] if ace_low else [*below_ace, "A"]
     return [str(rank) for rank in range(1, ranks + 1)]

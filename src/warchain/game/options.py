@@ -4,17 +4,18 @@
 the rules, the property tests, `explain` and `diagnose` all take theirs from it.
 """
 
-import logging
 import numbers
+import os
 import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
 from warchain.errors import InputError
 from warchain.game.weights import is_weighted, read_weights, refuse_commas
-from warchain.support.parsing import quote, read_chance, read_count, read_name
+from warchain.parsing import quote, read_chance, read_count, read_name
 
 _PICKUPS = {
     "p1": "P1's card first",
@@ -45,6 +46,7 @@ SYMBOL = "p"  # a shuffle chance left unknown
 PRESETS = {
     "standard": "",
     "casual": "--pickup shuffled",
+    "family": "--face-down 3 --discard shuffled --short last-card",
     "maskset": (
         "--face-down 3 --pickup shuffled-packets --newest-first --short last-card --strategy never"
     ),
@@ -201,6 +203,8 @@ OPTIONS = {
             "face-down-lost": "the face-down cards of a war leave the game",
             "tied-cards-lost": "the equal face-up cards of a war leave the game",
             "draw-to-p2": "every draw is scored as a win for P2",
+            "won-on-top": "won cards go on top of the hand, unless they wait on a pile",
+            "stops-at-one-card": "a player who is down to one card after a round has lost",
         },
     ),
     "low-beats-high": _switch("the lowest rank beats the highest, as a 2 beats an ace"),
@@ -232,26 +236,45 @@ OPTIONS = {
     ),
     "one-pass": _switch("play through the hands just once; whoever has won more cards wins"),
     "deciders-first": _switch("after a war, pick up the two cards that decided it first"),
+    "shuffle-hands": _switch(
+        "shuffle both hands before every round, so that each card is drawn at random"
+    ),
 }
 
+# Every statement of the rules has these, even at their defaults, since players differ most on them.
+MAIN_OPTIONS = ("face-down", "pickup", "short")
+
+# These say in what order won cards are stacked.
+PICKING_UP = ("pickup", "layout", "newest-first", "shuffle-chance", "deciders-first")
+
 # These say how won cards come back into play, or how a war goes on without enough cards.
-IDLE_IN_ONE_PASS = (
-    "pickup",
-    "layout",
-    "newest-first",
-    "shuffle-chance",
-    "short",
-    "discard",
-    "strategy",
-    "both-short",
-    "deciders-first",
-)
+IDLE_IN_ONE_PASS = (*PICKING_UP, "short", "discard", "strategy", "both-short", "shuffle-hands")
+
+_QUOTED = re.compile(r"""^(['"])(.*)\1$""")
 
 
 def read_option(key: object, value: object) -> tuple[str, object]:
     """An option's standard name and its checked value."""
     name = read_name(str(key).removeprefix("--"), OPTIONS, "rule")
     return name, OPTIONS[name].read(value, name)
+
+
+def plain_value(value: object) -> object:
+    """A checked value as JSON holds it, and as `read_option` reads it back."""
+    if isinstance(value, tuple):
+        return value[0] if value[0] == value[1] else ",".join(value)
+    return str(value) if isinstance(value, Fraction) else value
+
+
+def flag_text(name: str, value: object) -> str:
+    """The flag that gives an option this checked value.
+
+    >>> flag_text("pickup", ("high", "low")), flag_text("ace-low", True)
+    ('--pickup high,low', '--ace-low')
+    """
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
+    return f"--{name} {plain_value(value)}"
 
 
 def split_flags(text: str) -> dict[str, object]:
@@ -274,21 +297,36 @@ def split_flags(text: str) -> dict[str, object]:
         elif equals or words:
             value = value if equals else words.pop(0)
             if name == "rules":
-                note_second_base(values.get(name), value)
+                refuse_second_base(values.get(name), value)
             values[name] = value
         else:
             raise InputError(f"--{name} needs a value after it")
     return values
 
 
-def note_second_base(earlier: object, later: object) -> None:
-    """A second `--rules` would seem to add to the first, so say that it replaces it."""
+def split_base(text: str) -> tuple[str | None, dict[str, object]]:
+    """The preset or file that some rules start from, if any, and the flags that change it.
+
+    >>> split_base("my war.toml --short lose"), split_base("--ace-low --rules casual")
+    (('my war.toml', {'short': 'lose'}), ('casual', {'ace-low': True}))
+    """
+    text = text.strip()
+    if os.path.isfile(text) and not text.startswith("--"):  # noqa: PTH113 (Path's own can raise)
+        return text, {}
+    name, *rest = re.split(r"(?:^|\s+)(?=--)", text, maxsplit=1)
+    name, flags = _QUOTED.sub(r"\2", name), split_flags("".join(rest))
+    if "rules" in flags:
+        refuse_second_base(name or None, flags["rules"])
+        name = str(flags.pop("rules"))
+    return name or None, flags
+
+
+def refuse_second_base(earlier: object, later: object) -> None:
+    """A second `--rules` would seem to add to the first, but could only replace it."""
     if earlier not in (None, later):
-        logging.getLogger(__name__).warning(
-            "--rules is given twice, so %s is ignored and only %s counts; "
-            "to combine rules, give one --rules and change it with other flags",
-            quote(earlier),
-            quote(later),
+        raise InputError(
+            f"--rules is given twice, as {quote(earlier)} and {quote(later)}; give one and change "
+            "it with other flags, or use `warchain compare` to set them side by side"
         )
 
 

@@ -47,14 +47,15 @@ class Pattern:
     @cached_property
     def arrivals(self) -> dict[int, list[int]]:
         """For each place, the cards that it holds repeat by repeat, until they come round."""
-        cards, found = by_place(self.start), {}
+        cards = by_place(self.start)
+        arrivals = {}
         for orbit in self.orbits:
             run = [int(cards[place]) for place in orbit]
             # Equal cards can bring the ranks round sooner than the cards.
             turn = next(n for n in range(1, len(run) + 1) if run[n:] + run[:n] == run)
             for step, place in enumerate(orbit):
-                found[place] = (run[step:] + run[:step])[:turn]
-        return found
+                arrivals[place] = (run[step:] + run[:step])[:turn]
+        return arrivals
 
     @property
     def period(self) -> int:

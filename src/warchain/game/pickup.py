@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from warchain.game.chance import Chance
+from warchain.game.chance import Randomness
 from warchain.game.rules import Rules
 from warchain.game.state import Hand
 
@@ -19,10 +19,10 @@ class Laid(NamedTuple):
 Stage = tuple[Laid, Laid]  # P1's cards and P2's
 
 
-def pick_up(stages: list[Stage], winner: int, rules: Rules, chance: Chance) -> list[int]:
+def pick_up(stages: list[Stage], winner: int, rules: Rules, chance: Randomness) -> list[int]:
     """The cards won, in the order in which they will be played."""
     table, stages = stages, _collected(stages, rules.fault)
-    if rules.one_pass:  # they will not be played, so they stay as they were laid
+    if rules.one_pass or rules.shuffle_hands:  # their order cannot matter, so they stay as laid
         return _arranged(stages, 0, "pairs")
     order = rules.pickup[winner]
     if order == "shuffled" or (rules.shuffle_chance and chance.happens(rules.shuffle_chance)):
@@ -84,7 +84,7 @@ def _arranged(stages: list[Stage], leader: int, layout: str) -> list[int]:
     return cards
 
 
-def _shuffled_packets(stages: list[Stage], chance: Chance) -> Iterator[int]:
+def _shuffled_packets(stages: list[Stage], chance: Randomness) -> Iterator[int]:
     for p1, p2 in stages:
         for packet in ([*p1.down, *p2.down], [*p1.up, *p2.up]):
             chance.shuffle(packet)

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from warchain.game.chance import Chance
+from warchain.game.chance import Randomness
+from warchain.game.rules import Rules, draws_at_random, has_piles
 from warchain.game.variant import Variant
 from warchain.game.weights import is_weighted, weights_of
 
@@ -18,15 +19,22 @@ class Player:
     def cards(self) -> int:
         return len(self.hand) + len(self.pile)
 
-    def draw(self, discard: str, chance: Chance) -> int:
+    def draw(self, rules: Rules, chance: Randomness) -> int:
         if not self.hand:
-            self.refill(discard, chance)
-        return self.hand.pop(0)
+            self.refill(rules.discard, chance)
+        return self.hand.pop(chance.pick(self.hand) if draws_at_random(rules) else 0)
 
-    def take(self, cards: list[int], on_pile: bool) -> None:
-        (self.pile if on_pile else self.hand).extend(cards)
+    def take(self, cards: list[int], rules: Rules) -> None:
+        if has_piles(rules):
+            self.pile.extend(cards)
+        elif rules.shuffle_hands:
+            self.hand = sorted(self.hand + cards)
+        elif rules.fault == "won-on-top":
+            self.hand[:0] = cards
+        else:
+            self.hand.extend(cards)
 
-    def refill(self, discard: str, chance: Chance) -> None:
+    def refill(self, discard: str, chance: Randomness) -> None:
         """If the hand is empty, turn the discard pile into the hand."""
         if not self.hand:
             if discard == "shuffled":
@@ -35,7 +43,9 @@ class Player:
                 self.pile.reverse()
             self._merge()
 
-    def apply_strategy(self, strategy: str, need: int, variant: Variant, chance: Chance) -> None:
+    def apply_strategy(
+        self, strategy: str, need: int, variant: Variant, chance: Randomness
+    ) -> None:
         when, _, measure = strategy.partition("-")
         if is_weighted(strategy):
             hand, pile = (

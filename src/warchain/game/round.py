@@ -8,10 +8,10 @@ long as the face-up cards are equal, some cards face down and one face up. A *se
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from warchain.game.chance import Chance
+from warchain.game.chance import Randomness
 from warchain.game.pickup import Laid, Stage, pick_up
 from warchain.game.player import Player
-from warchain.game.rules import Rules, has_piles
+from warchain.game.rules import Rules
 from warchain.game.state import Hand, State
 from warchain.game.variant import Variant
 
@@ -38,12 +38,15 @@ class Round(NamedTuple):
         return "none" if self.winner is None else OUTCOMES[self.winner]
 
 
-def play_round(state: State, variant: Variant, chance: Chance) -> Round:
+def play_round(state: State, variant: Variant, chance: Randomness) -> Round:
     rules = variant.rules
     (hand1, hand2), (pile1, pile2) = state
     players = p1, p2 = Player([*hand1], [*pile1]), Player([*hand2], [*pile2])
     if rules.one_pass:
         return _round_of_one_pass(players, variant, chance)
+    if rules.shuffle_hands:  # cards are drawn at random, so the order of a deal must not matter
+        p1.hand.sort()
+        p2.hand.sort()
     stages: list[Stage] = []
     face_up = [0, 0]
     counts, flips = [1, 1], 0
@@ -67,10 +70,12 @@ def play_round(state: State, variant: Variant, chance: Chance) -> Round:
     winner, won = _winner(face_up, variant), []
     if winner is not None:
         won = pick_up(stages, winner, rules, chance)
-        players[winner].take(won, has_piles(rules))
+        players[winner].take(won, rules)
     elif rules.on_tie == "return":
         for player, card in zip(players, face_up, strict=True):
-            player.take([card], has_piles(rules))
+            player.take([card], rules)
+    if outcome := ends_at_one_card([p1.cards, p2.cards], rules):
+        return Round(stages, flips, winner, won, _state(players), outcome)
     if not all(held := [p1.cards, p2.cards]):
         return Round(stages, flips, winner, won, _state(players), _more_cards(held, rules))
 
@@ -81,7 +86,7 @@ def play_round(state: State, variant: Variant, chance: Chance) -> Round:
     return Round(stages, flips, winner, won, _state(players), None)
 
 
-def _round_of_one_pass(players: Sequence[Player], variant: Variant, chance: Chance) -> Round:
+def _round_of_one_pass(players: Sequence[Player], variant: Variant, chance: Randomness) -> Round:
     """A pile holds the cards that its player has won, and never becomes the hand."""
     rules, (p1, p2) = variant.rules, players
     stages: list[Stage] = []
@@ -101,8 +106,10 @@ def _round_of_one_pass(players: Sequence[Player], variant: Variant, chance: Chan
     winner, won = _winner(face_up, variant), []
     if winner is not None:
         won = pick_up(stages, winner, rules, chance)
-        players[winner].take(won, on_pile=True)
-    outcome = None if left else _more_cards([len(p1.pile), len(p2.pile)], rules)
+        players[winner].take(won, rules)
+    outcome = ends_at_one_card([p1.cards, p2.cards], rules)
+    if not (outcome or left):
+        outcome = _more_cards([len(p1.pile), len(p2.pile)], rules)
     return Round(stages, flips, winner, won, _state(players), outcome)
 
 
@@ -112,10 +119,10 @@ def _winner(face_up: list[int], variant: Variant) -> int | None:
     return 0 if variant.beats(*face_up) else 1
 
 
-def _lay(player: Player, count: int, rules: Rules, chance: Chance) -> Laid:
+def _lay(player: Player, count: int, rules: Rules, chance: Randomness) -> Laid:
     cards: Hand = ()
     for _ in range(count):
-        cards += (player.draw(rules.discard, chance),)
+        cards += (player.draw(rules, chance),)
     return Laid(cards[:-1], cards[-1:])
 
 
@@ -130,6 +137,13 @@ def ends_short(held: list[int], rules: Rules) -> str | None:
     if all(short) and rules.both_short in ("p1", "p2"):
         return rules.both_short
     return _more_cards(held, rules)
+
+
+def ends_at_one_card(held: list[int], rules: Rules) -> str | None:
+    """The outcome, if `stops-at-one-card` ends the game after a round that leaves these cards."""
+    if rules.fault != "stops-at-one-card" or min(held) > 1:
+        return None
+    return _more_cards(held, rules) if max(held) > 1 else "draw"
 
 
 def _more_cards(held: list[int], rules: Rules) -> str:
@@ -148,7 +162,7 @@ def needs_full_stage(rules: Rules) -> bool:
 
 
 def _apply_strategies(
-    players: Sequence[Player], need: int, variant: Variant, chance: Chance
+    players: Sequence[Player], need: int, variant: Variant, chance: Randomness
 ) -> None:
     if variant.rules.strategy[0] != "none" and any(len(player.hand) < need for player in players):
         for player, strategy in zip(players, variant.rules.strategy, strict=True):

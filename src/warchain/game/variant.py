@@ -5,17 +5,17 @@ All play is on these numbers. In the deck 3x2 the cards named 1 1 2 2 3 3 are 0 
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from warchain.errors import InputError
-from warchain.game.deal import Deal
+from warchain.game.deal import Deal, unchecked_deal
 from warchain.game.deck import Deck, deck_text, plain_counts
 from warchain.game.notation import JOKER, SUITS, Face, rank_names
 from warchain.game.rules import Rules
 from warchain.game.state import Hand, State
 from warchain.game.weights import is_weighted, weights_of
-from warchain.support.parsing import quote
+from warchain.parsing import quote
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,9 @@ class Variant:
                 f"deck {deck} has {max(deck.counts)} cards of a rank; "
                 "--suits-ranked allows at most four"
             )
-        ranks = rank_names(len(plain_counts(deck)), rules.ace_low) + [JOKER] * bool(deck.jokers)
-        return cls.of_cards(
+        ranks = rank_names(len(plain_counts(deck)), rules.ace_low, deck.stripped)
+        ranks += [JOKER] * bool(deck.jokers)
+        variant = cls.of_cards(
             (
                 rank + (SUITS[copy] if rules.suits_ranked else "")
                 for rank, count in zip(ranks, deck.counts, strict=True)
@@ -44,6 +45,7 @@ class Variant:
             ),
             rules,
         )
+        return replace(variant, deck=deck)
 
     @classmethod
     def of_cards(cls, cards: Iterable[str], rules: Rules) -> "Variant":
@@ -65,10 +67,10 @@ class Variant:
         if rules.low_beats_high and deck.ranks < 3:
             raise InputError(f"--low-beats-high needs three ranks or more; deck {deck} has fewer")
         for strategy in filter(is_weighted, rules.strategy):
-            if (given := len(weights_of(strategy).by_rank)) != deck.ranks:
+            if (weights := len(weights_of(strategy).by_rank)) != deck.ranks:
                 raise InputError(
                     f"strategy {quote(strategy)} needs a weight for each rank of deck {deck}: "
-                    f"{deck.ranks}, not {given}"
+                    f"{deck.ranks}, not {weights}"
                 )
         return cls(
             deck,
@@ -109,7 +111,8 @@ class Variant:
             return "write a deck with jokers as in 13x4+2"
         plain = [name for name in self.names if not name.startswith(JOKER)] or self.names
         jokers = " ".join(self.names[len(plain) :])
-        return f"its cards run from {plain[0]} to {plain[-1]}" + (jokers and f", and then {jokers}")
+        advice = f"its cards run from {plain[0]} to {plain[-1]}"
+        return f"{advice}, and then {jokers}" if jokers else advice
 
     def write(self, cards: Sequence[int]) -> tuple[str, ...]:
         return tuple(map(self.names.__getitem__, cards))
@@ -122,7 +125,7 @@ class Variant:
             # Left out, they would make another deck, with other extremes and other cycle ids.
             lost = list((Counter(self.cards) - Counter(chain(*hands, *piles))).elements())
         write = self.write
-        return Deal._trusted(
+        return unchecked_deal(
             write(hands[0]), write(hands[1]), (write(piles[0]), write(piles[1])), write(lost)
         )
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.support.parsing import quote, read_name
+from warchain.parsing import quote, read_name
 
 PREFIX = "weights"
 _FORM = "write weights:W:W:...@THRESHOLD, lowest rank first, such as weights:0:0:1@0.25"

@@ -1,15 +1,15 @@
 """A whole game, straight from the definition: play rounds and remember every state."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from warchain.game.chance import Chance, Stream
-from warchain.game.round import Round, play_round
+from warchain.game.chance import Randomness, Stream
+from warchain.game.round import OUTCOMES, Round, play_round
 from warchain.game.state import State
 from warchain.game.variant import Variant
 
-PlayRound = Callable[[State, Variant, Chance], Round]
+PlayRound = Callable[[State, Variant, Randomness], Round]
 
 
 class Ending(NamedTuple):
@@ -25,7 +25,7 @@ class Ending(NamedTuple):
 
 
 def rounds_of(
-    state: State, variant: Variant, chance: Chance, play: PlayRound = play_round
+    state: State, variant: Variant, chance: Randomness, play: PlayRound = play_round
 ) -> Iterator[Round]:
     """Every round of the game, without end if it loops."""
     while True:
@@ -40,6 +40,17 @@ def cards_won(start: State, variant: Variant, max_rounds: int) -> tuple[int, int
     """How many cards P1 and P2 have set aside when a game of one pass stops."""
     *_, last = islice(rounds_of(start, variant, Stream(0)), max_rounds)
     return len(last.after.piles[0]), len(last.after.piles[1])
+
+
+def face_down_lost(rounds: Iterable[Round]) -> tuple[list[int], list[int]]:
+    """The face-down cards that P1 and P2 lose. The game's loser loses a round left unfinished."""
+    lost: tuple[list[int], list[int]] = [], []
+    for played in rounds:
+        if played.outcome != "draw":
+            winner = OUTCOMES.index(played.outcome) if played.outcome else played.winner
+            loser = 0 if winner else 1
+            lost[loser].extend(card for stage in played.stages for card in stage[loser].down)
+    return lost
 
 
 def play_out(

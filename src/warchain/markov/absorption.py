@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from warchain.jobs.arrays import Array
+from warchain.jobs.progress import Advance, progress
+from warchain.jobs.waiting import in_background
 from warchain.markov.chain import Chain
-from warchain.support.arrays import Array
-from warchain.support.progress import Advance, progress
-from warchain.support.waiting import in_background
 
 Vector = TypeVar("Vector")
 Number = Any  # `Bounds`, or a `RationalFunction`
@@ -107,22 +107,23 @@ def _absorb(
         return vector
 
     traps = bool(trapped.any())
-    zero, half, one, two = (solver.constant(Fraction(halves, 2)) for halves in (0, 1, 2, 4))
+    zero, one, two = (solver.constant(Fraction(number)) for number in (0, 1, 2))
+    half = solver.constant(Fraction(1, 2))
 
     def mean(vector: Vector, starts: Sequence[Start], odd: bool = False) -> Number:
         terms = [(at, -weight if odd and swapped else weight) for at, swapped, weight in starts]
         return solver.mean(vector, terms)
 
     all_starts = [start for group in groups for start in group]
-    asked = [*groups, all_starts]
+    start_sets = [*groups, all_starts]
 
     def from_each_group(values: list[int], odd: bool = False) -> list[Number]:
         """The expected value of the exit reached. No vector is kept, as exits may be many."""
         if not any((chain.targets == at).any() for at, value in enumerate(values) if value):
             advance(1)
-            return [zero] * len(asked)
+            return [zero] * len(start_sets)
         vector = counted(solver.at_exit(values, odd=odd and chain.folded))
-        return [mean(vector, starts, odd) if starts else zero for starts in asked]
+        return [mean(vector, starts, odd) if starts else zero for starts in start_sets]
 
     def outcomes() -> list[list[Number]]:
         # Exits 0 and 1 are found from their sum and difference. A folded chain has no equation
@@ -146,8 +147,9 @@ def _absorb(
         exits = (both + difference) * half, (both - difference) * half, *others
         return Odds(tuple(chance.clipped(0, 1) for chance in exits), (one - ended).clipped(0, 1))
 
-    *of_groups, of_all = zip(asked, *pending(), strict=True)
-    overall, by_group = odds(*of_all), [odds(*found) if found[0] else None for found in of_groups]
+    *of_groups, of_all = zip(start_sets, *pending(), strict=True)
+    overall = odds(*of_all)
+    by_group = [odds(starts, *means) if starts else None for starts, *means in of_groups]
     if overall.never == one:
         return Absorption(
             traps, overall, by_group, mean=None, variance=None, labelled={}, any_label=zero

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from warchain.support.arrays import Array
+from warchain.jobs.arrays import Array
 
 EXITS = 3  # unless a chain says otherwise: P1 wins, P2 wins, and a draw
 DRAW = 2
@@ -72,11 +72,12 @@ class Chain:
         sources = np.repeat(classes, np.diff(self.rows))
         closed = np.ones(count, bool)
         # A component is not closed if an edge leaves it. Exits are left out as well.
-        closed[sources[sources != classes[self.targets]]] = closed[classes[: self.exits]] = False
+        closed[sources[sources != classes[self.targets]]] = False
+        closed[classes[: self.exits]] = False
         states = np.flatnonzero(closed[classes])
         states = states[np.argsort(classes[states], kind="stable")]
-        found = np.split(states, np.flatnonzero(np.diff(classes[states])) + 1)
-        return sorted(filter(len, found), key=lambda members: members[0])
+        groups = np.split(states, np.flatnonzero(np.diff(classes[states])) + 1)
+        return sorted(filter(len, groups), key=lambda members: members[0])
 
     def graph(self) -> Any:
         """Which states have an edge to which, as a scipy sparse array."""

@@ -34,15 +34,17 @@ class Dixon:
         target = fmpz_mat(len(right), 1, right) * self._denominator
         scale = max(1, *map(abs, target.entries())) // max(1, abs(self._matrix[0, 0])) + 1
         lifts = _FIRST_LIFTS + int(fmpz(scale).bit_length()) // self._prime.bit_length()
-        remainder, lifted, modulus, done = target, target * 0, fmpz(1), 0
+        remainder, lifted = target, target * 0
+        modulus, done = fmpz(1), 0
         while True:
             digits, remainder = self._lift(remainder, lifts)
             lifted += digits * modulus
             modulus *= fmpz(self._prime) ** lifts
-            found = _fractions(lifted.entries(), modulus, scale)
-            if found and self._matrix * fmpz_mat(len(right), 1, found[0]) == target * found[1]:
-                self._denominator *= found[1]
-                return found[0], self._denominator
+            if fractions := _fractions(lifted.entries(), modulus, scale):
+                numerators, denominator = fractions
+                if self._matrix * fmpz_mat(len(right), 1, numerators) == target * denominator:
+                    self._denominator *= denominator
+                    return numerators, self._denominator
             done += lifts
             lifts = _FIRST_LIFTS + done // 6
 

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from warchain.jobs.arrays import Array
+from warchain.jobs.progress import progress
 from warchain.markov.absorption import Absorption, BudgetExceeded, Odds, Start
 from warchain.markov.bounds import Bounds
 from warchain.markov.chain import Chain
-from warchain.support.arrays import Array
-from warchain.support.progress import progress
 
 _ROUNDING = Fraction(1, 2**52)  # twice a float's relative error, which covers the compounding
 _UNDERFLOW, _SAFE_PRODUCT = Fraction(1, 2**900), 2.0**-800
@@ -26,11 +26,13 @@ _ZERO, _ONE = Bounds.around(0), Bounds.around(1)
 
 
 class Stopped(NamedTuple):
-    """What `stop_at` finds. In `found`, "never" means stopped with no verdict."""
+    """What `stop_at` finds. In `absorption`, "never" means stopped with no verdict."""
 
-    found: Absorption
+    absorption: Absorption
     cut_off: Bounds  # the chance of being stopped
     lengths: dict[int, Bounds]  # the chance of each number of steps, for walks that have an exit
+    with_exit: Bounds  # the chance of having one, if only by a verdict
+    in_time: Bounds  # the chance of reaching one before being stopped
 
 
 def stop_at(
@@ -52,12 +54,15 @@ def stop_at(
     # Then for each label the mean number of its edges, counted as 0 for a walk with no exit.
     going, now, first_label = exits, exits + 1, exits + 2
     values = np.zeros((chain.size, first_label + len(labels)), np.int64)
-    values[range(exits), range(exits)] = values[:exits, now] = values[exits:, going] = 1
+    values[range(exits), range(exits)] = 1
+    values[:exits, now] = 1
+    values[exits:, going] = 1
     if verdicts is not None:
         values[range(exits, chain.size), verdicts[exits:]] = 1
     table = (_Fractions if in_fractions else _Floats)(chain, labels, values)
     starts = [start for group in groups for start in group]
-    lengths, unknown = {}, Fraction(0)  # the most chance that later steps could move
+    lengths = {}
+    unknown = Fraction(0)  # the most chance that later steps could move
     with progress("rounds", min(horizon, steps.stop)) as advance:
         for step in range(1, horizon + 1):
             if step > steps.stop:
@@ -83,10 +88,11 @@ def stop_at(
     if verdicts is not None and step == horizon:
         lengths[horizon] += cut_off
     ended = _ONE if verdicts is not None else sum(overall.exits, _ZERO).clipped(0, 1)
+    # Where there is a choice, 1 less the rest would lose the digits of a small chance.
+    in_time = ended if verdicts is None else (_ONE - cut_off).clipped(0, 1)
     if ended == _ZERO:
-        return Stopped(
-            Absorption(False, overall, by_group, None, None, {}, _ZERO), cut_off, lengths
-        )
+        absorption = Absorption(False, overall, by_group, None, None, {}, _ZERO)
+        return Stopped(absorption, cut_off, lengths, ended, in_time)
     if ended.may_be_zero:
         raise BudgetExceeded("the chance of ending is too small to bound")
 
@@ -98,10 +104,9 @@ def stop_at(
     variance = (moment(2) - average * average).clipped(0)
     counts = {label: mean(starts, at, horizon) for at, label in enumerate(labels, first_label)}
     labelled = {label: count / ended for label, count in counts.items() if count != _ZERO}
-    found = Absorption(
-        False, overall, by_group, average, variance, labelled, sum(labelled.values(), _ZERO)
-    )
-    return Stopped(found, cut_off, lengths)
+    any_label = sum(labelled.values(), _ZERO)
+    absorption = Absorption(False, overall, by_group, average, variance, labelled, any_label)
+    return Stopped(absorption, cut_off, lengths, ended, in_time)
 
 
 def scale_of(chain: Chain) -> int:
@@ -122,7 +127,8 @@ class _Table:
 
     def _advance(self, one: float) -> None:
         """`one` is a chance of 1, as the new values hold it."""
-        exits, reached = self._exits, self._values[:, : self._exits].sum(axis=1, keepdims=True)
+        exits = self._exits
+        reached = self._values[:, :exits].sum(axis=1, keepdims=True)
         self._values = self._product(0, self._values)
         self._values[range(exits), range(exits)] = one
         for number in range(1, len(self._chains)):
@@ -138,8 +144,10 @@ class _Fractions(_Table):
         self._weights = np.array([int(weight * self._scale) for weight in chain.weights], object)
 
     def _product(self, number: int, values: Array) -> Array:
-        chain, product = self._chains[number], np.zeros_like(values)
-        weights, sources = self._weights[chain.entries // 2], np.flatnonzero(np.diff(chain.rows))
+        chain = self._chains[number]
+        product = np.zeros_like(values)
+        weights = self._weights[chain.entries // 2]
+        sources = np.flatnonzero(np.diff(chain.rows))
         for column in range(values.shape[1]):
             terms = weights * values[chain.targets, column]
             product[sources, column] = np.add.reduceat(terms, chain.rows[sources])

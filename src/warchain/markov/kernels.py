@@ -25,9 +25,9 @@ from typing import Any
 
 import numpy as np
 
-from warchain.support.arrays import Array
-from warchain.support.jit import hot, kernel
-from warchain.support.prefetch import prefetch
+from warchain.jobs.arrays import Array
+from warchain.jobs.compiling.jit import hot, kernel
+from warchain.jobs.compiling.prefetch import prefetch
 
 _AHEAD = 96  # edges between asking for a target's value and using it
 
@@ -45,6 +45,41 @@ def sweep(
             prefetch(x, _later_target(targets, edge))
             total += weights[np.uint32(entries[edge])] * x[np.uint32(targets[edge])]
         x[state] = total
+
+
+@kernel
+def sweep_best(
+    firsts: Array,
+    rows: Array,
+    targets: Array,
+    entries: Array,
+    weights: Array,
+    exits: int,
+    margin: float,
+    bounds: Array,
+    policy: Array,
+) -> float:
+    """One sweep of a decision process, in which each state takes the mean of its best action.
+
+    State s has the actions from `firsts[s]` up to `firsts[s + 1]`, and `rows` is by action. The two
+    columns of `bounds` are swept at once, less and plus the margin. Returns the largest change.
+    """
+    moved = 0.0
+    for state in range(exits, len(bounds)):
+        best_low = best_high = -1.0
+        for action in range(np.uint32(firsts[state]), np.uint32(firsts[state + 1])):
+            low = high = 0.0
+            for edge in range(np.uint32(rows[action]), np.uint32(rows[action + 1])):
+                prefetch(bounds, 2 * _later_target(targets, edge))
+                weight, target = weights[np.uint32(entries[edge])], np.uint32(targets[edge])
+                low += weight * bounds[target, 0]
+                high += weight * bounds[target, 1]
+            policy[state] = action if low > best_low else policy[state]
+            best_low, best_high = max(best_low, low), max(best_high, high)
+        low, high = best_low - margin, best_high + margin
+        moved = max(moved, abs(low - bounds[state, 0]), abs(high - bounds[state, 1]))
+        bounds[state, 0], bounds[state, 1] = low, high
+    return moved
 
 
 @kernel

@@ -25,7 +25,8 @@ def steps_in_fractions(chain: Chain, starts: Sequence[Start]) -> Iterator[Bounds
     scale = math.lcm(*(weight.denominator for weight in chain.weights))
     whole_weights = np.array([int(weight * scale) for weight in chain.weights], object)
     weights = whole_weights[chain.entries // 2]
-    chances, denominator = np.zeros(chain.size, object), Fraction(sum(s.weight for s in starts))
+    denominator = Fraction(sum(start.weight for start in starts))
+    chances = np.zeros(chain.size, object)
     chances[: chain.exits] = 1
     while True:
         # Every state but the exits has an edge, as `reduceat` needs.

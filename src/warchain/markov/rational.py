@@ -32,7 +32,7 @@ class RationalSolver:
     def ones(self) -> Scaled:
         return Scaled([self._number(1)] * self._chain.size, fmpz(1))
 
-    def at_exit(self, values: Sequence[int], odd: bool) -> Scaled:
+    def at_exit(self, values: Sequence[int | Fraction], odd: bool) -> Scaled:
         b = [
             *map(self._number, values),
             *[self._number(0)] * (self._chain.size - self._chain.exits),

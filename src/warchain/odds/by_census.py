@@ -7,18 +7,17 @@ from dataclasses import replace
 from fractions import Fraction
 
 from warchain import limits
+from warchain.engine.playing.play import play_one, replay_one
 from warchain.errors import LimitError
 from warchain.game.deal import Deal
 from warchain.game.setup import Setup
 from warchain.game.state import State
 from warchain.game.whole_game import cards_won
-from warchain.markov.bounds import Bounds
-from warchain.odds.lengths import distribution
+from warchain.jobs.workers import Jobs
+from warchain.odds.lengths import counted_distribution
 from warchain.odds.result import ExactResult, OutcomeFields, TopCardOdds, outcome_fields
-from warchain.playing.play import play_one, replay_one
-from warchain.result import DECIDED, cap_fields, question, with_ties
-from warchain.support.quantity import exactly
-from warchain.support.workers import Jobs
+from warchain.reports.quantity import exactly
+from warchain.result import DECIDED, answering, cap_fields, with_ties
 
 
 def by_census(
@@ -33,13 +32,20 @@ def by_census(
     if setup.deal is not None:
         result = _one_deal(setup, last)
         return result if cycles else replace(result, cycles=None)
-    from warchain.census.total import whole_census  # it loads numba, which the rest do without
+    from warchain.odds.census.total import whole_census  # it loads numba, which the rest do without
 
-    total, found = whole_census(setup, jobs, checkpoint, cycles)
+    total, cycle_count = whole_census(setup, jobs, checkpoint, cycles)
     longest_deal = setup.variant.deal(State.from_key(total.longest_deal)) if total.lengths else None
     rows = total.counts[:, : len(DECIDED)].tolist()
     return from_counts(
-        setup, rows, total.lengths, longest_deal, found, last, wars=total.wars, capped=total.capped
+        setup,
+        rows,
+        total.lengths,
+        longest_deal,
+        cycle_count,
+        last,
+        wars=total.wars,
+        capped=total.capped,
     )
 
 
@@ -95,12 +101,11 @@ def from_counts(
     if ended and setup.wars:
         mean_wars = exactly(Fraction(sum(wars.values()), ended))
         by_depth = {n: exactly(Fraction(wars[n], ended)) for n in sorted(wars) if wars[n]}
-    shares = ((n, Bounds.around(Fraction(lengths[n], setup.deals))) for n in sorted(lengths))
     return ExactResult(
-        **question(setup),
-        **cap_fields(setup),
+        **answering(setup.question),
+        **cap_fields(setup.question),
         **_odds(setup, totals),
-        **distribution(shares, Bounds.around(Fraction(ended, setup.deals)), last),
+        **counted_distribution(lengths, setup.deals, last),
         method="census",
         tie=exactly(Fraction(with_ties(counts)["tie"], setup.deals)),
         mean_rounds=mean,
@@ -118,6 +123,7 @@ def from_counts(
         longest=max(lengths, default=None),
         longest_deal=longest_deal,
         cycles=cycles,
+        finished=exactly(1 - Fraction(capped, setup.deals)) if setup.cap else None,
         cut_off=exactly(Fraction(capped, setup.deals)) if setup.cap else None,
         mean_wars=mean_wars,
         wars_by_depth=by_depth,

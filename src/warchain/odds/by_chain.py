@@ -7,27 +7,33 @@ from itertools import chain as concatenate
 from itertools import islice
 
 from warchain import limits
-from warchain.chains.build import PacketChain, build_chain
-from warchain.chains.closed_classes import closed_classes
-from warchain.chains.result import ClosedClass
 from warchain.errors import LimitError
 from warchain.game.setup import Setup
+from warchain.jobs.progress import progress, stages
 from warchain.markov.absorption import Absorption, BudgetExceeded, Number, Odds
 from warchain.markov.bounds import Bounds
 from warchain.markov.chain import DRAW, EXITS
 from warchain.markov.lengths import steps_in_floats, steps_in_fractions
 from warchain.markov.solving import solve
+from warchain.odds.chains.closed_classes import closed_classes
+from warchain.odds.chains.packet_chain import PacketChain, build_packet_chain
 from warchain.odds.lengths import LengthFields, distribution, until_nearly_all
-from warchain.odds.result import ExactResult, OutcomeFields, TopCardOdds, WarFields, outcome_fields
-from warchain.result import CapFields, Question, cap_fields, question
-from warchain.support.progress import progress, stages
-from warchain.support.quantity import Quantity, between, exactly
+from warchain.odds.result import (
+    ClosedClass,
+    ExactResult,
+    OutcomeFields,
+    TopCardOdds,
+    WarFields,
+    outcome_fields,
+)
+from warchain.reports.quantity import Quantity, between, exactly
+from warchain.result import CapFields, QuestionFields, answering, cap_fields
 
 # The usual time of solving, and of listing one round's chance, if exploring takes 1.
 _SOLVING, _A_ROUND = 1.0, 0.003
 
 
-class ChainFields(Question, CapFields, OutcomeFields, WarFields):
+class ChainFields(QuestionFields, CapFields, OutcomeFields, WarFields):
     """The fields of `ExactResult` that every solver of a chain gives."""
 
     tie: Quantity
@@ -46,7 +52,7 @@ def by_chain(setup: Setup, method: str | None, last: int | None, jobs: int | Non
     with stages(1 + _SOLVING + listing) as job:
         job.quicker = "--method certified" if method == "rational" else None
         with job.stage(1):
-            built = build_chain(setup, most_edges, jobs=jobs)
+            built = build_packet_chain(setup, most_edges, jobs=jobs)
         with job.stage(_SOLVING):
             method, solved = _solve_or_refuse(built, method, two_threads=jobs != 1)
             fields = chain_fields(setup, built, solved, bounded)
@@ -85,8 +91,8 @@ def chain_fields(
     count, classes = closed_classes(setup, built) if solved.traps else (0, ())
     draw, wars = solved.overall.exits[DRAW], setup.wars and solved.mean is not None
     return {
-        **question(setup),
-        **cap_fields(setup),
+        **answering(setup.question),
+        **cap_fields(setup.question),
         **quantities(solved.overall),
         "tie": quantity(draw if setup.cap else (draw + solved.overall.never).clipped(0, 1)),
         "mean_wars": quantity(solved.any_label) if wars else None,

@@ -7,8 +7,8 @@ from typing import Any
 
 from warchain.errors import InputError
 from warchain.game.options import SYMBOL
-from warchain.support.parsing import read_chance
-from warchain.support.quantity import Quantity, fraction_text
+from warchain.parsing import read_chance
+from warchain.reports.quantity import Quantity, fraction_text
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -1,12 +1,13 @@
 """The exact distribution of length: its chances, what is left over, and its quantiles."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from typing import TypedDict
 
 from warchain.markov.bounds import Bounds
-from warchain.support.quantity import QUANTILES, Quantity, between
+from warchain.reports.quantity import QUANTILES, Quantity, between
 
 _ZERO = Bounds.around(0)
 _ENOUGH = Fraction(999, 1000)
@@ -28,19 +29,30 @@ def distribution(
     Rounds after `last` count toward the quantiles, but are not listed: they go into `left_over`.
     """
     cumulative: list[tuple[int, Bounds]] = []
-    listed, left = {}, ended
+    listed, left, total = {}, ended, _ZERO
     for rounds, chance in chances:
-        cumulative.append((rounds, chance + (cumulative[-1][1] if cumulative else _ZERO)))
+        total = chance + total
+        cumulative.append((rounds, total))
         if last is None or rounds <= last:
-            left = (ended - cumulative[-1][1]).clipped(0)
+            left = (ended - total).clipped(0)
             if chance != _ZERO:
                 listed[rounds] = between(chance.low, chance.high)
-    found = {share: _quantile(cumulative, ended, Fraction(str(share))) for share in QUANTILES}
+    quantiles = {share: _quantile(cumulative, ended, Fraction(str(share))) for share in QUANTILES}
     return {
         "lengths": listed,
         "left_over": between(left.low, left.high),
-        "quantiles": {share: rounds for share, rounds in found.items() if rounds and ended.high},
+        "quantiles": {
+            share: rounds for share, rounds in quantiles.items() if rounds and ended.high
+        },
     }
+
+
+def counted_distribution(
+    lengths: Counter[int], deals: int, last: int | None = None
+) -> LengthFields:
+    """The same, from how many of so many deals end in each round."""
+    shares = ((n, Bounds.around(Fraction(lengths[n], deals))) for n in sorted(lengths))
+    return distribution(shares, Bounds.around(Fraction(lengths.total(), deals)), last)
 
 
 def until_nearly_all(

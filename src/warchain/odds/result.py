@@ -5,26 +5,26 @@ from fractions import Fraction
 from typing import Any, ClassVar, TypedDict
 
 from warchain import limits
-from warchain.chains.result import ClosedClass
 from warchain.game.deal import Deal
 from warchain.game.setup import Setup
+from warchain.odds.base import OddsResult, finished_report, length_report, length_sentences
+from warchain.reports.digits import cells, size_text, value_text
+from warchain.reports.quantity import Quantity, exactly
+from warchain.reports.report import Details, Prose, Report, Table
 from warchain.result import (
+    DECIDED,
     RATES,
     Result,
-    cap_line,
     counted,
     heading,
-    mean_length_sentence,
+    how_ended,
     outcome_labels,
     ranks_named,
     wars_report,
     with_ties,
 )
-from warchain.support.digits import cells, size_text, value_text
-from warchain.support.quantity import Quantity, exactly
-from warchain.support.report import Details, Prose, Report, Requested, Table
 
-_CLASSES_SHOWN = 8
+_CLASSES_LISTED = 8
 _MERGED = (
     "       Shuffled orders and swapped seats can share a state, so `chain` counts differently."
 )
@@ -57,6 +57,25 @@ def outcome_fields(
 
 
 @dataclass(frozen=True, kw_only=True)
+class ClosedClass:
+    """A set of states that a game never leaves, so that it never ends.
+
+    Attributes
+    ----------
+    states : int
+        How many states it has.
+    state : Deal
+        One of them.
+    witness : Deal
+        A deal that can lead into it.
+    """
+
+    states: int
+    state: Deal
+    witness: Deal
+
+
+@dataclass(frozen=True, kw_only=True)
 class TopCardOdds:
     """The odds when P1 is dealt a given number of cards of the top rank.
 
@@ -82,12 +101,12 @@ class TopCardOdds:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ExactResult(Result):
+class ExactResult(OddsResult, Result):
     """The odds and lengths that `exact` finds.
 
     The fields from `deals` to `cycles` are None unless the method is "census" or "one-pass".
-    Those from `states` to `closed_classes` are None if it is. `Result` lists the inherited fields,
-    such as `deck`.
+    Those from `states` to `closed_classes` are None if it is. `Result` and `OddsResult` list the
+    inherited fields, such as `deck`, `mean_rounds` and `quantiles`.
 
     Attributes
     ----------
@@ -103,29 +122,26 @@ class ExactResult(Result):
         The chance of a draw or a loop.
     undecided : Quantity
         The chance that a cap leaves the game undecided. No game loops under a cap.
-    mean_rounds, variance_rounds : Quantity or None
-        The mean and variance of the length of the games that end. None if no game does.
+    variance_rounds : Quantity or None
+        The variance of the length of the games that end. None if no game does, and for a large
+        deck under `--shuffle-hands`.
     by_top_cards : tuple of (TopCardOdds or None)
         Item n has the odds when P1 is dealt n cards of the top rank, or None if no deal does that.
     p1_by_top_cards : tuple of (Quantity or None)
         Just P1's chance of winning, from each item of `by_top_cards`.
     lengths : dict of int to Quantity, or None
-        The chance of ending in each round. Rounds where it is known to be 0 are left out. This
-        and the next two are None for the symbolic method.
+        The chance of ending in each round. Rounds where it is known to be 0 are left out. This,
+        `left_over` and `quantiles` are None for the symbolic method, and for a large deck under
+        `--shuffle-hands`.
     left_over : Quantity or None
         The chance of ending after the last round in `lengths`.
-    quantiles : dict of float to Quantity, or None
-        For a share such as 0.5, the first round by which that share of the games that end have
-        ended. A share is missing if a chain was not followed so far.
     deals : int or None
         How many equally likely deals there are.
     counts : dict of str to int, or None
         How many deals have each outcome: "p1", "p2", "draw" and "loop". Under a cap it also has
         "undecided".
-    longest : int or None
-        The rounds in the longest game that ends. None also if no game does.
     longest_deal : Deal or None
-        A deal whose game is that long. None also if a cap leaves one pass's longest undecided.
+        A deal whose game is `longest`. None also if a cap leaves one pass's longest undecided.
     cycles : int or None
         How many different cycles the looping deals fall into. None also if they were not asked
         for, under a cap, or if there are too many cycles or looping deals to tell them apart.
@@ -147,31 +163,22 @@ class ExactResult(Result):
         The chance that a game is stopped there.
     mean_wars : Quantity or None
         The mean number of wars in a game that ends, if they were asked for. A war is a round whose
-        first cards tie.
+        first cards are equal.
     wars_by_depth : dict of int to Quantity, or None
-        The same for each depth, which is a war's number of ties. Depths that are known not to occur
-        are left out.
-    seconds_a_round : float or None
-        How long a round takes, if the question said.
-    mean_minutes : Quantity or None
-        The mean length of a game that ends, at that pace.
+        The same for each depth, which is how often a war's face-up cards were equal. Depths that
+        are known not to occur are left out.
     """
 
-    method: str
     p1: Quantity
     p2: Quantity
     draw: Quantity
     loop: Quantity
     tie: Quantity
-    mean_rounds: Quantity | None
     variance_rounds: Quantity | None
     by_top_cards: tuple[TopCardOdds | None, ...]
     lengths: dict[int, Quantity] | None = None
     left_over: Quantity | None = None
-    quantiles: dict[float, Quantity] | None = None
     deals: int | None = None
-    counts: dict[str, int] | None = None
-    longest: int | None = None
     longest_deal: Deal | None = None
     cycles: int | None = None
     states: int | None = None
@@ -184,8 +191,6 @@ class ExactResult(Result):
     cut_off: Quantity | None = None
     mean_wars: Quantity | None = None
     wars_by_depth: dict[int, Quantity] | None = None
-    seconds_a_round: float | None = None
-    mean_minutes: Quantity | None = None
 
     _IN_REPR: ClassVar[tuple[str, ...]] = ("deck", "rules", "method", "p1", "p2", "tie")
 
@@ -201,14 +206,14 @@ class ExactResult(Result):
 
     def _report(self) -> Report:
         return [
+            *finished_report(self, self.cap),
             self._outcomes(),
-            self._length_sentences(),
-            *wars_report(self.mean_wars, self.wars_by_depth, self._bounds_title),
+            Prose(" ".join(length_sentences(self))),
+            *wars_report(self.mean_wars, self.wars_by_depth, self.bounds_title, self.which_ended),
             self._heading(self._how_known()),
             Details(
                 [
-                    *self._lengths(),
-                    *self._quantiles(),
+                    *length_report(self, {"variance of rounds": self.variance_rounds}),
                     *self._longest_and_cycles(),
                     *self._closed_classes(),
                     *self._top_cards(),
@@ -217,25 +222,14 @@ class ExactResult(Result):
             ),
         ]
 
-    def _heading(self, how: str) -> str:
-        more = how if self.states is None else f"{how}\n{_MERGED}"
-        more = f"{cap_line(self.cap, self.capped_as)}\n{more}"
-        return heading(self.deck, self.rules, self.deal, self.holding, self.hand_size, more=more)
+    def _heading(self, how: str) -> Details:
+        more = how if self.states is None or self.rules.shuffle_hands else f"{how}\n{_MERGED}"
+        return heading(self.question, more=more)
 
-    def _length_sentences(self) -> Prose:
-        if self.mean_rounds is None:
-            return Prose("No game ends so soon." if self.cap else "No game ends.")
-        text = mean_length_sentence(self.mean_rounds, self._bounds_title)
-        if self.undecided.value:
-            text = f"Undecided games do not count as ending. {text}"
-        elif self.cut_off is not None and self.capped_as != "undecided":
-            text = f"The cap stops {value_text(self.cut_off, percent=True)} of games. {text}"
-        if self.mean_minutes is not None:
-            minutes = value_text(self.mean_minutes, percent=False)
-            text += f" At {self.seconds_a_round:g} s a round, that is {minutes} minutes."
-        if self.longest is not None:
-            text += f" The longest takes {counted(self.longest, 'round')}."
-        return Prose(text)
+    @property
+    def which_ended(self) -> str:
+        """What follows "games that end" to say which games are meant."""
+        return how_ended(self.cap, self.capped_as, undecided=bool(self.undecided.value))
 
     def _how_known(self) -> str:
         if self.deals is not None and self.method == "one-pass":
@@ -251,14 +245,12 @@ class ExactResult(Result):
         return f"Certified: {chain}, solved in floats with proved bounds"
 
     @property
-    def _bounds_title(self) -> str:
-        return "proved bounds" if self.method == "certified" else "exactly"
-
-    @property
     def _outcome_names(self) -> tuple[str, ...]:
         """The outcomes that a game can have."""
-        last = {None: ["loop"], "undecided": ["undecided"]}.get(self.capped_as, [])
-        return "p1", "p2", "draw", *last
+        if self.cap is None:
+            return DECIDED
+        ends = "p1", "p2", "draw"
+        return (*ends, "undecided") if self.capped_as == "undecided" else ends
 
     def _outcomes(self) -> Table:
         rows = []
@@ -268,33 +260,16 @@ class ExactResult(Result):
             deals = [f"{with_ties(counts)[name]:,}"] if counts else []
             rows.append([labels[name], *deals, *cells(getattr(self, name), percent=True)])
         if counts:
-            return Table(["outcome", "deals", "probability", self._bounds_title], rows, "<>><")
-        return Table(["outcome", "probability", self._bounds_title], rows, "<><")
-
-    def _lengths(self) -> Report:
-        if self.mean_rounds is None or self.variance_rounds is None:
-            return []
-        rows = [["mean", *cells(self.mean_rounds)], ["variance", *cells(self.variance_rounds)]]
-        return [Table(["games that end", "rounds", self._bounds_title], rows, "<><")]
-
-    def _quantiles(self) -> Report:
-        if not self.quantiles:
-            return []
-        shares = [f"{share:.0%}" for share in self.quantiles]
-        rounds = [
-            f"{each.low:,.0f} to {each.high:,.0f}" if each.exact is None else f"{each.low:,.0f}"
-            for each in self.quantiles.values()
-        ]
-        align = "<" + ">" * len(shares)
-        return [Table(["games that end", *shares], [["have by round", *rounds]], align)]
+            return Table(["outcome", "deals", "probability", self.bounds_title], rows, "<>><")
+        return Table(["outcome", "probability", self.bounds_title], rows, "<><")
 
     def _closed_classes(self) -> Report:
         if not self.closed_classes:
             return []
-        shown = self.closed_classes[:_CLASSES_SHOWN]
-        rows = [[f"{each.states:,}", str(each.state), str(each.witness)] for each in shown]
+        listed = self.closed_classes[:_CLASSES_LISTED]
+        rows = [[f"{each.states:,}", str(each.state), str(each.witness)] for each in listed]
         count = self.closed_class_count or 0
-        more = f", of which the first {len(shown)}" if count > len(shown) else ""
+        more = f", of which the first {len(listed)}" if count > len(listed) else ""
         return [
             f"Closed classes (sets of states that a game never leaves): {count:,}{more}",
             Table(["states", "one of them", "a deal that can lead there"], rows, "><<"),
@@ -321,11 +296,8 @@ class ExactResult(Result):
 
         leads = sorted({abs(margin) for margin in margins} - {0})
         rows = [[counted(lead, "card"), chance(lead), chance(-lead)] for lead in leads]
-        return (
-            [Table(["lead in won cards", "P1 wins by it", "P2 wins by it"], rows, ">>>")]
-            if rows
-            else []
-        )
+        header = ["lead in won cards", "P1 wins by it", "P2 wins by it"]
+        return [Table(header, rows, ">>>")] if rows else []
 
     def _top_cards(self) -> Report:
         names = ("share", *self._outcome_names)
@@ -347,4 +319,4 @@ def length_table(result: ExactResult) -> Table:
     if result.cap:
         rest[1] = "undecided", result.undecided
     rows = [[label, *cells(chance, percent=True)] for label, chance in [*chances, *rest]]
-    return Requested(["ends in round", "probability", result._bounds_title], rows, ">><")
+    return Table(["ends in round", "probability", result.bounds_title], rows, ">><")

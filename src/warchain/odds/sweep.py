@@ -2,40 +2,38 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import Unpack
+from typing import Any, Unpack
 
-from warchain.game.cap import read_cap
-from warchain.game.deck import Deck, read_deck_list
-from warchain.game.keywords import keywords
-from warchain.game.notation import Cards
-from warchain.game.rules import RuleOptions, Rules, RulesLike
-from warchain.game.setup import DeckLike, set_up
-from warchain.odds.exact import check_size, choose_method, exact, with_numeric_chance
+from warchain.game.deck import read_deck_list
+from warchain.game.keywords import check_keywords
+from warchain.game.question import DeckLike, OddsOptions, Question
+from warchain.game.rules import RulesLike
+from warchain.game.seating import refuse_for_many
+from warchain.game.setup import Setup
+from warchain.jobs.checkpoint import CHECKPOINT
+from warchain.jobs.notices import reported, reported_each
+from warchain.jobs.progress import in_stages
+from warchain.jobs.workers import note_one_core
+from warchain.odds.exact import check_size, choose_method, solve_among_many, solve_exactly
 from warchain.odds.result import ExactResult
-from warchain.support.files import check_target
-from warchain.support.minutes import read_seconds_a_round
-from warchain.support.parsing import file_path
-from warchain.support.progress import in_stages
+from warchain.odds.steps.exploring import check_deals
+from warchain.odds.steps.war import WarOfMany
+from warchain.parsing import file_path
+from warchain.reports.files import check_target
 
 
-@keywords
+@reported
 def sweep(
     decks: DeckLike | Iterable[DeckLike],
     rules: RulesLike = "standard",
     *,
-    holding: Cards | None = None,
-    hand_size: int | str | None = None,
-    cap: int | str | None = None,
-    capped_as: str | None = None,
-    wars: bool = False,
-    seconds_a_round: float | str | None = None,
     method: str | None = None,
     cycles: bool = True,
     checkpoint: str | os.PathLike[str] | None = None,
     jobs: int | str | None = None,
     scheduler: str | None = None,
-    **options: Unpack[RuleOptions],
-) -> Iterator[ExactResult]:
+    **options: Unpack[OddsOptions],
+) -> Iterator[ExactResult | Any]:
     """Run `exact` on each deck of a range or a list.
 
     The sizes of all the decks are checked before the first is started.
@@ -47,19 +45,6 @@ def sweep(
         Or a list of decks and ranges, such as ["3x2", "4..6x1"]. A repeated deck is solved once.
     rules : Rules, str, path or mapping, default "standard"
         A preset's name, flags such as "--pickup shuffled", or anything else that `Rules` takes.
-    holding : str or sequence of cards, optional
-        Give P1 these cards and P2 the rest, with both hands shuffled.
-    hand_size : int or str, optional
-        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
-    cap : int or str, optional
-        Stop a game that is still going after so many rounds, even one that would loop.
-    capped_as : {"undecided", "leader", "draw", "p1", "p2"}, optional
-        What a capped game counts as. The leader is the player with more cards, and equal numbers
-        draw. Unless it is undecided, which is the default, the game counts as `cap` rounds long.
-    wars : bool, default False
-        Whether to count the wars in the games that end, which takes longer.
-    seconds_a_round : float or str, optional
-        How long a round takes at the table. Results then have the mean length in minutes.
     method : {"census", "rational", "certified", "symbolic", "one-pass"}, optional
         Force a method, as in `exact`.
     cycles : bool, default True
@@ -71,39 +56,42 @@ def sweep(
         How many threads to use. The default is one for each core. It never changes a result.
     scheduler : str, optional
         A dask cluster to run a census on, such as "tcp://HOST:8786". Not with `jobs`.
+    **options
+        How the cards are dealt, such as ``holding="A A"``, and `players`, `cap`, `capped_as`,
+        `wars` and `seconds_a_round`, as `Question` describes them. Also any option of `Rules`, such
+        as ``pickup="winner"``, which changes `rules`.
 
     Returns
     -------
     iterator of ExactResult
-        One for each deck, in order. Each is computed when it is asked for.
+        One for each deck, in order. Each is computed when it is asked for. With more than two
+        players, each is a `PlayersResult`.
 
     Examples
     --------
     >>> [result.counts["loop"] for result in sweep("4..7x1", pickup="winner")]
     [0, 30, 0, 2304]
     """
-    rules, listed = Rules(rules), read_deck_list(decks)
-    method = choose_method(method, rules)
-    read_cap(cap, capped_as)
-    read_seconds_a_round(seconds_a_round)
-    for deck in listed:  # so that the last is not refused after hours
-        setup = set_up(deck, with_numeric_chance(rules), None, holding, hand_size)
+    check_keywords(sweep, options, OddsOptions)
+    questions = [Question(deck, rules, **options) for deck in read_deck_list(decks)]
+    if questions[0].players > 2:
+        refuse_for_many({"method": method, "checkpoint": checkpoint, "scheduler": scheduler})
+        note_one_core(jobs)
+        for question in questions:
+            check_deals(WarOfMany(question, merged=True))
+        return reported_each(solve_among_many(question) for question in in_stages(questions))
+    method = choose_method(method, questions[0].rules)
+    for question in questions:  # so that the last is not refused after hours
+        setup = Setup.of(question, takes_formulas=True)
         check_size(setup, method, is_long_job=bool(checkpoint or scheduler))
     path = None if checkpoint is None else file_path(checkpoint)
     if path:
-        check_target(path)
+        check_target(path, CHECKPOINT)
 
-    def solve(deck: Deck) -> ExactResult:
-        file = path and path.parent / f"{path.stem}-{deck}{path.suffix}"
-        return exact(
-            deck,
-            rules,
-            holding=holding,
-            hand_size=hand_size,
-            cap=cap,
-            capped_as=capped_as,
-            wars=wars,
-            seconds_a_round=seconds_a_round,
+    def solve(question: Question) -> ExactResult:
+        file = path and path.parent / f"{path.stem}-{question.deck}{path.suffix}"
+        return solve_exactly(
+            question,
             method=method,
             cycles=cycles,
             checkpoint=file,
@@ -111,7 +99,7 @@ def sweep(
             scheduler=scheduler,
         )
 
-    def deals(deck: Deck) -> int:
-        return set_up(deck, with_numeric_chance(rules)).deals
+    def deals(question: Question) -> int:
+        return Setup.of(question, takes_formulas=True).deals
 
-    return (solve(deck) for deck in in_stages(listed, weight=deals))
+    return reported_each(solve(question) for question in in_stages(questions, weight=deals))

@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Self
 
+from warchain.errors import InputError
 from warchain.odds.closed_form import ClosedForm
 from warchain.odds.result import ExactResult
+from warchain.reports.digits import value_text
+from warchain.reports.quantity import Quantity, exactly, short_fraction
+from warchain.reports.report import WIDTH, Details, Prose, Report, Table
 from warchain.result import DECIDED, OUTCOME_LABELS, counted
-from warchain.support.digits import value_text
-from warchain.support.quantity import Quantity, exactly, short_fraction
-from warchain.support.report import WIDTH, Details, Prose, Report, Table
 
 _CHANCES = (Fraction(1, 1000), Fraction(1, 100), Fraction(1, 10), Fraction(1, 2))
-_LONGEST_SHOWN = 700  # characters of a formula
+_LONGEST_PRINTED = 700  # characters of a formula
 _LABELS = {name: OUTCOME_LABELS[name] for name in DECIDED}
 _LABELS |= {"mean_rounds": "mean rounds", "mean_wars": "mean wars"}
 
@@ -37,6 +39,12 @@ class SymbolicResult(ExactResult):
         lines = (rf"\text{{{_LABELS[name]}}} &= {form.latex}" for name, form in forms(self).items())
         return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"
 
+    def at_pace(self, seconds_a_round: float | str | None) -> Self:
+        """Formulas have no form in minutes, so any pace is refused."""
+        if seconds_a_round is not None:
+            raise InputError("minutes need a number for --shuffle-chance, such as 0.01, not p")
+        return self
+
     def _report(self) -> Report:
         how = (
             f"Exact for 0 < p < 1: a Markov chain of {counted(self.states or 0, 'state')}, "
@@ -53,12 +61,12 @@ class SymbolicResult(ExactResult):
         ]
         header = ["", "p = 0", "p -> 0", *(f"p = {chance}" for chance in _CHANCES)]
         formulas = [_formula(_LABELS[name], form) for name, form in forms(self).items()]
-        shown = [text for text in formulas if len(text) <= WIDTH]
-        if left := len(formulas) - len(shown):
-            shown.append(f"--details adds {counted(left, 'formula')} too long for one line.")
+        short = [text for text in formulas if len(text) <= WIDTH]
+        if left := len(formulas) - len(short):
+            short.append(f"--details adds {counted(left, 'formula')} too long for one line.")
         sentences = f"{self._loop_sentences()} {self._length_sentence()}".strip()
         return [
-            Details(formulas, instead=["\n".join(shown)]),
+            Details(formulas, instead=["\n".join(short)]),
             Table(header, rows, "<" + ">" * (len(header) - 1)),
             Details([Prose(sentences)], instead=[Prose(self._loop_sentences())]),
             self._heading(how),
@@ -101,7 +109,7 @@ def _cell(name: str, quantity: Quantity | None) -> str:
 def _formula(label: str, form: ClosedForm) -> str:
     degrees = len(form.numerator) - 1, len(form.denominator) - 1
     # Test the degrees first, since factoring a long formula is slow.
-    if sum(degrees) < _LONGEST_SHOWN / 10 and len(form.formula) <= _LONGEST_SHOWN:
+    if sum(degrees) < _LONGEST_PRINTED / 10 and len(form.formula) <= _LONGEST_PRINTED:
         return Prose(f"{label} = {form.formula}")
     return (
         f"{label} = a polynomial of degree {degrees[0]} over one of degree {degrees[1]}; "

@@ -9,7 +9,8 @@ game.py         One game, round by round.
 ring.py         Where to draw a small loop, in a figure or on a page.
 odds.py         Exact and sampled odds.
 basins.py       The states that lead to each ending and each cycle.
-mechanism.py    Why a set of rules ties.
+explanation.py  Why a set of rules ties.
+comparison.py   Rule sets by decks.
 chain.py        A tiny chain as a diagram.
 tournament.py   A tournament as a heat map.
 points.py       The build-your-own-deck game.

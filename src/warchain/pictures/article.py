@@ -2,14 +2,18 @@
 
 import os
 
+from warchain.cycles.explanations.rules_result import RulesExplanation
+from warchain.engine.playing.result import PlayResult
 from warchain.errors import InputError
-from warchain.explanations.result import RulesExplanation
+from warchain.game.seating import refuse_for_many
+from warchain.jobs.notices import reported
+from warchain.parsing import file_path
+from warchain.pictures.formats import PAGE
 from warchain.pictures.pages.game import game_page
-from warchain.playing.result import PlayResult
-from warchain.support.files import check_target, whole_file
-from warchain.support.parsing import file_path
+from warchain.reports.files import check_target, whole_file
 
 
+@reported
 def article(result: PlayResult | RulesExplanation, file: str | os.PathLike[str]) -> None:
     """Write a game or an explanation as one HTML page, which needs no other file and no network.
 
@@ -38,8 +42,9 @@ def article(result: PlayResult | RulesExplanation, file: str | os.PathLike[str])
     True
     """
     path = file_path(file)
-    check_target(path)
+    check_target(path, PAGE)
     if isinstance(result, PlayResult):
+        refuse_for_many({"html": result.players > 2})
         text = game_page(result)
     elif isinstance(result, RulesExplanation):
         from warchain.pictures.pages.lesson import lesson_page  # only this one needs matplotlib
@@ -48,5 +53,5 @@ def article(result: PlayResult | RulesExplanation, file: str | os.PathLike[str])
     else:
         kind = type(result).__name__
         raise InputError(f"an article needs the result of play or explain, not a {kind}")
-    with whole_file(path) as page:
+    with whole_file(path, PAGE) as page:
         page.write(text)

@@ -18,8 +18,8 @@ from matplotlib.patches import Circle
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.setup import Setup
-from warchain.graphs.export_result import ENDINGS
-from warchain.graphs.ordered import Limit, OrderedChain, build_chain
+from warchain.odds.chains.export_result import ENDINGS
+from warchain.odds.chains.ordered_chain import Limit, OrderedChain, build_ordered_chain
 from warchain.pictures.canvas import COLOURS
 from warchain.result import OUTCOME_LABELS, counted
 
@@ -44,7 +44,7 @@ def drawable_chain(setup: Setup) -> OrderedChain | None:
     if setup.variant.rules.random:
         return None
     try:
-        return build_chain(setup, _LIMIT)
+        return build_ordered_chain(setup, _LIMIT)
     except LimitError:
         return None
 

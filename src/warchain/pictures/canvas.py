@@ -1,7 +1,7 @@
 """What all pictures share: colours, axes, and rendering."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import IO, Any
 
 import matplotlib
@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from warchain.support.quantity import Quantity
+from warchain.reports.quantity import Quantity
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = {
@@ -19,6 +19,14 @@ COLOURS = {
     "loop": "#CC79A7",
     "undecided": "#999999",
 }
+# Only a picture with this stamp may be replaced by a later one.
+_METADATA: dict[str, dict[str, str | None]] = {
+    "png": {"Software": "warchain"},
+    "svg": {"Creator": "warchain", "Date": None},
+    "pdf": {"Creator": "warchain", "CreationDate": None},
+}
+
+Panel = Callable[[Axes], None]  # draws one part of a figure
 
 
 class _NotebookFigure(Figure):
@@ -44,6 +52,17 @@ def label(axes: Axes, title: str, x: str, y: str) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
+def shortened(deck: str, letters: int) -> str:
+    """A deck that is written with commas, cut at one of them if it is too long.
+
+    >>> shortened("10,20,30,40", 9), shortened("10,20,30", 9)
+    ('10,20,...', '10,20,30')
+    """
+    if len(deck) <= letters:
+        return deck
+    return deck[: deck.rfind(",", 0, letters - 3) + 1] + "..."
+
+
 def draw_rates(
     axes: Axes, rates: Mapping[int, Quantity | None], colour: str, name: str | None = None
 ) -> None:
@@ -59,6 +78,5 @@ def draw_rates(
 
 def render(figure: Figure, file: IO[Any], kind: str) -> None:
     """Write the same bytes for the same figure: no date, and no random ids."""
-    metadata = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
     with matplotlib.rc_context({"svg.hashsalt": "warchain"}):
-        figure.savefig(file, format=kind, dpi=130, metadata=metadata)
+        figure.savefig(file, format=kind, dpi=130, metadata=_METADATA[kind])

@@ -13,13 +13,12 @@ from matplotlib.text import Text
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.deal import Deal
-from warchain.graphs.canonical_form import closed_states
-from warchain.graphs.chain_result import ChainResult
-from warchain.graphs.export import export
-from warchain.graphs.export_result import ENDINGS
+from warchain.odds.chains.export import export_chain
+from warchain.odds.chains.export_result import ENDINGS
+from warchain.odds.chains.textbook_result import ChainResult, closed_states
 from warchain.pictures.canvas import COLOURS, new_figure
+from warchain.reports.quantity import short_fraction
 from warchain.result import OUTCOME_LABELS, asked
-from warchain.support.quantity import short_fraction
 
 Edges = dict[tuple[int, int], Fraction]  # by (source, target), numbered as in an export
 Point = tuple[float, float]  # in inches
@@ -37,14 +36,7 @@ _CLOSED_FILL = "#F6E4EE"
 def chain_figure(result: ChainResult) -> Figure:
     """Unlike the matrices, the diagram shows closed classes state by state."""
     _check_size(result)
-    chain = export(
-        None,
-        result.deck,
-        result.rules,
-        deal=result.deal,
-        holding=result.holding,
-        hand_size=result.hand_size,
-    )
+    chain = export_chain(result.question)
     states = range(len(ENDINGS), len(chain.labels))
     edges = {(node, target): p for node in states for target, p in chain.rows[node]}
     held = {node: _p1_cards(chain.labels[node]) for node in states}
@@ -57,7 +49,7 @@ def chain_figure(result: ChainResult) -> Figure:
 
     left, right = -0.8, step * (len(columns) + 1) + 0.8
     bottom, top = min(-height / 2, *(y for _, y in places.values())) - 0.4, height / 2 + 0.4
-    fields = asked(result.deck, result.rules, result.deal, result.holding, result.hand_size)
+    fields = asked(result.question)
     title = "\n".join(f"{label}: {text}" for label, text in fields.items() if label != "Rules")
     figure = new_figure(right - left, top - bottom + 1.2, title)
     axes = figure.add_subplot(xlim=(left, right), ylim=(bottom, top))

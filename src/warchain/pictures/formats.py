@@ -1,11 +1,30 @@
-"""The kinds of picture file. Checking one loads no matplotlib, so it can come before the work."""
+"""The kinds of picture and page. Checking one loads no matplotlib, so can come before the work."""
 
 from pathlib import Path
 
-from warchain.support.files import check_target
+from warchain.reports.files import check_target
+from warchain.reports.targets import Kind, kind_by_suffix
 
-SUFFIXES = (".png", ".svg", ".pdf")
+PAGE = Kind(
+    "a page that warchain wrote",
+    rb"<!doctype html>.*\n<footer>Computed by warchain [^\s<]+\.</footer>\s+</main>\s+"
+    rb'<script type="module">.*</script>\s+</html>\s*\Z',
+)
+# Each has the stamp that `canvas.render` puts in its metadata.
+PICTURES = {
+    ".png": Kind("a plot that warchain wrote", rb"\x89PNG.{0,200}\0\x11tEXtSoftware\0warchain"),
+    ".svg": Kind(
+        "a plot that warchain wrote",
+        rb"<\?xml.{0,2000}<dc:creator>\s*<cc:Agent>\s*<dc:title>warchain</dc:title>",
+    ),
+    # It starts with matplotlib's own mark, since a paper that includes a plot has its stamp too.
+    ".pdf": Kind(
+        "a plot that warchain wrote", rb"%PDF-1\.\d\n%\xac\xdc \xab\xba.*/Creator \(warchain\)"
+    ),
+}
 
 
-def picture_format(path: Path) -> str:
-    return check_target(path, SUFFIXES).removeprefix(".")
+def check_picture(path: Path) -> Kind:
+    kind = kind_by_suffix(path, PICTURES)
+    check_target(path, kind)
+    return kind

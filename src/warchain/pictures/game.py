@@ -1,6 +1,6 @@
 """One game: the hands over time, the cards round by round, and a small loop as a ring."""
 
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,6 +9,8 @@ from matplotlib.patches import Circle, FancyBboxPatch, Polygon
 from matplotlib.ticker import MaxNLocator
 
 from warchain import limits
+from warchain.cycles.explanations.endings import cards_held, outcome_text
+from warchain.engine.playing.result import PlayResult, traced_rounds
 from warchain.errors import LimitError
 from warchain.game.chance import Stream
 from warchain.game.setup import set_up
@@ -17,7 +19,6 @@ from warchain.game.variant import Variant
 from warchain.game.whole_game import rounds_of
 from warchain.pictures.canvas import COLOURS, label, new_figure
 from warchain.pictures.ring import Ring, ring_of
-from warchain.playing.result import PlayResult, verdict
 from warchain.result import counted
 
 _COLUMNS = 160  # rounds in the picture of the cards
@@ -30,49 +31,58 @@ def game_figure(result: PlayResult) -> Figure:
     """P1's share of the cards over time, above every card in the last rounds drawn."""
     setup = set_up(None, result.rules, result.deal)
     entry, period = result.entry or 0, result.period or 0
-    rounds = result.rounds or entry + max(entry // 3, min(3 * period, _AFTER_ENTRY))
+    after_entry = max(entry // 3, min(3 * period, _AFTER_ENTRY))
+    rounds = entry + after_entry if period else traced_rounds(result)
     if rounds > limits.DRAWN_ROUNDS:
         raise LimitError(
             f"a picture takes at most {limits.DRAWN_ROUNDS:,} rounds, and this game needs "
             f"{rounds:,}; draw its start with --max-rounds {limits.DRAWN_ROUNDS // 2}"
         )
     last = min(rounds, entry + _AFTER_ENTRY) if period else rounds
-    shown = range(max(0, last - _COLUMNS), last + 1)
-    held, states = [len(setup.start.hands[0] + setup.start.piles[0])], [setup.start][shown[0] :]
-    won = [tuple(map(len, setup.start.piles))]
+    columns = range(max(0, last - _COLUMNS), last + 1)
     played = islice(rounds_of(setup.start, setup.variant, Stream(result.seed or 0)), rounds)
-    for number, this in enumerate(played, 1):
-        held.append(len(this.after.hands[0] + this.after.piles[0]))
+    counts, states = [], []
+    for number, state in enumerate(chain([setup.start], (each.after for each in played))):
         if result.rules.one_pass:
-            won.append(tuple(map(len, this.after.piles)))
-        if number in shown:
-            states.append(this.after)
+            counts.append([len(pile) for pile in state.piles])
+            state = State(state.hands)  # won cards are out of play
+        else:
+            counts.append(cards_held(state))
+        if number in columns:
+            states.append(state)
 
-    title, ring = f"{result.rules}\n{verdict(result).splitlines()[0]}", ring_of(result)
-    figure = new_figure(12 if ring else 9, 6 if ring else 7, title)
+    ring = ring_of(result)
+    figure = new_figure(
+        12 if ring else 9, 6 if ring else 7, f"{result.rules}\n{outcome_text(result)}"
+    )
     grid = figure.add_gridspec(2, 2 if ring else 1, height_ratios=(1, 2.2))
     above, below = figure.add_subplot(grid[0, 0]), figure.add_subplot(grid[1, 0])
     if ring:
         _draw_ring(figure.add_subplot(grid[:, 1]), ring, period)
-    if result.rules.one_pass:
-        for seat, name in enumerate(("p1", "p2")):
-            above.plot([each[seat] for each in won], color=COLOURS[name], label=name.upper())
-        states = [State(state.hands) for state in states]  # won cards are out of play
-    else:
-        above.plot(held, color=COLOURS["p1"], linewidth=1)
-    above.axhline(result.deck.cards / 2, color="0.8", linewidth=0.8, zorder=0)
-    above.set(xlim=(0, rounds), ylim=(0, result.deck.cards))
-    title = "Cards won" if result.rules.one_pass else "P1's share of the cards"
-    label(above, title, "round", "cards")
-    _draw_cards(below, states, shown[0], setup.variant)
-    for axes in (above, below):
+    _draw_counts(above, counts, result)
+    _draw_cards(below, states, columns[0], setup.variant)
+    # Below, the line is at the edge of a column, to keep its cells clear.
+    for axes, edge in ((above, entry), (below, entry - 0.5)):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         if period:
-            edge = entry - 0.5 * (axes is below)  # of the column, to keep its cells clear
             axes.axvline(edge, color=COLOURS["loop"], linewidth=2, label="the loop begins")
     if period or result.rules.one_pass:
         above.legend(frameon=False, loc="best")
     return figure
+
+
+def _draw_counts(axes: Axes, counts: list[list[int]], result: PlayResult) -> None:
+    """`counts` has both players' cards after each round or, in one pass, the cards won."""
+    p1, p2 = zip(*counts, strict=True)
+    if result.rules.one_pass:
+        axes.plot(p1, color=COLOURS["p1"], label="P1")
+        axes.plot(p2, color=COLOURS["p2"], label="P2")
+        label(axes, "Cards won", "round", "cards")
+    else:
+        axes.plot(p1, color=COLOURS["p1"], linewidth=1)
+        label(axes, "P1's share of the cards", "round", "cards")
+    axes.axhline(result.deck.cards / 2, color="0.8", linewidth=0.8, zorder=0)
+    axes.set(xlim=(0, len(counts) - 1), ylim=(0, result.deck.cards))
 
 
 def _draw_cards(axes: Axes, states: list[State], first: int, variant: Variant) -> None:

@@ -1,8 +1,8 @@
-"""Exact and sampled results: lengths, periods, and win rates by the cards dealt."""
+"""Exact and sampled results: lengths, outcomes, periods, and win rates by the cards dealt."""
 
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -11,28 +11,33 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from warchain.game.setup import set_up
+from warchain.game.setup import Setup
 from warchain.odds.result import ExactResult
+from warchain.odds.sampling.result import SimulateResult
+from warchain.odds.steps.result import CustomResult
+from warchain.odds.steps.war import PlayersResult
 from warchain.odds.symbolic import SymbolicResult, forms
 from warchain.pictures.basins import draw_basins, drawable_chain
-from warchain.pictures.canvas import COLOURS, draw_rates, label, new_figure
-from warchain.result import OUTCOME_LABELS, Result, cap_text, counted, p1_holds, ranks_named
-from warchain.sampling.result import SimulateResult
-from warchain.support.quantity import Quantity
+from warchain.pictures.canvas import COLOURS, Panel, draw_rates, label, new_figure
+from warchain.pictures.lengths import length_panels
+from warchain.reports.quantity import Quantity
+from warchain.result import (
+    OUTCOME_LABELS,
+    Result,
+    cap_text,
+    counted,
+    outcome_label,
+    p1_holds,
+    ranks_named,
+)
 
-_BINS = 70
-_PERIODS = 12
-_SHOWN_SHARE = 0.995  # of the games that end
-
-Panel = Callable[[Axes], None]
+_PERIODS = _OUTCOMES = 12
 
 
 def sample_figure(result: SimulateResult) -> Figure:
-    shares = {rounds: games / result.games for rounds, games in result.lengths.items()}
-    panels: list[Panel] = [
-        partial(_draw_lengths, shares=shares, later=0),
-        partial(draw_periods, periods=result.periods),
-    ]
+    panels = length_panels(result, result.lengths, games=result.games)
+    if result.periods:
+        panels.append(partial(draw_periods, periods=result.periods))
     for group, rates in (
         ("top rank", result.p1_by_top_cards),
         ("bottom rank", result.p1_by_bottom_cards),
@@ -41,7 +46,24 @@ def sample_figure(result: SimulateResult) -> Figure:
         if sum(map(bool, rates)) > 1:
             cards = ranks_named(result.deck, result.rules, group)
             panels.append(partial(_draw_wins, cards=cards, rates=rates))
+    if not panels:
+        chances = {OUTCOME_LABELS[name]: result.rate_seen(name) for name in result.counts}
+        panels.append(partial(_draw_chances, chances=chances))
     return _panels(sample_title(result, result.games), panels)
+
+
+def steps_figure(result: CustomResult) -> Figure:
+    """For more than two players, or a user's own game."""
+    panels = length_panels(result, result.lengths, result.left_over, result.games or 1)
+    chances = result.outcomes
+    how = "Within proved bounds" if result.method == "certified" else "Exact"
+    if result.is_sampled:
+        how = _sampled(result.games or 0, result.seed)
+    title = f"Deck {result.deck}, {result.players} players\n{how}"
+    if isinstance(result, PlayersResult):
+        chances = {outcome_label(name): chance for name, chance in chances.items()}
+        title = _title(result, how)
+    return _panels(title, [*panels, partial(_draw_chances, chances=chances)])
 
 
 def exact_figure(result: ExactResult) -> Figure:
@@ -51,22 +73,18 @@ def exact_figure(result: ExactResult) -> Figure:
         if result.mean_rounds:
             panels.append(partial(_draw_mean_by_chance, result=result))
         return _panels(_title(result, "Exact, for 0 < p < 1"), panels)
-    shares = {rounds: chance.value for rounds, chance in (result.lengths or {}).items()}
-    later = result.left_over.value if result.left_over else 0
-    panels = [
-        partial(_draw_lengths, shares=shares, later=later),
-        partial(_draw_outcomes, result=result),
-    ]
+    panels = length_panels(result, result.lengths or {}, result.left_over)
+    panels.append(partial(_draw_outcomes, result=result))
     if result.margins:
         panels.append(partial(_draw_margins, margins=result.margins))
     exact = f"Exact, by the {result.method} method"
     title = _title(result, "Within proved bounds" if result.method == "certified" else exact)
-    setup = set_up(result.deck, result.rules, result.deal, result.holding, result.hand_size)
+    setup = Setup.of(result.question)
     chain = None if result.cap else drawable_chain(setup)  # basins are of games played out
     if chain is None:
         return _panels(title, panels)
     figure = new_figure(10, 11, title)
-    above = "abc"[: len(panels)]
+    above = "abcd"[: len(panels)]
     axes = figure.subplot_mosaic([[*above], ["z"] * len(above)], height_ratios=(1, 2.2))
     panels.append(partial(draw_basins, chain=chain))
     for name, panel in zip(above + "z", panels, strict=True):
@@ -75,18 +93,22 @@ def exact_figure(result: ExactResult) -> Figure:
 
 
 def sample_title(result: Result, games: int) -> str:
-    how = f"{counted(games, 'sampled game')}, seed {result.seed}; bars are 95% intervals"
-    return _title(result, how)
+    return _title(result, _sampled(games, result.seed))
+
+
+def _sampled(games: int, seed: int | None) -> str:
+    return f"{counted(games, 'sampled game')}, seed {seed}; bars are 95% intervals"
 
 
 def _title(result: Result, how: str) -> str:
-    lines = [f"Deck {result.deck}, {result.rules}"]
+    players = result.question.players
+    lines = [f"Deck {result.deck}, {result.rules}" + f", {players} players" * (players > 2)]
     if result.deal is not None:
         lines.append(f"The deal {textwrap.shorten(str(result.deal), 150, placeholder=' ...')}")
-    if held := p1_holds(result.holding, result.hand_size):
+    if held := p1_holds(result.question):
         lines.append(f"P1 holds {textwrap.shorten(held, 150, placeholder=' ...')}")
-    if isinstance(result, ExactResult | SimulateResult) and result.cap:
-        lines.append(f"A {cap_text(result.cap, result.capped_as)}")
+    if result.question.cap:
+        lines.append(f"A {cap_text(result.question)}")
     return "\n".join([*lines, how])
 
 
@@ -102,21 +124,21 @@ def _panels(title: str, panels: Sequence[Panel]) -> Figure:
     return figure
 
 
-def _draw_lengths(axes: Axes, shares: Mapping[int, float], later: float) -> None:
-    """`later` is the share of games that end after the lengths listed."""
-    if not shares:
-        return _draw_message(axes, "Lengths", "No game ends so soon" if later else "No game ended")
-    rounds, weights = np.array(list(shares)), np.array(list(shares.values()))
-    reach = rounds[np.searchsorted(np.cumsum(weights), _SHOWN_SHARE * weights.sum())]
-    width = 1 if reach <= _BINS else 2 * -(-reach // (2 * _BINS))  # even, as lengths often are
-    edges = np.arange(0, reach + width, width) + 0.5
-    axes.hist(rounds, edges.tolist(), weights=weights, color=COLOURS["p1"])
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    left_out = (weights[rounds > edges[-1]].sum() + later) / (weights.sum() + later)
-    rounded_up = np.ceil(1000 * left_out) / 1000
-    cut = f" (the longest {rounded_up:.1%} or less left out)" if left_out else ""
-    label(axes, "Lengths of games that end", f"rounds{cut}", "share of all games")
+def _draw_chances(axes: Axes, chances: Mapping[str, Quantity | None]) -> None:
+    """The likeliest outcomes, in the order given."""
+    seen = {name: chance for name, chance in chances.items() if chance and chance.value}
+    likeliest = sorted(seen, key=lambda name: -seen[name].value)[:_OUTCOMES]
+    shown = {name: chance for name, chance in seen.items() if name in likeliest}
+    rows = range(len(shown))
+    axes.barh(rows, [chance.value for chance in shown.values()], color=COLOURS["p1"])
+    lows = [chance.low or 0 for chance in shown.values()]
+    highs = [chance.high or 0 for chance in shown.values()]
+    axes.hlines(rows, lows, highs, color="black", linewidth=1)
+    axes.set_yticks(rows, [name[:30] for name in shown], parse_math=False)
+    axes.invert_yaxis()
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    title = "Outcomes" if shown == seen else f"The {len(shown)} likeliest outcomes"
+    label(axes, title, "share of all games", "")
 
 
 def _draw_margins(axes: Axes, margins: Mapping[int, Quantity]) -> None:
@@ -127,9 +149,8 @@ def _draw_margins(axes: Axes, margins: Mapping[int, Quantity]) -> None:
     label(axes, "Margins", "P1's won cards less P2's", "share of all games")
 
 
-def draw_periods(axes: Axes, periods: Mapping[int, int]) -> None:
-    if not periods:
-        return _draw_message(axes, "Periods", "No game looped")
+def draw_periods(axes: Axes, periods: Mapping[int, int], but: str = "") -> None:
+    """`but` says which loops are not among them."""
     commonest = Counter(periods).most_common()
     bars = {f"{period:,}": games for period, games in sorted(commonest[:_PERIODS])}
     if rest := commonest[_PERIODS:]:
@@ -138,7 +159,7 @@ def draw_periods(axes: Axes, periods: Mapping[int, int]) -> None:
     axes.bar_label(drawn, fmt="{:,.0f}", padding=2, fontsize="small")
     axes.set_xlim(0.5, 5 * max(bars.values()))
     axes.invert_yaxis()
-    label(axes, "Periods of games that loop", "games", "period")
+    label(axes, f"Periods of games that loop{but}", "games", "period")
 
 
 def _draw_wins(axes: Axes, cards: str, rates: Sequence[Quantity | None]) -> None:
@@ -180,9 +201,3 @@ def _draw_mean_by_chance(axes: Axes, result: SymbolicResult) -> None:
     axes.plot(chances, means, color="0.2")
     axes.set(xscale="log", yscale="log" if max(means) > 10 * min(means) else "linear")
     label(axes, "Mean length of games that end", "shuffle chance p", "rounds")
-
-
-def _draw_message(axes: Axes, title: str, text: str) -> None:
-    label(axes, title, "", "")
-    axes.text(0.5, 0.5, text, ha="center", color="0.4", transform=axes.transAxes)
-    axes.set(xticks=[], yticks=[])

@@ -4,38 +4,44 @@ import os
 
 from matplotlib.figure import Figure
 
-from warchain.comparisons.result import CompareResult
+from warchain.cycles.explanations.rules_result import RulesExplanation
+from warchain.engine.playing.result import PlayResult
 from warchain.errors import InputError
-from warchain.explanations.result import RulesExplanation
-from warchain.graphs.chain_result import ChainResult
+from warchain.game.seating import refuse_for_many
+from warchain.jobs.notices import reported
+from warchain.odds.chains.textbook_result import ChainResult
+from warchain.odds.compare_result import CompareResult
 from warchain.odds.result import ExactResult
+from warchain.odds.sampling.result import SimulateResult
+from warchain.odds.steps.result import CustomResult
+from warchain.parsing import file_path
 from warchain.pictures.canvas import render
 from warchain.pictures.chain import chain_figure
-from warchain.pictures.comparison import comparison_figure
-from warchain.pictures.formats import picture_format
+from warchain.pictures.comparison import changes_figure, comparison_figure
+from warchain.pictures.explanation import rules_figure
+from warchain.pictures.formats import check_picture
 from warchain.pictures.game import game_figure
-from warchain.pictures.mechanism import rules_figure
-from warchain.pictures.odds import exact_figure, sample_figure
+from warchain.pictures.odds import exact_figure, sample_figure, steps_figure
 from warchain.pictures.points import margin_figure, strategy_figure
 from warchain.pictures.tournament import tournament_figure
-from warchain.playing.result import PlayResult
-from warchain.points.result import RespondResult, ScoreResult
-from warchain.points.solve_result import SolveResult
+from warchain.points.result import RespondResult, ScoreResult, SolveResult
+from warchain.reports.files import whole_file
 from warchain.result import Result
-from warchain.sampling.result import SimulateResult
 from warchain.strategies.tournament_result import TournamentResult
-from warchain.support.files import whole_file
-from warchain.support.parsing import file_path
 
 
-def plot(result: Result | CompareResult, file: str | os.PathLike[str] | None = None) -> Figure:
+@reported
+def plot(
+    result: Result | CompareResult | CustomResult, file: str | os.PathLike[str] | None = None
+) -> Figure:
     """Draw a result as a matplotlib figure. This needs no screen.
 
     Parameters
     ----------
     result : Result
         What `play`, `exact`, `simulate`, `compare`, `explain`, `chain`, `tournament`,
-        `points.score`, `points.respond` or `points.solve` returned.
+        `custom.exact`, `custom.simulate`, `points.score`, `points.respond` or `points.solve`
+        returned.
     file : str or path, optional
         Also save the figure here. The name must end in .png, .svg or .pdf.
 
@@ -56,23 +62,28 @@ def plot(result: Result | CompareResult, file: str | os.PathLike[str] | None = N
     >>> figure.axes[0].get_xlabel()
     'margin: points won less points lost'
     """
-    figure = _figure(result)
-    if file is not None:
-        path = file_path(file)
-        kind = picture_format(path)
-        with whole_file(path, binary=True) as opened:
-            render(figure, opened, kind)
+    if file is None:
+        return _figure(result)
+    path = file_path(file)
+    with whole_file(path, check_picture(path), binary=True) as opened:
+        figure = _figure(result)
+        render(figure, opened, path.suffix.lower().removeprefix("."))
     return figure
 
 
-def _figure(result: Result | CompareResult) -> Figure:
+def _figure(result: Result | CompareResult | CustomResult) -> Figure:
     match result:
         case PlayResult():
+            refuse_for_many({"plot": result.players > 2})
             return game_figure(result)
         case ExactResult():
             return exact_figure(result)
         case SimulateResult():
             return sample_figure(result)
+        case CustomResult():
+            return steps_figure(result)
+        case CompareResult() if result.changes:
+            return changes_figure(result)
         case CompareResult():
             return comparison_figure(result)
         case RulesExplanation():

@@ -1,18 +1,16 @@
 """The build-your-own-deck game: the margin's distribution, and a strategy's cards."""
 
-import textwrap
-
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from warchain.pictures.canvas import COLOURS, label, new_figure
+from warchain.pictures.canvas import COLOURS, label, new_figure, shortened
 from warchain.points.decks import Cards, deck_text
-from warchain.points.result import GOALS, RespondResult, ScoreResult
-from warchain.points.solve_result import SolveResult
+from warchain.points.result import GOALS, RespondResult, ScoreResult, SolveResult
+from warchain.reports.digits import value_text
 from warchain.result import counted
-from warchain.support.digits import value_text
 
+_TITLE_LETTERS = 80
 _VISIBLE = 1e-4  # of the tallest bar
 
 
@@ -21,7 +19,8 @@ def margin_figure(result: ScoreResult | RespondResult) -> Figure:
         ours, theirs = map(_short, result.decks)
         how = "in the order given" if result.in_order else "over all shuffles"
     else:
-        ours, theirs, how = _short(result.deck), _short(result.against[0].deck), "over all shuffles"
+        ours, theirs = _short(result.deck), _short(result.against[0].deck)
+        how = "over all shuffles"
         if len(result.against) > 1:
             theirs = f"a mixture of {len(result.against):,} decks"
     figure = new_figure(8, 4.4, f"{ours}\nagainst {theirs}")
@@ -29,9 +28,9 @@ def margin_figure(result: ScoreResult | RespondResult) -> Figure:
     floor = _VISIBLE * max(chance.value for chance in result.margins.values())
     bars = {margin: q.value for margin, q in result.margins.items() if q.value >= floor}
     for name, side, colour in (("lose", -1, "p2"), ("draw", 0, "draw"), ("win", 1, "p1")):
-        if shown := [margin for margin in bars if np.sign(margin) == side]:
+        if margins := [margin for margin in bars if np.sign(margin) == side]:
             text = f"{name} {value_text(getattr(result, name), percent=True)}"
-            axes.bar(shown, [bars[m] for m in shown], color=COLOURS[colour], label=text)
+            axes.bar(margins, [bars[m] for m in margins], color=COLOURS[colour], label=text)
     axes.set_xlim(min(*bars, 0) - 2, max(*bars, 0) + 2)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -61,4 +60,4 @@ def strategy_figure(result: SolveResult) -> Figure:
 
 
 def _short(deck: Cards) -> str:
-    return textwrap.shorten(deck_text(deck).replace(",", ", "), 90, placeholder=" ...")
+    return shortened(deck_text(deck), _TITLE_LETTERS)

@@ -9,8 +9,8 @@ import math
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from warchain.engine.playing.result import PlayResult
 from warchain.game.deal import Deal, sides
-from warchain.playing.result import PlayResult
 
 _CARDS, _PERIOD, _ENTRY = 8, 12, 100  # the most that count as small
 _TAIL = 3  # boxes; the middle one stands for the middle of a longer tail
@@ -41,7 +41,8 @@ class Ring(NamedTuple):
     @property
     def caption(self) -> str:
         piles = any("|" in line.text for box in self.boxes for line in box.lines)
-        return "The hands after each round, with P1's above P2's" + "; a pile follows |" * piles
+        text = "The hands after each round, with P1's above P2's"
+        return f"{text}; a pile follows |" if piles else text
 
     @property
     def corners(self) -> tuple[complex, complex]:

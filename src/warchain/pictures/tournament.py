@@ -6,9 +6,9 @@ from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.figure import Figure
 
 from warchain.pictures.canvas import label, new_figure
+from warchain.reports.digits import value_and_margin
+from warchain.reports.quantity import Quantity
 from warchain.strategies.tournament_result import TournamentResult, figures, labels, title
-from warchain.support.digits import margin_text
-from warchain.support.quantity import Quantity
 
 Names = dict[str, str]  # each entrant's short name
 Rates = dict[tuple[str, str], Quantity]
@@ -60,4 +60,5 @@ def _heat_map(
 def _cell(rate: Quantity) -> str:
     if (rate.high or 0) - (rate.low or 0) < 1e-8:  # solved
         return f"{100 * rate.value:.4g}"
-    return margin_text(rate, percent=True).replace("±", "\n±")
+    value, margin = value_and_margin(rate, percent=True)
+    return f"{value}\n±{margin}"

@@ -18,19 +18,17 @@ Only the names in `__all__` are public. Each of the four functions has its own f
     small_game.py       For edge, over all decks, with the linear programme of matrix_game.py.
     double_oracle.py    For edge, over a growing pool, when the decks are too many.
 `continuous` (continuum.py): the limit in which a deck is a function on [0, 1].
-    curves.py           Such functions, as polynomial pieces.
+    curves.py           Such functions, as polynomial pieces, and reading them.
     areas.py            The score, as an area.
 
-decks.py and mixtures.py define decks and mixtures. The `*_reading.py` files and strategy_file.py
-read input, the `*result.py` files hold results, and kernels/ has the compiled inner loops.
+decks.py and mixtures.py define decks and mixtures, and mixture_reading.py reads the latter.
+result.py has the results of the first three functions, and kernels/ the compiled inner loops.
 """
 
-from warchain.points.continuous_result import ContinuousResult
-from warchain.points.continuum import continuous
+from warchain.points.continuum import ContinuousResult, continuous
 from warchain.points.responding import respond
-from warchain.points.result import RespondResult, ScoreResult, WeightedDeck
+from warchain.points.result import RespondResult, ScoreResult, SolveResult, WeightedDeck
 from warchain.points.scoring import score
-from warchain.points.solve_result import SolveResult
 from warchain.points.solving import solve
 
 __all__ = [

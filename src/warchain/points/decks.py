@@ -7,7 +7,7 @@ from itertools import groupby
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
-from warchain.support.parsing import quote, read_count, read_name
+from warchain.parsing import quote, read_count, read_name
 
 Cards = tuple[int, ...]
 DeckLike = str | Iterable[int]

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 
 from warchain import limits
+from warchain.jobs.progress import progress
+from warchain.jobs.waiting import working_clock
 from warchain.points.decks import Cards
 from warchain.points.lotto import best_mixture_for_score
 from warchain.points.matrix_game import optimal_weights, rounded
 from warchain.points.mixtures import Mixture, mix
-from warchain.points.search import Found, Search
-from warchain.support.progress import progress
-from warchain.support.waiting import working_clock
+from warchain.points.search import Attack, Search
 
 _GAIN = 1e-6  # the least edge for which a deck joins the pool
 _PATIENCE = 20  # stop after so many iterations in which no deck joins
@@ -51,8 +51,8 @@ class DoubleOracle:
                 if self.iterations == iterations or working_clock() > deadline:
                     break
                 mixture = self._mixture(answer)
-                found = search.batch(search.target(mixture), starts=[*mixture, *new], best=None)
-                gaining = (deck for edge, deck in found if edge > _GAIN and deck not in self._pool)
+                batch = search.batch(search.target(mixture), starts=[*mixture, *new], best=None)
+                gaining = (deck for edge, deck in batch if edge > _GAIN and deck not in self._pool)
                 new = list(dict.fromkeys(gaining))
                 idle = 0 if new else idle + 1
 
@@ -69,7 +69,7 @@ class DoubleOracle:
         mean = sum(np.pad(answer, (0, len(self._pool) - len(answer))) for answer in recent)
         finalists = [self._start, self.latest(), self._mixture(mean)]
         finalists = [each for place, each in enumerate(finalists) if each not in finalists[:place]]
-        attacks: list[Found] = []
+        attacks: list[Attack] = []
         with progress("strategies attacked", len(finalists)) as advance:
             for place, mixture in enumerate(finalists):
                 share = (deadline - working_clock()) / (len(finalists) - place)
@@ -78,17 +78,18 @@ class DoubleOracle:
         winner = attacks.index(min(attacks))
         return finalists[winner], attacks[winner].deck
 
-    def _attack(self, mixture: Mixture, deadline: float, earlier: Sequence[Found]) -> Found:
+    def _attack(self, mixture: Mixture, deadline: float, earlier: Sequence[Attack]) -> Attack:
         weights = np.array([mixture.get(deck, 0) for deck in self._pool], float)
         threats = np.argsort(-self._payoffs @ weights, kind="stable")[:20]
-        starts = [self._pool[index] for index in threats] + [found.deck for found in earlier]
+        starts = [self._pool[index] for index in threats] + [attack.deck for attack in earlier]
         attacks = self._search.attack(self._search.target(mixture), starts, _LAST_BATCHES, deadline)
-        return max(attacks, default=Found(inf, starts[0]))
+        return max(attacks, default=Attack(inf, starts[0]))
 
     def _add(self, deck: Cards) -> None:
         edges = self._search.edges(deck, self._pool)
         self._payoffs = np.pad(self._payoffs, (0, 1))
-        self._payoffs[-1, :-1], self._payoffs[:-1, -1] = edges, -edges
+        self._payoffs[-1, :-1] = edges
+        self._payoffs[:-1, -1] = -edges
         self._pool.append(deck)
 
     def _mixture(self, weights: Any) -> Mixture:

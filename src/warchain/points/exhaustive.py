@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from warchain import limits
+from warchain.jobs.progress import progress
 from warchain.points.decks import Cards
 from warchain.points.margins import pairings, sign
-from warchain.points.mixtures import Mixture, useful_values, whole_weights
-from warchain.support.progress import progress
+from warchain.points.mixtures import Mixture, deck_size, useful_values, whole_weights
 
 _CHUNK = 20_000  # decks in one call of the kernel, which Ctrl-C cannot stop
 
@@ -38,21 +38,26 @@ def edge_counts(decks: Any, theirs: Cards) -> Any:
     """For each row of sorted cards, the pairings that it wins less those that it loses."""
     cards = len(theirs)
     if cards > limits.POINTS_WORD_CARDS:
-        found = (pairings(tuple(deck), theirs) for deck in decks.tolist())
-        return np.array([sum(sign(m) * count for m, count in f.items()) for f in found], object)
+        return np.array([_edge_count(tuple(deck), theirs) for deck in decks.tolist()], object)
     from warchain.points.kernels.counts import Tables, count_edges
 
-    edges, marked = np.zeros(len(decks), np.uint64), np.zeros((cards + 1, cards + 1), np.uint64)
-    rising, tables = np.array(theirs, np.int64), Tables._make(_tables(cards))
+    edges = np.zeros(len(decks), np.uint64)
+    marked = np.zeros((cards + 1, cards + 1), np.uint64)
+    rising = np.array(theirs, np.int64)
+    tables = Tables(*_tables(cards))
     for start in range(0, len(decks), _CHUNK):
         part = slice(start, start + _CHUNK)
         count_edges(decks[part], rising, tables=tables, marked=marked, edges=edges[part])
     return edges.view(np.int64)
 
 
+def _edge_count(ours: Cards, theirs: Cards) -> int:
+    return sum(sign(margin) * count for margin, count in pairings(ours, theirs).items())
+
+
 def best_of_all(against: Mixture, total: int) -> Cards | None:
     """A deck with the highest edge, or None if there are too many to try."""
-    cards = len(next(iter(against)))
+    cards = deck_size(against)
     most = min(limits.POINTS_REPLY_DECKS, limits.POINTS_REPLY_PAIRS // len(against))
     if cards > limits.POINTS_WORD_CARDS:
         most = limits.POINTS_LONG_WORK // (cards**2 * len(against))
@@ -68,7 +73,8 @@ def best_listed(
     against: Mixture, decks: Sequence[Cards], counts: Callable[[Cards], Any]
 ) -> tuple[Cards, Fraction]:
     """The best of `decks`, and its exact edge. `counts` gives their `edge_counts` against one."""
-    (weights, scale), edges = whole_weights(against), np.zeros(len(decks), object)
+    weights, scale = whole_weights(against)
+    edges = np.zeros(len(decks), object)
     with progress("decks answered", len(against)) as advance:
         for theirs, weight in zip(against, weights, strict=True):
             edges += counts(theirs).astype(object) * weight

@@ -9,14 +9,15 @@ import numpy as np
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.points.decks import Cards
-from warchain.points.mixtures import Mixture, useful_values, whole_weights
+from warchain.points.mixtures import Mixture, deck_size, useful_values, whole_weights
 
 _LONG_INTEGER_COST = 50  # against a machine word
 
 
 def best_for_score(against: Mixture, total: int) -> tuple[Cards, Fraction]:
     """A deck with the highest mean margin, and that margin."""
-    cards, values = len(next(iter(against))), useful_values(against, total)
+    cards = deck_size(against)
+    values = useful_values(against, total)
     gains, scale = _gains(against, total)
     fits = cards**2 * scale < 2**62
     cost = 1 if fits else _LONG_INTEGER_COST + scale.bit_length() // 20
@@ -51,5 +52,6 @@ def _gains(against: Mixture, total: int) -> tuple[list[int], int]:
     for deck, weight in zip(against, weights, strict=True):
         for card in deck:
             held[card] += weight
-    whole, upto = held.total(), accumulate(held[value] for value in range(total + 1))
+    whole = held.total()
+    upto = accumulate(held[value] for value in range(total + 1))
     return [2 * reach - held[value] - whole for value, reach in enumerate(upto)], scale

@@ -15,9 +15,9 @@ from fractions import Fraction
 from math import comb, factorial, perm
 from typing import Any
 
+from warchain.jobs.progress import progress
 from warchain.points.decks import Cards
 from warchain.points.mixtures import Mixture
-from warchain.support.progress import progress
 
 Margins = dict[int, Fraction]
 

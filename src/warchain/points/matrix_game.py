@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from warchain.support.waiting import interruptibly
+from warchain.jobs.waiting import interruptibly
 
 _GRID = 10**6
 

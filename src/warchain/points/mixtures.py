@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from warchain.points.decks import Cards
 from warchain.points.result import WeightedDeck
-from warchain.support.quantity import exactly
+from warchain.reports.quantity import exactly
 
 Mixture = dict[Cards, Fraction]  # each deck in rising order; the weights total 1
 
@@ -22,6 +22,10 @@ def mix(pairs: Iterable[tuple[Iterable[int], Fraction | int]]) -> Mixture:
     return {deck: weight / whole for deck, weight in weights.items()}
 
 
+def deck_size(mixture: Mixture) -> int:
+    return len(next(iter(mixture)))
+
+
 def whole_weights(mixture: Mixture) -> tuple[list[int], int]:
     """The weights' numerators over their common denominator, and that denominator."""
     scale = math.lcm(*(weight.denominator for weight in mixture.values()))
@@ -30,8 +34,8 @@ def whole_weights(mixture: Mixture) -> tuple[list[int], int]:
 
 def listed(mixture: Mixture) -> tuple[WeightedDeck, ...]:
     """The mixture as a result holds it, likeliest deck first."""
-    ranked = sorted(mixture, key=lambda deck: (-mixture[deck], deck))
-    return tuple(WeightedDeck(deck, exactly(mixture[deck])) for deck in ranked)
+    likeliest_first = sorted(mixture, key=lambda deck: (-mixture[deck], deck))
+    return tuple(WeightedDeck(deck, exactly(mixture[deck])) for deck in likeliest_first)
 
 
 def useful_values(mixture: Mixture, total: int) -> list[int]:

@@ -1,28 +1,29 @@
 """The best reply to a deck or a mixture."""
 
 from contextlib import suppress
-from typing import Any, Unpack
+from typing import Any
 
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.chance import draw_seed
-from warchain.game.keywords import Seed, keywords
+from warchain.game.keywords import rng_or_seed
+from warchain.jobs.notices import reported
+from warchain.jobs.progress import progress
+from warchain.jobs.waiting import working_clock
+from warchain.parsing import read_jobs, read_seconds
 from warchain.points.decks import Cards, read_objective, read_total
 from warchain.points.exhaustive import best_of_all
 from warchain.points.knapsack import best_for_score
 from warchain.points.margins import margins
 from warchain.points.mixture_reading import read_mixture
-from warchain.points.mixtures import Mixture, listed
+from warchain.points.mixtures import Mixture, deck_size, listed
 from warchain.points.result import RespondResult
 from warchain.points.scoring import odds
-from warchain.support.parsing import read_jobs, read_seconds
-from warchain.support.progress import progress
-from warchain.support.waiting import working_clock
 
 _BATCHES = 40
 
 
-@keywords
+@reported
 def respond(
     against: Any,
     *,
@@ -31,8 +32,8 @@ def respond(
     total: int | str | None = None,
     seconds: float | str = limits.POINTS_SECONDS,
     rng: Any = None,
+    seed: Any = None,
     jobs: int | str | None = None,
-    **options: Unpack[Seed],
 ) -> RespondResult:
     """The best deck against a deck, or against a mixture of decks.
 
@@ -54,6 +55,8 @@ def respond(
         The time limit, if it comes to a search.
     rng : int or numpy.random.Generator, optional
         The seed, or a generator to draw one from. By default it is fresh. The result records it.
+    seed : int, optional
+        Another name for `rng`.
     jobs : int or str, optional
         How many threads to use. By default, one for each core.
 
@@ -69,16 +72,21 @@ def respond(
     >>> reply.deck, reply.proved_best
     ((0, 3, 3), True)
     """
-    mixture, objective = read_mixture(against, weights), read_objective(objective)
+    mixture = read_mixture(against, weights)
+    objective = read_objective(objective)
     budget = read_total(max(map(sum, mixture)) if total is None else total)
-    time, seed, threads = read_seconds(seconds, "seconds"), draw_seed(rng), read_jobs(jobs)
+    time = read_seconds(seconds, "seconds")
+    seed = draw_seed(rng_or_seed(rng, seed))
+    threads = read_jobs(jobs)
     deck: Cards | None
     if objective == "score":
-        method, (deck, promised) = "dynamic-programming", best_for_score(mixture, budget)
+        method = "dynamic-programming"
+        deck, promised = best_for_score(mixture, budget)
     elif deck := best_of_all(mixture, budget):
         method = "exhaustive"
     else:
-        method, deck = "search", _search(mixture, budget, seconds=time, seed=seed, jobs=threads)
+        method = "search"
+        deck = _search(mixture, budget, seconds=time, seed=seed, jobs=threads)
     fields = odds(margins(deck, mixture))
     if objective == "score" and fields["mean_margin"].exact != promised:
         raise ArithmeticError("the best reply does not score what its programme says")
@@ -97,13 +105,14 @@ def respond(
 def _search(against: Mixture, total: int, seconds: float, seed: int, jobs: int | None) -> Cards:
     from warchain.points.search import searching
 
-    deadline, cards = working_clock() + seconds, len(next(iter(against)))
+    deadline = working_clock() + seconds
+    cards = deck_size(against)
     starts = [deck for deck in against if sum(deck) == total] or [(0,) * (cards - 1) + (total,)]
     with suppress(LimitError):
         starts.insert(0, best_for_score(against, total)[0])
     with searching(cards, total, seed, jobs) as search, progress("batches", _BATCHES) as task:
         task.deadline = deadline
-        for found in search.attack(search.target(against), starts, _BATCHES, deadline):
-            deck = found.deck
+        for attack in search.attack(search.target(against), starts, _BATCHES, deadline):
+            deck = attack.deck
             task(1)
     return deck

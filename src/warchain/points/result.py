@@ -1,18 +1,18 @@
-"""Results of the build-your-own-deck game: one deck's odds, and a best reply."""
+"""Results of the build-your-own-deck game: one deck's odds, a best reply, and a strategy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from warchain.points.decks import Cards, deck_text
+from warchain.reports.digits import cells
+from warchain.reports.quantity import Quantity
+from warchain.reports.report import Prose, Report, Table
 from warchain.result import SCHEMA, Result, counted, plain_fields
-from warchain.support.digits import cells
-from warchain.support.quantity import Quantity
-from warchain.support.report import Prose, Report, Table
 from warchain.version import __version__
 
 GOALS = {"score": "mean margin", "win": "edge (win less lose)"}
-GAME = Prose(
+_GAME = Prose(
     "The cards of two decks meet one against one, and the higher scores a point. The margin is a "
     "deck's points less its opponent's. In a deck, 3:2 means two cards of value 3."
 )
@@ -21,6 +21,10 @@ _PROOFS = {
     "dynamic-programming": "Proved best, by dynamic programming",
     "exhaustive": "Proved best, by trying every deck that could be",
     "search": "Not proved best: the best that a search found",
+}
+_CHECKS = {
+    "dynamic-programming": "by dynamic programming over all decks",
+    "linear-programme": "by playing every deck against it in whole numbers",
 }
 
 
@@ -56,6 +60,7 @@ class PointsResult(Result):
 
     deck: Any = None
     rules: Any = None
+    _question: Any = None
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -132,10 +137,10 @@ class ScoreResult(Odds):
     _IN_REPR = ("win", "lose", "mean_margin")
 
     def _report(self) -> Report:
-        lines = [f"{name}: {sized(deck)}" for name, deck in zip("AB", self.decks, strict=True)]
-        lines += unequal(self.totals[0], self.totals[1:])
+        lines = [f"{name}: {_sized(deck)}" for name, deck in zip("AB", self.decks, strict=True)]
+        lines += _unequal(self.totals[0], self.totals[1:])
         how = "the cards meet in the order given" if self.in_order else "over all shuffles"
-        return ["\n".join([*lines, f"Exact: {how}"]), self._odds("A"), GAME]
+        return ["\n".join([*lines, f"Exact: {how}"]), self._odds("A"), _GAME]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -184,32 +189,101 @@ class RespondResult(Odds):
         decks = [part.deck for part in self.against]
         seed = "" if self.seed is None else f" (seed {self.seed}). Its odds are exact"
         lines = [
-            f"Against: {sized(decks[0]) if len(decks) == 1 else 'one of the decks below'}",
-            f"Reply:   {sized(self.deck)}",
+            f"Against: {_sized(decks[0]) if len(decks) == 1 else 'one of the decks below'}",
+            f"Reply:   {_sized(self.deck)}",
             f"Goal:    the highest {GOALS[self.objective]}",
-            *unequal(self.total, [sum(deck) for deck in decks]),
+            *_unequal(self.total, [sum(deck) for deck in decks]),
             _PROOFS[self.method] + seed,
         ]
-        mixture = mixture_report(self.against) if len(decks) > 1 else []
-        return ["\n".join(lines), self._odds("reply"), *mixture, GAME]
+        mixture = _mixture_report(self.against) if len(decks) > 1 else []
+        return ["\n".join(lines), self._odds("reply"), *mixture, _GAME]
 
 
-def sized(deck: Cards) -> str:
+def _sized(deck: Cards) -> str:
     return f"{deck_text(deck)} ({counted(len(deck), 'card')}, total {sum(deck):,})"
 
 
-def unequal(ours: int, theirs: Sequence[int]) -> list[str]:
+def _unequal(ours: int, theirs: Sequence[int]) -> list[str]:
     if set(theirs) == {ours}:
         return []
     others = " to ".join(f"{total:,}" for total in sorted({min(theirs), max(theirs)}))
     return [f"The totals are unequal: {ours:,} against {others}"]
 
 
-def mixture_report(mixture: Sequence[WeightedDeck]) -> Report:
-    shown, rest = mixture[:_LISTED_DECKS], mixture[_LISTED_DECKS:]
-    rows = [[*cells(part.weight, percent=True), deck_text(part.deck)] for part in shown]
-    more = [Prose(f"And {counted(len(rest), 'more deck')}; --json lists them all.")]
-    return [
-        Table(["chance of playing it", "exactly", "deck"], rows, "><<"),
-        *(more if rest else []),
-    ]
+def _mixture_report(mixture: Sequence[WeightedDeck]) -> Report:
+    likeliest, rest = mixture[:_LISTED_DECKS], mixture[_LISTED_DECKS:]
+    rows = [[*cells(part.weight, percent=True), deck_text(part.deck)] for part in likeliest]
+    report: Report = [Table(["chance of playing it", "exactly", "deck"], rows, "><<")]
+    if rest:
+        report.append(Prose(f"And {counted(len(rest), 'more deck')}; --json lists them all."))
+    return report
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class SolveResult(PointsResult):
+    """A strategy and how far it can be exploited, as `solve` returns them.
+
+    The fields that all results share are listed under `Result`. Here `rules` is None, and so is
+    `deck`.
+
+    Attributes
+    ----------
+    cards, total : int
+        The number of cards in a deck, and their sum.
+    objective : {"score", "win"}
+        Whether a deck's gain is its mean margin, or its chance of winning less that of losing.
+    method : {"dynamic-programming", "linear-programme", "double-oracle"}
+        The first two check the strategy against every deck. The last is a search.
+    strategy : tuple of WeightedDeck
+        The decks and the chance of playing each, likeliest first.
+    exploitability : Quantity or None
+        The most that any deck gains against the strategy. A search gives only a lower bound, as
+        `value` and `low`, and no `exact`. None if interrupted.
+    proved_optimal : bool
+        Whether the exploitability is proved to be 0.
+    attack : tuple of int or None
+        The best deck known against the strategy. None if interrupted.
+    attack_gain : Quantity or None
+        That deck's exact gain.
+    iterations : int or None
+        How many iterations the search made, if there was one.
+    """
+
+    cards: int
+    total: int
+    objective: str
+    method: str
+    strategy: tuple[WeightedDeck, ...]
+    exploitability: Quantity | None = None
+    proved_optimal: bool = False
+    attack: Cards | None = None
+    attack_gain: Quantity | None = None
+    iterations: int | None = None
+
+    _IN_REPR = ("cards", "total", "objective", "exploitability", "proved_optimal", "seed")
+
+    def _report(self) -> Report:
+        lines = [
+            f"Game: {counted(self.cards, 'card')}, total {self.total:,}",
+            f"Goal: the highest {GOALS[self.objective]}",
+            *self._standing(),
+        ]
+        key = Prose(
+            f"{_GAME} Exploitability is the most that any deck gains against this strategy."
+        )
+        return ["\n".join(lines), *_mixture_report(self.strategy), key]
+
+    def _standing(self) -> list[str]:
+        if self.proved_optimal:
+            return [f"Optimal: exploitability 0, proved {_CHECKS[self.method]}"]
+        search = f"a search of {counted(self.iterations or 0, 'iteration')}, seed {self.seed}"
+        if self.attack is None or self.attack_gain is None:
+            return [f"Interrupted: {search}. The strategy has not been attacked"]
+        gain = cells(self.attack_gain, percent=self.objective == "win")[0]
+        if self.method in _CHECKS:
+            return [f"Not quite optimal: exploitability {gain}, proved {_CHECKS[self.method]}"]
+        return [
+            f"Not proved optimal: {search}",
+            f"Exploitability: the best attack found gains {gain}, and a better one may exist",
+            f"Attack: {deck_text(self.attack)}",
+        ]

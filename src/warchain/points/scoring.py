@@ -4,12 +4,14 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import TypedDict
 
+from warchain.jobs.notices import reported
 from warchain.points.decks import DeckLike, check_lengths, read_deck
 from warchain.points.margins import Margins, margins, sign
 from warchain.points.result import ScoreResult
-from warchain.support.quantity import Quantity, exactly
+from warchain.reports.quantity import Quantity, exactly
 
 
+@reported
 def score(a: DeckLike, b: DeckLike, *, in_order: bool = False) -> ScoreResult:
     """The exact odds of one deck against another.
 

@@ -9,19 +9,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from warchain.jobs.waiting import working_clock
+from warchain.jobs.workers import cores
 from warchain.points.decks import Cards
 from warchain.points.kernels.edge import Workspace, float_edges
 from warchain.points.kernels.search import UNIFORMS_PER_STEP, Target, anneal, climb
 from warchain.points.mixtures import Mixture
-from warchain.support.waiting import working_clock
-from warchain.support.workers import cores
 
 _RUNS = 4  # in a batch
 _ANNEALED_PAIRS, _ANNEALING_STEPS = 300_000, (1_000, 20_000)
 _CHUNK = 32  # decks in one call of a kernel
 
 
-class Found(NamedTuple):
+class Attack(NamedTuple):
+    """A deck, and its edge against the target."""
+
     edge: float
     deck: Cards
 
@@ -53,19 +55,19 @@ class Search:
         list(self._threads.map(fill, range(0, len(others), _CHUNK)))
         return edges
 
-    def batch(self, target: Target, starts: Sequence[Cards], best: Cards | None) -> list[Found]:
+    def batch(self, target: Target, starts: Sequence[Cards], best: Cards | None) -> list[Attack]:
         """A few independent runs, best first. One climbs on from `best`, if there is one."""
         runs = [(self._start(starts), True) for _ in range(_RUNS)]
         if best:
             runs[0] = (best, False)
-        found = self._threads.map(partial(self._run, target), runs, self._rng.spawn(_RUNS))
-        return sorted(found, reverse=True)
+        attacks = self._threads.map(partial(self._run, target), runs, self._rng.spawn(_RUNS))
+        return sorted(attacks, reverse=True)
 
     def attack(
         self, target: Target, starts: Sequence[Cards], batches: int, deadline: float
-    ) -> Iterator[Found]:
+    ) -> Iterator[Attack]:
         """The best deck after each batch. It is never worse than the first of the starts."""
-        best = Found(-inf, starts[0])
+        best = Attack(-inf, starts[0])
         for _ in range(batches):
             best = max(best, *self.batch(target, [*starts, best.deck], best.deck))
             yield best
@@ -85,7 +87,7 @@ class Search:
         share, extra = divmod(self.total - few * low, self.cards - few)
         return (low,) * few + (share,) * (self.cards - few - extra) + (share + 1,) * extra
 
-    def _run(self, target: Target, run: tuple[Cards, bool], rng: np.random.Generator) -> Found:
+    def _run(self, target: Target, run: tuple[Cards, bool], rng: np.random.Generator) -> Attack:
         start, anneals = run
         deck = np.array(start, np.int64)
         steps = int(np.clip(_ANNEALED_PAIRS // len(target.decks), *_ANNEALING_STEPS))
@@ -96,7 +98,7 @@ class Search:
             anneal(deck, target, temperature, uniforms=uniforms, trial=trial, groups=groups)
         uniforms, space = rng.random((steps, UNIFORMS_PER_STEP)), self._workspace()
         edge = climb(deck, target, uniforms=uniforms, trial=trial, groups=groups, space=space)
-        return Found(edge, tuple(deck.tolist()))
+        return Attack(edge, tuple(deck.tolist()))
 
     def _workspace(self) -> Workspace:
         rows = self.cards + 1

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from warchain import limits
+from warchain.jobs.progress import progress
 from warchain.points.decks import Cards
 from warchain.points.exhaustive import best_listed, edge_counts, every_deck
 from warchain.points.lotto import best_mixture_for_score
 from warchain.points.matrix_game import exact_weights, optimal_weights, rounded
 from warchain.points.mixtures import Mixture, mix
-from warchain.support.progress import progress
 
 _ADDED = 40  # the most decks that join the linear programme at once
 

@@ -3,30 +3,31 @@
 from dataclasses import replace
 from fractions import Fraction
 from math import inf
-from typing import Any, Unpack
+from typing import Any
 
 from warchain import limits
 from warchain.errors import Interrupted
 from warchain.game.chance import draw_seed
-from warchain.game.keywords import Seed, keywords
+from warchain.game.keywords import rng_or_seed
+from warchain.jobs.notices import reported
+from warchain.jobs.progress import stages
+from warchain.jobs.waiting import working_clock
+from warchain.parsing import read_count, read_jobs, read_seconds
 from warchain.points.decks import read_cards, read_objective, read_total
 from warchain.points.knapsack import best_for_score
 from warchain.points.lotto import best_mixture_for_score
 from warchain.points.margins import margins
 from warchain.points.mixtures import Mixture, listed
+from warchain.points.result import SolveResult
 from warchain.points.scoring import odds
 from warchain.points.small_game import small_game, solve_whole
-from warchain.points.solve_result import SolveResult
-from warchain.support.parsing import read_count, read_jobs, read_seconds
-from warchain.support.progress import stages
-from warchain.support.quantity import Quantity, exactly
-from warchain.support.waiting import working_clock
+from warchain.reports.quantity import Quantity, exactly
 
 # The shares of the time limit by which each stage ends. The rest is for scoring the attack exactly.
 _ITERATING, _ATTACKING = 0.6, 0.85
 
 
-@keywords
+@reported
 def solve(
     cards: int | str = 100,
     total: int | str = 1000,
@@ -35,8 +36,8 @@ def solve(
     seconds: float | str | None = None,
     iterations: int | str | None = None,
     rng: Any = None,
+    seed: Any = None,
     jobs: int | str | None = None,
-    **options: Unpack[Seed],
 ) -> SolveResult:
     """A mixture of decks that no deck beats.
 
@@ -57,6 +58,8 @@ def solve(
         End a search after so many iterations.
     rng : int or numpy.random.Generator, optional
         The seed, or a generator to draw one from. By default it is fresh. The result records it.
+    seed : int, optional
+        Another name for `rng`.
     jobs : int or str, optional
         How many threads to use. By default, one for each core.
 
@@ -77,11 +80,14 @@ def solve(
     >>> result.strategy[0].deck, result.proved_optimal
     ((1, 3, 5, 7, 9), True)
     """
-    size, budget, objective = read_cards(cards), read_total(total), read_objective(objective)
+    size = read_cards(cards)
+    budget = read_total(total)
+    objective = read_objective(objective)
     steps = None if iterations is None else read_count(iterations, "iterations")
     usual = inf if steps else limits.POINTS_SECONDS
     time = usual if seconds is None else read_seconds(seconds, "seconds")
-    seed, threads = draw_seed(rng), read_jobs(jobs)
+    seed = draw_seed(rng_or_seed(rng, seed))
+    threads = read_jobs(jobs)
     if objective == "score":
         strategy = best_mixture_for_score(size, budget)
         if any((len(deck), sum(deck)) != (size, budget) for deck in strategy):

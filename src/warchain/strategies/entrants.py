@@ -11,9 +11,9 @@ from warchain.errors import InputError, LimitError
 from warchain.game.chance import SEED_BITS
 from warchain.game.options import STRATEGIES, split_values
 from warchain.game.rules import Rules
-from warchain.game.setup import Setup, set_up
+from warchain.game.setup import Setup
 from warchain.game.weights import is_weighted
-from warchain.support.parsing import quote
+from warchain.parsing import quote
 
 Pair = tuple[str, str]  # P1's entrant and P2's
 
@@ -31,10 +31,7 @@ class Entrants:
         return list(product(self.names, self.names))
 
     def setup(self, pair: Pair) -> Setup:
-        variant = self.base.variant
-        return set_up(
-            variant.deck, Rules(variant.rules, **{self.option: pair}), **self.base.dealing
-        )
+        return Setup.of(self.base.question.changed(**{self.option: pair}))
 
 
 def read_entrants(base: Setup, strategies: object, pickups: object) -> Entrants:
@@ -46,13 +43,19 @@ def read_entrants(base: Setup, strategies: object, pickups: object) -> Entrants:
             "under --one-pass won cards are never played, so strategies and pick-up orders have "
             "no effect; `warchain exact --one-pass` gives the odds for them all"
         )
+    if base.variant.rules.shuffle_hands:
+        raise InputError(
+            "under --shuffle-hands every card is drawn at random, so there is nothing for a player "
+            "to choose; `warchain simulate --shuffle-hands` gives the odds"
+        )
     if pickups is not None:
         entrants = Entrants(base, "pickup", _names("pickup", pickups))
     else:
         named = STRATEGIES[:-1] if strategies is None else _names("strategy", strategies)
         own = filter(is_weighted, base.variant.rules.strategy)  # as from a rules file
         entrants = Entrants(base, "strategy", tuple(dict.fromkeys([*named, *own])))
-    if (count := len(entrants.names)) > limits.ENTRANTS:
+    count = len(entrants.names)
+    if count > limits.ENTRANTS:
         raise LimitError(f"{count} entrants are beyond the limit of {limits.ENTRANTS}")
     for name in entrants.names:
         entrants.setup((name, name))

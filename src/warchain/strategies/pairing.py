@@ -1,6 +1,9 @@
-"""What is kept of one pairing's sampled games, and the figures that come of it."""
+"""Sampling pairings: what is kept of each one's games, and playing many of them as one job."""
 
 import math
+from collections import deque
+from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -9,20 +12,24 @@ import numpy as np
 from scipy import special
 
 from warchain import limits
-from warchain.engine.batches import Batch
+from warchain.engine.batches import Batch, BatchPlayer, batch_size, deal
+from warchain.engine.endings import LOSSES
 from warchain.engine.layout import LOOP
 from warchain.game.notation import Face
 from warchain.game.round import OUTCOMES
+from warchain.game.setup import Setup
 from warchain.game.variant import Variant
-from warchain.sampling.simulate import result_of
-from warchain.sampling.tally import Tally, empty_tally, tally_batch
+from warchain.jobs.arrays import Array
+from warchain.jobs.chunks import run_chunks
+from warchain.jobs.progress import Advance
+from warchain.jobs.waiting import uninterrupted
+from warchain.odds.sampling.simulate import result_of
+from warchain.odds.sampling.tally import Tally, empty_tally, tally_batch
+from warchain.reports import intervals
+from warchain.reports.quantity import Quantity
 from warchain.strategies.entrants import Entrants, Pair
 from warchain.strategies.scores import Edge
 from warchain.strategies.tournament_result import SampledPairing
-from warchain.support import intervals
-from warchain.support.arrays import Array
-from warchain.support.quantity import Quantity
-from warchain.support.waiting import uninterrupted
 
 
 class Totals(NamedTuple):
@@ -65,7 +72,9 @@ class Pairing:
     """The games so far of one pair of entrants: those of `simulate` for the same rules and seed."""
 
     def __init__(self, entrants: Entrants, pair: Pair, seed: int) -> None:
-        self.pair, self.setup, self.seed = pair, entrants.setup(pair), seed
+        self.pair = pair
+        self.setup = entrants.setup(pair)
+        self.seed = seed
         self._totals = Totals.empty(self.setup.variant)
         self._gave_up: list[int] = []  # the budgets at which games were left undecided
 
@@ -88,17 +97,18 @@ class Pairing:
 
     def result(self, max_rounds: int | None, looks: int = 1) -> SampledPairing:
         budget = max_rounds or min(self._gave_up, default=limits.DEFAULT_MAX_ROUNDS)
-        found = result_of(self.setup, self._totals.tally, self.seed, budget, partial=False)
-        hits = found.counts | {"tie": found.counts["draw"] + found.counts["loop"]}
-        undecided, ended = hits.pop("undecided"), self._totals.tally.lengths.total()
+        sample = result_of(self.setup, self._totals.tally, self.seed, budget, partial=False)
+        hits = sample.counts | {"tie": sample.counts["draw"] + sample.counts["loop"]}
+        undecided = hits.pop("undecided")
+        ended = self._totals.tally.lengths.total()
         # A race may stop at any of its looks, so the rates' intervals must hold at all of them.
         p1, p2, draw, loop, tie = (
             intervals.rate(hits[name], self.games, undecided=undecided, looks=looks)
             for name in ("p1", "p2", "draw", "loop", "tie")
         )
-        found = replace(found, p1=p1, p2=p2, draw=draw, loop=loop, tie=tie)
+        sample = replace(sample, p1=p1, p2=p2, draw=draw, loop=loop, tie=tie)
         by_p1, by_p2 = (_mean_value(row, ended, self.setup.variant) for row in self._totals.losses)
-        return SampledPairing(**vars(found), strategies=self.pair, face_down_lost=(by_p1, by_p2))
+        return SampledPairing(**vars(sample), strategies=self.pair, face_down_lost=(by_p1, by_p2))
 
 
 def _mean_value(sums: list[int], games: int, variant: Variant) -> Quantity | None:
@@ -117,3 +127,72 @@ def _mean_value(sums: list[int], games: int, variant: Variant) -> Quantity | Non
     error = math.sqrt(residuals * games / (games - 1)) / cards
     half = float(special.stdtrit(games - 1, 0.975)) * error
     return Quantity(value, value - half, value + half)
+
+
+class GameRange(NamedTuple):
+    """Some of a pairing's games, by number."""
+
+    pairing: Pairing
+    numbers: range
+    max_rounds: int
+
+
+def first_budget(setup: Setup) -> int:
+    """The rounds that a game gets at first, if the user set no limit."""
+    least, times = limits.FIRST_BUDGET
+    return min(max(least, times * (setup.variant.deck.cards // 2) ** 2), limits.DEFAULT_MAX_ROUNDS)
+
+
+def play_to(
+    games: Mapping[Pairing, int], max_rounds: int | None, jobs: int | None, advance: Advance
+) -> None:
+    """Bring each pairing up to so many games.
+
+    An endless game that keeps shuffling cannot be proved a loop, and would use the whole default
+    budget. So with no `max_rounds`, games get fewer rounds, and the default only if few need it.
+    """
+    first = [
+        GameRange(pairing, range(pairing.games, total), max_rounds or first_budget(pairing.setup))
+        for pairing, total in games.items()
+    ]
+    again = []
+    for span, totals in _played(first, jobs, advance):
+        if not max_rounds and 0 < totals.counts["undecided"] <= limits.LONG_GAMES:
+            again.append(span._replace(max_rounds=limits.DEFAULT_MAX_ROUNDS))
+        else:
+            span.pairing.add(totals, span.max_rounds)
+    for span, totals in _played(again, jobs, lambda games: None):
+        span.pairing.add(totals, span.max_rounds)
+
+
+def _played(
+    spans: list[GameRange], jobs: int | None, advance: Advance
+) -> Iterator[tuple[GameRange, Totals]]:
+    """Each range of games with its totals, in order. No core waits between two ranges."""
+    if not spans:
+        return
+    waiting = deque(spans)
+
+    def take(size: int) -> GameRange | None:
+        if not waiting:
+            return None
+        span = waiting.popleft()
+        if rest := span.numbers[size:]:
+            waiting.appendleft(span._replace(numbers=rest))
+        return span._replace(numbers=span.numbers[:size])
+
+    def work(part: GameRange, halt: Array) -> Totals | None:
+        setup = part.pairing.setup
+        dealt = deal(setup, part.pairing.seed, part.numbers)
+        batch = BatchPlayer(setup.variant, part.max_rounds, LOSSES).play(*dealt, halt)
+        return None if halt[0] else Totals.of(batch, setup.variant)
+
+    with closing(run_chunks(take, work, jobs, batch_size(spans[0].pairing.setup))) as parts:
+        for span in spans:
+            totals = Totals.empty(span.pairing.setup.variant)
+            while totals.tally.games < len(span.numbers):
+                part = next(parts)
+                assert part is not None  # `halt` is set only once this loop has been left
+                totals.add(part)
+                advance(part.tally.games)
+            yield span, totals

@@ -31,10 +31,11 @@ def race(
     sizes = looks(len(names), games)
     risk = RISK / (len(sizes) * math.comb(len(names), 2))
     edges = dict(play(list(product(names, names)), sizes[0]))
-    left = (games - sizes[0]) * len(edges)
-    running, out = list(names), list[str]()
+    games_left = (games - sizes[0]) * len(edges)
+    running = list(names)
+    out: list[str] = []
     beaten_by: dict[str, str] = {}
-    for size, then in zip(sizes, [*sizes[1:], None], strict=True):
+    for size, next_size in zip(sizes, [*sizes[1:], None], strict=True):
         running = by_score(running, edges)
         beaten: dict[str, str] = {}
         for name, other in permutations(running, 2):
@@ -46,13 +47,17 @@ def race(
         out = [name for name in running if name in beaten] + out
         running = [name for name in running if name not in beaten]
         contests = list(permutations(running, 2))
-        if not contests or then is None or (left := left - (then - size) * len(contests)) < 0:
+        if not contests or next_size is None:
             break
-        edges |= play(contests, then)
+        games_left -= (next_size - size) * len(contests)
+        if games_left < 0:
+            break
+        edges |= play(contests, next_size)
 
-    ranked, found = by_score(running, edges) + out, []
+    ranked = by_score(running, edges) + out
+    table = []
     for name, below in zip(ranked, [*ranked[1:], None], strict=True):
         lead = None if below is None else estimate(against(name, [below]), edges, risk)
         apart = None if lead is None else is_positive(lead)
-        found.append(Standing(name=name, lead=lead, apart=apart, beaten_by=beaten_by.get(name)))
-    return tuple(found)
+        table.append(Standing(name=name, lead=lead, apart=apart, beaten_by=beaten_by.get(name)))
+    return tuple(table)

@@ -11,9 +11,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from warchain.odds.result import ExactResult
+from warchain.reports.quantity import Quantity, between
 from warchain.strategies.entrants import Pair
 from warchain.strategies.tournament_result import Standing
-from warchain.support.quantity import Quantity, between
 
 RISK = 0.05  # the chance that any of the intervals misses
 HALF = Fraction(1, 2)
@@ -30,7 +30,8 @@ class Edge(NamedTuple):
 
     @classmethod
     def solved(cls, result: ExactResult) -> "Edge":
-        (p1_low, p1_high), (p2_low, p2_high) = _bounds(result.p1), _bounds(result.p2)
+        p1_low, p1_high = _bounds(result.p1)
+        p2_low, p2_high = _bounds(result.p2)
         return cls((p1_low - p2_high) / 2, (p1_high - p2_low) / 2, None)
 
 
@@ -87,9 +88,11 @@ def standings(names: Sequence[str], edges: Edges) -> tuple[Standing, ...]:
     Which of them end up adjacent depends on the games, so the intervals must hold for every pair.
     """
     risk = RISK / (len(names) + math.comb(len(names), 2))
-    ranked, found = by_score(names, edges), []
+    ranked = by_score(names, edges)
+    table = []
     for name, below in zip(ranked, [*ranked[1:], None], strict=True):
-        terms, lead = against(name, names), None
+        terms = against(name, names)
+        lead = None
         if below is not None:
             difference = defaultdict(Fraction, terms)
             for pair, weight in against(below, names).items():
@@ -97,5 +100,5 @@ def standings(names: Sequence[str], edges: Edges) -> tuple[Standing, ...]:
             lead = estimate(difference, edges, risk)
         score = estimate(terms, edges, risk, HALF) if terms else None
         apart = None if lead is None else is_positive(lead)
-        found.append(Standing(name=name, score=score, lead=lead, apart=apart))
-    return tuple(found)
+        table.append(Standing(name=name, score=score, lead=lead, apart=apart))
+    return tuple(table)

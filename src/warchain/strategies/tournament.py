@@ -7,40 +7,39 @@ from typing import Any, TypeAlias, Unpack
 from warchain import limits
 from warchain.errors import InputError, Interrupted
 from warchain.game.chance import draw_seed
-from warchain.game.keywords import RuleOptionsAndSeed, keywords
-from warchain.game.notation import Cards
+from warchain.game.keywords import check_keywords, rng_or_seed
+from warchain.game.question import DealingOptions, DeckLike
 from warchain.game.rules import RulesLike
-from warchain.game.setup import DeckLike, set_up
-from warchain.odds.exact import exact as solve
-from warchain.result import question
+from warchain.game.setup import set_up
+from warchain.jobs.notices import reported
+from warchain.jobs.progress import in_stages, progress
+from warchain.odds.exact import solve_exactly
+from warchain.parsing import read_count, read_jobs
+from warchain.result import answering
 from warchain.strategies import race as racing
 from warchain.strategies.entrants import Entrants, Pair, read_entrants, seed_for
-from warchain.strategies.pairing import Pairing
-from warchain.strategies.playing import play_to
+from warchain.strategies.pairing import Pairing, play_to
 from warchain.strategies.scores import Edge, Edges, standings
 from warchain.strategies.tournament_result import ExactPairing, Pairings, Standing, TournamentResult
-from warchain.support.parsing import read_count, read_jobs
-from warchain.support.progress import in_stages, progress
 
 StrategyLike: TypeAlias = str | int | Mapping[str, Any]
 
 
-@keywords
+@reported
 def tournament(
     deck: DeckLike | None = None,
     rules: RulesLike = "maskset",
     *,
     strategies: StrategyLike | Iterable[StrategyLike] | None = None,
     pickups: str | Iterable[str] | None = None,
-    holding: Cards | None = None,
-    hand_size: int | str | None = None,
     games: int | str | None = None,
     race: bool = False,
     exact: bool = False,
     max_rounds: int | str | None = None,
     rng: Any = None,
+    seed: Any = None,
     jobs: int | str | None = None,
-    **options: Unpack[RuleOptionsAndSeed],
+    **options: Unpack[DealingOptions],
 ) -> TournamentResult:
     """Play shuffle strategies, or pick-up orders, against each other, and rank them.
 
@@ -59,10 +58,6 @@ def tournament(
         a "threshold". Text may list several, with commas between. By default, all nine.
     pickups : str or iterable of str, optional
         Pick-up orders to enter in place of strategies, such as "high,low".
-    holding : str or sequence of cards, optional
-        Give P1 these cards and P2 the rest, with both hands shuffled.
-    hand_size : int or str, optional
-        Deal P1 so many cards, and P2 the rest. With `holding`, P1's other cards are random.
     games : int or str, optional
         The games for each pairing, such as 20000 or "20k". By default, 100,000.
     race : bool, default False
@@ -75,8 +70,13 @@ def tournament(
         pairing where many games drag on.
     rng : int or numpy.random.Generator, optional
         The seed, or a generator to draw one from. By default it is fresh. The result records it.
+    seed : int, optional
+        Another name for `rng`.
     jobs : int or str, optional
         How many threads to use. By default, one for each core.
+    **options
+        How the cards are dealt, such as ``holding="A A"``, as `Question` describes it. Also any
+        option of `Rules`, such as ``pickup="winner"``, which changes `rules`.
 
     Returns
     -------
@@ -94,7 +94,9 @@ def tournament(
     >>> warchain.tournament(strategies="4,2,3", games="20k", rng=1).ranking
     ('strong-mean', 'never', 'weak-mean')
     """
-    base = set_up(deck, rules, None, holding, hand_size)
+    check_keywords(tournament, options, DealingOptions)
+    rng = rng_or_seed(rng, seed)
+    base = set_up(deck, rules, **options)
     entrants, threads = read_entrants(base, strategies, pickups), read_jobs(jobs)
     if exact:
         for flag, value in (("race", race or None), ("games", games), ("max-rounds", max_rounds)):
@@ -117,8 +119,8 @@ def _sampled(
 
     def result(ranked: tuple[Standing, ...]) -> TournamentResult:
         pairs = tuple(each.result(max_rounds, looks) for each in pairings.values() if each.games)
-        found = _result(entrants, pairs, ranked, method="sampled")
-        return replace(found, seed=seed, games=games, race=race)
+        ranking = _result(entrants, pairs, ranked, method="sampled")
+        return replace(ranking, seed=seed, games=games, race=race)
 
     try:
         with progress("games", games * len(pairings)) as advance:
@@ -145,8 +147,7 @@ def _solved(entrants: Entrants, jobs: int | None) -> TournamentResult:
 
     try:
         for pair in in_stages(entrants.pairs):
-            variant = entrants.setup(pair).variant
-            solved = solve(variant.deck, variant.rules, **entrants.base.dealing, jobs=jobs)
+            solved = solve_exactly(entrants.setup(pair).question, jobs=jobs)
             pairs.append(ExactPairing(**vars(solved), strategies=pair))
     except KeyboardInterrupt:
         raise Interrupted(result(())) from None
@@ -157,7 +158,7 @@ def _result(
     entrants: Entrants, pairs: Pairings, ranked: tuple[Standing, ...], method: str
 ) -> TournamentResult:
     return TournamentResult(
-        **question(entrants.base),
+        **answering(entrants.base.question),
         method=method,
         partial=not ranked,
         option=entrants.option,

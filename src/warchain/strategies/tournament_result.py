@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from warchain.game.options import STRATEGIES
 from warchain.game.weights import is_weighted
 from warchain.odds.result import ExactResult
-from warchain.result import Result, counted, heading
-from warchain.sampling.result import SimulateResult
-from warchain.support.digits import cells, margin_text, value_text
-from warchain.support.quantity import Quantity
-from warchain.support.report import Heading, Prose, Report, Table
+from warchain.odds.sampling.result import SimulateResult
+from warchain.reports.digits import cells, margin_text, value_text
+from warchain.reports.quantity import Quantity
+from warchain.reports.report import Heading, Prose, Report, Table
+from warchain.result import Result, counted, heading, heading_text
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -76,8 +76,8 @@ class Standing:
     name: str
     score: Quantity | None = None
     lead: Quantity | None
-    apart: bool | None  # whether the lead is known to be above 0
-    beaten_by: str | None = None  # who put it out of a race
+    apart: bool | None
+    beaten_by: str | None = None
 
 
 Pairings = tuple[SampledPairing | ExactPairing, ...]
@@ -110,7 +110,7 @@ class TournamentResult(Result):
     """
 
     method: str
-    option: str  # the rule that the entrants are values of
+    option: str
     entrants: tuple[str, ...]
     games: int | None = None
     race: bool = False
@@ -123,12 +123,14 @@ class TournamentResult(Result):
     def _report(self) -> Report:
         own = [f"{short} is {name}" for name, short in labels(self).items() if is_weighted(name)]
         key = ["\n".join(own)] if own else []
-        return [title(self), *key, *self._ranking(), *self._matrices()]
+        asked = heading(self.question, more=_how_known(self), varied=self.option)
+        return [asked, *key, *self._ranking(), *self._matrices()]
 
     def _ranking(self) -> Report:
         if len(self.standings) < 2:
             return []
-        names, sampled = labels(self), self.method == "sampled"
+        names = labels(self)
+        sampled = self.method == "sampled"
         known = "95% interval" if sampled else "fraction or proved bounds"
         lead_header = ["lead", known] if sampled else ["lead"]
         rows = []
@@ -149,12 +151,13 @@ class TournamentResult(Result):
                 "intervals are right at once, however often the race looked at them."
             )
         else:
-            note = "A score is the share of games won against the other entrants, as P1 and as P2, "
-            note += "and a lead is over the next score."
-            note += (
-                " With 95% confidence, all these intervals are right at once." if sampled else ""
+            note = (
+                "A score is the share of games won against the other entrants, as P1 and as P2, "
+                "and a lead is over the next score."
             )
-        note += " A tie scores half. `warchain tournament --help` says what each entrant does."
+            if sampled:
+                note += " With 95% confidence, all these intervals are right at once."
+        note += " A tie scores half. `warchain tournament --help-all` says what each entrant does."
         return [Heading("Ranking"), Table(header, rows, align), Prose(note)]
 
     def _matrices(self) -> Report:
@@ -197,7 +200,7 @@ class TournamentResult(Result):
 
 def figures(result: TournamentResult, name: str) -> dict[tuple[str, str], Quantity]:
     """One figure, such as "p1", of each pairing that has it."""
-    return {pair.strategies: found for pair in result.pairs if (found := getattr(pair, name))}
+    return {pair.strategies: figure for pair in result.pairs if (figure := getattr(pair, name))}
 
 
 def labels(result: TournamentResult) -> dict[str, str]:
@@ -208,13 +211,12 @@ def labels(result: TournamentResult) -> dict[str, str]:
     return {name: short.get(name, name) for name in result.entrants}
 
 
-def heading_without(result: Result, option: str) -> str:
-    """The deck and the rules, less the one that the entrants set."""
-    return heading(result.deck, result.rules, None, result.holding, result.hand_size, varied=option)
-
-
 def title(result: TournamentResult) -> str:
-    """The deck, the rules, and how the figures are known."""
+    """The deck, the rules in brief, and how the figures are known."""
+    return heading_text(result.question, more=_how_known(result), varied=result.option)
+
+
+def _how_known(result: TournamentResult) -> str:
     pairings = counted(len(result.pairs), "pairing")
     if result.method == "exact":
         how = f"Exact: {pairings}, each solved in fractions"
@@ -226,7 +228,7 @@ def title(result: TournamentResult) -> str:
     else:
         how = f"Sampled: {pairings} of {counted(result.games or 0, 'game')}, seed {result.seed}"
     partial = " (PARTIAL: interrupted)" if result.partial else ""
-    return f"{heading_without(result, result.option)}\n{how}{partial}"
+    return how + partial
 
 
 def _verdict(standing: Standing) -> str:

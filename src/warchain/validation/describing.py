@@ -1,11 +1,12 @@
 """How the reports of `validate` and `diagnose` say what was asked."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from warchain.game.deck import Deck
+from warchain.game.question import Question
 from warchain.game.rules import Rules
-from warchain.game.setup import set_up
-from warchain.result import Question, counted, question
+from warchain.result import QuestionFields, answering, counted
 from warchain.validation.evidence.counting import MEANINGS, Counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.runs import Run
@@ -23,15 +24,15 @@ _CAPPED = {
 }
 
 
-def subject(evidence: Evidence, inputs: Inputs) -> Question:
+def subject(evidence: Evidence, inputs: Inputs) -> QuestionFields:
     """The fields of `Result` that say what was asked."""
     if evidence.runs and not inputs.get("command"):
-        return question(evidence.runs[0].setup(evidence.rules)) | {"rules": Rules(evidence.rules)}
+        return answering(replace(evidence.runs[0], own={}).setup(evidence.rules).question)
     deck = inputs.get("deck")
     if deck is None and evidence.games and evidence.same_games:
         rules = Rules(evidence.rules)
         deck = evidence.games.numbered(next(iter(evidence.games)), rules)[0].deck
-    return question(set_up(deck or Deck(), evidence.rules))
+    return answering(Question(deck, evidence.rules))
 
 
 def run_title(run: Run, evidence: Evidence) -> str:
@@ -40,8 +41,9 @@ def run_title(run: Run, evidence: Evidence) -> str:
     apart = [flag(name, values[name]) for name in run.own]
     if run.deck != evidence.runs[0].deck and str(run.deck) not in run.name:
         apart.append(f"--deck {run.deck or Deck()}")
-    if run.hand_size and run.hand_size != evidence.runs[0].hand_size:
-        apart.append(f"--hand-size {run.hand_size}")
+    for name, value in run.dealing.items():
+        if value != evidence.runs[0].dealing.get(name):
+            apart.append(flag(name.replace("_", "-"), value))
     if run.counting != evidence.runs[0].counting:
         apart.append(str(run.counting) or "no cap")
     return f"{run.name} ({' '.join(apart)})" if apart else run.name
@@ -80,13 +82,10 @@ def counting_notes(evidence: Evidence) -> list[str]:
     if counting.cap:
         notes.append(
             f"Games unfinished after {counted(counting.cap, counting.cap_unit[:-1])} are taken as "
-            f"cut off and {_CAPPED[counting.capped_as]} (--capped-as {counting.capped_as})."
+            f"cut off and {_CAPPED[counting.capped_as]}."
         )
-    vague = [each.units for run in evidence.runs for each in run.lengths if len(each.units) > 1]
-    if vague and not counting.unit:
-        notes.append(
-            f"The lengths are most likely {vague[0][0]}, but do not say, so "
-            f"{' and '.join(vague[0][1:])} pass too. The checks name the unit taken; "
-            "--unit fixes it."
+    if not counting.unit and any(e.units[1:] for run in evidence.runs for e in run.lengths):
+        notes += ["The lengths do not name their unit, and are tested as rounds."] * (
+            not evidence.games
         )
     return notes

@@ -6,12 +6,20 @@ from typing import Any, Unpack
 from warchain import limits
 from warchain.errors import LimitError
 from warchain.game.chance import draw_seed
-from warchain.game.keywords import keywords
+from warchain.game.keywords import (
+    check_keywords,
+    rng_or_seed,
+    split_rule_options,
+    stated_options,
+    with_deck_of,
+)
 from warchain.game.options import split_flags
 from warchain.game.rules import Rules, RulesLike
-from warchain.support.parsing import read_count, read_jobs, read_seconds
-from warchain.support.progress import stages
-from warchain.support.waiting import working_clock
+from warchain.jobs.notices import reported
+from warchain.jobs.progress import stages
+from warchain.jobs.waiting import working_clock
+from warchain.parsing import read_count, read_jobs, read_seconds
+from warchain.validation.agreement import plain_reading
 from warchain.validation.describing import counting_notes, counting_sentences, flag, subject
 from warchain.validation.diagnose_result import Candidate, DiagnoseResult
 from warchain.validation.diagnosis.by_cause import Fit
@@ -21,33 +29,29 @@ from warchain.validation.diagnosis.search import Search, Trial
 from warchain.validation.disagreement import find_causes
 from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.evidence import Evidence
-from warchain.validation.gather import gathered, read_share
-from warchain.validation.inputs import File, Inputs, documents_inputs
+from warchain.validation.gather import read_share, reader, stated
+from warchain.validation.inputs import Files, Inputs
 from warchain.validation.judging.checks import check_shuffle, corrected
 from warchain.validation.judging.replay import replay_check
 from warchain.validation.judging.sample import Sampling
+from warchain.validation.judging.significance import games_for_a_verdict
 from warchain.validation.validate_result import Cause
 
-
-class _Default(int):
-    """A default that can be told from the same number given on purpose."""
-
-
-_DEPARTURES, _MOST_DEPARTURES = _Default(3), 5
+_DEPARTURES, _MOST_DEPARTURES = 3, 5
 _ENOUGH_DEALS = 40  # wrong rules will not agree on so many deals by chance
 _SEARCH_SHARE = 0.85  # of the time limit; the rest is for examples, and for telling fits apart
 
 
-@keywords
-@documents_inputs
+@reported
 def diagnose(
-    file: File | None = None,
+    file: Files | None = None,
     rules: RulesLike = "standard",
     *,
-    departures: int | str = _DEPARTURES,
+    departures: int | str | None = None,
     time_limit: float | str = limits.SEARCH_SECONDS,
     level: float | str = limits.DEFAULT_LEVEL,
     rng: Any = None,
+    seed: Any = None,
     jobs: int | str | None = None,
     **inputs: Unpack[Inputs],
 ) -> DiagnoseResult:
@@ -58,14 +62,14 @@ def diagnose(
 
     Parameters
     ----------
-    file : str or path, optional
-        A results file (CSV, TSV, JSON, JSON Lines, Markdown or a workbook), or a claims file (TOML)
-        with the figures of several runs. It may be gzipped, and "-" is standard input.
+    file : str, path or list of them, optional
+        A table or a log of results, or several to read as one, or a claims file (TOML) with the
+        figures of several runs. It may be gzipped, and "-" is standard input.
     rules : Rules, str or mapping, default "standard"
         The rules that the simulator is meant to play: a preset, a string of flags or a rules file.
-    departures : int or str, default 3
+    departures : int or str, optional
         The most ways in which a candidate may differ from `rules`, up to 5. Each is one rule
-        option, a fault, a cap or a unit. Unless it is given, a search by deals has no such limit.
+        option, a fault, a cap or a unit. The default is 3 for figures, and any number for deals.
     time_limit : float or str, default 120
         How long to search: seconds, or such as ``"10min"``. If it is reached, the result has what
         was found, and is `partial`.
@@ -73,10 +77,13 @@ def diagnose(
         The significance level at which a candidate is rejected.
     rng : int or numpy.random.Generator, optional
         The seed for sampled games and chosen deals. The default is a fresh one.
+    seed : int, optional
+        Another name for `rng`.
     jobs : int or str, optional
         How many threads to use. The default is one for each core.
-    <command>
-    <inputs>
+    **inputs
+        The simulator, its figures, how it dealt and counted, and how to read its files, as
+        `validate` describes them. Also any option of `Rules`, which changes `rules`.
 
     Returns
     -------
@@ -89,21 +96,34 @@ def diagnose(
     >>> found.candidates[0].flags
     '--fault draw-to-p2'
     """
-    alpha, depth = read_share(level, "level"), read_count(departures, "departures", least=0)
+    check_keywords(diagnose, inputs, Inputs)
+    rng = rng_or_seed(rng, seed)
+    rule_options, others = split_rule_options(with_deck_of(rules, inputs))
+    rules = stated_options(rules, **rule_options)
+    alpha = read_share(level, "level")
+    most = None if departures is None else read_count(departures, "departures", least=0)
+    depth = _DEPARTURES if most is None else most
     if depth > _MOST_DEPARTURES:
         raise LimitError(f"--departures {depth:,} is beyond the limit of {_MOST_DEPARTURES}")
-    began, seconds = working_clock(), read_seconds(time_limit, "time-limit")
-    sampling = Sampling(draw_seed(rng), limits.SEARCH_ROUNDS, read_jobs(jobs), began + seconds)
-    searching = sampling._replace(deadline=began + seconds * _SEARCH_SHARE)
+    given, seconds = stated(others), read_seconds(time_limit, "time-limit")
+
+    def timed(share: float) -> Sampling:
+        deadline = working_clock() + seconds * share
+        return Sampling(seed, limits.SEARCH_ROUNDS, read_jobs(jobs), deadline)
+
+    seed = draw_seed(rng)
+    enough = games_for_a_verdict(alpha, read_share(limits.DEFAULT_TOLERANCE, "tolerance"))
     with (
+        reader(file, rules, given, timed(_SEARCH_SHARE), enough, in_search=True) as read,
         stages(None) as job,
-        gathered(file, rules, inputs, sampling.seed, True, searching.deadline) as evidence,
     ):
+        # The time starts now, so that running a program for its games uses none of it.
+        sampling, searching = timed(1), timed(_SEARCH_SHARE)
+        evidence = plain_reading(read, given)
         job.deadline, job.quicker = sampling.deadline, "a lower --time-limit"
         finding, search = Finding(), Search(evidence, alpha, searching)
         # A program that answers the same deal in two ways has no fixed rules.
         if evidence.games and not evidence.varies:
-            most = None if departures is _DEPARTURES else depth
             finding = by_deals(evidence, most, searching, overtime=sampling)
         candidates = [
             _replayed(fit, evidence, alpha, told_apart_by(finding.fits[0], fit) if at else None)

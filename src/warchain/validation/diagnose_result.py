@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from warchain.reports.report import Prose, Report, Table
 from warchain.result import Result, counted, heading
-from warchain.support.report import Prose, Report, Table
 from warchain.validation.validate_result import (
     Cause,
     Check,
@@ -15,7 +15,6 @@ from warchain.validation.validate_result import (
     p_text,
 )
 
-_HEADING_LINES = 8
 _POOR = 5  # a fit is called poor if its p-value is under so many times the level
 
 
@@ -67,6 +66,7 @@ class DiagnoseResult(Result):
         Those that fit, by fewest changes and then by best fit. It is empty if none does.
     settled : bool
         Whether the evidence singles out the first candidate among those that were searched.
+        Only then is it the best fit.
     open_options : tuple of str
         Flags for which another value would also give every deal, though it plays other deals
         differently.
@@ -102,57 +102,68 @@ class DiagnoseResult(Result):
         return f"DiagnoseResult(candidates={[each.flags for each in self.candidates]!r})"
 
     def _report(self) -> Report:
-        asked = self.deck, self.rules, self.deal, self.holding, self.hand_size
-        # The rules that were found are given in full below, so those stated can be brief.
-        opening = heading(*asked, more=f"Seed:  {self.seed}").within(_HEADING_LINES)
-        report: Report = [opening, *map(Prose, self.notes), Prose(self._searched())]
+        opening = heading(self.question, more=f"Seed:  {self.seed}")
+        report: Report = [Prose(self._conclusion()), opening]
+        report += [*map(Prose, self.notes), Prose(self._searched())]
         if self.nearest:
-            return report + self._near_report(self.nearest)
-        if not self.candidates:
-            return [*report, Prose(self._nothing())]
-        first = self.candidates[0]
-        if len(self.candidates) > 1:
-            rows = [
-                [str(number), _name(each), _fit(each), str(each.group)]
-                for number, each in enumerate(self.candidates, 1)
-            ]
-            lines = [f"{n:>3}  {c.told_apart_by}" for n, c in enumerate(self.candidates[1:], 2)]
-            title = "The data cannot tell apart those of one group. To tell each from the first:"
-            report += [Table(["", "what fits", "p-value", "group"], rows, "><>>")]
-            report += ["\n".join([title, *lines])]
-        report += check_tables(first.checks)
-        report += cause_table(self.causes)
-        if self.settled or self.causes:
-            report.append(Prose(f"The rules found: {first.rules_text}"))
-        return [*report, Prose(self._conclusion(first))]
+            report.append(Prose(f"The nearest rules: {self.nearest.rules_text}"))
+            return [*report, *cause_table(self.causes), *cause_examples(self.causes)]
+        if not self.settled:  # a table of passed checks would make one fit look like the answer
+            return report + self._fits()
+        best = self.candidates[0]
+        report += self._fits() if len(self.candidates) > 1 else []
+        report += [*check_tables(best.checks), *cause_table(self.causes)]
+        return [*report, Prose(f"The rules found: {best.rules_text}")]
 
-    def _conclusion(self, first: Candidate) -> str:
-        caution = (
-            "That is an inference from the results, not proof of what the simulator does: rules or "
-            "bugs that were not tried may fit as well."
+    def _fits(self) -> Report:
+        rows = [
+            [str(number), _name(each), _fit(each), str(each.group)]
+            for number, each in enumerate(self.candidates, 1)
+        ]
+        report: Report = [Table(["", "what fits", "p-value", "group"], rows, "><>>")]
+        if len(rows) <= 1:
+            return report if rows else []
+        title = "The data cannot tell apart those of one group. To tell each from the first:"
+        lines = [f"{n:>3}  {c.told_apart_by}" for n, c in enumerate(self.candidates[1:], 2)]
+        return [*report, "\n".join([title, *lines])]
+
+    def _conclusion(self) -> str:
+        if self.nearest:
+            return self._near(self.nearest)
+        if not self.candidates:
+            return self._nothing()
+        return self._best(self.candidates[0]) if self.settled else self._no_best()
+
+    def _best(self, best: Candidate) -> str:
+        text = (
+            f"Best fit: {_name(best)}. That is an inference from the results, not proof of what "
+            "the simulator does: rules or bugs that were not tried may fit as well."
         )
-        if self.settled:
-            if first.departures > 0 and first.p_value < _POOR * self.level:
-                caution += " It only just fits, and among so many tried that may be luck."
-            return f"Best fit: {_name(first)}. {caution}"
-        if self.causes:
-            left = f" These deals leave open {', '.join(self.open_options)}."
-            return f"Simplest fit: {_name(first)}.{left if self.open_options else ''} {caution}"
-        if len(self.candidates) > 1:
-            why = "these figures fit several rule sets"
-            advice = f"To tell the first two apart, give {self.candidates[1].told_apart_by}."
+        if best.departures > 0 and best.p_value < _POOR * self.level:
+            text += " It only just fits, and among so many tried that may be luck."
+        return text
+
+    def _no_best(self) -> str:
+        more = "A file of its deals, or --command, tells far more."
+        if self.open_options:
+            why = f"these deals leave open {', '.join(self.open_options)}"
+            advice = "More deals, or flags for what you know of its rules, may settle it."
+        elif len(self.candidates) > 1:
+            why = "the results fit several rule sets"
+            advice = "What would tell them apart follows the list."
+            advice += "" if self.causes else f" {more}"
         elif self.partial or self.unfinished:
-            why, advice = "the search did not finish", "Others may fit as well."
+            why, advice = "the search did not finish", "State what you know of its rules."
         else:
             why = "a single figure can fit by chance"
-            advice = "Give another too, such as --mean-rounds or --p1-wins."
-        return (
-            f"No fit stands out, since {why}. The first listed is {_name(first)}, which is not "
-            f"proof of what the simulator does. {advice} A file of its deals, or --command, tells "
-            "far more."
-        )
+            advice = f"Give another too, such as --mean-rounds or --p1-wins. {more}"
+        if self.candidates[0].departures:
+            caution = "The simulator may well play nothing that is listed below."
+        else:
+            caution = "The rules as stated fit, so these results show nothing wrong."
+        return f"No best fit, since {why}. {caution} {advice}"
 
-    def _near_report(self, nearest: Candidate) -> Report:
+    def _near(self, nearest: Candidate) -> str:
         right = [each for each in self.causes if each.deals and not each.differ]
         wrong = [each for each in self.causes if each.differ]
         text = (
@@ -163,10 +174,9 @@ class DiagnoseResult(Result):
         if wrong:
             text += (
                 f" No option that was tried fits the games with {kind_names(wrong, 'or')}. Follow "
-                "the first example above through the simulator, to find the rule or bug behind it."
+                "the first example below through the simulator, to find the rule or bug behind it."
             )
-        rules = Prose(f"The nearest rules: {nearest.rules_text}")
-        return [rules, *cause_table(self.causes), *cause_examples(self.causes), Prose(text)]
+        return text
 
     def _nothing(self) -> str:
         if self.partial:

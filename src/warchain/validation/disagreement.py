@@ -3,13 +3,12 @@
 from dataclasses import replace
 from itertools import islice
 
+from warchain.engine.playing.play import play
 from warchain.game.rules import Rules
-from warchain.playing.play import play
 from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.games import NO_LENGTH
 from warchain.validation.evidence.labels import label_text
-from warchain.validation.judging.kernels import LONG
 from warchain.validation.judging.kinds import KINDS
 from warchain.validation.judging.replay import Example, Replayed
 from warchain.validation.judging.sample import Sampling
@@ -18,17 +17,17 @@ from warchain.validation.validate_result import TRACED, Cause, Disagreement
 
 
 def find_causes(
-    evidence: Evidence, found: Replayed, rules: Rules, counting: Counting, sampling: Sampling
+    evidence: Evidence, replayed: Replayed, rules: Rules, counting: Counting, sampling: Sampling
 ) -> tuple[tuple[Cause, ...], Disagreement | None]:
     """Each kind of game, and the first wrong deal of a file or the smallest of a program."""
-    wrong, shrinker = found.wrong, None
+    wrong, shrinker = replayed.wrong, None
     if evidence.ask:
-        counting = replace(counting, unit=found.units[0] if found.units else None)
+        counting = replace(counting, unit=replayed.units[0] if replayed.units else None)
         shrinker = Shrinker(evidence.ask, rules, counting, sampling, wrong)
 
-    def shown(example: Example, how_found: str) -> Disagreement:
+    def with_right_game(example: Example, how_found: str) -> Disagreement:
         games, row = example.games, example.row
-        units = found.units or ("rounds",) * len(games.units)
+        units = replayed.units or ("rounds",) * len(games.units)
         pairs = zip(units, row.lengths[0].tolist(), strict=False)
         lengths = [f"{unit} {length:,}" for unit, length in pairs if length != NO_LENGTH]
         game = play(games.deal(row), rules, max_rounds=sampling.max_rounds, rng=0)
@@ -43,28 +42,27 @@ def find_causes(
 
     def smallest(kind: int) -> Disagreement | None:
         # A game that is wrong in two ways might show the other one.
-        alone = found.example(kind, wrong, alone=True) is not None
-        if (example := found.example(kind, wrong, alone)) is None:
+        alone = replayed.example(kind, wrong, alone=True) is not None
+        if (example := replayed.example(kind, wrong, alone)) is None:
             return None
-        return shrunk(example, kind, alone)
-
-    def shrunk(example: Example, kind: int | None, alone: bool) -> Disagreement:
         if evidence.same_games:
-            return shown(example, f"The smallest that differs is on line {example.line:,}")
+            return with_right_game(
+                example, f"The smallest that differs is on line {example.line:,}"
+            )
         example, least = shrinker.shrink(example, kind, alone) if shrinker else (example, False)
         how = "A smallest deal that differs" if least else "The smallest found that differs"
-        return shown(example, how)
+        return with_right_game(example, how)
 
-    counts = zip(KINDS, found.by_kind(found.deals), found.by_kind(found.differ), strict=True)
+    counts = zip(
+        KINDS, replayed.by_kind(replayed.deals), replayed.by_kind(replayed.differ), strict=True
+    )
     causes = tuple(
         Cause(cause=name, deals=deals, differ=differ, example=smallest(k))
         for k, (name, deals, differ) in enumerate(counts)
     )
-    if wrong == LONG and 0 not in found.differ and not counting.cap:
-        evidence.notes.append(
-            "Only very long or endless games differ. If the simulator gives up after N rounds, "
-            "add --cap N."
+    if evidence.same_games and (first := replayed.first):
+        return causes, with_right_game(
+            first, f"The first deal that differs is on line {first.line:,}"
         )
-    if evidence.same_games and (first := found.first):
-        return causes, shown(first, f"The first deal that differs is on line {first.line:,}")
-    return causes, shrunk(found.least, None, alone=False) if found.least else None
+    examples = [cause.example for cause in causes if cause.example]
+    return causes, min(examples, key=lambda each: len(each.deal.p1 + each.deal.p2), default=None)

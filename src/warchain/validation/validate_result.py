@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from typing import Any
 
+from warchain.engine.playing.result import PlayResult, TracedRound, verdict
+from warchain.engine.playing.trace import trace_lines
 from warchain.game.deal import Deal
-from warchain.playing.result import PlayResult, TracedRound, verdict
-from warchain.playing.trace import trace_lines
+from warchain.reports.digits import known_text, value_text
+from warchain.reports.quantity import Quantity
+from warchain.reports.report import SUMMARY_LINES, Details, Prose, Report, Table, as_text
 from warchain.result import Result, counted, heading
-from warchain.support.quantity import Quantity
-from warchain.support.report import SUMMARY_LINES, Details, Prose, Report, Table, as_text
+from warchain.validation.evidence.doubts import as_flags, as_keywords
 
 TRACED = 30  # rounds kept in a result, and lines of them printed
 
-_HEADING_LINES = 5  # the least that a summary keeps for saying what was asked
+_HEADING_LINES = 4  # the least that a summary keeps for saying what was asked
 _WORST = 5  # checks that a summary shows, if it has no room for all
+_SHAPES = 6  # rows that a summary keeps of a table of lines
 _DEAL_WIDTH = 44  # of a deal that fits in a table
 _EXACT = {
     "census": "exact, from a census of all deals",
@@ -125,6 +128,38 @@ class Cause:
     example: Disagreement | None
 
 
+@dataclass(frozen=True, kw_only=True)
+class TieRate:
+    """The share of games with no winner: draws, loops, and games that were cut off.
+
+    Attributes
+    ----------
+    run : str or None
+        The name of the run that it is from, if it has one.
+    claimed : float or None
+        The simulator's share, or None if its figures do not give one.
+    expected : Quantity or None
+        The share under the rules, or None if the simulator's deals were played again instead.
+    """
+
+    run: str | None
+    claimed: float | None
+    expected: Quantity | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Excuse:
+    """Something that was not stated, and under which nothing would differ.
+
+    Attributes
+    ----------
+    settings : dict
+        The flags to add, by name, such as {"cap": 1000}.
+    """
+
+    settings: dict[str, Any]
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ValidateResult(Result):
     """What `validate` concludes about a simulator.
@@ -145,12 +180,16 @@ class ValidateResult(Result):
         About how many games a verdict would take, if there were too few.
     checks : tuple of Check
         One for each figure that was tested, and one for a replay.
+    ties : TieRate or None
+        The tie rate of the first run, unless only chosen deals were played.
+    excuses : tuple of Excuse
+        If it is inconsistent, up to three single changes that would explain that.
     disagreement : Disagreement or None
         A deal that the simulator gets wrong, if one was found.
     causes : tuple of Cause
         Each kind of game apart, if deals were played again.
     notes : tuple of str
-        How the input was read, and hints about what failed.
+        How the input was read.
     reasons : tuple of str
         Why the verdict is inconclusive, if it is.
     """
@@ -166,31 +205,39 @@ class ValidateResult(Result):
     notes: tuple[str, ...]
     reasons: tuple[str, ...]
     causes: tuple[Cause, ...] = ()
+    ties: TieRate | None = None
+    excuses: tuple[Excuse, ...] = ()
 
     _IN_REPR = ("verdict", "p_value", "games_needed")
 
     def _report(self) -> Report:
         seed = "" if self.seed is None else f"Seed:  {self.seed}"
-        opening = heading(self.deck, self.rules, self.deal, self.holding, self.hand_size, more=seed)
-        notes = [Details([Prose(note)]) for note in self.notes]
+        asked = heading(self.question, more=seed)
+        verdict = self._conclusion()
+        if self.excuses:
+            verdict += f" {_explained([as_flags(each.settings) for each in self.excuses])}"
+        elif self.verdict == "inconsistent":
+            verdict += " `warchain diagnose`, with the same input, looks for rules that fit."
+        read = "\n".join(self.notes)
+        notes = [Details([Prose(read)], instead=[_abridged(self.notes)])] if read else []
         failed = min(sum(not check.passed for check in self.checks), _WORST)
         checks = Details(check_tables(self.checks), instead=_worst(self.checks, failed))
-        kinds = cause_table(self.causes)
-        examples = [Details([text]) for text in cause_examples(self.causes)]
-        first = self.disagreement
-        if first and first.line not in (None, *(c.example.line for c in self.causes if c.example)):
-            examples.append(Details([_example(first)]))
+        examples = [Details([text]) for text in self._examples()]
         trace = Details(_trace(self.causes))
-        parts: Report = [*notes, checks, *kinds, *examples, trace, Prose(self._conclusion())]
-        # Hints come last among the notes, and matter most.
-        for part in [*notes[::-1], checks, *examples, trace]:
+        opening = Prose("\n".join([verdict, *_tie_sentence(self.ties)]))
+        parts: Report = [opening, checks, *cause_table(self.causes), *examples, trace, *notes]
+        for part in [*examples[:1], checks, *notes, *examples[1:], trace]:
             forms = [part.parts]
             if part is checks:
                 forms += [_worst(self.checks, n) for n in range(_WORST, failed, -1)]
-            elif part in notes:
-                forms.append([Prose(str(part.parts[0]).partition("\n")[0])])
             parts = _shown_if_room(parts, part, forms)
-        return [opening, *parts]
+        return [*parts, asked]
+
+    def _examples(self) -> list[str]:
+        examples, first = cause_examples(self.causes), self.disagreement
+        if first and first.line not in (None, *(c.example.line for c in self.causes if c.example)):
+            examples.append(_example(first))
+        return examples
 
     def _conclusion(self) -> str:
         if self.verdict == "inconclusive":
@@ -207,10 +254,43 @@ class ValidateResult(Result):
         what = f"{counted(failed, 'check')} failed {level}"
         if self.disagreement:
             what = differing_text(self.causes)
-        return (
-            f"Verdict: inconsistent. {what}. "
-            "`warchain diagnose`, with the same input, looks for rules that fit."
-        )
+        return f"Verdict: inconsistent. {what}."
+
+
+def failure_text(result: ValidateResult) -> str:
+    """The report for a caller in Python, who has keywords and no flags."""
+    verdict = result._conclusion()
+    if result.excuses:
+        verdict += f" {_explained([as_keywords(each.settings) for each in result.excuses])}"
+    tables = [*check_tables(result.checks), *cause_table(result.causes)]
+    games = [*result._examples(), *_trace(result.causes, in_python=True)]
+    rules = Prose(f"The rules: {result.rules.describe()}")
+    return as_text([Prose(verdict), *tables, *games, *map(Prose, result.notes), rules])
+
+
+def _explained(ways: Sequence[str]) -> str:
+    return f"Nothing would differ with {', or with '.join(ways)}. Add that only if it is meant."
+
+
+def _tie_sentence(ties: TieRate | None) -> list[str]:
+    if ties is None:
+        return []
+    parts = [] if ties.claimed is None else [f"{100 * abs(ties.claimed):.4g}% in the simulator"]
+    if ties.expected:
+        rate, known = value_text(ties.expected, True), known_text(ties.expected, True)
+        parts.append(f"{rate} under the rules ({known})")
+    return [
+        f"Ties (games with no winner){f' in {ties.run}' if ties.run else ''}: {'; '.join(parts)}."
+    ]
+
+
+def _abridged(notes: Sequence[str]) -> Prose:
+    """What was read, with only the first rows of a table of lines."""
+    lines = "\n".join(notes).split("\n")
+    rows = [at for at, line in enumerate(lines) if line.startswith(" ")]
+    if len(rows) > _SHAPES + 1:
+        lines[rows[_SHAPES] : rows[-1] + 1] = ["  ..."]
+    return Prose("\n".join(lines))
 
 
 def _shown_if_room(report: Report, hidden: Details, forms: Sequence[Sequence[Any]]) -> Report:
@@ -258,7 +338,7 @@ def kind_names(causes: Iterable[Cause], joined_by: str) -> str:
     return f"{', '.join(others)}, {joined_by} {last}" if others else last
 
 
-def _trace(causes: tuple[Cause, ...]) -> list[str]:
+def _trace(causes: tuple[Cause, ...], in_python: bool = False) -> list[str]:
     """The first rounds of the right game, for the first kind that differs."""
     game = next((cause.example.game for cause in causes if cause.example), None)
     if game is None:
@@ -267,6 +347,8 @@ def _trace(causes: tuple[Cause, ...]) -> list[str]:
     lines = list(islice(trace_lines(game), 1, TRACED + 3))
     if len(lines) > TRACED + 1:
         command = f'warchain play "{game.deal}" --trace {game.rules.flags}'.strip()
+        if in_python:
+            command = f'warchain.play("{game.deal}", "{game.rules}").trace()'
         lines[TRACED:] = [f"  ...  for the rest, run: {command}"]
     else:
         lines.pop()
@@ -285,8 +367,8 @@ def check_tables(checks: tuple[Check, ...]) -> Report:
     for run, group in groupby((c for c in checks if c.method != "replay"), lambda check: check.run):
         these = list(group)
         sources = dict.fromkeys(_source(check) for check in these if check.method != "exact")
-        title = (f"Run: {run}\n" if run else "") + f"Expected: {'; '.join(sources)}"
-        report += [title, _table([_row(check) for check in these])]
+        title = (f"Run: {run}\n" if run else "") + f"Expected: {'; '.join(sources)}" * bool(sources)
+        report += [*filter(None, [title.strip()]), _table([_row(check) for check in these])]
     return report
 
 

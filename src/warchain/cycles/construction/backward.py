@@ -8,20 +8,21 @@ from typing import Unpack
 from warchain import limits
 from warchain.cycles.construction.backward_round import states_before
 from warchain.cycles.construction.ranks import Unsettled
+from warchain.engine.playing.play import play_one
 from warchain.engine.shortcuts import BACKWARD_PLAY
 from warchain.errors import InputError, LimitError
 from warchain.game.chance import Stream
 from warchain.game.deal import Deal
-from warchain.game.keywords import keywords
-from warchain.game.rules import RuleOptions, RulesLike
+from warchain.game.keywords import check_keywords
+from warchain.game.rules import RuleOptions, Rules, RulesLike
 from warchain.game.setup import Setup, set_up
 from warchain.game.state import State
 from warchain.game.variant import Variant
 from warchain.game.whole_game import rounds_of
-from warchain.playing.play import play_one
+from warchain.jobs.notices import reported
 
 
-@keywords
+@reported
 def predecessors(
     state: Deal | str, rules: RulesLike = "standard", **options: Unpack[RuleOptions]
 ) -> list[Deal]:
@@ -33,6 +34,8 @@ def predecessors(
         The hands after the round, written as a deal is.
     rules : Rules or str, default "standard"
         A preset's name, flags such as ``"--pickup winner"``, or a `Rules`. They must not be random.
+    **options
+        Any option of `Rules`, such as ``pickup="winner"``, which changes `rules`.
 
     Returns
     -------
@@ -44,11 +47,12 @@ def predecessors(
     >>> predecessors("5 2 / 1 4 3", "--pickup winner")
     [Deal('3 5 2 / 4 1'), Deal('5 / 2 1 4 3')]
     """
-    setup = _fixed(state, rules)
+    check_keywords(predecessors, options, RuleOptions)
+    setup = _fixed(state, Rules(rules, **options))
     return [setup.variant.deal(each) for each in sorted(states_before(setup.start, setup.variant))]
 
 
-@keywords
+@reported
 def basin(
     state: Deal | str, rules: RulesLike = "standard", **options: Unpack[RuleOptions]
 ) -> Iterator[Deal]:
@@ -62,6 +66,8 @@ def basin(
         Any state that loops, written as a deal is.
     rules : Rules or str, default "standard"
         A preset's name, flags such as ``"--pickup winner"``, or a `Rules`. They must not be random.
+    **options
+        Any option of `Rules`, such as ``pickup="winner"``, which changes `rules`.
 
     Returns
     -------
@@ -73,8 +79,14 @@ def basin(
     >>> len(list(basin("5 2 / 1 4 3", "--pickup winner")))
     8
     """
-    setup = _fixed(state, rules)
+    check_keywords(basin, options, RuleOptions)
+    setup = _fixed(state, Rules(rules, **options))
     ending = play_one(setup, 0, limits.DEFAULT_MAX_ROUNDS)
+    if ending.outcome == "loop" and ending.least is None:
+        raise LimitError(
+            f"'{setup.deal}' is a stalemate, but its cycle was not found within "
+            f"{limits.DEFAULT_MAX_ROUNDS:,} rounds"
+        )
     if ending.least is None:
         raise InputError(f"'{setup.deal}' does not loop (its outcome is {ending.outcome})")
 

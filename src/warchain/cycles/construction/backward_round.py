@@ -22,7 +22,7 @@ Stages = list[tuple[Laid, Laid]]  # of places on the table, in the order laid
 
 
 def states_before(state: State, variant: Variant) -> set[State]:
-    candidates = set(chain(*(_won_by(winner, state, variant) for winner in (0, 1))))
+    candidates = {*_won_by(0, state, variant), *_won_by(1, state, variant)}
     if variant.rules.on_tie != "war":
         candidates.update(_won_by_nobody(state, variant))
     rounds = (
@@ -36,7 +36,7 @@ def _won_by(winner: int, state: State, variant: Variant) -> Iterator[State]:
     rules = variant.rules
     sorts = rules.pickup[winner] in ("high", "low")
     lost = Counter(variant.cards) - Counter(chain(*state.hands, *state.piles))
-    for holdings in product(*(_before_refill(*each, rules) for each in zip(*state, strict=True))):
+    for holdings in _before_refills(state, rules):
         hand, pile = holdings[winner]
         end = pile if has_piles(rules) else hand
         for stages in _ways_to_lay(winner, len(end) + lost.total(), rules):
@@ -49,17 +49,25 @@ def _won_by(winner: int, state: State, variant: Variant) -> Iterator[State]:
             left = list(holdings)
             left[winner] = (hand, kept) if has_piles(rules) else (kept, ())
             for table in _tables(stages, order, pot, lost, sorts):
-                laid = [
-                    tuple(table[at] for s in stages for at in chain(*s[seat])) for seat in (0, 1)
-                ]
-                for p1, p2 in product(*map(_before_laying, left, laid, [rules] * 2)):
-                    yield State((p1[0], p2[0]), (p1[1], p2[1]))
+                yield from _taken_back(left, stages, table, rules)
+
+
+def _taken_back(
+    left: list[Holding], stages: Stages, table: dict[int, int], rules: Rules
+) -> Iterator[State]:
+    """Each way for the players to have held the cards on the table, as well as those left."""
+    ways = []
+    for seat, holding in enumerate(left):
+        laid = tuple(table[place] for stage in stages for place in chain(*stage[seat]))
+        ways.append(_before_laying(holding, laid, rules))
+    for (hand1, pile1), (hand2, pile2) in product(*ways):
+        yield State((hand1, hand2), (pile1, pile2))
 
 
 def _won_by_nobody(state: State, variant: Variant) -> Iterator[State]:
     """Before a tie whose cards went back to their owners, or left the game."""
     rules = variant.rules
-    for holdings in product(*(_before_refill(*each, rules) for each in zip(*state, strict=True))):
+    for holdings in _before_refills(state, rules):
         # Of a hand and a pile, the pile has the last card if there is one.
         taken_back = [(hand, pile[:-1]) if pile else (hand[:-1], ()) for hand, pile in holdings]
         for card, (p1, p2) in product(range(len(variant.names)), (holdings, taken_back)):
@@ -68,15 +76,19 @@ def _won_by_nobody(state: State, variant: Variant) -> Iterator[State]:
                 yield before
 
 
-def _before_refill(hand: Hand, pile: Hand, rules: Rules) -> list[Holding]:
+def _before_refills(state: State, rules: Rules) -> Iterator[tuple[Holding, ...]]:
     """A hand with no pile may be a pile that was just turned over."""
-    return [(hand, pile), ((), hand[::-1])] if has_piles(rules) and not pile else [(hand, pile)]
+    ways = []
+    for hand, pile in zip(state.hands, state.piles, strict=True):
+        turned_over = [((), hand[::-1])] if has_piles(rules) and not pile else []
+        ways.append([(hand, pile), *turned_over])
+    return product(*ways)
 
 
 def _before_laying(holding: Holding, laid: Hand, rules: Rules) -> Iterator[Holding]:
     hand, pile = holding
     yield laid + hand, pile
-    if has_piles(rules) and not pile:  # the hand may have run ran_out in mid-war
+    if has_piles(rules) and not pile:  # the hand may have run out in mid-war
         yield from ((laid[:last], (laid[last:] + hand)[::-1]) for last in range(1, len(laid)))
 
 
@@ -92,14 +104,17 @@ def _ways_to_lay(winner: int, most: int, rules: Rules) -> Iterator[Stages]:
             return
         if not ran_out:
             yield from after([*sizes, (need, need)], False)
-        for own in () if needs_full_stage(rules) else range(min(need, most)):
+        if needs_full_stage(rules):
+            return
+        for own in range(min(need, most)):
             if (own and not ran_out) or (not own and rules.short == "reuse"):
                 yield from after([*sizes, (own, own if rules.short == "shrink" else need)], True)
 
     for sizes in after([(1, 1)], False):
         places, stages = count(), []
         for own, other in sizes:
-            laid = ([next(places) for _ in range(size)] for size in (own, other)[:: 1 - 2 * winner])
+            by_seat = (own, other) if winner == 0 else (other, own)
+            laid = ([next(places) for _ in range(size)] for size in by_seat)
             p1, p2 = (Laid(tuple(cards[:-1]), tuple(cards[-1:])) for cards in laid)
             stages.append((p1, p2))
         yield stages

@@ -12,22 +12,21 @@ from warchain.cycles.construction import ranks
 from warchain.cycles.construction.backward import fair_deal_into
 from warchain.cycles.construction.ranks import Constraints, Unsettled
 from warchain.cycles.construction.schedule import Schedule
-from warchain.cycles.explain_deal import explain_game
+from warchain.cycles.explanations.deal import explain_game
 from warchain.cycles.listing import DealSearch, list_deals
-from warchain.cycles.loop import Loop
-from warchain.cycles.search import Search
+from warchain.cycles.search import Loop, Search
 from warchain.engine.jobs import job_of
+from warchain.engine.playing.play import play
 from warchain.engine.shortcuts import treats_seats_alike
 from warchain.errors import LimitError
 from warchain.game.deal import Deal
 from warchain.game.pattern import find_pattern
 from warchain.game.round import needs_full_stage
 from warchain.game.state import State, cycle_id
-from warchain.playing.play import play
+from warchain.jobs.checkpoint import Checkpoint
+from warchain.jobs.progress import progress, unshown
+from warchain.jobs.waiting import working_clock
 from warchain.result import counted
-from warchain.support.checkpoint import Checkpoint
-from warchain.support.progress import progress, unshown
-from warchain.support.waiting import working_clock
 
 _log = logging.getLogger(__name__)
 
@@ -45,8 +44,8 @@ class Construction(Search):
     most_flips: int
     checkpoint: str | os.PathLike[str] | None
     searched: int = 0
-    _found: dict[str, Loop | None] = field(default_factory=dict)  # by cycle; None if no deal yet
-    _searched_single: int = 0  # as `searched`, for patterns whose wars have a single stage
+    _rows_by_cycle: dict[str, Loop | None] = field(default_factory=dict)  # None if no deal yet
+    searched_single: int = 0  # as `searched`, for patterns whose wars have a single stage
     _tried: set[Constraints] = field(default_factory=set)
     _began: float = 0.0
     _unsettled: int = limits.PATTERN_FLIPS + 1  # the fewest flips of a pattern that was given up
@@ -75,8 +74,8 @@ class Construction(Search):
                 ranks.solver()  # if it is missing, say so before the search
             task = stack.enter_context(progress("steps of the search", None))
             task.deadline, task.quicker = self._began + self.seconds, "a lower --time-limit"
-            for flips, found in stack.enter_context(closing(schedule.constraints(self.jobs))):
-                for constraints in found:
+            for flips, patterns in stack.enter_context(closing(schedule.constraints(self.jobs))):
+                for constraints in patterns:
                     try:
                         yield from self._constructed(constraints)
                     except LimitError:
@@ -95,7 +94,7 @@ class Construction(Search):
         with unshown(), closing(list_deals(sample)) as batches:
             for rows in batches:
                 for row in rows:
-                    if row.cycle not in self._found:
+                    if row.cycle not in self._rows_by_cycle:
                         with suppress(LimitError):  # a sample makes no claim to be complete
                             yield iter([self._checked_row(row.deal, self.max_rounds)])
                     if self._is_late():
@@ -108,7 +107,8 @@ class Construction(Search):
         variant, misses = self.setup.variant, 0
         for state in ranks.assignments(constraints, variant):
             misses += 1
-            for image in (state, state.mirrored())[: 1 + treats_seats_alike(variant.rules)]:
+            images = [state, state.mirrored()] if treats_seats_alike(variant.rules) else [state]
+            for image in images:
                 if deal := self._deal_into(image):
                     misses = 0
                     yield iter([self._checked_row(deal, self.max_rounds)])
@@ -120,9 +120,9 @@ class Construction(Search):
         variant = self.setup.variant
         if (pattern := find_pattern(state, variant, _LONGEST_STACK)) is None:
             raise Unsettled
-        if (cycle := cycle_id(pattern.least_state())) in self._found:
+        if (cycle := cycle_id(pattern.least_state())) in self._rows_by_cycle:
             return None
-        self._found[cycle] = None
+        self._rows_by_cycle[cycle] = None
         start = fair_deal_into(state, variant)
         return start and variant.deal(start)
 
@@ -133,18 +133,18 @@ class Construction(Search):
             raise Unsettled
         if not (game.certificate and game.cycle and check(game.certificate).valid):
             raise ArithmeticError(f"the constructed deal {deal} does not loop")
-        row = self._found[game.cycle] = self.row(
+        row = self._rows_by_cycle[game.cycle] = self.row(
             deal, entry=game.entry or 0, period=game.period or 0, cycle=game.cycle
         )
         return row
 
     def _state(self, schedule: Schedule) -> dict[str, object]:
-        deals = [str(row.deal) for row in self._found.values() if row]
+        deals = [str(row.deal) for row in self._rows_by_cycle.values() if row]
         return schedule.state() | {"deals": deals, "unsettled": self._unsettled}
 
     def _note_progress(self, schedule: Schedule) -> None:
         before, self.searched = self.searched, min(schedule.whole.searched, self._unsettled - 1)
-        self._searched_single = min(schedule.single.searched, self._unsettled - 1)
+        self.searched_single = min(schedule.single.searched, self._unsettled - 1)
         if self.searched > before and working_clock() - self._began > _QUIET_SECONDS:
             _log.info("Patterns of up to %s flips have been searched", self.searched)
 
@@ -161,8 +161,8 @@ class Construction(Search):
             "any card lost": rules.fault.endswith("lost") or rules.on_tie == "discard",
         }
         without = " or ".join(what for what, applies in left_out.items() if applies)
-        kind = without and f" without {without}"
+        kind = f" without {without}" if without else ""
         text = f"Patterns of up to {counted(self.searched, 'flip')}{kind} were searched completely"
-        if self._searched_single > self.searched:
-            text += f", and those with only single wars up to {self._searched_single}"
+        if self.searched_single > self.searched:
+            text += f", and those with only single wars up to {self.searched_single}"
         return f"{text}; others may loop."

@@ -18,7 +18,7 @@ from warchain.engine.shortcuts import treats_seats_alike
 from warchain.game.rules import has_piles
 from warchain.game.state import State
 from warchain.game.variant import Variant
-from warchain.support.arrays import Array
+from warchain.jobs.arrays import Array
 
 _TRIES_A_STEP = 500_000
 _FOUND_A_STEP = 64
@@ -41,9 +41,9 @@ def shapes(variant: Variant, flips: int) -> Iterator[Shape]:
     """
     cards, alike = variant.deck.cards, treats_seats_alike(variant.rules)
     piles = has_piles(variant.rules)
-    for swapped in (False, True)[: 1 + alike]:
+    for swapped in (False, True) if alike else (False,):
         for held in range(cards // 2 if alike else cards - 1, 0, -1):
-            change = (cards - 2 * held) * swapped
+            change = cards - 2 * held if swapped else 0
             if change > flips or (flips - change) % 2:
                 continue
             # With piles a hand only shrinks until it is used up, which it must be in time.
@@ -53,7 +53,9 @@ def shapes(variant: Variant, flips: int) -> Iterator[Shape]:
             for hand1, hand2 in product(*hands):
                 sizes = hand1, held - hand1, hand2, cards - held - hand2
                 yield Shape(flips, swapped, sizes, block=False)
-        for half in range(2, cards // 2 - 1) if cards % 2 == 0 and not piles else ():
+        if cards % 2 or piles:
+            continue
+        for half in range(2, cards // 2 - 1):
             if math.gcd(half, flips) % 2 == 0:
                 yield Shape(flips, swapped, (half, 0, half, 0), block=True)
 
@@ -71,9 +73,11 @@ class PatternSearch:
         self._record = _rules(variant).copy()
         self._frames = np.zeros(shape.flips + 1, kernels.FRAME)
         record, held = self._record[0], sum(shape.sizes[:2])
-        record["flips"], record["swapped"] = shape.flips, shape.swapped
+        record["flips"] = shape.flips
+        record["swapped"] = shape.swapped
         record["deepest"] = min(record["deepest"], stages)
-        record["sizes"], record["depth"] = np.reshape(shape.sizes, (2, 2)), kernels.UNSTARTED
+        record["sizes"] = np.reshape(shape.sizes, (2, 2))
+        record["depth"] = kernels.UNSTARTED
         record["pass_flips"] = math.gcd(held, shape.flips) if shape.block else shape.flips
         fewest = held, held if treats_seats_alike(variant.rules) else 1
         record["fewest"] = (1, 1) if shape.block else fewest
@@ -83,9 +87,9 @@ class PatternSearch:
         return bool(self._record["depth"][0] == kernels.OVER)
 
     def step(self) -> list[Constraints]:
-        found = np.empty(_FOUND_A_STEP, CONSTRAINTS)
-        count = kernels.search_patterns(self._record, self._frames, _TRIES_A_STEP, found)
-        return [self._constraints(row) for row in found[:count]]
+        rows = np.empty(_FOUND_A_STEP, CONSTRAINTS)
+        count = kernels.search_patterns(self._record, self._frames, _TRIES_A_STEP, rows)
+        return [self._constraints(row) for row in rows[:count]]
 
     def _constraints(self, row: Array) -> Constraints:
         places = range(sum(self.shape.sizes))
@@ -101,17 +105,23 @@ class PatternSearch:
 @lru_cache(1)
 def _rules(variant: Variant) -> Array:
     """A blank search, with the rules filled in."""
-    array, rules = np.zeros(1, kernels.PATTERN_SEARCH), variant.rules
-    record, need = array[0], min(rules.face_down, UNKNOWNS) + 1
-    record["need"], record["piles"] = need, has_piles(rules)
+    rules = variant.rules
+    need = min(rules.face_down, UNKNOWNS) + 1
+    array = np.zeros(1, kernels.PATTERN_SEARCH)
+    record = array[0]
+    record["need"] = need
+    record["piles"] = has_piles(rules)
     record["pickup"] = [bits("pickup", order) for order in rules.pickup]
-    record["ranks"], record["copies"] = len(variant.copies), max(variant.copies)
+    record["ranks"] = len(variant.copies)
+    record["copies"] = max(variant.copies)
     record["ways"] = 3 if max(variant.copies) > 1 else 2
     flips = UNKNOWNS // 2
-    for depth, takes in enumerate(zip(*(pot_orders(rules, w, flips) for w in (0, 1)), strict=True)):
+    by_winner = (pot_orders(rules, winner, flips) for winner in (0, 1))
+    for depth, takes in enumerate(zip(*by_winner, strict=True)):
         # A round that loses cards cannot recur.
         if len(takes[0]) < 2 * (depth * need + 1) or (depth and rules.on_tie == "discard"):
             break
         seats, at = np.divmod(takes, flips)
-        record["takes"][:, depth, : len(takes[0])], record["deepest"] = 2 * at + seats, depth
+        record["takes"][:, depth, : len(takes[0])] = 2 * at + seats
+        record["deepest"] = depth
     return array

@@ -9,7 +9,7 @@ import networkx as nx
 from warchain.errors import InputError, LimitError
 from warchain.game.state import State
 from warchain.game.variant import Variant
-from warchain.support.waiting import interruptibly
+from warchain.jobs.waiting import interruptibly
 
 _WORK = 5.0  # for one solution, in CP-SAT's own units of about a second, which ignore the load
 

@@ -9,9 +9,9 @@ from warchain.cycles.construction.patterns import PatternSearch, Shape, deepest_
 from warchain.cycles.construction.ranks import Constraints
 from warchain.game.state import State
 from warchain.game.variant import Variant
-from warchain.support import checkpoint
-from warchain.support.arrays import Array
-from warchain.support.chunks import run_chunks
+from warchain.jobs import checkpoint
+from warchain.jobs.arrays import Array
+from warchain.jobs.chunks import run_chunks
 
 
 class ShapeQueue:
@@ -58,7 +58,10 @@ class ShapeQueue:
 
     def restore(self, state: checkpoint.State) -> None:
         self.searched = state["searched"]
-        self._done = {Shape(a, b, tuple(sizes), c) for a, b, sizes, c in state["done"]}
+        self._done = {
+            Shape(flips, swapped, tuple(sizes), block)
+            for flips, swapped, sizes, block in state["done"]
+        }
 
 
 Turn = tuple[ShapeQueue, PatternSearch]
@@ -92,10 +95,10 @@ class Schedule:
             return turn, [] if halt[0] else turn[1].step()
 
         with closing(run_chunks(take, work, jobs, 1)) as steps:
-            for (queue, search), found in steps:
+            for (queue, search), patterns in steps:
                 if search.shape.block:
-                    found = [stack for block in found for stack in self._blocks.add(block)]
-                yield search.shape.flips, found
+                    patterns = [stack for block in patterns for stack in self._blocks.add(block)]
+                yield search.shape.flips, patterns
                 queue.give_back(search)
         for queue in queues:
             queue.catch_up()

@@ -10,8 +10,8 @@ from warchain.engine.layout import MASK, MAX_HEAD
 from warchain.engine.pickup import HIGH, PACKETS, SHUFFLED, SHUFFLING, SORTING, leader
 from warchain.engine.player import in_hand
 from warchain.engine.stream import GAMMA, mix, next_coin
-from warchain.support.arrays import Record
-from warchain.support.jit import helper, hot
+from warchain.jobs.arrays import Record
+from warchain.jobs.compiling.jit import helper, hot
 
 
 @helper
@@ -25,10 +25,13 @@ def play_battles(game: Record, rules: Record) -> None:
     watched = game.watched[2] << 32 | game.watched[0] << 16 | game.watched[1]
     orders = rules.pickup[0] | rules.pickup[1] << 32
     upset_gap = np.uint64(rules.high_start - rules.low_end)
-    stream, tosses, leaders = game.stream, 0, 0
+    stream = game.stream
+    tosses = 0
+    leaders = 0
     for seat in range(2):
         leaders |= battle_leader(rules.pickup[seat], seat) << seat
-    while head1 < last and head1 < tail1 and head2 < tail2:
+    reserve = rules.reserve
+    while head1 < last and head1 + reserve < tail1 and head2 + reserve < tail2:
         top1, top2 = np.int64(cards1[head1 & MASK]), np.int64(cards2[head2 & MASK])
         if np.uint64(abs(top1 - top2) - 1) >= upset_gap:
             break
@@ -38,7 +41,8 @@ def play_battles(game: Record, rules: Record) -> None:
         first = leaders >> winner & 1
         order = orders >> 32 * winner & 0xFFFFFFFF
         if rules.tosses and order != SHUFFLED:
-            stream, tosses = stream + GAMMA, tosses + 1
+            stream = stream + GAMMA
+            tosses = tosses + 1
             if mix(stream) < rules.toss_below:
                 order = SHUFFLED
         # Which player shuffles is as hard to predict as who wins, so toss no coin or one.
@@ -56,7 +60,8 @@ def play_battles(game: Record, rules: Record) -> None:
     game.rounds += head1 - game.head[0]
     game.comparisons += head1 - game.head[0]
     game.head[0], game.head[1], game.tail[0], game.tail[1] = head1, head2, tail1, tail2
-    game.stream, game.events = stream, game.events + tosses
+    game.stream = stream
+    game.events = game.events + tosses
     if not rules.piles:
         game.split[0], game.split[1] = tail1, tail2
 

@@ -11,10 +11,10 @@ from typing import Any
 from llvmlite import ir
 
 from warchain.engine.layout import LANES, SORTED_KINDS
-from warchain.support.jit import written_by
+from warchain.jobs.compiling.jit import written_by
 
 BYTE, CARD, INDEX, WORD = (ir.IntType(bits) for bits in (8, 16, 32, 64))
-TABLE = ir.VectorType(BYTE, 2 * LANES)  # a window's cards, P1's first
+TABLE = ir.VectorType(BYTE, 2 * LANES)  # a window's cards, two by two as they meet
 
 
 class Call:
@@ -26,7 +26,8 @@ class Call:
     def number(self, argument: int, kind: Any = WORD) -> Any:
         from numba import int64
 
-        value, given = self.values[argument], self.types.args[argument]
+        value = self.values[argument]
+        given = self.types.args[argument]
         return self.builder.trunc(self.context.cast(self.builder, value, given, int64), kind)
 
     def pointer(self, array: int, place: int, kind: Any, beyond: int = 0) -> Any:
@@ -61,9 +62,15 @@ class Call:
     def bits(self, lanes: Any) -> Any:
         return self.builder.zext(self.builder.bitcast(lanes, ir.IntType(lanes.type.count)), WORD)
 
+    def code(self, table: Any) -> Any:
+        """As in `window_table`: a bit for each card that is no lower than the one that it meets."""
+        others = self.shuffle(table, table, (place ^ 1 for place in range(TABLE.count)))
+        return self.bits(self.builder.icmp_unsigned(">=", table, others))
+
     def exchanged(self, p1: Any, p2: Any, argument: int) -> list[Any]:
         """Two hands, with their cards swapped in each lane whose bit is set in the argument."""
-        builder, count = self.builder, p1.type.count
+        builder = self.builder
+        count = p1.type.count
         # Casting the bits to a vector of flags would be shorter, but LLVM does that lane by lane.
         lane_bits = ir.VectorType(CARD, count)([1 << lane for lane in range(count)])
         chosen = builder.and_(self.spread(self.number(argument, CARD), count), lane_bits)
@@ -72,36 +79,41 @@ class Call:
         return [builder.xor(p1, change), builder.xor(p2, change)]
 
     def winnings(self, table: Any, orders: int, highs: int | None = None) -> list[Any]:
-        """What each player takes from the table. The orders are an array argument and a place.
+        """What each player takes from the table. The order is an array argument and a place.
 
         With `highs`, the first of two flags, each pot is sorted: highest first if its winner's
         flag is 1. Cards must then be below `SORTED_KINDS`, and an order's upper bits number pots.
         """
-        builder, low_bits = self.builder, TABLE(SORTED_KINDS - 1)
-        rows = [self.load(self.pointer(orders, orders + 1, TABLE, at)) for at in (0, TABLE.count)]
-        if highs is None:
-            return [self._picked(table, row) for row in rows]
-        flags = (self.spread(self.number(highs + seat, BYTE), TABLE.count) for seat in (0, 1))
-        inversions = [builder.and_(builder.neg(flag), low_bits) for flag in flags]
-        keys = []
-        for row, inversion in zip(rows, inversions, strict=True):
-            lanes = builder.and_(row, low_bits)
-            cards = builder.and_(builder.xor(self._picked(table, lanes), inversion), low_bits)
-            keys.append(builder.or_(builder.xor(row, lanes), cards))
-        won = zip(self.halves(self._sorted_halves(self.join(*keys))), inversions, strict=True)
-        return [builder.xor(builder.and_(half, low_bits), inversion) for half, inversion in won]
+        order = self.load(self.pointer(orders, orders + 1, TABLE))
+        won = self._picked(table, order) if highs is None else self._by_pot(table, order, highs)
+        return [won, self.shuffle(won, won, reversed(range(TABLE.count)))]
+
+    def _by_pot(self, table: Any, order: Any, highs: int) -> Any:
+        builder = self.builder
+        low_bits = TABLE(SORTED_KINDS - 1)
+        high1, high2 = (self.spread(self.number(highs + s, BYTE), TABLE.count) for s in (0, 1))
+        # The sort is rising, and P2's pots, which have the top bit, are read backward.
+        is_p2 = builder.icmp_signed("<", order, TABLE(0))
+        falling = builder.select(is_p2, builder.xor(high2, TABLE(1)), high1)
+        inversion = builder.and_(builder.neg(falling), low_bits)
+        lanes = builder.and_(order, low_bits)
+        cards = builder.and_(builder.xor(self._picked(table, lanes), inversion), low_bits)
+        keys = self._sorted(builder.or_(builder.xor(order, lanes), cards))
+        return builder.xor(builder.and_(keys, low_bits), inversion)
 
     def _picked(self, table: Any, order: Any) -> Any:
         """LLVM turns this lane-by-lane shuffle into one instruction where there is one."""
-        builder, won = self.builder, TABLE(ir.Undefined)
+        builder = self.builder
+        won = TABLE(ir.Undefined)
         for lane in map(INDEX, range(TABLE.count)):
             card = builder.extract_element(table, builder.extract_element(order, lane))
             won = builder.insert_element(won, card, lane)
         return won
 
-    def _sorted_halves(self, keys: Any) -> Any:
+    def _sorted(self, keys: Any) -> Any:
         """Batcher's bitonic network."""
-        builder, lanes = self.builder, range(keys.type.count)
+        builder = self.builder
+        lanes = range(keys.type.count)
         for bits in range(1, TABLE.count.bit_length()):
             for distance in [2**bits - 1, *(2**bit for bit in reversed(range(bits - 1)))]:
                 others = self.shuffle(keys, keys, (lane ^ distance for lane in lanes))

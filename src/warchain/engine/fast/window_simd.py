@@ -1,7 +1,6 @@
 """Vector operations on a game's window: the next `LANES` cards of both hands.
 
-Comparisons come back as a *mask*, with bit n for lane n. If P1 shows 9 4 2 and P2 shows 5 4 8,
-`higher` sets bit 0 for P1's 9, and bit `LANES` + 2 for P2's 8.
+A *mask* has bit n for lane n. If P1 shows 9 4 2 and P2 shows 5 4 8, `showing` 4 and 4 sets bit 1.
 """
 
 from typing import Any
@@ -15,11 +14,15 @@ _HAND, _WINNINGS = ir.VectorType(CARD, LANES), ir.VectorType(CARD, 2 * LANES)
 
 
 @intrinsic
-def higher(call: Call, game: int) -> Any:
-    """A bit for each lane in which P1 has the higher card, then one for each in which P2 has."""
-    p1, p2 = _hands(call)
-    compare = call.builder.icmp_signed
-    return call.bits(call.join(compare(">", p1, p2), compare(">", p2, p1)))
+def compared(call: Call, game: int) -> Any:
+    """The code of the whole window."""
+    return call.code(_table(call, *_hands(call)))
+
+
+@intrinsic
+def lowest_bit(call: Call, mask: int) -> Any:
+    """The number of the lowest bit that is set."""
+    return call.builder.cttz(call.number(mask), ir.IntType(1)(0))
 
 
 @intrinsic
@@ -43,19 +46,20 @@ def below(call: Call, game: int, card: int) -> Any:
 def gather(call: Call, game: int, orders: int, start: int, swaps: int) -> None:
     """Write each player's winnings at the tail, after swapping the lanes that `swaps` marks."""
     p1, p2 = _hands(call)
-    _put(call, call.join(*call.exchanged(p1, p2, swaps)), orders, highs=None)
+    _put(call, _table(call, *call.exchanged(p1, p2, swaps)), orders, highs=None)
 
 
 @intrinsic
 def gather_sorted(call: Call, game: int, orders: int, start: int, high1: int, high2: int) -> None:
-    _put(call, call.join(*_hands(call)), orders, highs=high1)
+    _put(call, _table(call, *_hands(call)), orders, highs=high1)
 
 
 @intrinsic
 def add_counts(call: Call, game: int, counts: int, start: int) -> None:
     """Add a row of eight bytes to the game's `COUNTERS`."""
     # In two halves, since some processors lower their clock for a vector of 512 bits.
-    builder, words = call.builder, ir.VectorType(WORD, 4)
+    builder = call.builder
+    words = ir.VectorType(WORD, 4)
     for half in (0, 1):
         row = call.load(call.pointer(counts, start, ir.VectorType(BYTE, 4), beyond=4 * half))
         counters = builder.gep(_field(call, str(COUNTERS[0][0]), 0, words), [WORD(half)])
@@ -63,7 +67,8 @@ def add_counts(call: Call, game: int, counts: int, start: int) -> None:
 
 
 def _field(call: Call, name: str, seat: int, kind: Any) -> Any:
-    game, builder = call.types.args[0], call.builder
+    game = call.types.args[0]
+    builder = call.builder
     offset = WORD(game.offset(name) + seat * game.typeof(name).strides[0])
     start = builder.bitcast(call.values[0], BYTE.as_pointer())
     return builder.bitcast(builder.gep(start, [offset]), kind.as_pointer())
@@ -80,8 +85,14 @@ def _hands(call: Call) -> list[Any]:
     return [call.load(_cards(call, "head", seat, _HAND)) for seat in (0, 1)]
 
 
-def _put(call: Call, cards: Any, orders: int, highs: int | None) -> None:
-    won = call.winnings(call.builder.trunc(cards, TABLE), orders, highs)
+def _table(call: Call, p1: Any, p2: Any) -> Any:
+    """Windows play only cards that fit a byte, so each lane has room for both."""
+    builder = call.builder
+    return builder.bitcast(builder.or_(p1, builder.shl(p2, _HAND(8))), TABLE)
+
+
+def _put(call: Call, table: Any, orders: int, highs: int | None) -> None:
+    won = call.winnings(table, orders, highs)
     tails = [_cards(call, "tail", seat, _WINNINGS) for seat in (0, 1)]
     for taken, tail in zip(won, tails, strict=True):
         call.store(call.builder.zext(taken, _WINNINGS), tail)

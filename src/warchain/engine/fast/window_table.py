@@ -1,68 +1,145 @@
 """The table that says, for each way in which a window's lanes can compare, where the cards go.
 
-A row's number has a digit in base three for each lane, lane 0 last: 0 for a tie, 1 if P1's card is
-higher and 2 if P2's is. So P1, tie, P2, P2 and four more ties is row 1 + 0 + 18 + 54 = 73. The
-orders of the cards come from the plain definition of a pick-up.
+A window's *code* has a digit in base four for each lane, lane 0 last: 1 if P1's card is higher, 2
+if P2's is, 3 for a tie, and 0 if the window stops short of it. So three lanes with P1, a tie and P2
+have the code 1 + 12 + 32 = 45.
+
+Codes that play the same rounds share a *row*, and the likeliest rows come first, so that those in
+use stay in the processor's nearest cache. A row's *order* lists the lanes' cards that are won: P1's
+from its front, and P2's from its back. It comes from the plain definition of a pick-up.
 """
 
+from collections.abc import Iterator
+from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from warchain.engine.layout import COINS, COUNTERS, GENERAL, LANES, PLAIN, SORTED_KINDS
+from warchain.engine.layout import (
+    COINS,
+    COUNTERS,
+    GENERAL,
+    LANES,
+    PLAIN,
+    SORTED_KINDS,
+)
 from warchain.engine.pickup import PACKETS, SHUFFLING, SORTING
 from warchain.engine.pot_orders import pot_orders
-from warchain.game.rules import has_piles
+from warchain.game.rules import Rules, has_piles
 from warchain.game.variant import Variant
-from warchain.support.arrays import Record
+from warchain.jobs.arrays import Array, Record
+
+_TIE = 3  # as a digit
+_LAST = 2 * LANES - 1  # place in an order
+
+
+class _Round(NamedTuple):
+    """A way for a round to go, from lane 0 on."""
+
+    digits: dict[int, int]  # of the lanes that lie face up
+    taken: dict[int, list[int]]  # by seat, as `pot_orders` numbers the cards
+    pot: int = 0  # as in the table's `pots`; such a round ends its window
 
 
 def fill_windows(record: Record, variant: Variant) -> None:
     """Fill the table in the rules' record, unless windows cannot play this deck and pick-up."""
-    rules, orders = variant.rules, record["pickup"].tolist()
-    shuffling = sum(bool(order & SHUFFLING) for order in orders)
+    pickups = record["pickup"].tolist()
+    shuffling = sum(bool(order & SHUFFLING) for order in pickups)
     if shuffling == 1 or (shuffling and record["tosses"]) or len(variant.names) > 256:
         return
-    sorting = sum(bool(order & SORTING) for order in orders) if max(variant.copies) > 1 else 0
+    sorting = sum(bool(order & SORTING) for order in pickups) if max(variant.copies) > 1 else 0
     counting = bool(record["counts_losses"])  # then every war ends its window, to be counted
-    sorts = sorting == 2 and len(variant.names) <= SORTED_KINDS and not counting
     special = record["low_end"] or record["tosses"] or sorting or (counting and not shuffling)
-    record["windows"] = GENERAL if special else COINS if shuffling else PLAIN
-    record["sorts"], record["coins"] = sorts, bool(shuffling)
-    masks = np.arange(2**LANES)
-    record["ternary"] = sum((masks >> lane & 1) * 3**lane for lane in range(LANES))
+    record["windows"] = GENERAL if special or record["reserve"] else COINS if shuffling else PLAIN
+    record["sorts"] = sorting == 2 and len(variant.names) <= SORTED_KINDS and not counting
+    record["coins"] = bool(shuffling)
 
-    rows = np.arange(3**LANES)
-    lanes = np.full((len(rows), 2, 2 * LANES), 255 if sorts else 0)
-    won = np.zeros((len(rows), 2), int)
-    flips, rounds, comparisons, pots = np.zeros((4, len(rows)), int)
-    ended = np.zeros(len(rows), bool)
-    # A tie that starts no war ends the window, as a war that is too long for it would.
-    need = min(rules.face_down, LANES) + 1 if rules.on_tie == "war" else LANES
-    takes = [pot_orders(rules, winner, LANES) for winner in (0, 1)]
-    for start, winner in product(range(LANES), (0, 1)):
-        going = (flips == start) & ~ended
-        for depth, up in enumerate(range(start, LANES, need)):
-            digits = rows // 3**up % 3
-            hit, going = np.flatnonzero(going & (digits == 1 + winner)), going & (digits == 0)
-            if depth and (orders[winner] == PACKETS or counting) and rules.fault.endswith("lost"):
-                break  # the kernels can shuffle or count only a pot that is whole
-            taken = np.array(takes[winner][depth]) + start
-            places = won[hit, winner, None] + np.arange(len(taken))
-            lanes[hit[:, None], winner, places] = taken + sorts * SORTED_KINDS * rounds[hit, None]
-            won[hit, winner] += len(taken)
-            flips[hit], rounds[hit] = up + 1, rounds[hit] + 1
-            comparisons[hit] += depth + 1
-            if depth and (counting or (orders[winner] & (SORTING | SHUFFLING) and not sorts)):
-                pots[hit], ended[hit] = 2 * len(taken) + winner, True
-    hands = won * (not has_piles(rules))
-    heads = np.column_stack([flips, flips])
+    ways = list(_ways(record, variant.rules))
+    codes, digits = _windows()
+    # Each round adds its last digit. Every lane that ties or lies face down makes a row less
+    # likely, and counts for more than all those digits.
+    played = np.zeros(len(codes), int)
+    for windows, start, way in _rounds(digits, ways):
+        last = max(way.digits)
+        played[windows] += way.digits[last] * 4 ** (start + last)
+        played[windows] += (last + (way.digits[last] == _TIE)) * 4**LANES
+    _, firsts, record["rows"][codes] = np.unique(played, return_index=True, return_inverse=True)
+    _fill_rows(record, digits[:, firsts], ways, has_piles(variant.rules))
+
+
+def _fill_rows(record: Record, digits: Array, ways: list[_Round], piles: bool) -> None:
+    count = digits.shape[1]
+    # For sorting, the upper bits of each place number its pot. An empty place is in the middle one.
+    pot_unit = SORTED_KINDS * int(record["sorts"])
+    orders = np.full((count, 2 * LANES), pot_unit * (LANES - 1))
+    won, pots_won = np.zeros((2, count, 2), int)
+    flips, rounds, comparisons = np.zeros((3, count), int)
+    for rows, start, way in _rounds(digits, ways):
+        for seat, cards in way.taken.items():
+            places = won[rows, seat, None] + np.arange(len(cards))
+            pots = pots_won[rows, seat, None]
+            owner, flip = np.divmod(cards, LANES)
+            if seat:
+                places, pots = _LAST - places, _LAST - pots
+            orders[rows[:, None], places] = 2 * (flip + start) + owner + pot_unit * pots
+            won[rows, seat] += len(cards)
+            pots_won[rows, seat] += 1
+        flips[rows] += max(way.digits) + 1
+        rounds[rows] += 1
+        comparisons[rows] += len(way.digits)
+        record["pots"][rows] = way.pot
+        if depth := list(way.digits.values()).count(_TIE):
+            record["wars"][rows * LANES + depth] += 1
     added = {
-        "head": heads,
-        "split": hands,
+        "head": np.column_stack([flips, flips]),
+        "split": won * (not piles),
         "rounds": rounds,
         "comparisons": comparisons,
         "tail": won,
     }
-    record["counts"] = np.column_stack([added[str(field[0])] for field in COUNTERS]).ravel()
-    record["orders"], record["pots"] = lanes.ravel(), pots
+    counts = np.column_stack([added[str(field[0])] for field in COUNTERS])
+    record["counts"][: counts.size] = counts.ravel()
+    record["orders"][: orders.size] = orders.ravel()
+
+
+def _ways(record: Record, rules: Rules) -> Iterator[_Round]:
+    """Every way for a round to go that a window plays. Any other ends the window."""
+    counting = bool(record["counts_losses"])
+    ups = range(0, LANES if rules.on_tie == "war" else 1, rules.face_down + 1)
+    for winner in (0, 1):
+        pickup = record["pickup"][winner]
+        is_late = counting or (pickup & (SORTING | SHUFFLING) and not record["sorts"])
+        for up, cards in zip(ups, pot_orders(rules, winner, LANES), strict=False):
+            if up and (pickup == PACKETS or counting) and rules.fault.endswith("lost"):
+                break  # the kernels can shuffle or count only a pot that is whole
+            digits = dict.fromkeys(range(0, up, ups.step), _TIE) | {up: 1 + winner}
+            yield _Round(digits, {winner: cards}, 2 * len(cards) + winner if up and is_late else 0)
+    # A window draws a coin or a toss for every round, which a tie may not.
+    if rules.on_tie != "war" and not (record["coins"] or record["tosses"]):
+        by_rule = {"return": {0: [0], 1: [LANES]}, "p1": {0: [0, LANES]}, "p2": {1: [0, LANES]}}
+        yield _Round({0: _TIE}, by_rule.get(rules.on_tie, {}))
+
+
+def _rounds(digits: Array, ways: list[_Round]) -> Iterator[tuple[Array, int, _Round]]:
+    """In order of play: the windows in which a round goes this way, and the lane that starts it."""
+    starts = np.zeros(digits.shape[1], np.int8)
+    for start, way in product(range(LANES), ways):
+        last = start + max(way.digits)
+        if last < LANES:
+            going = starts == start
+            for lane, digit in way.digits.items():
+                going &= digits[start + lane] == digit
+            windows = np.flatnonzero(going)
+            starts[windows] = LANES if way.pot else last + 1
+            yield windows, start, way
+
+
+@cache
+def _windows() -> tuple[Array, Array]:
+    """The code of every window, and for each lane its digit in them."""
+    codes = widest = np.zeros(1, int)
+    for lane in range(LANES):
+        widest = np.add.outer(np.arange(1, 4) * 4**lane, widest).ravel()
+        codes = np.concatenate([codes, widest])
+    return codes, np.array([codes >> 2 * lane & 3 for lane in range(LANES)], np.int8)

@@ -17,20 +17,20 @@ import numpy as np
 from warchain.engine.fast.window_simd import (
     add_counts,
     below,
+    compared,
     gather,
     gather_sorted,
-    higher,
+    lowest_bit,
     showing,
 )
-from warchain.engine.layout import COINS, FALSE, GENERAL, LANES, MAX_HEAD, PLAIN, TRUE
-from warchain.engine.losses import lose_pot
+from warchain.engine.layout import COINS, FALSE, GENERAL, LANES, MASK, MAX_HEAD, PLAIN, TRUE
 from warchain.engine.pickup import HIGH, SHUFFLING, SORTING, order_pot
 from warchain.engine.player import held, in_hand
 from warchain.engine.stream import GAMMA, next_tosses, stock_coins, take_coins
-from warchain.support.arrays import Array, Record
-from warchain.support.jit import helper, hot
+from warchain.jobs.arrays import Array, Record
+from warchain.jobs.compiling.jit import helper, hot
 
-_COUNTS, _ORDERS, _ROUNDS = 8, 4 * LANES, 4  # the widths of two rows, and where `rounds` is in one
+_COUNTS, _ORDERS, _ROUNDS = 8, 2 * LANES, 4  # the widths of two rows, and where `rounds` is in one
 
 
 @helper
@@ -57,33 +57,34 @@ def step(game: Record, rules: Record, coins: bool, general: bool) -> bool:
     # test goes, and loses little time if it guessed wrongly.
     if (coins or general) and (game.pot != 0) | (coins & (game.coins_left < LANES)):
         if game.pot:
-            winner, size, game.pot = game.pot & 1, game.pot >> 1, 0
+            winner = game.pot & 1
+            size = game.pot >> 1
+            game.pot = 0
             if rules.counts_losses:
-                lose_pot(game, rules, 1 - winner, size >> 1)
+                _lose_pot(game, rules, 1 - winner, size >> 1)
             if rules.pickup[winner] & (SORTING | SHUFFLING):
                 order_pot(game, rules, rules.pickup[winner], winner, game.tail[winner] - size)
         stock_coins(game)
 
-    # A lane is barred if it must not be played. It and those after it count as ties, so that no
-    # round finishes in them.
-    barred = 1 << min(in_hand(game, 0), in_hand(game, 1), LANES)
+    # A lane is barred if it must not be played. The window stops short of the first such lane.
+    lanes = min(in_hand(game, 0), in_hand(game, 1), LANES)
     if game.rounds >= game.check_from:
         same_tops = showing(game, game.watched[0], game.watched[1])
-        barred |= same_tops & ~np.int64(held(game, 0) != game.watched[2])
-        barred |= 1 << min(game.stop - game.rounds, LANES)
+        barred = same_tops & ~np.int64(held(game, 0) != game.watched[2])
+        lanes = min(lanes, lowest_bit(barred), game.stop - game.rounds)
     if general and rules.low_end:
         lowest, highest = below(game, rules.low_end), ~below(game, rules.high_start)
-        barred |= (lowest & highest >> LANES) | (highest & lowest >> LANES)
+        lanes = min(lanes, lowest_bit((lowest & highest >> LANES) | (highest & lowest >> LANES)))
+    if general and rules.reserve:
+        spare = min(held(game, 0), held(game, 1)) - rules.reserve
+        lanes = min(lanes, max(spare, 0))
     if general and rules.tosses:
-        barred |= next_tosses(game, rules)  # round n ends in lane n or later
-    open_lanes = (barred - 1) & ~barred
-    wins = higher(game)
-    p1_wins, p2_wins = np.uint8(wins & open_lanes), np.uint8(wins >> LANES & open_lanes)
-    row = np.uint64(rules.ternary[p1_wins]) + np.uint64(2) * np.uint64(rules.ternary[p2_wins])
-    counts, orders = row * np.uint64(_COUNTS), row * np.uint64(_ORDERS)
-    if not rules.counts[counts] or game.head[0] >= MAX_HEAD:
+        lanes = min(lanes, lowest_bit(next_tosses(game, rules)))  # round n ends in lane n or later
+    row = row_of(rules, compared(game), lanes)
+    if not row or game.head[0] >= MAX_HEAD:
         return False
 
+    counts, orders = row * np.uint64(_COUNTS), row * np.uint64(_ORDERS)
     rounds = int(np.int64(rules.counts[counts + np.uint64(_ROUNDS)]))
     pot = int(np.int64(rules.pots[row])) if coins or general else 0
     if general and rules.sorts:
@@ -99,3 +100,19 @@ def step(game: Record, rules: Record, coins: bool, general: bool) -> bool:
     if coins or general:
         game.pot = pot
     return True
+
+
+@hot
+def row_of(rules: Record, code: int, lanes: int) -> np.uint64:
+    """The row in the table for the first so many lanes of a window. They must be fewer than 32."""
+    return np.uint64(rules.rows[np.uint64(code & (1 << 2 * lanes) - 1)])
+
+
+@helper
+def _lose_pot(game: Record, rules: Record, loser: int, flips: int) -> None:
+    """Count the face-down cards of a window's last round, which still lie just behind the head."""
+    start = game.head[loser] - flips
+    for stage in range(start + 1, start + flips, rules.face_down + 1):
+        for place in range(stage, stage + rules.face_down):
+            game.lost[loser, 0] += 1
+            game.lost[loser, 1] += rules.ranks[game.cards[loser, place & MASK]]

@@ -13,7 +13,7 @@ from warchain.odds.by_census import from_counts
 from warchain.odds.one_pass.records import deals_by_record
 from warchain.odds.one_pass.sequences import whole_games
 from warchain.odds.result import ExactResult
-from warchain.support.quantity import exactly
+from warchain.reports.quantity import exactly
 
 
 def solve_one_pass(setup: Setup, last: int | None) -> ExactResult:
@@ -64,9 +64,9 @@ def solve_one_pass(setup: Setup, last: int | None) -> ExactResult:
 
 
 def _longest(start: State) -> State:
-    """These hands, ordered to put off the first tie for as long as possible.
+    """These hands, ordered to put off the first match for as long as possible.
 
-    Only the commonest kind of card can force a tie, so each pair uses up the commonest that differ.
+    Only the commonest kind of card can force one, so each pair uses up the commonest that differ.
     That makes as many pairs as any deal has, however the cards are shared out.
     """
     left1, left2 = map(Counter, start.hands)

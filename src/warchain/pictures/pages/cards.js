@@ -81,13 +81,12 @@ function centre(text, suit) {
 
 /** A card, face up. The rank "*" is a joker, and `name` is read out by screen readers. */
 function drawCard(rank, suit, name) {
-  const text = rank === "T" ? "10" : rank;
   const colour = "HD".includes(suit) ? "red" : "black";
   return shape(
     "svg",
     { viewBox: "0 0 100 140", class: `card ${colour}`, role: "img", "aria-label": name },
-    ...centre(text, suit),
-    ...bothWays(...corner(text, suit)),
+    ...centre(rank, suit),
+    ...bothWays(...corner(rank, suit)),
   );
 }
 

@@ -2,13 +2,12 @@
 
 import base64
 import io
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from warchain.support.report import Table, as_html
+from warchain.reports.report import Report, Table, as_html, in_full
 from warchain.version import __version__
 
 if TYPE_CHECKING:
@@ -16,25 +15,30 @@ if TYPE_CHECKING:
 
 # The browser itself then refuses anything from outside the page.
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+_STYLES = ("page.css", "print.css")
+_SCRIPTS = ("cards.js", "player.js", "print.js")
 
 
 def document(title: str, body: Iterable[str]) -> str:
-    style, cards, player = (
-        files(__package__).joinpath(name).read_text("utf-8")
-        for name in ("page.css", "cards.js", "player.js")
-    )
+    style, script = _joined(_STYLES), _joined(_SCRIPTS)
     return "\n".join(
         [
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            # A browser that darkens pages would put black cards on black.
+            '<meta name="color-scheme" content="only light">',
             f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
             f"<title>{escape(title)}</title>\n<style>\n{style}</style>",
             f"<main>\n<h1>{escape(title)}</h1>",
             *body,
             f"<footer>Computed by warchain {__version__}.</footer>\n</main>",
-            f'<script type="module">\n{cards}\n{player}</script>\n</html>\n',
+            f'<script type="module">\n{script}</script>\n</html>\n',
         ]
     )
+
+
+def _joined(names: Iterable[str]) -> str:
+    return "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in names)
 
 
 def heading(text: str, level: int = 2) -> str:
@@ -45,25 +49,28 @@ def paragraph(text: str, kind: str = "") -> str:
     return f'<p class="{kind}">{escape(text)}</p>' if kind else f"<p>{escape(text)}</p>"
 
 
-def flags(text: str) -> str:
-    """Each flag has a box of its own, so that a line does not break inside it."""
-    boxes = (f"<span>{escape(flag)}</span>" for flag in re.split(r" (?=--)", text))
-    return f"<code>{' '.join(boxes)}</code>"
-
-
 def folded(summary: str, *parts: str) -> str:
     return f"<details><summary>{escape(summary)}</summary>{''.join(parts)}</details>"
 
 
-def report(parts: Iterable[str | Table]) -> str:
-    """A table that is too wide for a phone scrolls on its own, also by keyboard."""
-    html = "\n".join(
-        f'<div class="scrolls" tabindex="0">{as_html([part])}</div>'
-        if isinstance(part, Table)
-        else as_html([part])
-        for part in parts
+def report(parts: Report) -> str:
+    every_part = in_full(parts)
+    return "\n".join(
+        _table(part) if isinstance(part, Table) else as_html([part]) for part in every_part
     )
-    return re.sub(r" x 10\^(\d+)", r"&times;10<sup>\1</sup>", html)
+
+
+def _table(table: Table) -> str:
+    """A column of text may wrap anywhere, so that the table fits a phone. Numbers stay whole."""
+    kinds = ["text" if side == "<" else "number" for side in table.align]
+
+    def row(cells: Sequence[str], tag: str) -> str:
+        pairs = zip(kinds, cells, strict=True)
+        html = "".join(f'<{tag} class="{kind}">{escape(cell)}</{tag}>' for kind, cell in pairs)
+        return f"<tr>{html}</tr>"
+
+    body = "".join(row(cells, "td") for cells in table.rows)
+    return f"<table><thead>{row(table.header, 'th')}</thead><tbody>{body}</tbody></table>"
 
 
 def image(figure: "Figure", description: str) -> str:

@@ -5,14 +5,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from warchain import limits
+from warchain.cycles.explanations.cards import Pack
+from warchain.cycles.explanations.narration import Step, steps_of
+from warchain.engine.playing.play import play_one
+from warchain.engine.playing.result import PlayResult, traced_rounds
 from warchain.game.chance import Stream
 from warchain.game.round import Round
-from warchain.game.setup import Setup
+from warchain.game.setup import Setup, set_up
 from warchain.game.state import State
 from warchain.game.whole_game import rounds_of
-from warchain.pictures.pages.suits import Pack
-from warchain.playing.play import play_one
-from warchain.playing.result import PlayResult
 
 _PLAIN_ROUNDS = 50_000  # take less time to play through than the kernels take to load
 
@@ -20,20 +21,34 @@ _PLAIN_ROUNDS = 50_000  # take less time to play through than the kernels take t
 class Excerpt(NamedTuple):
     before: int  # the rounds that come before it
     start: State
-    rounds: list[Round]
+    steps: list[Step]
     suits_followed: bool  # through the rounds before it; otherwise they are shared out anew
 
     @property
     def last(self) -> int:
-        return self.before + len(self.rounds)
+        return self.before + len(self.steps)
 
 
-def whole_length(game: PlayResult) -> int:
-    """The rounds up to the end, or up to the first repeat."""
-    return game.rounds or (game.entry or 0) + (game.period or 0)
+class Replay(NamedTuple):
+    """A game, with the rounds of it that a page holds."""
+
+    game: PlayResult
+    setup: Setup
+    pack: Pack
+    excerpts: list[Excerpt]
+
+    @property
+    def last_round(self) -> Round:
+        return self.excerpts[-1].steps[-1].played
 
 
-def excerpts(game: PlayResult, setup: Setup, pack: Pack) -> Iterator[Excerpt]:
+def replay_of(game: PlayResult) -> Replay:
+    setup = set_up(None, game.rules, game.deal)
+    pack = Pack(setup)
+    return Replay(game, setup, pack, list(_excerpts(game, setup, pack)))
+
+
+def _excerpts(game: PlayResult, setup: Setup, pack: Pack) -> Iterator[Excerpt]:
     for before, last in _spans(game):
         state, stream = pack.suited(setup.start), Stream(game.seed or 0)
         reach = _same_state(game, setup, before)
@@ -45,8 +60,8 @@ def excerpts(game: PlayResult, setup: Setup, pack: Pack) -> Iterator[Excerpt]:
         else:
             for played in islice(rounds_of(state, setup.variant, stream), reach):
                 state = played.after
-        rounds = islice(rounds_of(state, setup.variant, stream), last - before)
-        yield Excerpt(before, state, list(rounds), suits_followed=before <= _PLAIN_ROUNDS)
+        steps = islice(steps_of(state, setup.variant, stream), last - before)
+        yield Excerpt(before, state, list(steps), suits_followed=before <= _PLAIN_ROUNDS)
 
 
 def _same_state(game: PlayResult, setup: Setup, number: int) -> int:
@@ -61,7 +76,7 @@ def _same_state(game: PlayResult, setup: Setup, number: int) -> int:
 def _spans(game: PlayResult) -> list[tuple[int, int]]:
     """For each excerpt, the round before it and its last round."""
     room = min(limits.PAGE_ROUNDS, limits.PAGE_CARDS // game.deck.cards)
-    length, opening = whole_length(game), room // 4
+    length, opening = traced_rounds(game), room // 4
     if length <= room:
         return [(0, length)]
     way_in = min(opening // 4, 50)  # rounds before a loop

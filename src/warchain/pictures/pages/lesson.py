@@ -1,226 +1,157 @@
 """Why a set of rules ties, as a lesson: the game, the answer, an example, a cure, the evidence."""
 
-from collections.abc import Iterator
-from fractions import Fraction
-from itertools import dropwhile
+from collections.abc import Iterator, Mapping
+from html import escape
 
-from warchain.explanations import result as sections
-from warchain.explanations.locks import picked_up_first
-from warchain.explanations.result import RulesExplanation
+from warchain.cycles.explanations import lesson, rules_result
+from warchain.cycles.explanations.cards import card_words
+from warchain.cycles.explanations.cause_text import headline
+from warchain.cycles.explanations.examples import Example, example, full_size_loop
+from warchain.cycles.explanations.figures import TieRate
+from warchain.cycles.explanations.rate_text import Hint, answer, at_least, how_known
+from warchain.cycles.explanations.rules_result import RulesExplanation, own_rate, setup_of
 from warchain.game.notation import Face
-from warchain.game.rules import has_piles
 from warchain.pictures.canvas import new_figure
-from warchain.pictures.mechanism import draw_alternation
-from warchain.pictures.pages.changes import changes_list
+from warchain.pictures.explanation import draw_alternation
+from warchain.pictures.pages.commands import command_box, game_command, lesson_command
 from warchain.pictures.pages.document import document, folded, heading, image, paragraph, report
-from warchain.pictures.pages.game import command_box, outcome_text, rules_box
-from warchain.pictures.pages.narration import card_words
+from warchain.pictures.pages.excerpts import replay_of
+from warchain.pictures.pages.game import rules_box
 from warchain.pictures.pages.player import player
-from warchain.pictures.pages.tiny_game import tiny_game
-from warchain.playing.play import play
-from warchain.playing.result import PlayResult
-from warchain.result import counted, p1_holds
-from warchain.support.digits import value_text
-from warchain.support.report import Heading, Table, in_full
+from warchain.reports.report import Report, Table, in_full
+from warchain.result import counted
 
-_SHUFFLED, _WINNER_FIRST = "--pickup shuffled", "--pickup winner"
-_CURES = (_SHUFFLED, _WINNER_FIRST, "--discard shuffled")  # shown first, as the easiest to try
+_CURES_LISTED = 3
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_KEY = {
+    "loop": "games that never end",
+    "draw": "draws",
+    "undecided": "undecided games, which were stopped before anyone won",
+    "won": "games with a winner",
+}
 
 
 def lesson_page(result: RulesExplanation) -> str:
-    return document(_title(result), _body(result))
-
-
-def _title(result: RulesExplanation) -> str:
-    outcome = _commoner_tie(result)
-    if outcome is None:
-        return "No game of War tied in this sample"
-    share = result.loop if outcome == "loop" else result.draw
-    whole = round(Fraction(share.value) * 100)  # as `value_text` rounds, so that the two agree
-    text = f"{whole}%" if 10 <= whole < 100 else value_text(share, percent=True)
-    what = "never end" if outcome == "loop" else "end in a draw"
-    return (
-        f"Why {'at least ' * bool(result.counts['undecided'])}{text} of these games of War {what}"
-    )
-
-
-def _commoner_tie(result: RulesExplanation) -> str | None:
-    outcome = max(("loop", "draw"), key=result.counts.__getitem__)
-    return outcome if result.counts[outcome] else None
-
-
-def _mostly_locks(result: RulesExplanation) -> bool:
-    locked = result.locked.value if result.locked else 0
-    return _commoner_tie(result) == "loop" and locked > 1 / 2
+    return document(lesson.title(own_rate(result)), _body(result))
 
 
 def _body(result: RulesExplanation) -> Iterator[str]:
-    yield paragraph(_the_game(result))
-    answer = filter(None, [result._answer(), result._cause()])
-    yield f'<div class="answer">{"".join(map(paragraph, answer))}</div>'
-    if _mostly_locks(result):
-        yield from _pairs(picked_up_first(result.rules) or 0)
-    yield from _example(result)
-    yield from _cures(result)
+    own = own_rate(result)
+    yield paragraph(lesson.opening(setup_of(result)))
+    summary = _for_a_page([answer(own), *rules_result.reasons(result)])
+    yield f'<div class="answer">{report(summary)}</div>'
+    for explains in headline(own):
+        cause = next((each for each in result.causes if each.explains == explains), None)
+        if cause and cause.name == "opposite-orders":
+            yield from _pairs(lesson.pairs(result.rules))
+        if game := example(result, explains, cause):
+            yield from _example(game, level=2)
+    yield from _other_rules(result)
     yield heading("The rules in full")
     yield rules_box(result.rules)
     yield heading("The evidence")
     yield from _evidence(result)
+    commands = [lesson_command(result)]
+    if result.example:
+        commands.append(game_command(result.example, "explain"))
+    yield folded("The commands behind this page", *map(command_box, commands))
 
 
-def _the_game(result: RulesExplanation) -> str:
-    """In three sentences."""
-    rules, held = result.rules, p1_holds(result.holding, result.hand_size)
-    ties = {
-        "war": "equal cards start a “war”, in which more cards are laid until one wins them all",
-        "return": "equal cards go back to their owners",
-        "discard": "equal cards leave the game",
-    }.get(rules.on_tie, f"equal cards go to {rules.on_tie.upper()}")
-    where = "wait on a pile" if has_piles(rules) else "go under the winner's hand"
-    end = f"Won cards {where} to be played again, and a player who runs out of cards loses."
-    if rules.one_pass:
-        end = (
-            "Won cards are set aside, and when a hand runs out, whoever has won more is the winner."
-        )
-    return (
-        f"War is a card game in which two players, P1 and P2, share {result.deck.cards} shuffled "
-        f"cards{f' (P1 gets {held})' if held else ''} and hold them face down. In each round both "
-        f"turn up their top card, and the higher card takes both; {ties}. {end}"
-    )
-
-
-def _pairs(first: int) -> Iterator[str]:
-    """Why pairs that were picked up with this seat's card first are won in turn."""
-    leader, other = f"P{first + 1}", f"P{2 - first}"
-    yield heading("Why the order matters")
-    yield paragraph(
-        f"Say {leader}'s king beats a 3, and then {other}'s queen beats a 4. Each time, {leader}'s "
-        f"card goes under the winner's hand first. So {leader} now has the king and then the 3, "
-        f"but {other} has the 4 and then the queen. Here those two pairs come up together."
-    )
+def _pairs(pairs: lesson.Pairs) -> Iterator[str]:
+    high, low = pairs.high, pairs.low
     rows = [
         ["<span></span>", "<b>One round</b>", "<b>The next</b>"],
-        [f"<span>{leader} plays<br>high card first</span>", _card("KS", True), _card("3H", False)],
-        [f"<span>{other} plays<br>low card first</span>", _card("4C", False), _card("QD", True)],
-        ["<span></span>", f"<span>{leader} wins</span>", f"<span>{other} wins</span>"],
+        [
+            f"<span>{high} plays<br>high card first</span>",
+            _card("KS", "wins"),
+            _card("3H", "loses"),
+        ],
+        [f"<span>{low} plays<br>low card first</span>", _card("4C", "loses"), _card("QD", "wins")],
+        ["<span></span>", f"<span>{high} wins</span>", f"<span>{low} wins</span>"],
     ]
-    yield f'<div class="pairs">{"".join(cell for row in rows for cell in row)}</div>'
-    yield paragraph(
-        "Each player wins one round and loses one, so neither gets ahead. And the new pairs are "
-        "picked up in just the same way, ready to do it again. When every card in both hands is "
-        "caught in this pattern, the game can never end."
-    )
+    cells = "".join(cell for row in rows for cell in row)
+    yield heading("Why the order matters")
+    yield paragraph(pairs.story)
+    yield f'<div class="pairs">{cells}</div>'
+    yield paragraph(pairs.moral)
 
 
-def _card(name: str, wins: bool) -> str:
+def _card(name: str, fate: str) -> str:
     rank, suit = Face.read(name)
-    kind = "wins" if wins else "loses"
-    return f'<span class="{kind}" data-rank="{rank}" data-suit="{suit}">{card_words(name)}</span>'
+    return f'<span class="{fate}" data-rank="{rank}" data-suit="{suit}">{card_words(name)}</span>'
 
 
-def _example(result: RulesExplanation) -> Iterator[str]:
-    outcome = _commoner_tie(result) or "p1"
-    game = tiny_game(result.rules, result.deck.cards, outcome)
-    if game:
-        what = {"loop": "loop", "draw": "draw"}.get(outcome, "game")
-        yield heading(f"A tiny {what}, step by step")
-        opening = f"Here are the same rules with {game.deck.cards} cards."
-    else:
-        game = result.example or _random_game(result)
-        yield heading("One game, step by step")
-        opening = f"Here is one deal of all {game.deck.cards} cards."
-    yield paragraph(f"{opening} {outcome_text(game)} {_roles(game)}".strip())
-    yield player(game)
+def _example(example: Example, level: int) -> Iterator[str]:
+    yield heading(example.title, level)
+    yield paragraph(example.text)
+    yield player(replay_of(example.game))
 
 
-def _random_game(result: RulesExplanation) -> PlayResult:
-    return play(
-        None,
-        result.rules,
-        deck=result.deck,
-        holding=result.holding,
-        hand_size=result.hand_size,
-        max_rounds=result.max_rounds,
-        rng=result.seed,
-    )
-
-
-def _roles(game: PlayResult) -> str:
-    """What to watch for in a tiny loop in which some cards always win."""
-    if game.entry is None or game.deck.cards > 8:
-        return ""
-    winning, losing = set(), set()
-    for played in list(game.trace())[game.entry :]:
-        if len(played.stages) > 1 or played.winner not in ("p1", "p2"):
-            return ""
-        seat = played.winner == "p2"
-        winning.add(played.stages[0][seat][0])
-        losing.add(played.stages[0][not seat][0])
-    if winning & losing:
-        return ""
-    high = " and ".join(f"the {card_words(card)}" for card in sorted(winning))
-    return f"Watch {high}: in the loop they always win, and the rest only pass from hand to hand."
-
-
-def _cures(result: RulesExplanation) -> Iterator[str]:
-    if _commoner_tie(result) == "loop":
-        without = result._without_loops()
-        by_flag = {change.label: change for change in result.changes if change.label in without}
-        cures = [by_flag[flag] for flag in dict.fromkeys([*_CURES, *by_flag]) if flag in by_flag]
+def _other_rules(result: RulesExplanation) -> Iterator[str]:
+    own = own_rate(result)
+    words = lesson.changes_in_words(result)
+    if own.loop.value:
+        cures = lesson.cures(own, words)
         yield heading("What would stop it")
-        yield paragraph(_cure_text(result, without))
+        yield paragraph(lesson.cures_text(cures, tried=len(words)))
         if cures:
-            yield changes_list(result, cures[: len(_CURES)])
+            yield _changes_list(own, {rate: words[rate] for rate in cures[:_CURES_LISTED]})
     else:
         yield heading("What other rules would do")
-    ordered = sorted(result.changes, key=lambda change: change.tie.value)
-    yield folded(f"All {counted(len(ordered), 'change')} of rule", changes_list(result, ordered))
+    yield folded(f"All {counted(len(words), 'change')} to a single rule", _changes_list(own, words))
 
 
-def _cure_text(result: RulesExplanation, without: list[str]) -> str:
-    text = "A loop needs the cards to come back to an earlier order, and then go the same way."
-    if _SHUFFLED in without:
-        text += " Shuffling the cards that are won lets luck break the pattern."
-    if _WINNER_FIRST in without and _mostly_locks(result):
-        text += (
-            " Putting the winner's card first helps too: both players then play their pairs high "
-            "card first, so high cards meet each other and some must lose."
-        )
-    if not without:
-        return f"{text} Here every change to a single rule left some loops, or games undecided."
+def _changes_list(own: TieRate, changes: Mapping[TieRate, str]) -> str:
+    """The rules as they are, and then these rates, each with its change in words."""
+    items = [_rate_item("<b>The rules as they are.</b>", own)]
+    items += [_rate_item(escape(words), rate) for rate, words in changes.items()]
+    undecided = any(rate.undecided for rate in (own, *changes))
+    key = "".join(
+        f'<li class="{kind}">{text}</li>'
+        for kind, text in _KEY.items()
+        if undecided or kind != "undecided"
+    )
+    return f'<ul class="key">{key}</ul><ul class="changes">{"".join(items)}</ul>'
+
+
+def _rate_item(html: str, rate: TieRate) -> str:
+    shares = {"loop": rate.loop.value, "draw": rate.draw.value, "undecided": rate.undecided_share}
+    bars = "".join(
+        f'<i class="{kind}" style="width: {share:.2%}"></i>' for kind, share in shares.items()
+    )
     return (
-        f"{text} Of {counted(len(result.changes), 'change')} to a single rule that were tried, "
-        f"{len(without)} gave no loop at all, though a sample can miss very rare ones."
+        f"<li><span>{html}</span><span>No winner: <b>{at_least(rate.tie, rate)}</b>"
+        f'<span class="bar">{bars}</span>'
+        f"<small>{escape(how_known(rate.tie, rate))}</small></span></li>"
     )
 
 
 def _evidence(result: RulesExplanation) -> Iterator[str]:
     """The report's sections, but for the changes of rule, which have had their own."""
     yield paragraph(
-        f"The computer played {counted(result.games, 'random deal')} of the deck {result.deck}, "
-        f"with seed {result.seed}. The usual deck is written 13x4, for 13 ranks of four cards each."
+        f"The computer sampled {counted(result.games, 'random deal')} of {result.deck.cards} cards."
     )
-    section = ""
-    for part in dropwhile(lambda part: part != sections.TIES, in_full(result._report())):
-        if isinstance(part, Heading):
-            section = part
-            if section == sections.ALTERNATION and result.example:
-                yield from _full_size_loop(result.example)
-        if section == sections.CHANGES or isinstance(part, sections.Hint):
-            continue
-        if isinstance(part, Heading):
-            yield heading(part, level=3)
-        elif isinstance(part, Table) and section == sections.ALTERNATION:
-            figure = new_figure(4.8, 3.3)
-            draw_alternation(figure.subplots(), result)
-            yield image(figure, "How often the players win in turn, pass by pass")
-            yield folded("The figures", report([part]))
-        else:
-            yield report([part])
+    evidence = rules_result.evidence(result, power=_power)
+    del evidence[rules_result.CHANGES]
+    if result.locks_need:  # a pupil need not hear of a theorem that does not apply
+        del evidence[rules_result.LOCKS]
+    for title, parts in evidence.items():
+        if title == rules_result.ALTERNATION and result.example:
+            yield from _example(full_size_loop(result.example), level=3)
+        yield heading(title, level=3)
+        for part in _for_a_page(parts):
+            if isinstance(part, Table) and title == rules_result.ALTERNATION:
+                figure = new_figure(4.8, 3.3)
+                draw_alternation(figure.subplots(), result)
+                yield image(figure, "How often the players win in turn, pass by pass")
+                yield folded("The figures", report([part]))
+            else:
+                yield report([part])
 
 
-def _full_size_loop(loop: PlayResult) -> Iterator[str]:
-    yield heading(f"A loop with all {loop.deck.cards} cards", level=3)
-    yield paragraph(f"This deal leads to the commonest kind of loop. {outcome_text(loop)}")
-    yield player(loop)
-    yield folded("The command that proves it", command_box(loop, "explain"))
+def _for_a_page(parts: Report) -> Report:
+    return [part for part in in_full(parts) if not isinstance(part, Hint)]
+
+
+def _power(exponent: int) -> str:
+    return f"\N{MULTIPLICATION SIGN}10{str(exponent).translate(_RAISED)}"

@@ -37,6 +37,23 @@ function unpack(data) {
   return frames;
 }
 
+/** A lap of a loop brings back the ranks, but may swap suits. Gives where each face has gone. */
+function swapsOfLap(start, end) {
+  const later = end.rows.flat();
+  return new Map(start.rows.flat().map((face, place) => [face, later[place]]));
+}
+
+/** The same frame of a loop, so many laps later. */
+function lapsLater(frame, laps, swaps, period) {
+  const moved = (face) => {
+    const orbit = [face];
+    while (swaps.get(orbit.at(-1)) !== face) orbit.push(swaps.get(orbit.at(-1)));
+    return orbit[laps % orbit.length];
+  };
+  const all = (lists) => lists.map((faces) => faces.map(moved));
+  return { ...frame, round: frame.round + laps * period, rows: all(frame.rows), stages: frame.stages.map(all) };
+}
+
 /** P1's cards rise from the bottom and P2's hang from the top. Returns the line that marks now. */
 function drawChart(svg, data, frames) {
   const cards = data.faces.length;
@@ -71,6 +88,10 @@ function setUp(root) {
   const frames = unpack(data);
   const last = frames.length - 1;
   const entry = frames.findIndex((frame) => frame.round === data.entry);
+  // A loop goes round for ever, unless it is too long for the page.
+  const goesRound = entry >= 0 && frames[last].round === data.repeat;
+  const swaps = goesRound && swapsOfLap(frames[entry], frames[last]);
+  const period = data.repeat - data.entry;
   const slider = Object.assign(find("input"), { max: frames[last].x });
   const now = drawChart(find(".chart svg"), data, frames);
   const playButton = find("[data-action=play]");
@@ -83,7 +104,7 @@ function setUp(root) {
   const drawn = []; // by face, so that each is drawn only once
   const card = (face) => (drawn[face] ??= drawCard(...data.faces[face])).cloneNode(true);
   const resting = []; // by face, the slot of a card that was not just played
-  let at = 0;
+  let at = 0; // past the last frame, it counts on through further laps
   let timer = null;
   root.classList.toggle("few", data.faces.length <= 12);
 
@@ -115,25 +136,35 @@ function setUp(root) {
     return box(`laid p${seat + 1}${frame.winner === seat ? " wins" : ""}`, ...slots);
   }
 
+  const lapOf = (index) => (index > last ? Math.ceil((index - last) / period) : 0);
+  const stored = (index) => frames[index - lapOf(index) * period];
+
   // Where each button leads, or -1 for nowhere.
   const targets = {
     first: () => 0,
     back: () => at - 1,
-    next: () => (at < last ? at + 1 : -1),
+    next: () => (at < last || goesRound ? at + 1 : -1),
     last: () => last,
-    war: () => frames.findIndex((frame, n) => n > at && frame.war),
+    war: () => {
+      const stop = goesRound ? Math.max(last, at + period) : last;
+      for (let index = at + 1; index <= stop; index++) if (stored(index).war) return index;
+      return -1;
+    },
     loop: () => entry,
   };
 
   function show(index, slowly = false) {
-    const frame = frames[(at = index)];
+    at = index;
+    const laps = lapOf(at);
+    const frame = laps ? lapsLater(stored(at), laps, swaps, period) : stored(at);
     const title = frame.round ? `Round ${inWords(frame.round)}` : "The deal";
     root.classList.toggle("slowly", slowly);
     for (const row of rows) showRow(row, frame);
     find(".table").replaceChildren(laidBy(0, frame), laidBy(1, frame));
     find(".caption b").textContent = title;
     find(".caption span").textContent = frame.text;
-    find(".caption em").textContent = data.notes[frame.round] ?? "";
+    root.classList.toggle("unplayed", at === 0);
+    find(".caption em").textContent = laps ? `This is lap ${inWords(laps + 1)} of the loop.` : (data.notes[frame.round] ?? "");
     slider.value = frame.x;
     slider.setAttribute("aria-valuetext", title);
     now.setAttribute("d", `M${frame.x} -9V109`);
@@ -143,7 +174,8 @@ function setUp(root) {
     }
     for (const mark of root.querySelectorAll("[data-rounds]")) {
       const spans = JSON.parse(mark.dataset.rounds);
-      mark.classList.toggle("here", spans.some(([from, to]) => from <= frame.round && frame.round <= to));
+      const { round } = stored(at);
+      mark.classList.toggle("here", spans.some(([from, to]) => from <= round && round <= to));
     }
   }
 
@@ -151,7 +183,7 @@ function setUp(root) {
     const speed = Number(find("select").value);
     const step = () => {
       show(at + 1, speed === 1);
-      if (at === last) setPlaying(false);
+      if (targets.next() < 0) setPlaying(false);
     };
     clearInterval(timer);
     timer = playing ? setInterval(step, 1000 / speed) : null;
@@ -163,7 +195,7 @@ function setUp(root) {
 
   function act(action) {
     if (action === "play") {
-      if (at === last) show(Math.max(entry, 0)); // a loop goes round again
+      if (targets.next() < 0) show(0);
       return setPlaying(!timer);
     }
     const target = targets[action]();
@@ -184,8 +216,8 @@ function setUp(root) {
   document.addEventListener("keydown", (event) => {
     const { target, key } = event;
     const action = KEYS[key] ?? KEYS[key.toLowerCase()];
-    const mine = root.contains(target) || ("takesKeys" in root.dataset && target === document.body);
-    const taken = target.matches(key === " " ? "button, select" : "select");
+    const mine = root.contains(target) || "takesKeys" in root.dataset;
+    const taken = key === " " && target.matches("button, summary"); // which the reader tabbed to
     if (!action || !mine || taken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     act(action);
@@ -194,3 +226,11 @@ function setUp(root) {
 }
 
 document.querySelectorAll(".player").forEach(setUp);
+
+// What a pointer has clicked must not keep the keyboard, or Space would click it again.
+document.addEventListener("click", ({ target, detail }) => {
+  const control = target.closest("button, summary");
+  if (!control || detail === 0) return;
+  control.blur();
+  control.closest(".player")?.focus({ preventScroll: true });
+});

@@ -1,15 +1,16 @@
 """Going straight to a late round of a game."""
 
+from functools import partial
+
 import numpy as np
 
-from warchain.engine.encode import blank_games, decode_state, encode_rules, encode_state
+from warchain.engine.encode import blank_games, encode_rules, encode_state, state_of
 from warchain.engine.layout import bits
+from warchain.engine.recording import plans_to, record
 from warchain.game.chance import Stream
 from warchain.game.setup import Setup
 from warchain.game.state import State
-from warchain.pictures.pages.kernels import play_on, start_game
-
-_AT_ONCE = 1_000_000  # rounds, so that Ctrl-C is heeded
+from warchain.jobs.chunks import until_interrupted
 
 
 class _Resumed(Stream):
@@ -27,8 +28,7 @@ def skip(setup: Setup, seed: int, rounds: int) -> tuple[State, Stream]:
     if setup.variant.rules.strategy == ("never", "never"):
         # The kernels may do without such piles, but a page shows them.
         records["piles"], records["strategy"] = True, bits("strategy", "never")
-    key = encode_state(setup.start, setup.variant)
-    start_game(games, key, np.array([seed], np.uint64))
-    for done in range(0, rounds, _AT_ONCE):
-        play_on(records, games, min(_AT_ONCE, rounds - done), key)
-    return decode_state(key), _Resumed(seed, games[0])
+    starts = encode_state(setup.start, setup.variant)[np.newaxis]
+    seeds = np.array([seed], np.uint64)
+    until_interrupted(partial(record, records, games, starts, seeds, plans_to(rounds, 1)))
+    return state_of(games[0]), _Resumed(seed, games[0])

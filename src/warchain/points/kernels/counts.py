@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warchain.support.arrays import Array
-from warchain.support.jit import helper, kernel
+from warchain.jobs.arrays import Array
+from warchain.jobs.compiling.jit import helper, kernel
 
 
 class Tables(NamedTuple):
@@ -35,7 +35,9 @@ def count_edges(decks: Array, theirs: Array, tables: Tables, marked: Array, edge
     for number in range(len(decks)):
         marked[0, 0], most, start, lower = 1, 0, 0, 0
         while start < cards:
-            value, count, equal = decks[number, start], 0, 0
+            value = decks[number, start]
+            count = 0
+            equal = 0
             while start < cards and decks[number, start] == value:
                 start, count = start + 1, count + 1
             while lower < cards and theirs[lower] < value:

@@ -15,8 +15,8 @@ arithmetic steps. A search is limited by work and not by time, so that a seed re
 
 from typing import NamedTuple
 
-from warchain.support.arrays import Array
-from warchain.support.jit import helper, hot, kernel
+from warchain.jobs.arrays import Array
+from warchain.jobs.compiling.jit import helper, hot, kernel
 
 _NEGLIGIBLE = 1e-10
 
@@ -40,14 +40,22 @@ def float_edges(deck: Array, others: Array, space: Workspace, edges: Array) -> N
 def float_edge(ours: Array, theirs: Array, space: Workspace) -> tuple[float, int]:
     """The edge of one sorted deck against another, and the work that it took."""
     grid, bands = space.grid, space.bands
-    cards, side, seen, met, work = len(ours), 0, 0, 0, 0
+    cards = len(ours)
+    side = 0
+    seen = 0
+    met = 0
+    work = 0
     for pairs in range(cards + 1):
         for each in range(2):
             bands[each, pairs, 0], bands[each, pairs, 1] = 2 * cards + 1, 0
-    grid[0, 0, cards], bands[0, 0, 0], bands[0, 0, 1] = 1.0, cards, cards + 1
+    grid[0, 0, cards] = 1.0
+    bands[0, 0, 0] = cards
+    bands[0, 0, 1] = cards + 1
     while seen < cards or met < cards:
         first = met == cards or (seen < cards and ours[seen] < theirs[met])
-        value, a, b = ours[seen] if first else theirs[met], 0, 0
+        value = ours[seen] if first else theirs[met]
+        a = 0
+        b = 0
         while seen + a < cards and ours[seen + a] == value:
             a += 1
         while met + b < cards and theirs[met + b] == value:
@@ -56,7 +64,9 @@ def float_edge(ours: Array, theirs: Array, space: Workspace) -> tuple[float, int
             work += 2
             if bands[side, pairs, 0] < bands[side, pairs, 1]:
                 work += _reveal(side, pairs, seen, met, a, b, space)
-        side, seen, met = 1 - side, seen + a, met + b
+        side = 1 - side
+        seen = seen + a
+        met = met + b
     edge = 0.0
     for index in range(bands[side, cards, 0], bands[side, cards, 1]):
         edge += grid[side, cards, index] * ((index > cards) - (index < cards))
@@ -79,12 +89,18 @@ def _reveal(side: int, pairs: int, seen: int, met: int, a: int, b: int, space: W
     `tied` of those meet one of equal value.
     """
     choose, grid, bands = space
-    cards, row = len(choose) - 1, grid[side, pairs]
+    cards = len(choose) - 1
+    row = grid[side, pairs]
     start, stop = bands[side, pairs, 0], bands[side, pairs, 1]
-    low, high, mass, work = stop, start, 0.0, 3 * (stop - start)
+    low = stop
+    high = start
+    mass = 0.0
+    work = 3 * (stop - start)
     for index in range(start, stop):
         if row[index] > _NEGLIGIBLE:
-            low, high, mass = min(low, index), index + 1, mass + row[index]
+            low = min(low, index)
+            high = index + 1
+            mass = mass + row[index]
     for won in range(min(a, met - pairs) + 1):
         first = _hypergeometric(choose, cards - seen, met - pairs, a, won)
         work += 4
@@ -100,8 +116,10 @@ def _reveal(side: int, pairs: int, seen: int, met: int, a: int, b: int, space: W
             for tied in range(min(paired, a - won) + 1):
                 chance = second * _hypergeometric(choose, waiting, a - won, paired, tied)
                 if chance * mass > _NEGLIGIBLE:
-                    shift, band = won - paired + tied, bands[1 - side, to]
-                    source, target = row[low:high], grid[1 - side, to, low + shift : high + shift]
+                    shift = won - paired + tied
+                    band = bands[1 - side, to]
+                    source = row[low:high]
+                    target = grid[1 - side, to, low + shift : high + shift]
                     for index in range(len(source)):
                         target[index] += chance * source[index]
                     band[0], band[1] = min(band[0], low + shift), max(band[1], high + shift)

@@ -16,9 +16,9 @@ it.
 import math
 from typing import NamedTuple
 
+from warchain.jobs.arrays import Array
+from warchain.jobs.compiling.jit import helper, hot, kernel
 from warchain.points.kernels.edge import Workspace, float_edge
-from warchain.support.arrays import Array
-from warchain.support.jit import helper, hot, kernel
 
 UNIFORMS_PER_STEP = 7
 _CLIMBING_WORK = 3 * 10**7
@@ -37,7 +37,8 @@ def anneal(
     deck: Array, target: Target, temperature: float, uniforms: Array, trial: Array, groups: Array
 ) -> None:
     """Change `deck` in place, cooling a hundredfold."""
-    current, cooling = _estimate(deck, target, groups), 0.01 ** (1 / len(uniforms))
+    current = _estimate(deck, target, groups)
+    cooling = 0.01 ** (1 / len(uniforms))
     for step in range(len(uniforms)):
         temperature *= cooling
         if _move(deck, trial, uniforms[step]):
@@ -67,7 +68,8 @@ def climb(
             proposed = 0.0
             for number in range(len(target.decks)):
                 edge, work = float_edge(trial, target.decks[number], space)
-                proposed, budget = proposed + target.weights[number] * edge, budget - work
+                proposed = proposed + target.weights[number] * edge
+                budget = budget - work
             if proposed >= current:
                 current, estimated = proposed, estimate
                 _copy(trial, deck)
@@ -99,22 +101,28 @@ def _move(deck: Array, trial: Array, uniforms: Array) -> bool:
     """Lower a run of cards, and spend what that saves on another run. Says if the deck changed."""
     cards = len(deck)
     _copy(deck, trial)
-    start, saved = _random_index(cards, uniforms[0]), 0
+    start = _random_index(cards, uniforms[0])
+    saved = 0
     if deck[start] == 0:
         return False
     cut = _random_size(deck[start], uniforms[1])
     length = 1 if uniforms[2] < 0.5 else _random_size(cards - start, uniforms[3])
     for index in range(start, start + length):
-        trial[index], saved = trial[index] - cut, saved + cut
+        trial[index] = trial[index] - cut
+        saved = saved + cut
     index = _random_index(cards, uniforms[4])
     rise = _random_size(saved, min(1.0, 1.3 * uniforms[5]))
     while saved:
         step = min(rise, saved)
-        trial[index], saved, index = trial[index] + step, saved - step, (index - 1) % cards
+        trial[index] = trial[index] + step
+        saved = saved - step
+        index = (index - 1) % cards
     for index in range(1, cards):
-        card, place = trial[index], index
+        card = trial[index]
+        place = index
         while place and trial[place - 1] > card:
-            trial[place], place = trial[place - 1], place - 1
+            trial[place] = trial[place - 1]
+            place = place - 1
         trial[place] = card
     changed = False
     for index in range(cards):
@@ -128,7 +136,9 @@ def _estimate(deck: Array, target: Target, groups: Array) -> float:
     size = 0
     for index in range(len(deck)):
         if index == 0 or deck[index] != deck[index - 1]:
-            groups[size, 0], groups[size, 1], size = deck[index], 0, size + 1
+            groups[size, 0] = deck[index]
+            groups[size, 1] = 0
+            size = size + 1
         groups[size - 1, 1] += 1
     edge = 0.0
     for number in range(len(target.decks)):
@@ -150,20 +160,26 @@ def _moments(groups: Array, below: Array, cards: int) -> tuple[float, float, flo
     each of our cards against each of theirs), once its row means r and column means s are taken
     out. Each sum takes one pass over the values.
     """
-    n, unit = float(cards), 1 / cards
+    n = float(cards)
+    unit = 1 / cards
     mean = squares = cubes = ties = tied_means = cross = lower = 0.0
     seen = met = 0
     for group in range(len(groups)):
         value, a = groups[group, 0], groups[group, 1]
-        gap, b = below[value] - met, below[value + 1] - below[value]
-        r, s = (2 * below[value] + b) * unit - 1, 1 - 2 * seen * unit
+        gap = below[value] - met
+        b = below[value + 1] - below[value]
+        r = (2 * below[value] + b) * unit - 1
+        s = 1 - 2 * seen * unit
         tied = s - a * unit
         mean += a * r
         squares += a * r * r + gap * s * s + b * tied * tied
         cubes += a * r * r * r + gap * s * s * s + b * tied * tied * tied
-        ties, tied_means = ties + a * b, tied_means + a * b * (r + tied)
+        ties = ties + a * b
+        tied_means = tied_means + a * b * (r + tied)
         cross += a * r * (2 * (lower + gap * s) + b * tied)
-        lower, seen, met = lower + gap * s + b * tied, seen + a, met + gap + b
+        lower = lower + gap * s + b * tied
+        seen = seen + a
+        met = met + gap + b
     squares, cubes, cross = squares + (cards - met), cubes - (cards - met), cross - mean * mean
     second = n * n - ties - n * squares + 2 * mean * mean
     third = 3 * tied_means - 5 * n * mean + 2 * n * cubes + 6 * cross - 3 * mean * squares

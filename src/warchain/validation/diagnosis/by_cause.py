@@ -18,15 +18,14 @@ from warchain.errors import InputError
 from warchain.game.effect import options_in_effect
 from warchain.game.options import OPTIONS, read_option
 from warchain.game.rules import Rules, value_of
-from warchain.support.arrays import Array
-from warchain.support.progress import progress
+from warchain.jobs.arrays import Array
+from warchain.jobs.progress import progress
 from warchain.validation.diagnosis.candidates import Candidate, Changes
 from warchain.validation.diagnosis.unstated_cap import Cap, Span, unstated_caps
 from warchain.validation.evidence.counting import Counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.games import Games, Rows
-from warchain.validation.judging.following import Follower
-from warchain.validation.judging.kernels import LONG
+from warchain.validation.judging.following import LONG, Follower
 from warchain.validation.judging.kinds import KINDS
 from warchain.validation.judging.replay import (
     ENOUGH,

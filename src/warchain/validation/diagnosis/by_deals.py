@@ -14,7 +14,7 @@ from warchain.game.options import OPTIONS
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import Rules, value_of
 from warchain.game.setup import set_up
-from warchain.support.arrays import Array
+from warchain.jobs.arrays import Array
 from warchain.validation.diagnosis.by_cause import CauseSearch, Fit
 from warchain.validation.evidence.counting import base_unit
 from warchain.validation.evidence.evidence import Evidence
@@ -37,6 +37,10 @@ _TELLING = 5  # deals given for each rival
 _RIVALS = 24
 _SHUFFLED, _NEAR_CAP = 3_000, 20  # deals searched for games as long as a cap, and those kept
 _POOL_SIZE, _POOL_ROUNDS = 6, 2_000  # times the deals that a program gets first
+_ONE_CARD_NOTE = (
+    "Deals that give a player just one card were left out. The simulator seems to stop at one "
+    "card, and so may end those games before their first round, which the rules always play."
+)
 
 
 @dataclass
@@ -77,6 +81,7 @@ def by_deals(
     """
     finding, rng = Finding(), random.Random(sampling.seed)
     asked: set[object] = set()
+    fewest = 1  # cards in a hand that the program is given
     try:
         for question in range(_QUESTIONS + 1):
             assert evidence.games is not None
@@ -85,9 +90,15 @@ def by_deals(
             finding.nearest = None if finding.fits else search.nearest()
             if question == _QUESTIONS or not evidence.ask:
                 break
-            if not (more := next(filter(None, _questions(finding, asked, rng)), None)):
+            nearest, more = finding.nearest, []
+            if fewest == 1 and nearest and nearest.rules.fault == "stops-at-one-card":
+                # A program with `while len(hand) > 1` stops even before the first round.
+                fewest = 2
+                evidence.notes.append(_ONE_CARD_NOTE)
+            elif not (more := next(filter(None, _questions(finding, asked, rng)), [])):
                 break
-            evidence.games = evidence.ask(list(dict.fromkeys([*_hands(evidence.games), *more])))
+            deals = dict.fromkeys([*_hands(evidence.games), *more])
+            evidence.games = evidence.ask([d for d in deals if min(map(len, d)) >= fewest])
     except TimeUp:
         finding.timed_out = True
         if not (finding.fits or finding.nearest):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from warchain.game.effect import options_in_effect
 from warchain.game.options import OPTIONS, PRESETS
 from warchain.game.rules import Rules, value_of
-from warchain.validation.evidence.counting import UNITS, Counting
+from warchain.validation.evidence.counting import CAPPED_AS, UNITS, Counting
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.labels import LOOP, TIE
 from warchain.validation.evidence.runs import Options
@@ -40,8 +40,10 @@ class Departures:
         columns += [list(evidence.games.units)] if evidence.games else []
         if not any(counting.cap for counting in countings):
             self._choices["cap"] = list(_caps(evidence))
+        elif len(set(countings)) == 1 and not evidence.games:
+            self._choices["cap"] = list(_other_ways(countings[0], evidence))
         if max(map(len, columns)) == 1:
-            taken = {countings[0].unit} if countings[0].unit else set(max(columns, key=len)[0])
+            taken = {countings[0].unit} if countings[0].unit else {max(columns, key=len)[0][0]}
             # Completed rounds are slow to count, and only short games tell them from rounds.
             setup = evidence.runs[0].setup(evidence.rules) if evidence.runs else None
             short = setup and (setup.variant.rules.one_pass or setup.variant.deck.cards <= _SMALL)
@@ -110,3 +112,11 @@ def _caps(evidence: Evidence) -> Iterator[Counting]:
     for cap, (way, counted) in product(sorted(sizes), [*usual, ("dropped", False)]):
         if way != "dropped" or not evidence.games:
             yield Counting(cap, way, capped_in_mean=counted, spots_every_loop=True)
+
+
+def _other_ways(stated: Counting, evidence: Evidence) -> Iterator[Counting]:
+    """The stated cap, with the games that reach it counted otherwise."""
+    for way in [way for way in CAPPED_AS if way not in (stated.capped_as, "tie", "undecided")]:
+        yield replace(stated, capped_as=way)
+    if any(each.mean for run in evidence.runs for each in run.lengths):
+        yield replace(stated, capped_in_mean=not stated.capped_in_mean)

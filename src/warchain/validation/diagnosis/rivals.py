@@ -11,7 +11,7 @@ from warchain.errors import InputError
 from warchain.game.round import OUTCOMES
 from warchain.game.rules import Rules
 from warchain.game.variant import Variant
-from warchain.support.progress import unshown
+from warchain.jobs.progress import unshown
 from warchain.validation.diagnosis.search import Trial
 from warchain.validation.evidence.counting import Counting, base_unit
 from warchain.validation.evidence.evidence import Evidence

@@ -18,8 +18,8 @@ from warchain.engine.layout import UNDECIDED
 from warchain.errors import InputError
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup
+from warchain.jobs.progress import progress, unshown
 from warchain.result import counted
-from warchain.support.progress import progress, unshown
 from warchain.validation.diagnosis.candidates import Candidate, Changes, Departures, in_effect
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.labels import DRAW, LOOP, TIE

@@ -15,7 +15,7 @@ import numpy as np
 from warchain import limits
 from warchain.engine.layout import LOOP
 from warchain.game.rules import Rules
-from warchain.support.arrays import Array
+from warchain.jobs.arrays import Array
 from warchain.validation.diagnosis.candidates import CAPS
 from warchain.validation.evidence.counting import BASE_UNITS, CAPPED_AS, Counting, base_unit
 from warchain.validation.evidence.games import NO_LENGTH

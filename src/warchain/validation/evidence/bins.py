@@ -3,12 +3,12 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from warchain.validation.evidence.figures import read_figure, read_range, read_whole
 from warchain.validation.evidence.labels import ANY, ENDED
+from warchain.validation.evidence.numbers import read_figure, read_range, read_whole
 from warchain.validation.evidence.runs import OPEN, Lengths, Run
 
 Bin = tuple[int, int]
@@ -16,7 +16,6 @@ Bin = tuple[int, int]
 _BELOW = re.compile(r"(?:<=?|≤|under|below|up to|less than)\s*(.+)")
 _ABOVE = re.compile(r"(?:>=?|≥|over|above|more than)\s*(.+)|(.+?)\s*(?:\+|-|-inf|or more|and up)")
 _INTERVAL = re.compile(r"[\[(]\s*(-?[\d.]+)\s*[,;]\s*([\d.]+|inf)\s*[\])]")
-_LEAST_WIDTH = 5  # under some rules every length is even
 
 
 def read_bin(cell: str, mark: str | None) -> Bin:
@@ -38,7 +37,7 @@ def read_bin(cell: str, mark: str | None) -> Bin:
     return read_whole(text, mark), read_whole(text, mark)
 
 
-def as_histogram(run: Run, bins: Sequence[Bin], notes: list[str]) -> Run:
+def as_histogram(run: Run, bins: Sequence[Bin]) -> Run:
     """The run of a table of frequencies, whose lengths so far are places in `bins`."""
 
     def read(lengths: Lengths) -> Lengths:
@@ -46,10 +45,10 @@ def as_histogram(run: Run, bins: Sequence[Bin], notes: list[str]) -> Run:
         for label, counts in seen.items():
             if label == ANY or not label & ~ENDED:
                 ended.update({bins[at]: games for at, games in counts.items()})
-        wide, note = _widened(ended)
-        notes.extend([note] if note and note not in notes else [])
-        if any(least < most for least, most in wide):
-            return Lengths(lengths.units, bins=tuple((*each, wide[each]) for each in sorted(wide)))
+        if any(least < most for least, most in ended):
+            counted = tuple((*each, ended[each]) for each in sorted(ended))
+            labels = {label: Counter[int]() for label in seen}
+            return Lengths(lengths.units, seen=labels, bins=counted)
         exact = {
             label: Counter({bins[at][0]: n for at, n in c.items()}) for label, c in seen.items()
         }
@@ -58,26 +57,21 @@ def as_histogram(run: Run, bins: Sequence[Bin], notes: list[str]) -> Run:
     return replace(run, lengths=tuple(map(read, run.lengths)), wars=run.wars and read(run.wars))
 
 
-def _widened(counts: Mapping[Bin, int]) -> tuple[dict[Bin, int], str]:
-    """The bins that evenly spaced numbers stand for, and a note if they were read so."""
-    bins = sorted(counts)
-    plain = [least for least, most in bins if least == most]
+def widened(bins: Sequence[Bin]) -> list[Bin]:
+    """Evenly spaced numbers as the bins that they may stand for, however those are aligned.
+
+    >>> widened([(0, 0), (4, 4), (8, 8)])[:2], widened([(10, 10), (20, 20), (30, 30)])[:2]
+    ([(0, 4), (4, 8)], [(0, 20), (10, 30)])
+    """
+    plain = sorted(least for least, most in bins if least == most)
     step = math.gcd(*(two - one for one, two in pairwise(plain)))
-    if len(plain) < max(len(bins) - 1, 3) or step < _LEAST_WIDTH:
-        return dict(counts), ""
+    if len(plain) < max(len(bins) - 1, 3) or step < 2:
+        return list(bins)
     # The last bin often takes in all longer games, and bins may grow wider.
-    starts, ends, what = plain, [*plain[1:], OPEN], "start"
-    if 2 * plain[0] == step:
+    starts, ends = [0, *plain[:-1]], [*plain[1:], OPEN]
+    if plain[0] <= 1:
+        starts = plain
+    elif 2 * plain[0] == step:
         starts, ends = [n - step // 2 for n in plain], [*(n + step // 2 for n in plain[:-1]), OPEN]
-        what = "middle"
-    elif plain[0] == step:
-        starts, what = [0, *plain[:-1]], "start or the end"
     wide = {(n, n): (start, end) for n, start, end in zip(plain, starts, ends, strict=True)}
-    found: dict[Bin, int] = {}
-    for each, games in counts.items():
-        key = wide.get(each, each)
-        found[key] = found.get(key, 0) + games
-    return found, (
-        f"The lengths are read as a histogram, each as the {what} of a bin, and the last bin as "
-        "having no end. To say otherwise, write each bin as a range, such as 100-199."
-    )
+    return [wide.get(each, each) for each in bins]

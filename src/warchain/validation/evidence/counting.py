@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from warchain.errors import InputError
-from warchain.support.parsing import read_count, read_name
+from warchain.parsing import read_count, read_name
 from warchain.validation.evidence.labels import ENDED, LABELS, LOOP
 
 CAPPED_AS = LABELS | {"leader": ENDED, "dropped": 0}

@@ -1,8 +1,6 @@
 """Whether the deals in a file are possible ones."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
@@ -12,41 +10,41 @@ from warchain.game.notation import SUITS, Face
 from warchain.game.rules import Rules
 from warchain.game.setup import set_up
 from warchain.game.variant import Variant
-from warchain.support.arrays import Array
-from warchain.support.parsing import quote
-from warchain.validation.evidence.evidence import Evidence
-from warchain.validation.evidence.figures import located
+from warchain.jobs.arrays import Array
+from warchain.parsing import quote
+from warchain.validation.evidence.doubts import Answer, Doubt, Given, Unclear
 from warchain.validation.evidence.games import Games, Rows
+from warchain.validation.evidence.numbers import located
 from warchain.validation.evidence.runs import Run
 from warchain.validation.evidence.tally import Tally
 
 _FULL = Deck()
 _CHOSEN = "if the deals were chosen, add --chosen-deals"
+_CHOSEN_ANSWER = Answer("the deals were chosen, and not shuffled", {"chosen-deals": True})
 
 
 class Dealing:
     """Takes a file's deals in. Its first rows settle the deck, and whether they are random."""
 
     def __init__(
-        self, evidence: Evidence, units: list[tuple[str, ...]], start: Run, given: Mapping[str, Any]
+        self, rules: Rules, units: list[tuple[str, ...]], start: Run, given: Given
     ) -> None:
         """`start` has the file's settings. Deals with a holding are chosen, but all of one deck."""
-        self._fixed_start, self._held = bool(start.deal or start.holding), bool(start.holding)
-        self.deck, self.chosen = start.deck, bool(given.get("chosen-deals") or self._fixed_start)
-        self._evidence, self._rules = evidence, Rules(start.own | evidence.rules)
-        self.games = evidence.games = Games(units)
-        self._settled, evidence.same_games = False, True
-        self._hand_size = start.hand_size
+        self._held = "holding" in start.dealing
+        self.fixed_start = bool(start.deal) or self._held
+        self.deck, self.chosen = start.deck, bool(given.get("chosen-deals") or self.fixed_start)
+        self.games, self._rules = Games(units), rules
+        self._settled, self._dealing = False, start.dealing
         self._p1_cards = 0  # in a whole deal of the deck, once that is known
 
-    def finish(self, meanings: Array) -> None:
-        self.games.meanings, notes = meanings, self._evidence.notes
-        if self.chosen and not self._fixed_start:
-            self._evidence.runs = []
+    def notes(self) -> list[str]:
+        notes = []
+        if self.chosen and not self.fixed_start:
             notes.append("The deals are taken as chosen, so they are only replayed.")
         ranks = {face.rank for face in map(Face.read, self.games.names) if face.suit}
         if "0" in ranks and not ranks & {"10", "T"}:
             notes.append("A 0 with a suit is read as the lowest rank. If it is a ten, write T.")
+        return notes
 
     def take(self, groups: list[Rows], tally: Tally) -> None:
         numbered = [self._numbered(rows) for rows in groups]
@@ -80,11 +78,23 @@ class Dealing:
             even = len(set(plain_counts(usual))) == 1
             regular = most > half and (even or usual.ranks > _FULL.ranks)
             self.deck = _FULL if full > half and not regular else usual if most > half else None
-        if self.deck is not None:
-            setup = set_up(self.deck, self._rules, hand_size=self._hand_size)
-            self._p1_cards = len(setup.start.hands[0])
-        if self.deck is None or self._hand_size is None:
-            self.chosen = sum(int((rows.split == self._p1_cards).sum()) for rows in groups) <= half
+        if self.deck is None:
+            # A program that deals for itself deals as many cards each time, rightly or wrongly.
+            if len({deck.cards for deck in decks}) == 1:
+                question = "The deals all have as many cards, but they are not of one deck."
+                raise Unclear(Doubt(question, (_CHOSEN_ANSWER,)))
+            self.chosen = True
+            return
+        setup = set_up(self.deck, self._rules, **self._dealing)
+        self._p1_cards = len(setup.start.hands[0])
+        ((size, most),) = Counter(n for rows in groups for n in rows.split.tolist()).most_common(1)
+        if size != self._p1_cards and not self._dealing:
+            question = (
+                f"Deck {self.deck} gives P1 {self._p1_cards} cards, but {most:,} of the first "
+                f"deals give {size}. If that was not meant, the simulator deals wrongly."
+            )
+            uneven = Answer(f"P1 is meant to get {size}", {"hand-size": size})
+            raise Unclear(Doubt(question, (uneven, _CHOSEN_ANSWER)))
 
     def _check_cards(self, rows: Rows, variant: Variant) -> None:
         assert self.deck is not None

@@ -1,139 +1,74 @@
-"""Numbers as people report them. A rounded figure stands for all that would round to it."""
+"""The figures that a simulator may report, each described once.
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from decimal import Decimal
-from fractions import Fraction
-from typing import NamedTuple
+The table gives the flags and their help, the keys of a claims file, the names under which a figure
+is found in a table or a log, and the test that it gets.
+"""
 
-from warchain import limits
-from warchain.errors import InputError
-from warchain.support.parsing import quote
+from typing import Literal, NamedTuple
 
-_SPACES = re.compile(r"(?<=\d)[\s_'\u2019](?=\d{3}(?!\d))")
-_PLAIN = re.compile(r"\+?(\d{1,30}\.?\d{0,40}|\.\d{1,40})(e[+-]?\d{1,2})?", re.ASCII | re.I)
-_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)  # is 1.234 about 1, or over 1,000?
-_TO = re.compile(r"(?<=[\d%kKmM])\s*(?:[-\u2013\u2014]|\.\.|to)\s*(?=[\d.])")
-_GROUPS = {
-    mark: re.compile(rf"[1-9]\d{{0,2}}([{other}]\d{{3}})+([{mark}]\d*)?", re.ASCII)
-    for mark, other in (".,", ",.")
+from warchain.validation.evidence.labels import DRAW, LOOP, P1, P2, TIE, UNDECIDED
+
+
+class FigureKind(NamedTuple):
+    """Each of `names` is the ideas that a name for it holds, as `files/vocabulary.py` has them."""
+
+    test: Literal["rate", "mean", "quantile", "extreme", "by cards"]
+    placeholder: str
+    help: str
+    names: tuple[str, ...] = ()
+    label: int = 0  # of the games that a rate counts
+
+
+FIGURES = {
+    "p1-wins": FigureKind(
+        "rate", "X", "a count, or a percentage such as 46.8%", ("p1", "p1 wins", "p2 losses"), P1
+    ),
+    "p2-wins": FigureKind("rate", "X", "the same for P2", ("p2", "p2 wins", "p1 losses"), P2),
+    "draws": FigureKind("rate", "X", "games that ended without a winner", ("draw",), DRAW),
+    "loops": FigureKind(
+        "rate", "X", "games that never end", ("loop", "loop tie", "loop draw", "loop cut"), LOOP
+    ),
+    "ties": FigureKind("rate", "X", "draws and loops together", ("tie", "tie draw"), TIE),
+    "undecided": FigureKind(
+        "rate",
+        "X",
+        "games cut off, with --capped-as undecided",
+        ("cut", "cut tie", "cut draw"),
+        UNDECIDED,
+    ),
+    "stronger-hand-wins": FigureKind(
+        "rate", "X", "games won by the hand dealt the higher sum of ranks", ("stronger wins",)
+    ),
+    "mean-rounds": FigureKind("mean", "X", "the mean length of games that ended", ("mean rounds",)),
+    "mean-comparisons": FigureKind(
+        "mean", "X", "the same, counting each stage of a war", ("mean comparisons",)
+    ),
+    "mean-flips": FigureKind(
+        "mean", "X", "the same, counting each card that P1 laid", ("mean flips",)
+    ),
+    "mean-wars": FigureKind("mean", "X", "the mean number of wars in a game", ("mean wars",)),
+    "median-rounds": FigureKind(
+        "quantile", "X", "the median length of games that ended", ("median rounds",)
+    ),
+    "quantile": FigureKind(
+        "quantile", "SHARE=X", "so many of them were no longer than X, such as 90%=812"
+    ),
+    "longest": FigureKind(
+        "extreme",
+        "N",
+        "the longest game, in the unit of the mean",
+        ("longest", "longest rounds", "longest length"),
+    ),
+    "shortest": FigureKind(
+        "extreme", "N", "the shortest game, in the same unit", ("min", "min rounds", "min length")
+    ),
+    "p1-by-top-cards": FigureKind(
+        "by cards", "CARDS=X", "P1's win rate with so many aces (the top rank), such as 3=78%"
+    ),
+    "p1-by-cards": FigureKind(
+        "by cards", "RANK:CARDS=X", "P1's win rate with so many of a rank, such as K:3=55%"
+    ),
 }
 
-
-class Figure(NamedTuple):
-    """A reported number. "46.8" has the value 46.8 and the margin 0.05."""
-
-    value: Fraction
-    margin: Fraction  # half a unit of the last digit given; for a range, half its width too
-    text: str = ""  # as it was written, if it is a range
-
-    @property
-    def low(self) -> Fraction:
-        return self.value - self.margin
-
-    @property
-    def high(self) -> Fraction:
-        return self.value + self.margin
-
-    def times(self, factor: Fraction | int) -> "Figure":
-        return Figure(self.value * factor, self.margin * factor, self.text)
-
-
-@contextmanager
-def located(where: str) -> Iterator[None]:
-    """Put `where`, such as "line 3", before the message of any `InputError` raised inside."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
-
-
-def read_range(value: object, read: Callable[[str], Figure]) -> Figure:
-    """A figure, or a range of two. `read` reads one.
-
-    >>> found = read_range("440-445", read_figure)
-    >>> float(found.low), float(found.high)
-    (439.5, 445.5)
-    """
-    ends = list(map(str, value)) if isinstance(value, list | tuple) else _TO.split(str(value))
-    if len(ends) != 2:
-        return read(str(value))
-    first, last = map(read, ends)
-    text = " to ".join(map(str.strip, ends))
-    if first.value > last.value:
-        raise InputError(f"the range {quote(text)} runs backward; put the lower end first")
-    low, high = min(first.low, last.low), max(first.high, last.high)
-    return Figure((low + high) / 2, (high - low) / 2, text)
-
-
-def exactly(number: int) -> Figure:
-    return Figure(Fraction(number), Fraction(0))
-
-
-def read_figure(value: object, mark: str | None = ".") -> Figure:
-    """A number from 0 up. `mark` is the decimal mark to assume where either would make sense.
-
-    >>> [float(read_figure(text).value) for text in ("1,701", "441,3", "1.701,5", "1 701")]
-    [1701.0, 441.3, 1701.5, 1701.0]
-    >>> read_figure("46.80").margin
-    Fraction(1, 200)
-    """
-    text = _SPACES.sub("", str(value).strip())
-    mark = _shown_mark(text) or mark
-    if mark is None and _AMBIGUOUS.fullmatch(text):
-        raise InputError(
-            f"{quote(value)} could have a decimal mark or a thousands mark; "
-            "add --decimal point or --decimal comma"
-        )
-    if mark and _GROUPS[mark].fullmatch(text):
-        text = text.replace("," if mark == "." else ".", "")
-    if not _PLAIN.fullmatch(text := text.replace(",", ".")):
-        raise InputError(f"{quote(value)} is not a number from 0 up")
-    number = Decimal(text)
-    if number > limits.COUNT:
-        raise InputError(f"{quote(value)} is beyond the limit of {limits.COUNT:.0e}")
-    return Figure(Fraction(number), Fraction(10) ** int(number.as_tuple().exponent) / 2)
-
-
-def read_whole(value: object, mark: str | None = ".") -> int:
-    number = read_figure(value, mark).value
-    if number.denominator != 1:
-        other = "comma" if "." in str(value) else "point"
-        ambiguous = _AMBIGUOUS.fullmatch(str(value))
-        hint = f"; if that mark groups thousands, add --decimal {other}" if ambiguous else ""
-        raise InputError(f"{quote(value)} is not a whole number{hint}")
-    return int(number)
-
-
-def read_percentage(value: object) -> Figure:
-    """As a share of 1. No percentage runs to thousands, so either mark is a decimal one."""
-    text = str(value).strip().removesuffix("%").replace(",", ".")
-    try:
-        share = read_figure(text).times(Fraction(1, 100))
-    except InputError:
-        share = None
-    if share is None or share.value > 1:
-        raise InputError(f"{quote(value)} is not a percentage from 0% to 100%")
-    return share
-
-
-def decimal_mark(cells: Iterable[str], whole_cells: Iterable[str]) -> str | None:
-    """The decimal mark that a file's cells show, if they show just one."""
-    marks = {_shown_mark(cell.strip().removesuffix("%").strip()) for cell in cells}
-    for cell in map(str.strip, whole_cells):
-        if _AMBIGUOUS.fullmatch(cell) and not cell.endswith("000"):
-            marks.add("," if "." in cell else ".")
-    marks.discard(None)
-    return marks.pop() if len(marks) == 1 else None
-
-
-def _shown_mark(text: str) -> str | None:
-    if _AMBIGUOUS.fullmatch(text):
-        return None
-    for mark in ".,":
-        if _GROUPS[mark].fullmatch(text) or (
-            mark in text and _PLAIN.fullmatch(text.replace(mark, "."))
-        ):
-            return mark
-    return None
+# The figures that count games by their outcome.
+RATES = {name: kind.label for name, kind in FIGURES.items() if kind.label}

@@ -16,8 +16,8 @@ from warchain.game.deal import Deal
 from warchain.game.notation import read_cards
 from warchain.game.rules import Rules
 from warchain.game.variant import Variant
-from warchain.support.arrays import Array
-from warchain.support.files import writing
+from warchain.jobs.arrays import Array
+from warchain.reports.files import writing
 
 Hands = tuple[Sequence[str], Sequence[str]]
 NO_LENGTH = -1

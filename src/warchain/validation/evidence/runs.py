@@ -10,14 +10,17 @@ from typing import Any, NamedTuple, TypedDict
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.deck import Deck
-from warchain.game.notation import Face, read_cards
+from warchain.game.notation import Face
+from warchain.game.question import DEALING, PARAMETERS
 from warchain.game.rules import Rules
 from warchain.game.setup import Setup, set_up
+from warchain.jobs.arrays import Array
+from warchain.parsing import keyword_of, quote, read_chance, read_count
 from warchain.result import counted
-from warchain.support.arrays import Array
-from warchain.support.parsing import quote, read_chance, read_count
 from warchain.validation.evidence.counting import BASE_UNITS, Counting, read_counting
-from warchain.validation.evidence.figures import (
+from warchain.validation.evidence.figures import FIGURES, RATES
+from warchain.validation.evidence.labels import DRAW, LOOP, P1, P2, TIE, UNDECIDED
+from warchain.validation.evidence.numbers import (
     Figure,
     exactly,
     located,
@@ -25,20 +28,7 @@ from warchain.validation.evidence.figures import (
     read_percentage,
     read_range,
 )
-from warchain.validation.evidence.labels import ANY, DRAW, LOOP, P1, P2, TIE, UNDECIDED
 
-RATES = {"p1-wins": P1, "p2-wins": P2, "draws": DRAW, "loops": LOOP, "ties": TIE}
-RATES |= {"undecided": UNDECIDED}
-FIGURES = (*RATES, *(f"mean-{unit}" for unit in BASE_UNITS), "longest", "p1-by-top-cards")
-FIGURES += (
-    "median-rounds",
-    "quantile",
-    "shortest",
-    "mean-wars",
-    "stronger-hand-wins",
-    "p1-by-cards",
-)
-DEALING = ("deck", "deal", "holding", "hand-size")
 WAR_UNITS = ("wars", "wars with each tie as one")
 MEDIAN = Fraction(1, 2)
 OPEN = 2 * limits.COUNT  # the greatest length of a bin that has no end
@@ -77,7 +67,9 @@ class Rate(NamedTuple):
 
 
 class Lengths(NamedTuple):
-    """What is claimed of game lengths, in one unit. `units` lists what it may be, likeliest first.
+    """What is claimed of game lengths, in one unit. It is tested in the first of `units`.
+
+    The others are what its name may also mean.
 
     Typed figures give `mean`, `longest` (with `longest_to` if it is a range) or `quantiles`, by
     the share of games that are no longer, so that the shortest game is at 0. A file with a row a
@@ -108,8 +100,7 @@ class Run:
     own: Options = field(default_factory=dict)
     deck: Deck | None = None
     deal: str | None = None
-    holding: str | None = None
-    hand_size: int | None = None
+    dealing: dict[str, Any] = field(default_factory=dict)  # as `Question.dealing` has it
     pooled: bool = False  # its games are also those of a run that sums several
     places: Array | None = None  # how often each card was dealt to each place
     wars: Lengths | None = None  # the wars in a game, claimed as lengths are
@@ -117,7 +108,7 @@ class Run:
 
     def setup(self, shared: Options) -> Setup:
         rules = Rules(shared | self.own)
-        return set_up(self.deck, rules, self.deal, self.holding, self.hand_size)
+        return set_up(self.deck, rules, self.deal, **self.dealing)
 
 
 class Dealt(TypedDict):
@@ -125,18 +116,20 @@ class Dealt(TypedDict):
 
     deck: Deck | None
     deal: str | None
-    holding: str | None
-    hand_size: int | None
+    dealing: dict[str, Any]
 
 
 def how_dealt(settings: Mapping[str, Any]) -> Dealt:
     """Read them from settings keyed by flag name."""
-    deck, deal, holding, size = map(settings.get, DEALING)
+    deck, deal = settings.get("deck"), settings.get("deal")
     return {
         "deck": None if deck is None else Deck(deck),
         "deal": None if deal is None else str(deal),
-        "holding": None if holding is None else " ".join(read_cards(holding)),
-        "hand_size": None if size is None else read_count(size, "hand-size"),
+        "dealing": {
+            keyword_of(name): PARAMETERS[name].read(settings[name], name)
+            for name in DEALING
+            if settings.get(name) is not None
+        },
     }
 
 
@@ -144,26 +137,42 @@ def typed_run(figures: Mapping[str, Any], shared: Options, own: Options | None =
     """A run from figures as typed, by flag name."""
     if not figures.keys() & set(FIGURES):
         raise InputError(f"there is no figure to check; give one of {', '.join(FIGURES)}")
-    if "games" not in figures:
-        raise InputError("the figures need games: how many the simulator played")
-    games = read_count(figures["games"], "games")
+    games = read_count(figures["games"], "games") if "games" in figures else _sum_of(figures)
     run = Run(games, rates=(), own=own or {}, **how_dealt(figures), counting=read_counting(figures))
-    rates = [_rate(name, figures[name], games) for name in RATES if name in figures]
-    for name in filter(figures.__contains__, ("p1-by-top-cards", "p1-by-cards")):
-        rates += _by_cards(name, figures[name], games, run.setup(shared))
-    if (name := "stronger-hand-wins") in figures:
-        run = replace(run, stronger=_rate(name, figures[name], games))
-    claims = {}
-    for name in filter(figures.__contains__, FIGURES):
-        if name.startswith(("mean", "median")):
-            claims[name] = _length(name, figures[name], read_figure)
-        elif name in ("shortest", "longest"):
-            claims[name] = _length(name, figures[name], lambda n: exactly(read_count(n, "it")))
-    if not isinstance(quantiles := figures.get("quantile", {}), Mapping):
-        raise InputError('quantile takes a percentage and a length, such as "90%" = 812')
-    for share, length in quantiles.items():
-        claims[f"quantile {share}"] = _length("quantile", length, read_figure)
+    rates, claims = [], {}
+    for name, kind in FIGURES.items():
+        if (value := figures.get(name)) is None:
+            continue
+        if kind.label:
+            rates.append(_rate(name, value, games))
+        elif kind.test == "rate":
+            run = replace(run, stronger=_rate(name, value, games))
+        elif kind.test == "by cards":
+            rates += _by_cards(name, value, games, run.setup(shared))
+        elif kind.test == "extreme":
+            claims[name] = _length(name, value, lambda n: exactly(read_count(n, "it")))
+        elif name != "quantile":
+            claims[name] = _length(name, value, read_figure)
+        elif isinstance(value, Mapping):
+            for share, length in value.items():
+                claims[f"quantile {share}"] = _length(name, length, read_figure)
+        else:
+            raise InputError('quantile takes a percentage and a length, such as "90%" = 812')
     return checked(with_lengths(replace(run, rates=tuple(rates)), claims))
+
+
+def _sum_of(figures: Mapping[str, Any]) -> int:
+    """The games, from the counts of all their outcomes."""
+    no_winner = ["ties"] if "ties" in figures else ["draws", "loops"]
+    try:
+        counts = [figures[name] for name in ("p1-wins", "p2-wins", *no_winner)]
+        counts.append(figures.get("undecided", 0))
+        return read_count(sum(read_count(count, "a count", least=0) for count in counts), "games")
+    except (KeyError, InputError):
+        raise InputError(
+            "the figures need --games N, which is how many the simulator played, unless they are "
+            "counts of P1's wins, P2's wins and the ties"
+        ) from None
 
 
 def _length(name: str, value: object, read: Callable[[str], Figure]) -> Figure:
@@ -171,13 +180,15 @@ def _length(name: str, value: object, read: Callable[[str], Figure]) -> Figure:
         return read_range(value, read)
 
 
-def with_lengths(
-    run: Run, claims: Mapping[str, Figure], units: Mapping[str, tuple[str, ...]] | None = None
-) -> Run:
+def units_of(name: str) -> tuple[str, ...]:
+    """The units that a measure such as "flips" or "length" may be in, the plain one first."""
+    return {"length": BASE_UNITS, "wars": WAR_UNITS}.get(name, (name,))
+
+
+def with_lengths(run: Run, claims: Mapping[str, Figure]) -> Run:
     """Add figures such as "mean-rounds", "longest" or "quantile 90%".
 
-    One that names no unit is in the first that is named, or else in rounds. `units` has what a
-    name such as "length" may stand for.
+    One that names no unit is in the first that is named, or else in rounds.
     """
     found: dict[str, Lengths] = {}
     named = [name.partition("-")[2] for name in claims if name.startswith(("mean-", "median-"))]
@@ -185,7 +196,7 @@ def with_lengths(
     for name, figure in claims.items():
         kind, _, rest = name.replace(" ", "-", 1).partition("-")
         unit = rest if kind in ("mean", "median") and rest else usual
-        each = found.get(unit) or Lengths((units or {}).get(unit, (unit,)))
+        each = found.get(unit) or Lengths(units_of(unit))
         if kind == "mean":
             found[unit] = each._replace(mean=figure)
         elif kind == "longest":
@@ -239,25 +250,12 @@ def checked(run: Run) -> Run:
     return run
 
 
-def without_capped(run: Run) -> Run:
-    """Where no winners are given, the games that are as long as the cap were cut off."""
-    cap, kept = run.counting.cap or 0, []
-    for each in run.lengths:
-        if each.seen and cap <= max(each.seen.get(ANY, ()), default=-1) <= cap + 1 and cap:
-            ended = Counter({length: n for length, n in each.seen[ANY].items() if length < cap})
-            each = each._replace(seen={**each.seen, ANY: ended})
-        kept.append(
-            each._replace(bins=tuple(b for b in each.bins if not cap <= b[0] <= cap + 1 or not cap))
-        )
-    return replace(run, lengths=tuple(kept))
-
-
 def with_sums(runs: list[Run]) -> list[Run]:
     """Add a run for the sum of any that share their rules and report the same rates."""
     groups = defaultdict(list)
     for run in runs:
         figures = tuple((rate.label, rate.top, rate.rank) for rate in run.rates)
-        dealt = run.deck, run.deal, run.holding, run.hand_size
+        dealt = run.deck, run.deal, *run.dealing.items()
         setting = frozenset(run.own.items()), dealt, run.counting
         groups[setting, figures or run].append(run)
     summed = []

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from warchain.game.rules import draws_at_random
 from warchain.game.variant import Variant
-from warchain.support.arrays import Array
-from warchain.support.parsing import read_count
-from warchain.validation.evidence.counting import Counting, read_counting
+from warchain.jobs.arrays import Array
+from warchain.validation.evidence.doubts import too_few_to_matter
 from warchain.validation.evidence.games import NO_LENGTH, Rows
-from warchain.validation.evidence.labels import ANY, DRAW, LABEL_NAMES, LOOP, P1, P2, TIE, UNDECIDED
+from warchain.validation.evidence.labels import ANY, DRAW, LOOP, P1, P2, TIE, UNDECIDED
 from warchain.validation.evidence.runs import Lengths, Rate, Run
 
 
@@ -42,6 +42,10 @@ class Tally:
         """Count top cards and where each card fell, for deals meant to be fairly shuffled."""
         tops = (cards[:, : rows.split[0]] >= variant.lowest_of_top(1)).sum(axis=1)
         self.tops.update(zip(rows.labels.tolist(), tops.tolist(), strict=True))
+        if draws_at_random(variant.rules):  # a program may list such hands in any order, or sorted
+            rng = np.random.default_rng(int(rows.lines[0]))
+            hands = np.hsplit(cards, [int(rows.split[0])])
+            cards = np.hstack([rng.permuted(hand, axis=1) for hand in hands])
         shape = variant.deck.cards, len(variant.names)
         cells = (cards + np.arange(shape[0]) * shape[1]).reshape(-1)
         counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
@@ -55,18 +59,21 @@ class Tally:
     ) -> Run:
         """The counts as a run. `meanings` gives the label for each word, by its number.
 
-        Games whose winners are not given have the label `ANY`, and give no rates. `start` has
-        the deck and rules.
+        Games whose winners are not given have the label `ANY`, and give no rates of wins. Those
+        with the label 0 are left out. `start` has the deck and rules.
         """
         counts: Counter[int] = Counter()
         for written, count in self.labels.items():
             counts[int(meanings[written])] += count
-        games = counts.total()
+        del counts[0]
+        games, own = counts.total(), counts.copy()
         if counts[TIE]:
             counts[TIE] += counts[DRAW] + counts[LOOP]
         labels = [P1, P2, *([TIE] if counts[TIE] else [DRAW, LOOP])]
         labels += [UNDECIDED] if counts[UNDECIDED] else []
-        rates = [Rate.counted(label, counts[label], games) for label in labels if not counts[ANY]]
+        if counts[ANY]:
+            labels = [label for label in (LOOP, UNDECIDED) if counts[label]]
+        rates = [Rate.counted(label, counts[label], games) for label in labels]
         for top in sorted({top for _, top in self.tops if not counts[ANY]}):
             dealt = [(meanings[w], n) for (w, cards), n in self.tops.items() if cards == top]
             wins = sum(count for label, count in dealt if label == P1)
@@ -76,34 +83,12 @@ class Tally:
             seen: dict[int, Counter[int]] = defaultdict(Counter)
             for (written, length), count in column.items():
                 seen[int(meanings[written])].update({} if length == NO_LENGTH else {length: count})
+            seen.pop(0, None)
+            for label in seen.keys() & {DRAW, TIE}:
+                if seen[label].total() < own[label] - too_few_to_matter(games):
+                    seen[label].clear()  # those that have lengths are no fair sample
             if any(seen.values()):
                 lengths.append(Lengths(units, seen=dict(seen)))
         wars = lengths.pop() if lengths and lengths[-1].units[0] == "wars" else None
         run = replace(start or Run(0, ()), games=games, places=places, wars=wars)
         return replace(run, rates=tuple(rates), lengths=tuple(lengths))
-
-
-def counting_of(run: Run, given: Mapping[str, Any], notes: list[str]) -> Counting:
-    """Games labelled undecided reveal the cap. Any other sign of one only gets a note."""
-    cap = read_count(given["cap"], "cap") if "cap" in given else None
-    capped_as = given.get("capped-as")
-    seen = next((each.seen for each in run.lengths if "rounds" in each.units), None) or {}
-    longest = max((length for counts in seen.values() for length in counts), default=0)
-    last = Counter({label: counts[longest] for label, counts in seen.items()})
-    if cap is None and set(seen.get(UNDECIDED, ())) == {longest}:
-        cap = longest
-    elif cap is None and last.total() >= 3 and longest % 100 in (0, 1) and longest > 1:
-        notes.append(
-            f"{last.total():,} games have the greatest length, {longest:,}. If the simulator gave "
-            f"up there, add --cap {longest - longest % 100}: a cap is neither a loop nor a draw."
-        )
-    if cap is not None and capped_as is None:
-        labels = {rate.label for rate in run.rates if rate.low}
-        if longest >= cap > 0 and UNDECIDED not in labels:
-            labels = set(+last) - {ANY}
-        usual = [label for label in (UNDECIDED, TIE, LOOP, DRAW) if label in labels]
-        if usual or len(labels) == 1:
-            capped_as = LABEL_NAMES[(usual or list(labels))[0]]
-        elif labels == {P1, P2} and longest >= cap:
-            capped_as = "leader"
-    return read_counting({**given, "cap": cap, "capped-as": capped_as})

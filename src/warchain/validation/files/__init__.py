@@ -1,10 +1,13 @@
-"""Reading files into evidence.
+"""Reading files into evidence. A reader returns data and doubts, and changes nothing else.
 
 - A *claims file* is TOML with the typed figures of several runs (`claims.py`).
-- A *results file* is a table in any common format (`results_file.py`, `tables.py`). A row is a
-  game, or games that are alike (`game_file.py`), or else the totals of a run (`totals_file.py`).
-- A column's *role* is what it holds, such as the outcome. It is guessed from the column's name
-  unless the user gives it (`columns.py`). A *setting* is a role that says what was played.
-- A *log* is any other text that a simulator printed (`log.py`). Each line is read alone
-  (`sentences.py`), and then all are weighed together to find the games (`log_games.py`).
+- Any other file is a table or a log (`results_file.py`). Each gives a `Reading`: single games
+  (`played.py` makes those evidence), or totals (`totals.py`).
+- A *table* may be saved in many ways (`text_table.py`, `bare_rows.py`, `json_rows.py`,
+  `workbook.py`), and is then read in one (`tables.py`, `columns.py`, `game_table.py`).
+- A name's *role* is what it stands for, such as the outcome (`vocabulary.py`). A *setting* is a
+  role that says what was played (`settings.py`).
+- A *log* is any other text (`log.py`). Its lines are sorted by shape (`lines.py`), and each shape
+  is read alone (`sentences.py`, `templates.py`). A plan (`planning.py`) puts the lines together
+  into games (`assembly.py`), and then every line and game is accounted for (`accounting.py`).
 """

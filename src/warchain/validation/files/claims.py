@@ -10,15 +10,18 @@ from typing import Any
 from warchain import limits
 from warchain.errors import InputError
 from warchain.game.options import OPTIONS, read_option
-from warchain.support.parsing import check_version, parse_toml, read_name
-from warchain.support.reading import read_text_file
+from warchain.game.question import DEALING
+from warchain.parsing import check_version, parse_toml, read_name
+from warchain.reports.reading import read_text_file
 from warchain.validation.evidence import counting
-from warchain.validation.evidence.runs import DEALING, FIGURES, Options, Run, typed_run
+from warchain.validation.evidence.doubts import printable
+from warchain.validation.evidence.figures import FIGURES
+from warchain.validation.evidence.runs import Options, Run, typed_run
 from warchain.validation.files.settings import in_common, options_in
 
 VERSION = 1
 
-_KEYS = ("name", *DEALING, "games", *FIGURES, *counting.FLAGS, "rules", *OPTIONS)
+_KEYS = ("name", "deck", "deal", *DEALING, "games", *FIGURES, *counting.FLAGS, "rules", *OPTIONS)
 _RUN = re.compile(r"""\s*\[\[\s*["']?runs?["']?\s*\]\]""", re.IGNORECASE)
 
 
@@ -51,7 +54,7 @@ def read_claims(path: Path, given: Mapping[str, Any], rules: Options) -> tuple[O
         except InputError as error:
             line = _line_of(re.split(r"[ :]", str(error))[0], lines, start)
             raise InputError(f"line {line}: {error}") from None
-        runs.append(replace(run, name=str(figures["name"])))
+        runs.append(replace(run, name=printable(str(figures["name"]))))
     return shared, runs
 
 

@@ -1,236 +1,309 @@
-"""Which column of a results file holds what."""
+"""What kind of table it is, and which column holds what."""
 
 import re
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from warchain.errors import InputError
-from warchain.game.options import OPTIONS
-from warchain.support.parsing import quote, read_name, suggest
+from warchain.parsing import quote, suggest
 from warchain.validation.evidence.counting import BASE_UNITS
-from warchain.validation.evidence.labels import plain
-from warchain.validation.evidence.runs import RATES, WAR_UNITS
-
-_COUNT = "(?:n|nb|no|num|number|numberof|count|counts)?"
-_ROUNDS, _VAGUE = "(?:rounds|tricks?)", "(?:lengths?|len|turns|plays|moves|steps|battles|hands)"
-_ANY = f"(?:imum)?(?:{_ROUNDS}|{_VAGUE})?"  # follows min or max
-_UNITS = {"rounds": _ROUNDS, "comparisons": "comparisons", "flips": "flips", "length": _VAGUE}
-LENGTHS, MEASURES = tuple(_UNITS), (*_UNITS, "wars")  # roles that count something in a game
-_P1, _P2 = "(?:p|player)(?:1|a|one)", "(?:p|player)(?:2|b|two)"
-_FIRST, _HAND = "(?:initial|start|starting)?", "(?:hand|deck|cards)"
-_SHARE, _MEAN = "(?:pct|percent|percentage|rate|share|fraction)", "(?:mean|avg|average)"
-_RATES = {
-    "p1-wins": f"(?:wins?)?(?:{_P1}|a(?=win))(?:wins?|won)?",
-    "p2-wins": f"(?:wins?)?(?:{_P2}|b(?=win))(?:wins?|won)?",
-    "draws": "draws?",
-    "loops": "(?:loops?|cycles|infinite|endless)(?:games)?",
-    "ties": "ties?",
-    "undecided": "(?:undecided|unfinished|timeouts?|capped)(?:games)?",
-    "stronger-hand-wins": "(?:stronger|better)(?:hand|deck)?(?:wins?|won)",
-}
-
-RANKS = {"aces": "A", "kings": "K", "queens": "Q", "jacks": "J", "twos": "2", "deuces": "2"}
-CAP = ("cap", "capped-as", "cap-unit")
-_OF_RUN = "(?:config|settings|options|params|parameters|meta|metadata|args)?"
-_SETTINGS = {
-    "p1-strategy": f"s1|strategy(?:1|{_P1})|{_P1}strategy",
-    "p2-strategy": f"s2|strategy(?:2|{_P2})|{_P2}strategy",
-    "rules": f"{_OF_RUN}(?:rules|flags)",
-    **{role: _OF_RUN + plain(role) for role in ("deck", "holding", "hand-size", *CAP)},
-    **{option: f"{_OF_RUN}(?:rules)?{option.replace('-', '')}" for option in OPTIONS},
-}
-SETTINGS = tuple(_SETTINGS)
-
-# In a file with a row a game, and in one of totals.
-GAME_ROLES = {
-    "outcome": "(?:game)?(?:outcome|result|winner|victor|victory)|whowon|winningplayer",
-    **{role: f"(?:{_COUNT}|total|game){unit}(?:played|count)?" for role, unit in _UNITS.items()},
-    "endless": "(?:is)?(?:infinite|endless|loop|looped|loops|cyclic|cycled)(?:game|loop)?",
-    "cut-off": "(?:is)?(?:capped|cutoff|timeout|timedout|unfinished|undecided)",
-    "p1-hand": f"(?:base|{_FIRST})(?:{_HAND}(?:{_P1}|1|a)|{_P1}{_FIRST}{_HAND})",
-    "p2-hand": f"(?:base|{_FIRST})(?:{_HAND}(?:{_P2}|2|b)|{_P2}{_FIRST}{_HAND})",
-    "deal": "deal|handsdealt",
-    "wars": f"(?:{_COUNT}|total)wars|warcount",
-    "bin": f"(?:bin|bucket|range|interval)(?:start|low)?|from|lower|min{_ANY}",
-    "bin-end": f"(?:bin|bucket)(?:end|high)|to|upper|max{_ANY}",
-    "count": "(?!)",  # found from the rows, by `_of_games`
-    **_SETTINGS,
-}
-TOTAL_ROLES = {
-    "games": f"(?:{_COUNT}|total)(?:games|simulations|trials)(?:played)?|n",
-    **{role: f"{_COUNT}{name}(?:count)?" for role, name in _RATES.items()},
-    **{f"{role}-share": f"{_SHARE}{name}|{name}{_SHARE}" for role, name in _RATES.items()},
-    **{
-        f"mean-{role}": f"{_MEAN}(?:game)?{_COUNT}{u}(?:pergame|value)?|{u}(?:{_MEAN}|pergame)"
-        for role, u in (_UNITS | {"wars": "wars"}).items()
-    },
-    **{f"median-{role}": f"median(?:game)?{unit}|{unit}median" for role, unit in _UNITS.items()},
-    **{f"total-{role}": f"(?:total|sum){u}|{u}(?:total|sum)" for role, u in _UNITS.items()},
-    **{role: f"{_COUNT}{unit}(?:played)?" for role, unit in _UNITS.items()},
-    "longest": "longest(?:game)?",
-    "shortest": f"shortest(?:game)?|min{_ANY}",
-    "median": "median",
-    "cards": f"(?:p1)?{_COUNT}(?:topcards|{'|'.join(RANKS)})(?:dealt|held|count|inhand)?",
-    "rank": "(?!)",
-    "deal": "deal",
-    **_SETTINGS,
-}
-TOTAL_ROLES["mean-length"] += f"|{_MEAN}"
-_WRAPPER = re.compile(r"^(?:summary|results?|totals|stats|statistics)\.")  # of keys in JSON
-_LENGTH_FIGURES = ("mean", "median", "quantile", "total", "longest", "shortest")
-# Only outcomes can be tested by cards dealt, and there some more names have a meaning.
-_NOT_BY_CARDS = (*_LENGTH_FIGURES, *LENGTHS, "stronger")
-_MORE = {"rank": "rank|card", "cards": "count|cards|cardsdealt|dealt|copies", "p2-wins": "losses"}
-_MORE |= {"p1-wins": "wins|won", "p1-wins-share": f"wins?{_SHARE}"}
-GAMES, FREQUENCIES = "a row a game", "frequencies"
-_TOTALS, _BY_CARDS = "a row of totals a run", "wins by cards dealt"
-_NAMES = {GAMES: [GAME_ROLES], _TOTALS: [TOTAL_ROLES], _BY_CARDS: [TOTAL_ROLES, _MORE]}
-_QUANTILE = re.compile(
-    rf"(?:{_ROUNDS}|{_VAGUE})? ?(?:(?:p|q|quantile|percentile) ?(0\.\d+|\d\d(?:\.\d+)?|5)%?"
-    rf"|(\d\d?(?:\.\d+)?)(?:th|st|nd|rd|%)? (?:percentile|quantile)) ?(?:{_ROUNDS}|{_VAGUE})?"
+from warchain.validation.evidence.doubts import Answer, Doubt, Unclear, column_answer, listed
+from warchain.validation.evidence.figures import RATES
+from warchain.validation.evidence.labels import is_missing, plain, spelling
+from warchain.validation.files.outcomes import (
+    MOST_OUTCOMES,
+    SWITCHES,
+    WINS,
+    known_outcome,
+    word_for,
 )
-_SURE_WEIGHT = re.compile("counts?|freq|frequency|occurrences")
-_WEIGHT = re.compile(f"{TOTAL_ROLES['games']}|{_COUNT}|total|deals|wins|{_SURE_WEIGHT.pattern}")
-ROLES = (*dict.fromkeys([*GAME_ROLES, *TOTAL_ROLES]), "ignore")
+from warchain.validation.files.settings import read_setting
+from warchain.validation.files.table import Table, integers_in
+from warchain.validation.files.totals import COUNTS_OF_GAMES, figure_answers, is_figure
+from warchain.validation.files.vocabulary import (
+    LENGTHS,
+    MEASURES,
+    SETTINGS,
+    Names,
+    is_rate,
+    measure_of,
+    outcome_of,
+)
 
-Chosen = Mapping[str, str]  # a role for each column that the user names, by plain name
 Rows = Sequence[Sequence[str]]
+Roles = list[str | None]  # of each column
+
+GAMES, FREQUENCIES = "a row a game", "frequencies"
+TOTALS, BY_CARDS = "a row of totals a run", "wins by cards dealt"
+HANDS = ("p1-hand", "p2-hand", "deal")
+
+_OF_GAMES = ("outcome", "ending", "ended", *MEASURES, *RATES, *HANDS, "bin", "bin-end", *SETTINGS)
+_BY_CARDS = {"wins": "p1-wins", "losses": "p2-wins", "wins-share": "p1-wins-share"}
+_NUMBER = re.compile(r"[-+]?[\d.,' ]+(e[-+]?\d+)? ?%?", re.IGNORECASE)
+_FIGURES = re.compile(r"[-<>(\[]?=? ?\d")
+_SEAT_NUMBERS = {"0", "1", "2", "3", "-1"}
+_MANY_ROWS = 100
+_SURE_WEIGHT = re.compile("counts?|freq|frequency|occurrences")
 
 
-def read_chosen(columns: Mapping[str, str] | None) -> Chosen:
-    """From the user's roles by column name."""
-    return {
-        plain(str(name)): _quantile(role) or read_name(role, ROLES, "role")
-        for name, role in (columns or {}).items()
-    }
+class Columns(NamedTuple):
+    """`places` has the column of each role. `doubts` are as in `Evidence`."""
+
+    kind: str
+    places: dict[str, int]
+    doubts: Sequence[Doubt] = ()
 
 
-def is_known(name: str, chosen: Chosen) -> bool:
-    """Whether it marks a line as a header. Words such as "to" and "wins" are too common."""
-    roles = {_role(name, GAMES), _role(name, _TOTALS)} - {None, "bin-end"}
-    return plain(name) in (*chosen, "statistic", "metric") or bool(roles)
-
-
-def is_setting(name: str, chosen: Chosen) -> bool:
-    return plain(name) in chosen or _role(name, _TOTALS) in SETTINGS
-
-
-def turned(header: list[str], rows: Rows) -> list[list[str]] | None:
-    """Totals that have a figure a row, as pandas describes games, with a figure a column."""
-    names = [re.sub(r"(?i)^count$", "games", re.sub(r"^([\d.]+)%$", r"p\1", r[0])) for r in rows]
-    roles = [role for name in names if (role := _role(name, _TOTALS))]
-    if "games" not in roles or len(set(roles)) < max(len(roles), 2) or not header[1:]:
-        return None
-    measured = [at for at, name in enumerate(header) if at and _role(name, GAMES) in LENGTHS]
-    if measured:  # the other columns describe something else
-        names = [name + f" {header[measured[0]]}" * (name == "mean") for name in names]
-    return [names, *([row[at] for row in rows] for at in measured[:1] or range(1, len(header)))]
-
-
-def find_columns(header: list[str], chosen: Chosen, rows: Rows) -> tuple[str, dict[str, int]]:
-    """The kind of table, and the place of each role's column."""
-    names, asked = list(map(plain, header)), set(chosen.values())
-    for name in chosen.keys() - set(names):
-        raise InputError(f"it has no column {quote(name)}; {suggest(name, [*filter(None, names)])}")
-    games, totals, cards = (
-        [chosen.get(plain(name)) or _role(name, kind) or "" for name in header] for kind in _NAMES
-    )
-    figures = [role for role in totals if role.startswith((*_LENGTH_FIGURES, *_RATES))]
-    if "bin-end" in games and figures == ["shortest"]:  # min and max alone are a bin's edges
-        figures = []
-    if "games" not in totals:  # then total_rounds is of one game
-        figures = [role for role in figures if not role.startswith("total")]
-    if {"bin", "bin-end"} <= set(games) and "shortest" in totals and "longest" not in totals:
-        at = games.index("bin-end")  # beside no min_rounds, max_rounds is more likely a cap
-        totals[at] = totals[at] or "longest"
-    seems_games = "outcome" in games or (not figures and {*MEASURES, "bin"} & set(games))
-    by_game = "outcome" in asked or (seems_games and not asked & set(RATES))
-    by_cards = "cards" in totals or ("cards" in cards and ("rank" in cards or not figures))
-    found: dict[str, int] = {}
-    for at, role in enumerate(games if by_game else cards if by_cards else totals):
-        if role in ("", "ignore") or (names[at] not in chosen and role in asked):
-            continue
-        if role not in (GAME_ROLES if by_game else TOTAL_ROLES) and (by_game or "%" not in role):
-            kind = GAMES if by_game else "totals, as it has no outcome column"
-            raise InputError(f"role '{role}' has no place in a file of {kind}")
-        if role in found and not role.startswith("bin"):
+def find_columns(table: Table, rows: Rows, names: Names) -> Columns:
+    """`rows` are the first of the table."""
+    header, known = table.header, list(map(plain, table.header))
+    roles: Roles = [names.role(name) for name in header]
+    cells = [[row[at].strip() for row in rows] for at in range(len(header))]
+    if "outcome" not in roles and (at := _column_of_outcomes(header, roles, cells)) is not None:
+        roles[at] = "outcome"
+    if not table.is_headed and not any(roles):
+        return _unheaded(rows)
+    if not table.is_headed and roles == ["length", None] and not _is_index([r[0] for r in rows]):
+        roles[1] = "share" if "%" in rows[0][1] else "count"
+    if not any(map(names.is_chosen, header)):
+        for name in (name for name, role in names.chosen.items() if role != "ignore"):
             raise InputError(
-                f"columns {quote(header[found[role]])} and {quote(header[at])} could both "
-                f"be '{role}'; choose with --column {role}=NAME, or rename one"
+                f"it has no column {quote(name)}; {suggest(name, [*filter(None, known)])}"
             )
-        found[role] = at
-    if by_game:
-        return _of_games(header, found, chosen, rows)
-    if by_cards:
-        return _BY_CARDS, {r: at for r, at in found.items() if not r.startswith(_NOT_BY_CARDS)}
-    if not figures:
-        raise InputError(
-            f"none of its columns ({', '.join(map(quote, header[:12]))}) is known to hold outcomes "
-            "or totals; name one, as in --column outcome=NAME or --column p1-wins=NAME"
-        )
-    return _TOTALS, found
+    chosen = {role for name, role in zip(header, roles, strict=True) if names.is_chosen(name)}
+    for at, name in enumerate(header):
+        if roles[at] in chosen and not names.is_chosen(name):
+            roles[at] = "other"
+    if _has_games(roles, cells):
+        return _of_games(header, roles, cells, names)
+    return _of_totals(header, roles, cells)
 
 
-def _of_games(
-    header: list[str], found: dict[str, int], chosen: Chosen, rows: Rows
-) -> tuple[str, dict[str, int]]:
-    """Settle the roles that depend on others. A row of frequencies must not be taken for a game."""
-    if "bin" in found and not found.keys() & {*LENGTHS, "outcome"}:
-        found["length"] = found["bin"]
-    found.pop("bin", None)
-    if found.keys() & set(BASE_UNITS) and "length" not in chosen.values():
-        found.pop("length", None)  # a column that names its unit is the better one
-    dealt = [role for role in ("p1-hand", "p2-hand", "deal") if role in found]
-    if dealt not in ([], ["deal"], ["p1-hand", "p2-hand"]):
+def _column_of_outcomes(header: list[str], roles: Roles, cells: Rows) -> int | None:
+    """A column that has a few words, each many times, and whose name does not say what they are."""
+    rates = [at for at, role in enumerate(roles) if role and outcome_of(role)]
+    if _are_switches(rates, cells):
+        return None
+    for at, role in enumerate(roles):
+        values = Counter(cell for cell in cells[at] if not is_missing(cell))
+        is_few = 2 <= len(values) <= min(MOST_OUTCOMES, len(cells[at]) / 3)
+        if (
+            not is_few
+            or any(map(_FIGURES.match, values.keys() - _SEAT_NUMBERS))
+            or (role and not is_rate(role))
+        ):
+            continue
+        if role and _are_switches([at], cells):
+            continue
+        known = [known_outcome(word_for(cell)) or cell.lower() in WINS for cell in values]
+        is_worded = not values.keys() <= _SEAT_NUMBERS
+        if any(known) or (is_worded and (role or not any(roles))):
+            return at
+        if any(role in MEASURES for role in roles) and not any(is_rate(r or "") for r in roles):
+            answers = (
+                column_answer("it does", header[at], "outcome"),
+                column_answer("it does not", header[at], "ignore"),
+            )
+            raise Unclear(Doubt(f"Column {quote(header[at])} may name the winner.", answers))
+    return None
+
+
+def _has_games(roles: Roles, cells: Rows) -> bool:
+    rates = [at for at, role in enumerate(roles) if role and is_rate(role)]
+    has_switch = any(_are_switches([at], cells) for at in rates)
+    if "outcome" in roles or (len(cells[0]) > 2 and _are_switches(rates, cells)):
+        return True
+    if has_switch and len(cells[0]) > _MANY_ROWS and not {*COUNTS_OF_GAMES} & {*roles}:
+        return True
+    sums = [r for r in roles if r and is_figure(r) and measure_of(r) not in MEASURES]
+    has_edges = set(sums) == {"shortest", "max"}  # min and max alone are a bin's edges
+    has_totals = any(role and role.startswith("total-") for role in roles) and "games" in roles
+    is_measured = any(measure_of(role) in (*MEASURES, "bin") for role in roles)
+    return has_edges or (is_measured and not sums and not has_totals)
+
+
+def _are_switches(columns: Sequence[int], cells: Rows) -> bool:
+    return bool(columns) and all(spelling(c) in SWITCHES for at in columns for c in set(cells[at]))
+
+
+def _of_games(header: list[str], roles: Roles, cells: Rows, names: Names) -> Columns:
+    roles = [
+        _game_role(r, c, names.is_chosen(n)) for n, r, c in zip(header, roles, cells, strict=True)
+    ]
+    if "bin" in roles and not {*LENGTHS} & {*roles}:
+        roles[roles.index("bin")] = "length"
+    rising = [at for at, role in enumerate(roles) if role in LENGTHS and _is_index(cells[at])]
+    if rising and sum(role in LENGTHS for role in roles) > 1:
+        roles[rising[0]] = "number"  # a game that is called a round
+    if {*BASE_UNITS} & {*roles} and "length" not in names.chosen.values():
+        roles = ["other" if role == "length" else role for role in roles]
+    places = _places(header, [role if role in _OF_GAMES else None for role in roles])
+    dealt = [role for role in HANDS if role in places]
+    if dealt not in ([], ["p1-hand", "p2-hand"], ["deal"]):
         raise InputError(
-            f"column {quote(header[found[dealt[0]]])} holds a hand, but a deal takes p1-hand and "
+            f"column {quote(header[places[dealt[0]]])} holds a hand, but a deal takes p1-hand and "
             "p2-hand, or else deal; use --column ROLE=NAME, with role ignore to leave one out"
         )
-    if dealt and "count" in found:
-        raise InputError("role 'count' has no place beside deals, as each is one game")
-    each_once = len({tuple(row[at] for at in found.values()) for row in rows}) == len(rows) > 1
-    spare = {at: n for at, n in enumerate(map(plain, header)) if at not in found.values()}
-    spare = {at: name for at, name in spare.items() if name and name not in chosen}
-    for at in (at for at in spare if "count" not in found):
-        in_turn = any(all(r[at] == str(n) for n, r in enumerate(rows, first)) for first in (0, 1))
-        if each_once and _WEIGHT.fullmatch(spare[at]) and not in_turn and not dealt:
-            found["count"] = at
-        elif _SURE_WEIGHT.fullmatch(spare[at]):
-            raise InputError(
-                f"column {quote(header[at])} may count the games of each row; if so add "
-                "--column count=NAME, and if a row is one game, add --column ignore=NAME"
-            )
-    if "count" in found:
-        return FREQUENCIES, found
+    if not dealt and (weight := _weight(header, roles, cells, places, names)):
+        return Columns(FREQUENCIES, places | weight)
+    places.pop("bin-end", None)
     for at in (
-        at for at in spare if each_once and re.fullmatch(f"{_SHARE}|probability", spare[at])
+        at for at, role in enumerate(roles) if role == "number" and "game" in plain(header[at])
     ):
+        if sum(one == two for one, two in pairwise(cells[at])) > len(cells[at]) / 3:
+            question = f"Column {quote(header[at])} repeats, so a row may be just part of a game."
+            raise Unclear(
+                Doubt(question, (column_answer("each row is a game", header[at], "ignore"),))
+            )
+    spare = [at for at, role in enumerate(roles) if role in (None, "count", "total", "max")]
+    if not places.keys() & set(LENGTHS):
+        for at in (at for at in spare if _may_be_lengths(cells[at])):
+            answers = (
+                column_answer("it is the length in rounds", header[at], "rounds"),
+                column_answer("it is not", header[at], "ignore"),
+            )
+            question = f"Column {quote(header[at])} may be the length of each game."
+            raise Unclear(Doubt(question, answers, complete=True))
+    return Columns(GAMES, places)
+
+
+def _game_role(role: str | None, cells: Sequence[str], is_chosen: bool) -> str | None:
+    """A role as it is beside games, if the cells bear it out."""
+    if measure_of(role) in MEASURES:
+        return measure_of(role)
+    if is_chosen:
+        return role
+    if role in HANDS and not any(re.search(r"\w\W+\w|[a-zA-Z]", cell) for cell in cells):
+        # Hands of one card each are rare, and counts of cards are not.
+        return role if len(cells) < 3 else "other"
+    if role in (*RATES, "ended") and not _are_switches([0], [cells]):
+        return "other"
+    if role in SETTINGS and not role.endswith("-strategy") and cells:
+        try:
+            read_setting({role: cells[0]}, {})
+        except InputError:  # a column named deck may well hold the cards
+            return None
+    return {"shortest": "bin", "max": "bin-end"}.get(role or "", role)
+
+
+def _places(header: list[str], roles: Roles) -> dict[str, int]:
+    places: dict[str, int] = {}
+    for at, role in enumerate(roles):
+        if role is not None and role in places and not role.startswith("bin"):
+            both = header[places[role]], header[at]
+            if plain(both[0]) == plain(both[1]):
+                raise InputError(f"two columns are named {quote(both[0])}; rename one")
+            answers = tuple(column_answer(f"it is {quote(name)}", name, role) for name in both)
+            question = f"Columns {quote(both[0])} and {quote(both[1])} could both be {quote(role)}."
+            raise Unclear(Doubt(question, answers, complete=True))
+        if role is not None:
+            places[role] = at
+    return places
+
+
+def _weight(
+    header: list[str], roles: Roles, cells: Rows, places: dict[str, int], names: Names
+) -> dict[str, int]:
+    """The column that says how many games each row stands for, if there is one."""
+    each_once = len(set(zip(*(cells[at] for at in places.values()), strict=True))) == len(cells[0])
+    for kind, weights in (("count", (*COUNTS_OF_GAMES, "wins")), ("share", ("share",))):
+        for at in (
+            at for at, role in enumerate(roles) if role in weights and at not in places.values()
+        ):
+            is_likely = each_once and len(cells[at]) > 1 and not _is_index(cells[at])
+            if is_likely or names.is_chosen(header[at]):
+                return {kind: at}
+            if _SURE_WEIGHT.fullmatch(plain(header[at])):
+                answers = (
+                    column_answer("it does", header[at], "count"),
+                    column_answer("a row is one game", header[at], "ignore"),
+                )
+                question = f"Column {quote(header[at])} may count the games of each row."
+                raise Unclear(Doubt(question, answers))
+    return {}
+
+
+def _is_index(cells: Sequence[str]) -> bool:
+    numbers = integers_in(cells)
+    steps = [two - one for one, two in pairwise(numbers)]
+    return len(numbers) == len(cells) > 2 and steps.count(1) > 0.9 * len(steps)
+
+
+def _may_be_lengths(cells: Sequence[str]) -> bool:
+    given = [cell for cell in cells if not is_missing(cell)]
+    is_whole = all(re.fullmatch(r"\d{1,7}(\.0)?", cell) for cell in given)
+    rises = is_whole and all(float(one) < float(two) for one, two in pairwise(given))
+    return is_whole and len(set(given)) > 2 and not (_is_index(given) or (rises and len(given) > 9))
+
+
+def _of_totals(header: list[str], roles: Roles, cells: Rows) -> Columns:
+    if "rank" in roles and "cards" not in roles and "count" in roles:
+        roles = ["cards" if role == "count" else role for role in roles]
+    is_by_cards = "cards" in roles and len(set(cells[roles.index("cards")])) > (len(cells[0]) > 1)
+    if is_by_cards and ("rank" in roles or plain(header[roles.index("cards")]) != "cards"):
+        # Only outcomes can be tested by cards dealt.
+        roles = [_BY_CARDS.get(role or "", role) for role in roles]
+        kept = (*SETTINGS, *COUNTS_OF_GAMES, "cards", "rank")
+        found = [role if role and (role in kept or is_rate(role)) else None for role in roles]
+        found = ["games" if role in COUNTS_OF_GAMES else role for role in found]
+        return Columns(BY_CARDS, _places(header, found))
+    found = [
+        r if r and (is_figure(r) or r in (*SETTINGS, *COUNTS_OF_GAMES, "deal")) else None
+        for r in roles
+    ]
+    spare = [at for at, role in enumerate(roles) if found[at] is None]
+    spare = [at for at in spare if roles[at] not in ("other", "ignore", "number") and header[at]]
+    if not any(is_figure(role) for role in found if role):
         raise InputError(
-            f"column {quote(header[at])} seems to give each row's share of the games; give "
-            "counts, or one row such as games,p1 %,p2 %, or add --column ignore=NAME"
+            f"none of its columns ({listed(list(map(quote, header)), 12)}) is known to hold "
+            "outcomes or totals; name one, as in --column outcome=NAME or --column p1-wins=NAME"
         )
-    unused = ("bin-end", "wars") if dealt else ("bin-end",)  # a replay does not count wars
-    return GAMES, {role: at for role, at in found.items() if role not in unused}
+    unknown, settings = [], []
+    for at in (at for at in spare if not _is_index(cells[at])):
+        ignored = column_answer("it is not", header[at], "ignore")
+        if all(_NUMBER.fullmatch(cell) or is_missing(cell) for cell in cells[at]):
+            question = f"Column {quote(header[at])} may be a figure to test."
+            unknown.append(Doubt(question, (ignored, *figure_answers(header[at]))))
+        elif len(set(cells[at])) > 1:
+            settings.append(setting_doubt(header[at], cells[at]))
+    if unknown:
+        raise Unclear(*unknown[:6])
+    return Columns(TOTALS, _places(header, found), settings)
 
 
-def units_of(role: str, name: str) -> tuple[str, ...]:
-    """The units that a column of lengths may be in, the likeliest first."""
-    unit = role.rpartition("-")[2]
-    if unit != "length":
-        return WAR_UNITS if unit == "wars" else (unit,)
-    fought = re.search("battles|hands", plain(name))
-    return ("comparisons", "rounds", "flips") if fought else BASE_UNITS
+def setting_doubt(name: str, values: Sequence[str]) -> Doubt:
+    """For a column that is not used, and that parts the rows into a few sets."""
+    answers = [column_answer("all rows have the stated deck and rules", name, "ignore")]
+    if re.search("deck|cards", plain(name)) and all(map(str.isdecimal, values)):
+        answers.insert(0, column_answer("it is the number of cards", name, "deck-size"))
+    elif all(spelling(value) in SWITCHES for value in values):
+        answers.append(column_answer("it is true of games that never end", name, "endless"))
+        answers.append(column_answer("it is true of games that were cut off", name, "cut-off"))
+    shown = listed([*map(quote, dict.fromkeys(values))], 4)
+    return Doubt(f"Column {quote(name)} ({shown}) may say how a row was played.", (*answers,))
 
 
-def _quantile(name: str) -> str | None:
-    """The role of a name such as p90, q0.9 or 90th percentile."""
-    found = _QUANTILE.fullmatch(re.sub(r"[\s_-]+", " ", name.strip().lower()))
-    share = found and float(found[1] or found[2])
-    return f"quantile {100 * share if share < 1 else share:g}%" if share else None
-
-
-@lru_cache(maxsize=4096)
-def _role(name: str, kind: str) -> str | None:
-    bare = plain(_WRAPPER.sub("", name))
-    roles = (r for table in _NAMES[kind] for r, n in table.items() if re.fullmatch(n, bare))
-    return next(roles, None if kind == GAMES else _quantile(name))
+def _unheaded(rows: Rows) -> Columns:
+    """Lengths, numbered or not, or a histogram. Any more is for the user to say."""
+    cells = list(zip(*rows, strict=True))
+    weight = "share" if "%" in rows[0][-1] else "count"
+    numbered = Answer("each row is a game and its length", {"columns": {"2": "length"}})
+    histogram = Answer("it is a histogram", {"columns": {"1": "length", "2": weight}})
+    question = "The columns have no names."
+    if len(cells) == 1 and any(len(cell.lstrip("-")) > 1 for cell in cells[0]):
+        return Columns(GAMES, {"length": 0})
+    if len(cells) == 2 and _is_index(cells[0]) and len(set(cells[1])) > 4:
+        return Columns(GAMES, {"length": 1}, [Doubt(question, (numbered, histogram), True)])
+    if len(cells) == 2 and len(set(cells[0])) == len(rows) > 4 and not _is_index(cells[0]):
+        places = {"length": 0, weight: 1}
+        return Columns(FREQUENCIES, places, [Doubt(question, (histogram, numbered), True)])
+    rest = [at for at, column in enumerate(cells) if len(set(column)) < len(column)]
+    few = [at for at in rest if len(set(cells[at])) <= 4]
+    many = sorted(set(rest) - set(few), key=lambda at: -len(set(cells[at])))
+    guess = {
+        str(at + 1): role for role, each in (("outcome", few), ("rounds", many)) for at in each[:1]
+    }
+    said = " and ".join(f"column {name} is the {role}" for name, role in guess.items())
+    raise Unclear(Doubt(question, (Answer(said or "so", {"columns": guess or {"1": "outcome"}}),)))

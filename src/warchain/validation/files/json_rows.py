@@ -1,159 +1,143 @@
-"""JSON and JSON Lines as rows of text, a record at a time."""
+"""JSON and JSON Lines as a table. Python's own parser reads both, and nothing is repaired."""
 
-import pickle
-import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice, repeat
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import IO, Any
-
-import ijson
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.support.parsing import quote
-from warchain.validation.files.columns import Chosen, is_known, is_setting
+from warchain.game.question import DEALING
+from warchain.parsing import keyword_of, quote
+from warchain.validation.files.table import Aside, Row, Table, lines_of
+from warchain.validation.files.vocabulary import SETTINGS, Names
 
-# Neither is JSON, but Python writes NaN, and a loop that prints records leaves a last comma.
-_NAN = re.compile(r'(?<![\w"])(NaN|-?Infinity)(?![\w"])')
-_LAST_COMMA = re.compile(r",(?=\s*[\]}])")
-_BRACE, _COMMA, _LINE_END = b"{,\n"
-_ENDINGS, _CHUNK = ("p1", "p2", "draw", "leader"), 256
-_AS_ZEROS = bytes.maketrans(b"123456789[", b"0" * 10)  # thousands of either in a row crash ijson
+Record = dict[str, Any]
 
-
-class _Record(dict[str, Any]):
-    __slots__ = ()
-
-    def __setitem__(self, key: str, value: Any) -> None:
-        if key in self:
-            raise InputError(f"key {quote(key)} comes twice; keep one")
-        self.setdefault(key, value)
+_ENDINGS = ("p1", "p2", "draw", "leader")
+_OURS = ("games", "deck", "deal", *map(keyword_of, DEALING), "flags", "cap", "capped_as")
+_OUR_LENGTHS = ("mean_rounds", "mean_comparisons", "mean_flips", "mean_wars", "longest", "shortest")
 
 
-def json_table(
-    text: IO[str], chosen: Chosen, spare: IO[bytes]
-) -> tuple[list[str], Iterator[tuple[int, Sequence[str]]], str]:
-    """The header, the rows and the form. Any record may bring a key, so all wait in `spare`."""
-    prefix, first, outer = _outline(text)
-    if prefix is None:
-        inner, outer = _unwrapped(outer, chosen)
-        items: Iterator[tuple[int, Any]] = zip(repeat(1), inner)
-    else:
-        items = _parsed(text, ijson.items_coro, prefix, map_type=_Record)
-        items = _records(items, first, outer.pop("columns", None))
-    keys, chunks = dict[str, str](), 0
-    while chunk := list(islice(items, _CHUNK)):
-        columns = _columns([record for _, record in chunk])
-        pickle.dump(([line for line, _ in chunk], columns), spare)
-        keys, chunks = keys | dict.fromkeys(columns, ""), chunks + 1
+def _record(pairs: list[tuple[str, Any]]) -> Record:
+    if len(record := dict(pairs)) < len(pairs):
+        keys = [key for key, _ in pairs]
+        raise InputError(f"key {quote(max(keys, key=keys.count))} comes twice; keep one")
+    return record
+
+
+# Numbers stay text, so that a figure shows how it was rounded.
+_DECODER = json.JSONDecoder(object_pairs_hook=_record, parse_float=str, parse_int=str)
+
+
+class NotJson(InputError):
+    pass
+
+
+def json_table(text: IO[str], names: Names) -> Table:
+    """Records on lines of their own are read one at a time, and any other JSON all at once."""
+    first = [line for line in islice(lines_of(text), 3) if line.strip()]
+    if first[1:] and all(line.lstrip().startswith("{") for line in first):
+        header, asides = _keys(record for _, record in _by_line(text, [])), list[Aside]()
+        rows = (_row(line, record, header) for line, record in _by_line(text, asides))
+        return Table(header, rows, "JSON Lines", asides=asides)
+    text.seek(0)
+    if len(whole := text.read(limits.JSON_CHARACTERS + 1)) > limits.JSON_CHARACTERS:
+        raise InputError(
+            f"it is JSON of over {limits.JSON_CHARACTERS:,} characters; save it as JSON Lines, "
+            "with one record on each line, or as CSV"
+        )
+    values = list(_values(whole))
+    records, outer = _unwrapped(values[0] if len(values) == 1 else values, names)
+    beside = _flat(outer)
+    settings = {key: cell for key, cell in beside.items() if names.role(key) in SETTINGS}
+    header = list(dict.fromkeys([*_keys(iter(records)), *settings]))
+    rows = (_row(at, {**settings, **record}, header) for at, record in enumerate(records, 1))
+    asides = [(1, f"{key}: {cell}") for key, cell in beside.items() if key not in settings]
+    return Table(header, rows, "JSON, with each record as a line", asides=asides)
+
+
+def _values(text: str, line: int = 1) -> Iterator[Any]:
+    at = len(text) - len(text.lstrip("\ufeff \t\n"))
+    try:
+        while at < len(text):
+            value, end = _DECODER.raw_decode(text, at)
+            at = json.decoder.WHITESPACE.match(text, end).end()  # type: ignore[attr-defined]
+            yield value
+    except json.JSONDecodeError as error:
+        raise NotJson(f"line {line + error.lineno - 1} is not JSON: {error.msg.lower()}") from None
+    except RecursionError:
+        raise InputError("its lists are nested too deeply") from None
+
+
+def _by_line(text: IO[str], asides: list[Aside]) -> Iterator[tuple[int, Record]]:
+    for number, line in enumerate(lines_of(text), 1):
+        try:
+            values = list(_values(line.rstrip(), number))
+        except NotJson:
+            if line.endswith("\n"):
+                raise
+            asides.append((number, line))  # the file was cut off here
+            return
+        for value in values:
+            yield number, _checked(value, number)
+
+
+def _checked(value: Any, line: int) -> Record:
+    if not isinstance(value, dict):
+        raise InputError(f'line {line}: {quote(value)} is not a record such as {{"winner": 1}}')
+    return value
+
+
+def _keys(records: Iterator[Record]) -> list[str]:
+    keys: dict[str, Any] = {}
+    for record in records:
+        keys |= _flat(record) if dict in map(type, record.values()) else record
         if len(keys) > limits.COLUMNS:
             raise InputError(f"its records have over {limits.COLUMNS:,} different keys")
     if not keys:
         raise InputError("it holds no records")
-    beside = {key: cell for key, (cell,) in _columns([outer]).items() if cell}
-    keys |= {key: cell for key, cell in beside.items() if is_setting(key, chosen)}
-    unused = ", ".join([quote(key) for key in beside if key not in keys][:8])
-
-    def rows() -> Iterator[tuple[int, Sequence[str]]]:
-        spare.seek(0)
-        for lines, columns in (pickle.load(spare) for _ in range(chunks)):
-            for key, said in keys.items():
-                if said or key not in columns:
-                    columns[key] = [cell or said for cell in columns.get(key, [""] * len(lines))]
-            yield from zip(lines, zip(*map(columns.get, keys), strict=True), strict=True)
-
-    return list(keys), rows(), "JSON" + (unused and f" (less its outer {unused})")
+    return list(keys)
 
 
-def _records(items: Iterator[tuple[int, Any]], first: int, names: Any) -> Iterator[tuple[int, Any]]:
-    """A list of lists has its header first, or else in `names`, as pandas writes it."""
-    for line, item in items:
-        if isinstance(item, dict):
-            yield line if line > first else first, item
-        elif isinstance(item, list) and not names:
-            names = item
-        elif isinstance(item, list) and len(item) == len(names):
-            yield max(line, first), dict(zip(map(str, names), item, strict=True))
+def _row(line: int, record: Record, header: Sequence[str]) -> Row:
+    cells = _flat(record)
+    return line, [cells.get(key, "") for key in header]
+
+
+def _flat(record: Mapping[str, Any], within: str = "") -> dict[str, str]:
+    """The cell under each key. A key inside another is named as in `counts.p1`."""
+    cells: dict[str, str] = {}
+    for key, value in record.items():
+        if isinstance(value, dict) and within.count(".") < 2:
+            cells |= _flat(value, f"{within}{key}.")
         else:
-            raise InputError(f'line {line}: {quote(item)} is not a record such as {{"winner": 1}}')
+            cells[within + key] = value if type(value) is str else _text(value)
+    return cells
 
 
-def _outline(text: IO[str]) -> tuple[str | None, int, dict[str, Any]]:
-    """ijson's prefix for the list of records, if there is one, its line, and all outside it."""
-    outer, lists, held = ijson.ObjectBuilder(map_type=_Record), dict[str, int](), 0
-    for line, (prefix, event, value) in _parsed(text, ijson.parse_coro):
-        if not prefix and event not in ("map_key", "end_map") and (held or event != "start_map"):
-            return "" if held or event != "start_array" else "item", 1, {}
-        opens = event == "start_map" or (event == "start_array" and prefix == "data.item")
-        if opens and prefix.endswith(".item") and prefix.count(".item") == 1:
-            lists.setdefault(prefix, line)
-        if not prefix.startswith(tuple(lists)):
-            outer.event(event, value)
-            if (held := held + 1) > limits.JSON_VALUES:
-                raise InputError(f"it has over {limits.JSON_VALUES:,} values; save it as CSV")
-    if not held or {"schema", "counts"} <= outer.value.keys():  # as `simulate --json` prints
-        return None, 1, outer.value if held else {}
-    if len(names := [quote(p[:-5]) for p in lists if p != "schema.fields.item"]) > 1:
-        raise InputError(f"both {names[0]} and {names[1]} list records; keep one")
-    return *([(None, 1), *lists.items()][-1]), outer.value
+def _text(value: object, depth: int = 0) -> str:
+    if not isinstance(value, list | dict):
+        return "null" if value is None else str(value)
+    if isinstance(value, dict) or depth == 2:
+        return "..."
+    between = " / " if value and isinstance(value[0], list) else " "  # two hands, or one
+    return between.join(_text(each, depth + 1) for each in value)
 
 
-def _parsed(text: IO[str], parser: Any, *prefix: str, **options: Any) -> Iterator[tuple[int, Any]]:
-    """What ijson finds, each with its line. It counts no lines, so it is fed one at a time."""
-    text.seek(0)
-    found, line, start, waiting, held = ijson.sendable_list(), 1, 0, 0, b""
-    closed = cut = False
-    sink = parser(found, *prefix, multiple_values=True, allow_comments=True, **options)
-    whole, outermost = "." not in "".join(prefix), prefix == ("",)
-    try:
-        for piece in chain.from_iterable(_strict(text)):
-            # A comma waits, as it is dropped if it follows a whole value.
-            if body := piece.rstrip(b", \t\n"):
-                sink.send((held.replace(b",", b"") if closed and _COMMA in held else held) + body)
-                closed, held, start = False, b"", start or line * (_BRACE in body)
-            held += piece[len(body) :]
-            if whole and not found and (waiting := waiting + len(piece)) > limits.ROW_CHARACTERS:
-                raise InputError(f"a record is over {limits.ROW_CHARACTERS:,} characters")
-            for item in found:
-                yield start or line, item
-                start = waiting = 0
-                closed = outermost or (not prefix and item[:2] == ("", "end_map"))
-            line += piece[-1] == _LINE_END
-            found.clear()
-        cut = True
-        sink.close()
-    except ArithmeticError:
-        raise InputError(f"line {line}: a number is too large") from None
-    except ValueError as error:
-        raise InputError(f"line {line}: {error}") from None
-    except ijson.JSONError as error:
-        cause = "it is cut short" if cut else str(error).split("\n")[0].rpartition("error: ")[2]
-        raise InputError(f"line {line} is not JSON: {cause}") from None
-
-
-def _strict(text: IO[str]) -> Iterator[list[bytes]]:
-    """Blocks of lines, without what ijson would refuse."""
-    rest = ""  # what ends a block waits for the next, which shows whether it is loose
-    while block := text.read(1 << 16):
-        if len(rest) > limits.ROW_CHARACTERS:
-            raise InputError(f"a record is over {limits.ROW_CHARACTERS:,} characters")
-        if b"0" * 500 in block.encode().translate(_AS_ZEROS):
-            raise InputError("a number is too long, or lists are nested too deeply")
-        block = rest + block.replace("\ufeff", "").replace("\x1a", "")
-        rest = block[len(block.rstrip(", \t\n-NaInfity")) :]
-        block = _LAST_COMMA.sub("", block.removesuffix(rest))
-        block = _NAN.sub("null", block) if "NaN" in block or "Infinity" in block else block
-        yield block.encode().splitlines(keepends=True)
-    yield rest.encode().splitlines(keepends=True)
-
-
-def _unwrapped(whole: dict[str, Any], chosen: Chosen) -> tuple[list[Any], dict[str, Any]]:
-    """The records of one object, and the rest: a list a column, a record a key, or just one."""
-    if {"schema", "counts"} <= whole.keys():
-        # Where `simulate` gave capped games an ending, it has counted their lengths too.
-        ended = bool(whole.pop("capped", 0)) and whole.get("capped_as") in _ENDINGS
-        mixed = ("mean", "longest", "shortest") * ended
-        return [{k + " with capped games" * k.startswith(mixed): v for k, v in whole.items()}], {}
+def _unwrapped(whole: Any, names: Names) -> tuple[list[Record], Record]:
+    """The records in any of the usual layouts, and what stands outside them."""
+    if isinstance(whole, list):
+        return _records(whole), {}
+    if {"schema", "counts"} <= _checked(whole, 1).keys():
+        return [_simulated(whole)], {}
+    if isinstance(whole.get("columns"), list) and isinstance(whole.get("data"), list):
+        return _records([whole["columns"], *whole["data"]]), {}  # pandas' split layout
+    lists = [k for k, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if len(lists) > 1:
+        raise InputError(f"both {quote(lists[0])} and {quote(lists[1])} list records; keep one")
+    if lists:
+        return _records(whole[lists[0]]), {k: v for k, v in whole.items() if k != lists[0]}
     rest = {k: v for k, v in whole.items() if not isinstance(v, list | dict)}
     parts = {k: v for k, v in whole.items() if k not in rest}
     columns = [
@@ -161,34 +145,31 @@ def _unwrapped(whole: dict[str, Any], chosen: Chosen) -> tuple[list[Any], dict[s
         for v in parts.values()
         if isinstance(v, list) or "".join(v).isdigit()
     ]
-    known = any(is_known(key, chosen) and not is_setting(key, {}) for key in parts)
-    alone = all(is_setting(key, chosen) or not is_known(key, chosen) for key in rest)
-    if len(columns) == len(parts) and len(set(map(len, columns))) == 1 and known and alone:
+    known = any(names.role(key) not in (None, "other", "number", *SETTINGS) for key in parts)
+    if known and len(columns) == len(parts) and len(set(map(len, columns))) == 1:
         return [dict(zip(parts, row, strict=True)) for row in zip(*columns, strict=True)], rest
     keys = {tuple(v) for v in parts.values() if isinstance(v, dict)}
-    alike = len(keys) == 1 or (keys and "".join(parts).isdigit())
-    if alone and alike and not (known or columns):
+    is_alike = len(keys) == 1 or (keys and "".join(parts).isdigit())
+    if is_alike and len(parts) > 2 and not (known or columns):
         return list(parts.values()), rest
     return [whole], {}
 
 
-def _columns(records: Sequence[dict[str, Any]], within: str = "") -> dict[str, list[str]]:
-    """The cells under each key. A key inside another is named as in `counts.p1`."""
-    found: dict[str, list[str]] = {}
-    for key in islice(dict.fromkeys(chain.from_iterable(records)), limits.COLUMNS + 1):
-        values = list(map(dict.get, records, repeat(key)))
-        kinds = set(map(type, values))
-        if (deep := within.count(".") > 1) or not {_Record} <= kinds <= {_Record, type(None)}:
-            found[within + key] = list(map(str if kinds <= {str, int} else _text, values))
-        if _Record in kinds and not deep:
-            found |= _columns([v if isinstance(v, dict) else {} for v in values], f"{within}{key}.")
-    return found
+def _records(items: list[Any]) -> list[Record]:
+    """A list of lists has its header first, and a list of numbers is of lengths."""
+    if items and all(isinstance(item, list) and len(item) == len(items[0]) for item in items):
+        return [dict(zip(map(str, items[0]), item, strict=True)) for item in items[1:]]
+    if all(isinstance(item, str) and item.isdecimal() for item in items):
+        return [{"length": item} for item in items]
+    return [_checked(item, at) for at, item in enumerate(items, 1)]
 
 
-def _text(value: object, depth: int = 0) -> str:
-    if not isinstance(value, list | dict):
-        return "" if value is None else str(value)
-    if isinstance(value, dict) or depth == 2:
-        return "..."
-    between = " / " if value and isinstance(value[0], list) else " "  # two hands, or one
-    return between.join(_text(each, depth + 1) for each in value)
+def _simulated(result: Record) -> Record:
+    """The figures in what `simulate --json` prints."""
+    record = {key: result[key] for key in _OURS if result.get(key) is not None}
+    record["counts"] = result["counts"]
+    # Where capped games were given an ending, their lengths are counted too.
+    if result.get("capped") in (None, "0") or result.get("capped_as") not in _ENDINGS:
+        for key in (key for key in _OUR_LENGTHS if result.get(key)):
+            record[key] = result[key].get("value") if isinstance(result[key], dict) else result[key]
+    return record

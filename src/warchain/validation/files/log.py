@@ -1,165 +1,253 @@
-"""Taking in what a simulator prints, and keeping only the lines that may bear on a result.
+"""Reading a log: whatever a simulator printed that is not a table.
 
-Lines are sorted by shape (`sentences.py`). One that gives a result or a length is kept as an
-*event*. The rest are only counted, so a log may be far larger than memory. Lines that tell of play
-within a game are *narration*, and a *counter* is a number of the round that rises by one.
+The start of the log gives a plan, by which all of it is put together into games and counted, so a
+log may be far larger than memory. Then every line and every game must be accounted for.
 """
 
-from array import array
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from warchain.support.arrays import Array
+from warchain.errors import InputError
+from warchain.jobs.progress import progress
+from warchain.parsing import quote
+from warchain.result import counted
+from warchain.validation.evidence.counting import BASE_UNITS
+from warchain.validation.evidence.doubts import (
+    Doubt,
+    Unclear,
+    column_answer,
+    label_answer,
+    too_few_to_matter,
+)
 from warchain.validation.evidence.games import NO_LENGTH
-from warchain.validation.files.sentences import Kind, Reader, Sentence, shape_of, without_cards
+from warchain.validation.evidence.labels import LOOP, UNDECIDED
+from warchain.validation.evidence.runs import units_of
+from warchain.validation.evidence.tally import Tally
+from warchain.validation.files.accounting import Account
+from warchain.validation.files.assembly import (
+    COUNTER,
+    UNFINISHED,
+    Ending,
+    Event,
+    Game,
+    RunEnd,
+    assembled,
+)
+from warchain.validation.files.lines import Shape, Shapes
+from warchain.validation.files.outcomes import Word
+from warchain.validation.files.planning import games_of, is_win, plan_for
+from warchain.validation.files.reading import Group, Measure, Played, Reading
+from warchain.validation.files.sentences import Kind, Scope
+from warchain.validation.files.vocabulary import MEASURES, Names, measure_of, role_of
 
-RESULTS = Kind.FINAL, Kind.RESULT, Kind.TERSE
-_NARRATION = Kind.COUNTER, Kind.ROUND, Kind.PLAY
-_MOST_SHAPES = 1_000  # any more are told apart only by what they say
-_MOST_CACHED = 50_000
-_LINE_CHARACTERS = 1_000  # of a longer line, the two ends are read
+_HEAD, _HEAD_GAMES = 150_000, 2_000  # the plan is made from so many lines that bear on a result
+_CHUNK = 1 << 14
+_SAME = 10  # games, which chance does not make all alike
 
 
-@dataclass(eq=False, slots=True)
-class Shape:
-    number: int
-    text: str
-    says: Sentence
-    first_line: int
-    is_event: bool
-    narrates: bool
-    count: int = 0
-    mid_game: int = 0  # how often a counter went on rising after it
+class Output(NamedTuple):
+    """A file, or what one run of a program printed."""
 
-
-class Events(NamedTuple):
-    """A column each."""
-
-    shape: Array
-    line: Array
-    run: Array
-    length: Array  # as the line states it
-    counted: Array  # the rounds that the counter had reached
-    narrated: Array  # how many lines of narration came before
-
-    def part(self, which: Array) -> "Events":
-        return Events(*(column[which] for column in self))
+    lines: Iterable[str]
+    ending: Ending = Ending.WHOLE
 
 
 class Log:
-    def __init__(self, labels: Mapping[str, str] | None) -> None:
-        self.reader, self.shapes = Reader(labels), list[Shape]()
-        self.lines = self.runs = self.results = 0
-        self.rises = Counter[str]()  # by the counter's unit
-        self._events, self._narrated = array("q"), 0
-        self._by_line: dict[str, tuple[Shape, int, int]] = {}
-        self._by_numbered: dict[str, Shape] = {}
-        self._by_text: dict[str | Sentence, Shape] = {}
-        self._counters: dict[str, tuple[int, int]] = {}  # its last number, and the rounds so far
-        self._pending: set[Shape] = set()  # results since a counter last moved
+    """A log that has been read through. `most` is the number of games at which to stop.
 
-    def add(self, lines: Iterable[str], cap: int | None = None) -> bool:
-        """Take lines in. It stops, and returns False, at a game that goes on past `cap` rounds."""
-        for line in lines:
-            self.lines += 1
-            shape, length, counter = self._by_line.get(line) or self._read(line)
-            shape.count += 1
-            self._narrated += shape.narrates
-            if counter >= 0:
-                unit = shape.says.unit or ""
-                # A program with that cap of its own may print one more round before it gives up.
-                past_cap = self._count(unit, counter) - 1 > (cap or counter)
-                if past_cap and unit in ("rounds", "turns"):
-                    return False
-            if shape.is_event:
-                self._keep(shape, length)
-        return True
+    `cap` is for a program that does not give up itself: a longer game counts as unfinished.
+    """
 
-    def cut_off(self, outcome: str) -> None:
-        """Record that the game under way was ended from outside."""
-        says = Sentence(Kind.FINAL, outcome=outcome, wording="cut off")
-        shape = self._shape("(a game that warchain stopped at --cap)", says)
-        shape.count += 1
-        self._keep(shape, NO_LENGTH)
-
-    def end_run(self) -> None:
-        self.runs += 1
-        self._counters.clear()
-        self._pending.clear()
-
-    def events(self, start: int = 0) -> Events:
-        table = np.array(self._events[start * len(Events._fields) :], np.int64)
-        return Events(*table.reshape(-1, len(Events._fields)).T)
+    def __init__(
+        self, outputs: Iterable[Output], names: Names, most: int | None, cap: int | None = None
+    ) -> None:
+        self._names, shapes = names, Shapes(names)
+        events = _events(outputs, shapes)
+        head = list(_start_of(events))
+        plan = plan_for(head, shapes.all)
+        first = games_of(head, plan)
+        self._measures = _measures(first, shapes.all, plan.counter, names)
+        self._unnamed = _unnamed(first, self._measures, shapes.all, names)
+        self._is_repeated = _is_repeated(first, self._measures)
+        self._words: dict[Word, int] = {}
+        self._tally = Tally([measure.units for measure in self._measures])
+        self._length = next((m.name for m in self._measures if m.units[0] != "wars"), None)
+        # Without lengths, a game that was stopped cannot be set against a cap.
+        self._cap = cap if self._length else None
+        self.account = Account(shapes.all, plan, names)
+        del first
+        self._count(assembled(chain(_emptied(head), events), plan), most)
 
     @property
-    def event_count(self) -> int:
-        return len(self._events) // len(Events._fields)
+    def has_cap(self) -> bool:
+        return self._cap is not None
 
-    @property
-    def counter_unit(self) -> str | None:
-        return max(self.rises, key=self.rises.__getitem__, default=None)
-
-    def _keep(self, shape: Shape, length: int) -> None:
-        counted = self._counters.get(self.counter_unit or "", (0, 0))[1] if self.rises else 0
-        self._events.extend(
-            (shape.number, self.lines, self.runs, length, counted or NO_LENGTH, self._narrated)
-        )
-        if shape.says.kind in RESULTS:
-            self.results += 1
-            self._pending.add(shape)
-
-    def _count(self, unit: str, number: int) -> int:
-        """Follow a counter. Returns the rounds so far, or 0 unless it has risen by ones."""
-        last, rounds = self._counters.get(unit, (-2, 0))
-        if number == last:
-            return rounds
-        if rounds and number == last + 1:
-            rounds += 1
-            self.rises[unit] += 1
-            for shape in self._pending:
-                shape.mid_game += 1
-        else:
-            rounds = int(number <= 1)
-        if rounds:
-            self._pending.clear()
-        self._counters[unit] = number, rounds
-        return rounds
-
-    def _read(self, line: str) -> tuple[Shape, int, int]:
-        if len(self._by_line) > _MOST_CACHED:
-            self._by_line.clear()
-            self._by_numbered.clear()
-        half, long = _LINE_CHARACTERS // 2, len(line) > _LINE_CHARACTERS
-        numbered, numbers = shape_of(f"{line[:half]} ... {line[-half:]}" if long else line)
-        if (shape := self._by_numbered.get(numbered)) is None:
-            text = without_cards(numbered)
-            shape = self._by_text.get(text) or self._shape(text, self.reader.read(text))
-            self._by_numbered[numbered] = shape
-        found = shape, _whole(numbers, shape.says.length), _whole(numbers, shape.says.counter)
-        if not long:
-            self._by_line[line] = found
-        return found
-
-    def _shape(self, text: str, says: Sentence) -> Shape:
-        key = text if len(self.shapes) < _MOST_SHAPES else says._replace(wording="")
-        if (shape := self._by_text.get(text) or self._by_text.get(key)) is None:
-            shape = self._by_text[key] = Shape(
-                number=len(self.shapes),
-                text=text.replace("<card#>", "<card>"),
-                says=says,
-                first_line=self.lines,
-                is_event=says.kind in (*RESULTS, Kind.LENGTH),
-                narrates=says.kind in _NARRATION,
+    def reading(self, stated_games: int | None) -> Reading:
+        """`stated_games` is how many the user says that there are."""
+        account = self.account
+        account.check_for_crash()
+        headings = account.headings()
+        if totals := account.totals_alone():
+            return Reading([f"It gives totals.\n{account.table()}"], None, totals, headings)
+        missed, doubts = account.settle(stated_games)
+        if self._is_repeated:
+            raise InputError(
+                "nearly every game has the winner and length of the one before, so they are not "
+                "independent. Shuffle for each game, and set a seed, if any, only before the first"
             )
-            self.shapes.append(shape)
-        return shape
+        if self._unnamed:
+            raise Unclear(self._unnamed[0], account=account.table())
+        if missed:
+            word, games = missed
+            row = np.full((1, len(self._measures)), NO_LENGTH)
+            self._tally.add(np.array([self._code(word, 0)]), row, np.array([games]))
+        lengths = "No line gives a length."
+        if self._length == COUNTER:
+            lengths = "A game's length is the number of rounds that it showed."
+        elif self._length:
+            lengths = f"Lengths are the {self._length} that the lines state."
+        text = f"It is a log of {counted(account.games, 'game')}. {lengths}\n{account.table()}"
+        played = Played(self._words, self._measures, [Group(1, {}, self._tally)])
+        return Reading([text], played, account.footers(), [*doubts, *headings])
+
+    def _count(self, parts: Iterator[Game | RunEnd], most: int | None) -> None:
+        names, rows = [measure.name for measure in self._measures], list[list[int]]()
+        codes: dict[Word, int] = {}
+        unfinished = Word("", mark=UNDECIDED if self._cap else LOOP)
+        for part in self.account.through(parts, self._length, most):
+            word, measures = part.word, part.measures
+            if word is UNFINISHED or (self._cap and measures.get(names[0], 0) > self._cap + 1):
+                word, measures = unfinished, {}
+            if word not in codes:
+                codes[word] = self._code(word, part.line)
+            rows.append([codes[word], *[measures.get(name, NO_LENGTH) for name in names]])
+            if len(rows) == _CHUNK:
+                self._add(rows)
+        self._add(rows)
+
+    def _code(self, word: Word, line: int) -> int:
+        self._words.setdefault(word, line)
+        return list(self._words).index(word)
+
+    def _add(self, rows: list[list[int]]) -> None:
+        table = np.array(rows, np.int64).reshape(len(rows), 1 + len(self._measures))
+        self._tally.add(table[:, 0], table[:, 1:])
+        rows.clear()
 
 
-def _whole(numbers: list[str], at: int | None) -> int:
-    digits = "" if at is None or at >= len(numbers) else numbers[at].replace(",", "")
-    digits = digits.removesuffix(".0")
-    return int(digits) if digits.isdecimal() and len(digits) < 16 else NO_LENGTH
+def _start_of(events: Iterator[Event | Ending]) -> Iterator[Event | Ending]:
+    games = 0
+    for event in islice(events, _HEAD):
+        yield event
+        games += isinstance(event, Event) and event.shape.says.scope is Scope.GAME
+        if games == _HEAD_GAMES:
+            return
+
+
+def _emptied(head: list[Event | Ending]) -> Iterator[Event | Ending]:
+    head.reverse()
+    while head:
+        yield head.pop()
+
+
+def _events(outputs: Iterable[Output], shapes: Shapes) -> Iterator[Event | Ending]:
+    """The lines that may bear on a result. Of several lines of play in a row, one is enough."""
+    number, read = 0, shapes.read
+    with progress("lines", None) as advance:
+        for lines, ending in outputs:
+            in_play = False
+            for line in lines:
+                number += 1
+                shape, numbers = read(line, number)
+                shape.count += 1
+                says = shape.says
+                is_idle = says.kind is Kind.NOTHING or (in_play and says.kind is Kind.PLAY)
+                if not is_idle or says.counter or says.number is not None:
+                    in_play = says.kind is Kind.PLAY
+                    yield Event(shape, numbers, number)
+                if not number % _CHUNK:
+                    advance(_CHUNK)
+            yield ending
+
+
+def _values(games: Sequence[Game]) -> dict[str, list[int]]:
+    """What the games that were won have under each name, if it is more than a stray line."""
+    wins, values = [game for game in games if is_win(game.word)], dict[str, list[int]]()
+    for game in wins:
+        for name, value in game.measures.items():
+            values.setdefault(name, []).append(value)
+    least = min(too_few_to_matter(len(wins)) + 1, len(wins))
+    return {name: each for name, each in values.items() if len(each) >= least}
+
+
+def _rises(values: Sequence[int]) -> bool:
+    """Whether they never fall, or else only where a new run starts them again."""
+    falls = sum(two < one for one, two in pairwise(values))
+    return len(set(values)) >= _SAME and falls < len(values) / 20
+
+
+def _measures(
+    games: Sequence[Game], shapes: Sequence[Shape], counter: str | None, names: Names
+) -> list[Measure]:
+    """For each unit, the name that the most games have. Lengths come before wars."""
+    roles = {slot.name: slot.role for shape in shapes for slot in shape.says.slots if slot.role}
+    values, found = _values(games), dict[str, Measure]()
+    for name in sorted(values, key=lambda name: (_rises(values[name]), -len(values[name]))):
+        if (role := measure_of(roles.get(name))) in MEASURES:
+            found.setdefault(role, Measure(name, units_of(role), _rises(values[name])))
+    whole = max((len(values[m.name]) for r, m in found.items() if r != "wars"), default=0)
+    for role in [role for role in found if role != "wars"]:
+        is_worse = found[role].rises and any(not m.rises for r, m in found.items() if r != "wars")
+        if is_worse or len(values[found[role].name]) < whole / 2:
+            del found[role]
+    if found.keys() & set(BASE_UNITS):
+        found.pop("length", None)
+    shown = values.get(COUNTER, [])
+    # Some programs show only the first few rounds of each game.
+    is_cut = len(shown) >= _SAME and shown.count(max(shown)) > len(shown) / 2
+    if found.keys() <= {"wars"} and len(shown) > whole and not is_cut:
+        role = names.chosen.get(COUNTER) or role_of(counter or "") or ""
+        if role in MEASURES:
+            units = (*dict.fromkeys([*units_of(role), *BASE_UNITS]), "rounds+1")
+            found[role] = Measure(COUNTER, units)
+    return [found[role] for role in MEASURES if role in found]
+
+
+def _unnamed(
+    games: Sequence[Game], measures: Sequence[Measure], shapes: Sequence[Shape], names: Names
+) -> list[Doubt]:
+    """If no length is known, the numbers that come with each game and may be one."""
+    if any(measure.units[0] != "wars" for measure in measures):
+        return []
+    known = {slot.name for shape in shapes for slot in shape.says.slots if slot.role}
+    doubts = []
+    for name, values in _values(games).items():
+        if name in (*known, COUNTER) or len(set(values)) < 3 or _rises(values):
+            continue
+        if line := next((shape.text for shape in shapes if shape.wording == name), None):
+            doubts.append(_number_doubt(line))
+            continue
+        what = f"Number {name} of a result" if name.isdecimal() else quote(name)
+        answers = (
+            column_answer("it is the game's length in rounds", name, "rounds"),
+            column_answer("it is not", name, "ignore"),
+        )
+        doubts.append(Doubt(f"{what} may be the length of each game.", answers, complete=True))
+    return doubts
+
+
+def _number_doubt(line: str) -> Doubt:
+    answers = (
+        label_answer("it is the game's length in rounds", line, "rounds"),
+        label_answer("it is not", line, "ignore"),
+    )
+    return Doubt(f"The number in {quote(line)} may be each game's length.", answers, complete=True)
+
+
+def _is_repeated(games: Sequence[Game], measures: Sequence[Measure]) -> bool:
+    played = [(g.word, g.measures.get(m.name, 0)) for m in measures[:1] for g in games]
+    long_wins = sum(is_win(word) and length > 1 for word, length in played)
+    return long_wins >= _SAME and sum(a != b for a, b in pairwise(played)) < long_wins / 50

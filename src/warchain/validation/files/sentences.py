@@ -1,284 +1,270 @@
-"""What one line that a simulator prints says, taken alone. `log.py` weighs the lines together.
-
-A line's *shape* is its text with each number as # and each card as <card>, so that
-"Player 1 wins after 212 rounds" has the shape "Player 1 wins after # rounds".
-"""
+"""What one line of a log says, taken alone. It says nothing unless its whole shape is matched."""
 
 import re
-from collections.abc import Mapping
-from enum import Enum
+from collections.abc import Iterator
+from enum import Enum, IntEnum
+from functools import cache
 from typing import NamedTuple
 
-from warchain.errors import InputError
-from warchain.support.parsing import read_name
-from warchain.validation.evidence.labels import LABELS, spelling
+from warchain.validation.evidence.labels import LABELS, UNDECIDED
+from warchain.validation.files import templates
+from warchain.validation.files.outcomes import Word, known_outcome, word_for
+from warchain.validation.files.templates import NUMBER, SEPARATORS
+from warchain.validation.files.vocabulary import (
+    MEASURES,
+    Names,
+    ideas,
+    is_rate,
+    measure_of,
+    role_of,
+    spaced,
+)
+
+_LONGEST = 400  # characters; a longer line is not understood
+_FIRST_NUMBER, _PLACES = 0xE000, 256
+_TERSE = re.compile(
+    rf"(p[12]|[ab]|(?:player|seat) ?(?:one|two|a|b)|tie|draw|loop|undecided|{templates.DIGIT})"
+    rf"[ ,;]+({NUMBER}|none|null|-.|)"
+)
+_IN_PLAY = {"counter", "of round", "of cards"}  # clauses that put a result within a game
+_OF_RESULTS = {
+    "p1",
+    "p2",
+    "wins",
+    "losses",
+    "draw",
+    "tie",
+    "loop",
+    "cut",
+    "outcome",
+    "rounds",
+    "length",
+}
+_AS_A_LENGTH = re.compile(r"w[io]ns? (?:in |after |on |\()$")
+_NO_FIGURE = ("outcome", "ending", "number", "rank", "bin", "bin-end", "share", "losses", "wins")
 
 
 class Kind(Enum):
     """The values are for the report."""
 
-    FINAL = "says that a game ended"
-    RESULT = "gives a result, of a game or of a round"
-    TERSE = "is a label alone, with or without a length"
-    LENGTH = "a game's length"
-    COUNTER = "the number of a round"
-    ROUND = "the result of a round or a war"
+    RESULT = "a result"
+    FIGURES = "figures"
+    START = "the start of a game"
+    END = "the end of a game"
     PLAY = "play within a game"
-    TOTAL = "a total over games"
-    OTHER = "no result"
+    NOTHING = "no result"
+    UNKNOWN = "not understood"
+
+
+class Scope(IntEnum):
+    """How surely a result is that of a whole game."""
+
+    WEAK = 1  # "P2 is out of cards", "P1 wins the war"
+    BARE = 2  # "P1 wins"
+    GAME = 3  # "P1 wins the game", "P1 wins after 212 rounds"
+
+
+class Slot(NamedTuple):
+    """One of a line's numbers. Its `name` is to the log what a header is to a table."""
+
+    name: str
+    role: str | None
+    at: int  # which of the line's numbers it is
+    percent: bool = False
 
 
 class Sentence(NamedTuple):
     kind: Kind
-    winners: tuple[str, ...] = ()  # as named
-    losers: tuple[str, ...] = ()
-    outcome: str | None = None  # one of LABELS, if no name has to be looked up
-    unit: str | None = None  # of its length, as a column would be headed
-    length: int | None = None  # which of its numbers is that
-    counter: int | None = None  # which of its numbers is the number of the round
-    hedged: bool = False  # it has a "not" or an "or"
-    wording: str = ""  # the shape without its names, which the two players' lines share
+    word: Word | None = None
+    scope: Scope = Scope.WEAK
+    slots: tuple[Slot, ...] = ()
+    number: int | None = None  # the place of the game's number
+    counter: Slot | None = None  # the number of the round
 
 
-# A player's own number is part of the shape.
-_NUMBER = re.compile(
-    r"(?<!\w)(?=\d)(?<!player )(?<!player-)(?<!winner )(?<!winner: )(?<!winner[=:])"
-    r"(?<!winner\":)(?<!winner[\"']: )(?<!winner = )(?<!winner is )(?<!player: )"
-    r"(\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?)",
-    re.IGNORECASE,
-)
-_COLOUR = re.compile(r"\x1b\[[\d;?]*[a-zA-Z]|\ufeff|#(?=\d)")
-_RANK = "#|ace|king|queen|jack|ten|nine|eight|seven|six|five|four|three|two|deuce|[akqjt]"
-_SUIT = "(?:spade|heart|diamond|club)s?"
-_CARD = re.compile(
-    rf"(?i:(?<!\w)(?:{_RANK})(?:[ _-]of[ _-]|[ _,-]*)(?:{_SUIT}\b|[\u2660-\u2667]\ufe0f?)"
-    rf"|(?:[\u2660-\u2667]\ufe0f?|\b{_SUIT}) ?(?:{_RANK})(?!\w)"
-    rf"|\('[shdc]', '(?:{_RANK})'\)|\('(?:{_RANK})', '[shdc]'\))|(?<!\w)[#AKQJT][SHDC]\b"
-)
-
-_PLAYER = r"(?:player|p)[ _:-]{0,2}(?:\d|one|two|a|b)\b|(?:first|second) player"
-_WINS = r"wins?|won|beats?|defeats?|(?<!as )(?<!is )(?<!en )defeated|victorious|triumphs"
-_LOSES = r"loses?|lost|looses|forfeits|beaten|eliminated|(?<=as |is |en )defeated"
-_SHORT = (
-    r"(?:ran|runs?|run) out|out of cards|no (?:more )?cards|(?:not have|n't have|not) enough"
-    r"|insufficient|too few|unable to|cannot|can't"
-)
-_HELPERS = r"(?:(?:has|have|had|is|are|was|been|does|do|did|not|never|finally|just|the|overall) )*"
-_TITLE = r"winner|victor|champion|victory"
-_TAKES = r"has all|takes the (?:game|match)|takes all(?= the cards after)"
-_UNIT = r"round|turn|battle|hand|move|play|trick|step|flip|comparison|iteration|draw(?=s)"
-_PART = r"round|turn|battle|hand|trick|war|pot|tie|tiebreak(?:er)?|duel|skirmish|point|flip|pile"
-_GAP = r"[\s:=\"'(]*"
-_LENGTHS = (
-    rf"(?P<n>#) ?(?:total |game )?(?P<unit>{_UNIT})(?:s|\(s\))?\b(?! ?[:=] ?#)",
-    rf"\b(?:(?P<unit>{_UNIT})(?:s|s? ?count(?:er)?)|(?:game )?length)"
-    rf"(?: (?:played|taken|in (?:the|this) game|was|is|were|total|to win))*{_GAP}(?P<n>#)",
-    rf"\b(?:total|number of) (?P<unit>{_UNIT})s(?: (?!won|lost|tied)\w+){{1,4}} ?[:=] ?(?P<n>#)",
-    rf"\b(?:in|on|at|after) (?:the )?(?P<unit>{_UNIT}) (?:number )?(?P<n>#)",
-)
-_COUNTER = re.compile(rf"\b(?P<unit>{_UNIT})(?: number| no\.?| num)?{_GAP}(?P<n>#)(?! ?cards)")
-_ONE_ROUND = re.compile(
-    rf"\b(?:(?:{_WINS}|{_LOSES}|takes?|ties?|tied)(?: (?:the|this|that|a|their|his|her|double))*"
-    rf" (?:(?:{_PART})\b|(?:# |both )?cards)"
-    rf"|(?:{_PART})(?: #)?(?:'s)?:? (?:{_TITLE}|won by|goes to)"
-    rf"|(?:{_TITLE}) (?:of|for|in) (?:the |this )?(?:{_PART})\b|this (?:{_PART})\b)"
-)
-_GAME_ENDS = re.compile(
-    r"\b(?:game ?over|(?:the|this) (?:entire |whole )?(?:game|match)|(?:game|match)(?: #)?\W* "
-    r"(?:has |is |was )?(?:end|finish|winner|won|result|over|complete|tied|drawn|a tie|a draw)\w*"
-    r"|(?:wins?|won) (?:game|match)|(?:overall|final) (?:winner|result)|champion|congrat\w*"
-    r"|all (?:of )?(?:the |# )?cards)\b|^\W*(?:game|match|simulation|trial|run) #"
-)
-_TOTAL = re.compile(
-    r"%|\b(?:average|avg|mean|median|longest|shortest|percent\w*|rate|ratio|deviation|most|fewest"
-    r"|so far|score\w*|games? (?:won|tied|drawn)\b.*: ?#|(?:ties|draws|loops|games)\W* #)(?!\w)"
-    rf"|# (?:games|wins|loops)\b|\b(?:wins|won|victories)\s*[:=]?\s*#(?! ?(?:{_UNIT}|cards))"
-)
-_PLAYERS_TOTAL = re.compile(  # stricter, as a game's result may come with a score or a share
-    r"^\W*(?:the )?(?:longest|shortest|average|mean|total)\b|on average"
-    rf"|^(?!.*\b(?:after|in) # (?:{_UNIT})).*(?:%(?! of (?:the )?cards)|# (?:games|wins)\b"
-    r"|\b(?:rate|ratio|percent\w*|so far|win count|most games)\b"
-    rf"|\bwon # (?:{_UNIT})s\b|\b(?:wins|won)\s*[:=]?\s*#(?! ?(?:{_UNIT}|cards|-#)))"
-)
-_LIMIT = re.compile(r"\b(?:max\w*|min|minimum|limit\w*|cap|up to|every|per)\b")
-_INSTRUCTION = re.compile(
-    r"\b(?:if|when|whoever|will|would|shall|until|must|who (?!won)\w+|to win(?!\W*#)|may the"
-    r"|(?:player|one) with|first to|high(?:er|est) card wins|in case|event of"
-    r"|games (?:over|that|which|longer|lasting|exceeding))\b"
-)
-_NO_WINNER = {
-    "loop": r"infinite|endless|loop(?:s|ed|ing)?|cycle|never.?end\w*|forever"
-    r"|repeated (?:state|position)",
-    "tie": r"tied?|stalemate|no ?(?:winner|one wins|body wins)|neither|winner\W+(?:none|null)",
-    "draw": r"drawn?(?! (?:a |the |#|<|card|pile|deck|from|your|their|again|an?other|next))",
-    "undecided": r"undecided|unfinished|time(?:d )?.?out|too (?:long|many)|g[ai]ve up|giving up"
-    r"|cut.?off|capped|aborted|did not (?:finish|end)"
-    rf"|(?:stopped|abandoned|halted|terminated|exceeded)(?=.*# (?:{_UNIT}))"
-    r"|(?:reached|exceeded|hit).*(?:max|limit|cap)\w*|(?:max|limit|cap).*(?:reached|exceeded|hit)",
-}
-_NOBODY = (
-    r"nobody|noone|none|null|neither|no|game|match|round|cards?|it|who|total|tie|draw|and|to|a?n"
-)
-_HEDGE = (
-    rf"(?:\bnot|n't|\bnever) (?:the )?(?:{_WINS}|{_LOSES}|{_TITLE}|a tie|a draw)\b"
-    r"|(?:{0}|wins?) (?:or|and|vs\.?|versus|/) (?:{0})\W*(?:wins?|won|$)"
-)
-_CORRECTIONS = (*LABELS, "ignore", "game", "rounds")
+class _Clause(NamedTuple):
+    says: str
+    text: str = ""  # a player's name, or a unit
+    slots: tuple[Slot, ...] = ()
 
 
-def shape_of(line: str) -> tuple[str, list[str]]:
-    """The line with # for each number, and the numbers."""
-    parts = _NUMBER.split(_COLOUR.sub("", line))
-    return "#".join(parts[::2]), parts[1::2]
+def placeholder(at: int, number: str) -> str:
+    """The character that stands for a line's number. It shows its place, and a 0, 1 or 2."""
+    digit = ("0", "1", "2").index(number) + 1 if number in ("0", "1", "2") else 0
+    return chr(_FIRST_NUMBER + _PLACES * digit + min(at, _PLACES - 1))
 
 
-def without_cards(shape: str) -> str:
-    """A card that held a number ends in #, so that the numbers keep their places."""
-    return _CARD.sub(lambda card: "<card#>" if "#" in card[0] else "<card>", shape).strip()
+def with_digits(text: str) -> str:
+    """Each placeholder of a 0, 1 or 2 as that digit."""
+    return re.sub(templates.DIGIT, lambda n: str((ord(n[0]) - _FIRST_NUMBER) // _PLACES - 1), text)
 
 
-class Reader:
-    """Reads shapes, with the user's `--label`s: players' names, and corrections to whole lines."""
-
-    def __init__(self, labels: Mapping[str, str] | None) -> None:
-        given = {
-            _words(without_cards(shape_of(str(text))[0])): read_name(to, _CORRECTIONS, "outcome")
-            for text, to in (labels or {}).items()
-        }
-        named = {
-            _words(str(text)): LABELS[to]
-            for text, to in ((text, str(to).strip().lower()) for text, to in (labels or {}).items())
-            if to in ("p1", "p2") and not re.search(rf"(?i)\b({_WINS}|{_LOSES})\b", str(text))
-        }
-        if "" in given:
-            raise InputError("a label is empty; give a name or a piece of a line before the =")
-        self.names = {spelling(name): label for name, label in named.items()}
-        self._whole = {spelling(text): to for text, to in given.items()}
-        self._pieces = {t: to for t, to in given.items() if t not in named and t != "#"}
-        self._known = "|".join([*(rf"{re.escape(name)}(?!\w)" for name in named), _PLAYER])
-
-    def read(self, shape: str) -> Sentence:
-        text = _words(shape)
-        pieces = (to for piece, to in self._pieces.items() if _holds(text, piece))
-        told = self._whole.get(spelling(text)) or next(pieces, None)
-        if told == "ignore":
-            return Sentence(Kind.OTHER)
-        found = self._parts(text)
-        if told == "rounds" and "#" in text:
-            return Sentence(Kind.LENGTH, unit="rounds", length=found.length or 0)
-        if told in LABELS:
-            return Sentence(Kind.FINAL, (), (), told, found.unit, found.length, wording=text)
-        if told == "game":
-            return found._replace(kind=Kind.FINAL)
-        if terse := self._terse(text):
-            return terse
-        return found._replace(kind=_kind(text, found))
-
-    def _parts(self, text: str) -> Sentence:
-        """Who won or lost, and which numbers count rounds, whatever kind of line this is."""
-        name = rf"\b({self._known}|[^\W\d]\w*(?: #| \d+)?|\d)"
-        before = rf"{name}(?: \([^)]*\))?:? {_HELPERS}"
-        after = rf"(?:(?:{_TITLE}|won)(?: of (?:the|this) game)?(?: (?:is|was|by|to|for|goes))*)"
-        winners = re.findall(rf"{before}(?:{_WINS})\b(?! by (?:{self._known}))", text)
-        winners += re.findall(rf"{name} (?:is|are|was) {_HELPERS}(?:\w+ )?(?:{_TITLE})\b", text)
-        winners += re.findall(rf"\b({self._known}) (?:{_TITLE}|{_TAKES})\b(?!\W*\w+ ?\d)", text)
-        winners += re.findall(
-            rf"\b(?:{after}|result|outcome|win for|game(?: #)? goes to)\W+({self._known})", text
-        )
-        titled = rf"\b(?:(?:{_TITLE})(?: of the game)?(?: is| was|\W?\s*[:=])|won by)\W*{name}"
-        winners = winners or re.findall(titled, text)
-        losers = re.findall(rf"{before}(?:{_LOSES})\b", text)
-        if not winners and not re.search("shuffl|discard|pile|refill", text):
-            losers += re.findall(rf"\b({self._known}|you|computer) {_HELPERS}(?:{_SHORT})", text)
-        words = (to for to, words in _NO_WINNER.items() if re.search(rf"\b(?:{words})\b", text))
-        outcome = next(words, None)
-        winners, losers = (
-            [who for who in named if not re.fullmatch(_NOBODY, who) and f"no {who}" not in text]
-            for named in (winners, losers)
-        )
-        if re.search(rf"\bboth\b.*(?:{_SHORT})", text) and not winners:
-            losers, outcome = [], outcome or "draw"
-        if winners and outcome in ("undecided", "loop"):  # such a game is given to the leader
-            outcome = None
-        lengths = [each for pattern in _LENGTHS for each in re.finditer(pattern, text)]
-        length = min(lengths, key=lambda each: each["unit"] != "round", default=None)
-        counter = _COUNTER.search(text)
-        counted = length or counter
-        wording = text
-        for who in (*winners, *losers):
-            wording = re.sub(rf"\b{re.escape(who)}(?!\w)", "@", wording)
-        return Sentence(
-            Kind.OTHER,
-            winners=tuple(dict.fromkeys(winners)),
-            losers=tuple(dict.fromkeys(losers)),
-            outcome=outcome,
-            unit=_heading(counted["unit"]) if counted else None,
-            length=text.count("#", 0, length.start("n")) if length else None,
-            counter=text.count("#", 0, counter.start("n")) if counter else None,
-            hedged=bool(re.search(_HEDGE.format(self._known), text)),
-            wording=re.sub(self._known, "@", wording),
-        )
-
-    def _terse(self, text: str) -> Sentence | None:
-        """An answer such as a program gives under --command: "p1 212"."""
-        found = re.fullmatch(rf"({self._known}|[ab])(?:[ ,;]+(#))?", text)
-        if found:
-            length = 0 if found[2] else None
-            return Sentence(Kind.TERSE, (found[1],), unit="length", length=length, wording="@")
-        word = re.fullmatch(r"([a-z]+)[ ,;]+(?:#|none|null|-#)", text)
-        if word and word[1] in LABELS:
-            length = 0 if text.endswith((" #", ",#", ";#")) else None
-            return Sentence(Kind.RESULT, outcome=word[1], unit="length", length=length, wording="@")
-        return None
+def place_of(character: str) -> int:
+    return (ord(character) - _FIRST_NUMBER) % _PLACES
 
 
-def _kind(text: str, found: Sentence) -> Kind:
-    cards, in_game = text.count("<card"), found.counter is not None
-    named = found.winners or found.losers
-    sums_up = _PLAYERS_TOTAL if found.winners else _TOTAL
-    if sums_up.search(text.replace("<card#>", "")):
-        return Kind.TOTAL if named or found.outcome or found.unit else Kind.OTHER
-    asks = text.endswith("?") and found.length is None and not named
-    if asks or (_INSTRUCTION.search(text) and not re.match(rf"\W*(?:{_PLAYER}) wins", text)):
-        return Kind.OTHER
-    if named or found.outcome:
-        over = _GAME_ENDS.search(re.sub(r"^\W*game #\W*(?=round #)", "", text))
-        lasted = found.length is not None and found.length != found.counter
-        whole_game = (lasted and re.search(r"\b(?:after|in) #", text)) or (
-            over and re.search(r"the (?:game|match)|game ?over", over[0])
-        )
-        if _ONE_ROUND.search(text) and not whole_game:
-            return Kind.ROUND
-        if over or lasted:
-            return Kind.FINAL
-        if found.outcome in ("tie", "draw") and not named and re.search(r"\bwar\b", text):
-            return Kind.FINAL if re.search(_SHORT, text) else Kind.PLAY
-        if cards or (in_game and found.length is None and not found.losers):
-            return Kind.ROUND if found.winners else Kind.PLAY
-        return Kind.RESULT
-    ends = found.length is not None or re.search(rf"\b(?:{_TITLE}|loser)\b", text)
-    in_play = re.search("card|# wars|lead|ahead", text)
-    if ends and re.search(rf"\b(?:{_PLAYER})", text) and not in_play:
-        # It is not clear whose result this is, so the line will be named if it ends a game.
-        return Kind.ROUND if _ONE_ROUND.search(text) else Kind.RESULT
-    if found.length is not None and not cards and not _LIMIT.search(text):
-        return Kind.LENGTH
-    if in_game and not _LIMIT.search(text):
-        return Kind.COUNTER
-    played = cards or re.search(r"\b(?:plays|(?<!games )played|draws|drew|flips)\b|# vs", text)
-    return Kind.PLAY if played and cards <= 4 else Kind.OTHER
+def read_shape(shape: str, names: Names) -> Sentence:
+    if terse := _TERSE.fullmatch(shape):
+        length = terse[2] if re.fullmatch(NUMBER, terse[2]) else ""
+        slots = tuple(_slot("length", "length", n, names) for n in length)
+        return Sentence(Kind.RESULT, Word(word_for(with_digits(terse[1]))), Scope.WEAK, slots)
+    clauses = _cheapest(shape, names) if len(shape) <= _LONGEST else None
+    return Sentence(Kind.UNKNOWN) if clauses is None else _together(clauses, names)
 
 
-def _words(text: str) -> str:
-    words = text.lower().replace("\u2019", "'").replace("_", " ").split()
-    return " ".join("round" if word == "rnd" else word for word in words)
+def lengths_in(shape: str, names: Names) -> tuple[Slot, ...]:
+    """The measures in a line that the user has labelled, whatever else it holds."""
+    starts = (word.start() for word in re.finditer(rf"\b\w|{NUMBER}", shape))
+    clauses = (clause for at in starts for _, _, clause in _figures(shape[:_LONGEST], at, names))
+    slots = {slot.at: slot for each in clauses for slot in each.slots if slot.role in MEASURES}
+    return tuple(slots.values())
 
 
-def _holds(text: str, piece: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(piece)}(?!\w)", text))
+def _cheapest(shape: str, names: Names) -> tuple[_Clause, ...] | None:
+    """The clauses that match all of the shape at least cost."""
+
+    @cache
+    def from_place(at: int) -> tuple[float, tuple[_Clause, ...]] | None:
+        gap = SEPARATORS.match(shape, at)
+        assert gap is not None
+        if gap.end() == len(shape):
+            return 0, ()
+        ways = []
+        for end, cost, clause in _clauses(shape, gap.end(), names):
+            if rest := from_place(end):
+                ways.append((cost + rest[0], (clause, *rest[1])))
+        return min(ways, key=lambda way: way[0], default=None)
+
+    found = from_place(0)
+    return found and found[1]
 
 
-def _heading(unit: str | None) -> str:
-    """The name that a column of such lengths would have."""
-    known = ("round", "turn", "battle", "hand", "move", "play", "trick", "flip", "comparison")
-    return f"{unit}s" if unit in known else "length"
+def _clauses(shape: str, at: int, names: Names) -> Iterator[tuple[int, float, _Clause]]:
+    """Each clause that starts here, with its end and its cost."""
+    for says, pattern, cost in templates.TEMPLATES:
+        if not (found := pattern.match(shape, at)) or found.end() == at:
+            continue
+        parts = {name: text for name, text in found.groupdict().items() if text}
+        name = parts.get("key") or (f"{parts['unit']}s" if "unit" in parts else "")
+        if says == "switch":
+            if clause := _switch(names.role(name), parts["value"] in ("true", "yes")):
+                yield found.end(), cost, clause
+        elif "n" in parts:
+            role = names.role(name) if "unit" in parts else None
+            yield found.end(), cost, _Clause(says, slots=(_slot(name, role, parts["n"], names),))
+        else:
+            who = with_digits(parts.get("who") or parts.get("seat", ""))
+            if says != "named" or known_outcome(word_for(who)) or ideas(who) is None:
+                yield found.end(), cost, _Clause(says, who)
+    yield from _figures(shape, at, names)
+
+
+def _switch(role: str | None, is_on: bool) -> _Clause | None:
+    """What a pair such as infinite=True says. One that is unknown and true may say anything."""
+    if role == "ended":
+        role, is_on = "undecided", not is_on
+    if not is_on or role in ("other", "ignore"):
+        return _Clause("nothing")
+    says = {"loops": "loop", "undecided": "undecided", "ties": "tie", "draws": "tie"}
+    return _Clause(says[role]) if role in says else None
+
+
+def _figures(shape: str, at: int, names: Names) -> Iterator[tuple[int, float, _Clause]]:
+    """The next number, with each run of words around it that names a figure."""
+    if not (found := templates.FIGURE.match(shape, at)):
+        return
+    before, percent = found["before"], bool(found["percent"])
+    after = re.compile(r"(?: [^\W\d]\w*(?:\(s\))?){0,7}").match(shape, found.end())
+    assert after is not None
+    words = after[0].split(" ")
+    for count in range(1, len(words) + 1):
+        name = f"{before}{' '.join(words[:count])}".strip()
+        role, end = names.role(name), found.end() + len(" ".join(words[:count]))
+        numbered = re.search(rf"\b(?:game|round|match) {found['n']}", shape)
+        if role is None or role in _NO_FIGURE or (numbered and role not in ("longest", "shortest")):
+            continue
+        slots = [Slot(name, role, place_of(found["n"]), percent)]
+        if role in MEASURES and not names.is_chosen(name):  # "after # rounds" is just "rounds"
+            unit = next((word for word in name.split() if role_of(word) == role), role)
+            slots = [_slot(unit, role, found["n"], names)]
+        if found["games"]:
+            slots.append(Slot("games", "games", place_of(found["games"])))
+        if not percent and (share := templates.SHARE.match(shape, end)):
+            end = share.end()
+        # Words such as "time" and "cards" can join any others, so they must not swallow a result.
+        may_swallow = role == "other" and bool((ideas(spaced(name)) or set()) & _OF_RESULTS)
+        cost = 1 + 1.5 * len(name.split()) * may_swallow
+        if not percent and _AS_A_LENGTH.search(shape[at : found.start("n")]):
+            cost += 0 if "games" in (ideas(spaced(name)) or ()) else 10
+        yield end, cost, _Clause("figure", slots=tuple(slots))
+
+
+def _slot(name: str, role: str | None, character: str, names: Names) -> Slot:
+    return Slot(name, names.role(name) if names.is_chosen(name) else role, place_of(character))
+
+
+def _together(clauses: tuple[_Clause, ...], names: Names) -> Sentence:
+    said = {clause.says for clause in clauses}
+    number = next((c.slots[0].at for c in clauses if c.says == "number"), None)
+    counter = next((c.slots[0] for c in clauses if c.says == "counter"), None)
+    slots = [s for c in clauses if c.says in ("figure", "length", "keyed") for s in c.slots]
+    for place, clause in enumerate((c for c in clauses if c.says == "bare"), 1):
+        slots.append(clause.slots[0]._replace(name=str(place), role=names.chosen.get(str(place))))
+    roles = {measure_of(slot.role) for slot in slots}
+    whole_length = bool(roles & set(MEASURES))
+    whole_game = whole_length or "of game" in said
+
+    def sentence(kind: Kind, word: Word | None = None, scope: Scope = Scope.WEAK) -> Sentence:
+        return Sentence(kind, word, scope, tuple(slots), number, counter)
+
+    words = _words(clauses, said)
+    # Any word can be a name, so one that is not the result is a word that is not understood.
+    strangers = {word_for(c.text) for c in clauses if c.says == "named"} - {w.text for w in words}
+    if len(words) > 1 or (words and not all(map(known_outcome, strangers))):
+        return sentence(Kind.UNKNOWN)
+    if not words:
+        if said & _IN_PLAY or ("play" in said and not whole_game and "named" not in said):
+            return Sentence(Kind.PLAY, number=number, counter=counter)
+        if "play" in said:  # its words may change what a figure's name means
+            return Sentence(Kind.UNKNOWN, number=number)
+        if "" in roles or "named" in said:
+            return sentence(Kind.UNKNOWN)
+        kind = Kind.START if "start" in said else Kind.END if "of game" in said else Kind.NOTHING
+        return sentence(Kind.FIGURES if slots else kind)
+    (word,) = words
+    if counter and "of game" in said and not whole_length:  # "Round 84: P1 wins the game"
+        slots.append(counter)
+    whole_game |= bool(word.mark)
+    is_of_a_war = {"of cards", "length"} <= said and "of game" not in said and not word.mark
+    if is_of_a_war or (not whole_game and said & _IN_PLAY):
+        return sentence(Kind.PLAY)
+    sums_up = any(role.startswith(("mean", "median", "longest", "shortest")) for role in roles)
+    sums_up |= "games" in roles and "bare" in said
+    if (sums_up and not roles & set(MEASURES)) or ("play" in said and not whole_game):
+        return sentence(Kind.PLAY if "of war" in said else Kind.UNKNOWN)
+    if "of war" in said or not said & {"wins", "loses", "tie", "loop", "undecided", "stopped"}:
+        if word.text and not known_outcome(word.text) and "named" in said:
+            is_told = "start" not in said and (whole_game or number is not None or "bare" in said)
+            return sentence(Kind.RESULT, word) if is_told else sentence(Kind.UNKNOWN)
+        return sentence(Kind.RESULT, word, Scope.BARE if "of game" in said else Scope.WEAK)
+    is_numbered = number is not None or any(is_rate(role) for role in roles)
+    return sentence(Kind.RESULT, word, Scope.GAME if whole_game or is_numbered else Scope.BARE)
+
+
+def _words(clauses: tuple[_Clause, ...], said: set[str]) -> set[Word]:
+    """The results that the clauses give. Several are a contradiction."""
+    mark = next((LABELS[name] for name in ("loop", "undecided") if name in said), 0)
+    players = {
+        says: {word_for(c.text) for c in clauses if c.says == says}
+        for says in ("wins", "loses", "short", "named")
+    }
+    winners = {Word(who, mark=mark) for who in players["wins"]}
+    if "tie" in said:
+        winners.add(Word("tie", mark=mark or UNDECIDED * ("stopped" in said)))
+    if winners:
+        return winners | {Word(who, lost=True) for who in players["wins"] & players["loses"]}
+    if losers := players["loses"] | players["short"]:
+        return {Word(who, lost=True, mark=mark) for who in losers}
+    if mark or "stopped" in said:
+        return {Word("", mark=mark or UNDECIDED)}
+    return set() if said & {"play", *_IN_PLAY} else {Word(who) for who in players["named"]}

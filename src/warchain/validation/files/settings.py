@@ -1,4 +1,4 @@
-"""The deck and rules that a file gives beside its results."""
+"""The deck, rules and cap that a file gives beside its results."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,13 +6,22 @@ from typing import Any
 
 from warchain.errors import InputError
 from warchain.game.deck import Deck
+from warchain.game.notation import SUITS
 from warchain.game.options import OPTIONS, PRESETS, read_option, split_flags
-from warchain.support.parsing import read_count, read_name
-from warchain.validation.evidence.evidence import Evidence
-from warchain.validation.evidence.figures import located
-from warchain.validation.evidence.labels import is_missing, spelling
+from warchain.parsing import read_count, read_name
+from warchain.validation.evidence.counting import Counting, read_counting
+from warchain.validation.evidence.labels import (
+    DRAW,
+    LABEL_NAMES,
+    LOOP,
+    TIE,
+    UNDECIDED,
+    is_missing,
+    spelling,
+)
+from warchain.validation.evidence.numbers import located
 from warchain.validation.evidence.runs import Options, Run, how_dealt
-from warchain.validation.files.columns import CAP
+from warchain.validation.files.vocabulary import CAP
 
 
 def options_in(text: str) -> Options:
@@ -33,6 +42,11 @@ def with_cap(cells: Mapping[str, str], given: Mapping[str, Any]) -> dict[str, An
 def read_setting(cells: Mapping[str, str], given: Mapping[str, Any]) -> Run:
     """A run with no games yet, from a row's cells by role."""
     cells = {role: cell.strip() for role, cell in cells.items() if cell.strip()}
+    if "deck-size" in cells:
+        ranks, odd = divmod(read_count(cells["deck-size"], "a deck's size"), len(SUITS))
+        if odd:
+            raise InputError(f"{cells['deck-size']} cards are not four of each rank")
+        cells["deck"] = f"{ranks}x{len(SUITS)}"
     dealt, own = how_dealt({**given, **cells}), options_in(cells.get("rules", ""))
     if "deck" in given and Deck(given["deck"]) != dealt["deck"]:
         raise InputError(f"it has deck {dealt['deck']}, not --deck {given['deck']}")
@@ -49,12 +63,33 @@ def in_common(every: list[Options]) -> Options:
     return {k: v for k, v in every[0].items() if all(each.get(k) == v for each in every)}
 
 
-def add_runs(evidence: Evidence, runs: list[tuple[int, Run]]) -> None:
-    """Add runs, each with its first line. Flags override the rules that they all have in common."""
+def sharing_rules(runs: list[tuple[int, Run]], stated: Options) -> tuple[Options, list[Run]]:
+    """The rules that runs have in common, which flags override. Each comes with its first line."""
     alike = in_common([run.own for _, run in runs])
-    evidence.rules = alike | evidence.rules
+    rules, found = alike | stated, []
     for line, run in runs:
         own = {name: value for name, value in run.own.items() if name not in alike}
-        evidence.runs.append(replace(run, own=own, name=f"line {line}" if len(runs) > 1 else ""))
+        found.append(replace(run, own=own, name=f"line {line}" if len(runs) > 1 else ""))
         with located(f"line {line}"):
-            evidence.runs[-1].setup(evidence.rules)
+            found[-1].setup(rules)
+    return rules, found
+
+
+def counting_of(run: Run, given: Mapping[str, Any]) -> Counting | None:
+    """How the games say that they were counted, or None if some were cut off at an unknown cap.
+
+    Games that are called undecided may state the cap, and games with no winner show what capped
+    ones are called. That they were given a winner is never assumed.
+    """
+    cap = read_count(given["cap"], "cap") if "cap" in given else None
+    labels = {rate.label for rate in run.rates if rate.low}
+    seen = next((each.seen for each in run.lengths if "rounds" in each.units), None) or {}
+    if cap is None and UNDECIDED in labels:
+        if len(seen.get(UNDECIDED, ())) != 1:
+            return None
+        (cap,) = seen[UNDECIDED]
+    at_cap = {label for label in seen if cap and max(seen[label], default=0) >= cap}
+    ways = [label for label in (UNDECIDED, TIE, LOOP, DRAW) if label in labels]
+    ways.sort(key=lambda label: label != UNDECIDED and label not in at_cap)
+    usual = LABEL_NAMES[ways[0]] if cap and ways else None
+    return read_counting({**given, "cap": cap, "capped-as": given.get("capped-as", usual)})

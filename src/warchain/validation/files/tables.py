@@ -1,199 +1,219 @@
-"""A results file as a header and a stream of rows, however it was saved."""
+"""Reading a table of any kind, and the lines around it."""
 
-import csv
-import io
 import re
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from fractions import Fraction
 from itertools import chain, islice
-from pathlib import Path
-from typing import IO
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.support.parsing import quote
-from warchain.support.reading import as_text, opened, starts_with
-from warchain.validation.evidence.labels import meaning, spelling
-from warchain.validation.files.columns import Chosen, is_known
-from warchain.validation.files.json_rows import json_table
-from warchain.validation.files.sentences import Kind, Reader, shape_of, without_cards
-from warchain.validation.files.workbook import sheets
+from warchain.parsing import quote, read_name
+from warchain.validation.evidence.doubts import (
+    Doubt,
+    Given,
+    Unclear,
+    column_answer,
+    label_answer,
+    listed,
+    too_few_to_matter,
+)
+from warchain.validation.evidence.figures import RATES
+from warchain.validation.evidence.labels import is_missing
+from warchain.validation.evidence.numbers import decimal_mark, read_figure
+from warchain.validation.evidence.runs import Options
+from warchain.validation.files.assembly import Event
+from warchain.validation.files.columns import FREQUENCIES, GAMES, HANDS, Rows, find_columns
+from warchain.validation.files.game_table import read_games
+from warchain.validation.files.lines import Shapes
+from warchain.validation.files.reading import Reading, Stated, Totals
+from warchain.validation.files.sentences import Kind
+from warchain.validation.files.table import Row, Table
+from warchain.validation.files.text_table import is_summary
+from warchain.validation.files.totals import (
+    COUNTS_OF_GAMES,
+    figure_answers,
+    is_figure,
+    printed_totals,
+)
+from warchain.validation.files.vocabulary import LENGTHS, MEASURES, SETTINGS, Names, is_rate
 
-Row = tuple[int, Sequence[str]]  # its line, and as many cells as the header has
-
-_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
-_HEAD_LINES, _JSON_SUFFIXES = 100, (".json", ".jsonl", ".ndjson")
-_NUMBER = re.compile(r"[-+]?[\d.,]+%?")
-_RULE = re.compile(r"[-:=+|\s]+")
-_JSON = re.compile(r"""[\s\ufeff]*(\[\s*[\[{"\]]|\[\s*$|\{(?!\s*['\w]))""")
-_COMMENT = re.compile(r"```|#(?!\d+$|[A-Z/0]+[!?]?$)")  # not game #12, nor a spreadsheet's #N/A
-_UNSEEN = re.compile(r"\x1b\[[\d;]*m|\ufeff|\x1a")  # colours, and marks of a file's ends
-_SUMMARY = re.compile(r"((grand )?totals?|sum|average|mean):?", re.IGNORECASE)
-
-
-@dataclass
-class Table:
-    header: list[str]
-    rows: Iterator[Row]
-    form: str  # in words
-    mark: str | None = "."  # the decimal mark, if it is known
-    sums: list[Row] = field(default_factory=list)  # rows headed Total or the like, set aside
-    columns: dict[str, int] = field(default_factory=dict)  # the place of each role, once found
-
-    def name(self, role: str) -> str:
-        return quote(self.header[self.columns[role]])
-
-
-@contextmanager
-def open_table(path: Path, chosen: Chosen, sheet: str | None) -> Iterator[Table | Iterator[str]]:
-    """The table, or the lines of a text that is none. `chosen` helps to find the header."""
-    with opened(path) as file, tempfile.SpooledTemporaryFile(1 << 20) as spare:
-        if starts_with(file, b"PK\x03\x04"):
-            yield _only_table(sheets(file, sheet), chosen)
-        elif sheet is not None:
-            raise InputError("it is no workbook, so leave out --sheet")
-        elif "\0" in (start := (text := as_text(file)).read(1 << 16)):
-            raise InputError("not plain text; save it as CSV in UTF-8, or as .xlsx or .ods")
-        elif _JSON.match(start) or (start and path.suffix.lower() in _JSON_SUFFIXES):
-            yield Table(*json_table(text, chosen, spare))
-        else:
-            head, found = list(islice(_lines(text), _HEAD_LINES)), _table(_lines(text), chosen)
-            yield found if found and (chosen or not _is_prose(found, head)) else _lines(text)
+_MARKS = {"point": ".", "comma": ","}
+_PLAIN_NUMBER = re.compile(r"[\d., ]+")
+_HEAD_ROWS, _LISTED_ROWS = 1_000, 60
 
 
-def _only_table(every: dict[str, Iterator[str]], chosen: Chosen) -> Table:
-    tables = {name: table for name, lines in every.items() if (table := _table(lines, chosen))}
-    if len(tables) != 1:
-        raise InputError(
-            f"{len(tables)} of its sheets ({', '.join(map(quote, every))}) have a header "
-            "that is known; choose one with --sheet NAME, or name a column with --column"
+def read_table(table: Table, rules: Options, names: Names, given: Given) -> Reading:
+    head = list(islice(table.rows, _HEAD_ROWS))
+    table.rows, rows = chain(head, table.rows), [row for _, row in head]
+    if not rows:
+        raise InputError("it has a header but no games")
+    if "decimal" in given:
+        table.mark = _MARKS[read_name(given["decimal"], _MARKS, "decimal mark")]
+    elif not table.is_sheet:
+        table.mark = _shown_mark(table, rows, names) or table.mark
+    form = table.form + ", decimal commas" * (table.mark == ",")
+    plain = Reading((), mark=table.mark, from_cells=table.is_sheet)
+    if len(rows) <= _LISTED_ROWS and (totals := _listed_figures(table, head, names)):
+        said = ", ".join(f"{quote(s.name)} as {role}" for role, s in totals[0].figures.items())
+        return plain._replace(
+            account=[f"It has {form}, and a figure a row: {said}."], totals=totals
         )
-    ((name, table),) = tables.items()
-    return replace(table, form=f"sheet {quote(name)} of {len(every)}", mark=".")
+    kind, places, doubts = columns = find_columns(table, rows, names)
+    if kind in (GAMES, FREQUENCIES):
+        played, more = read_games(table, columns, rules, names, given)
+        games = sum(group.tally.labels.total() for group in played.groups)
+        printed = _around(table, head[0][0], games, names)
+        plain = plain._replace(played=played, totals=printed, doubts=[*doubts, *more])
+    else:
+        plain = plain._replace(totals=_totals(table, places, names), doubts=doubts)
+    used = ", ".join(f"{quote(table.header[at])} as {role}" for role, at in places.items())
+    unused = [quote(n) for at, n in enumerate(table.header) if n and at not in places.values()]
+    text = f"It has {form}, with {kind}. Columns: {used}."
+    text += f" Not used: {listed(unused, 8)}." if unused else ""
+    if asides := [f"{line:,}" for line, _ in sorted(table.asides)]:
+        text += f" Not rows of it: line{'s' * (len(asides) > 1)} {listed(asides, 5)}."
+    return plain._replace(account=[text])
 
 
-def _is_prose(table: Table, head: list[str]) -> bool:
-    """Whether the header is a chance word in a log, such as "Results" or "Player A wins"."""
-    if "spaces" not in table.form and len({n for n in table.header if is_known(n, {})}) > 1:
-        return False
-    reader, one_column = Reader(None), len(table.header) == 1
-    for at, line in enumerate(head):
-        says = reader.read(without_cards(shape_of(line)[0]))
-        if len(says.winners) != 1 or says.kind not in (Kind.FINAL, Kind.RESULT, Kind.ROUND):
-            continue
-        if all(name in line for name in table.header) and not one_column:
-            between = r"\s+" if "spaces" in table.form else r'["\s]*[,;|\t]["\s]*'
-            below = re.split(between, next(filter(str.strip, head[at + 1 :]), "").strip())
-            if sum(map(bool, map(_NUMBER.fullmatch, below))) < len(table.header) / 2:
-                return "bars" not in table.form
-        elif "spaces" in table.form or (one_column and not meaning(spelling(line), {}, ())):
-            return True
-    return False
+def _shown_mark(table: Table, rows: Rows, names: Names) -> str | None:
+    roles = [names.role(name) for name in table.header]
+    is_totals = "outcome" not in roles and any(
+        is_figure(r or "") and r not in LENGTHS for r in roles
+    )
+    whole = ("games", *RATES, "longest") if is_totals else (*LENGTHS, "count")
+    places = [at for at, role in enumerate(roles) if role in whole and not table.mark]
+    texts = [at for at, role in enumerate(roles) if role not in (*HANDS, *SETTINGS)]
+    cells = (row[at] for row in rows for at in texts)
+    return decimal_mark(cells, (row[at] for row in rows for at in places))
 
 
-def _lines(text: IO[str]) -> Iterator[str]:
-    text.seek(0)
-    while block := text.read(1 << 16):
-        if len(rest := text.readline(limits.ROW_CHARACTERS)) == limits.ROW_CHARACTERS:
-            raise InputError(f"it has a line of over {limits.ROW_CHARACTERS:,} characters")
-        yield from io.StringIO(_UNSEEN.sub("", block + rest))
-
-
-def _table(lines: Iterator[str], chosen: Chosen) -> Table | None:
-    """The header is the line with the most known names, under whichever separator gives them."""
-    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
-    head = list(islice(lines, _HEAD_LINES))
-    found = (each for separator in _SEPARATORS for each in _headers(head, separator, chosen))
-    _, at, separator, header = max(found, key=lambda each: each[0], default=((), 0, "", []))
-    if not header and all(map(str.isdecimal, words := [w for w in map(str.strip, head) if w])):
-        # A bare list of numbers is of lengths, unless they are so small that they may be winners.
-        at, separator, header = -1, ",", ["length"] * any(len(word) > 1 for word in words)
-    if not header:
-        return None
-    sums: list[Row] = []
-    split = _split(chain(head[at + 1 :], lines), separator, at + 1)
-    rows = _rows(split, header, sums, trimmed=separator not in "| ")
-    form = "one column" if len(header) == 1 else f"columns between {_SEPARATORS[separator]}"
-    form += f", header on line {at + 1}" if at > 0 else ""
-    return Table(header, rows, form, None if separator in ";\t" else ".", sums)
-
-
-def _headers(
-    head: list[str], separator: str, chosen: Chosen
-) -> Iterator[tuple[tuple[int, ...], int, str, list[str]]]:
-    """Each line that could be the header: a score, its place, the separator and its cells."""
-    width = 0  # of the first
-    for at, line in enumerate(head):
-        cells = [cell.strip() for _, row in _split([line], separator, 0) for cell in row]
-        names, filled = [c for c in cells if is_known(c, chosen)], list(filter(None, cells))
-        # pandas numbers the columns that have no names.
-        numbered = not width and filled == list(map(str, range(len(filled))))
-        if not names or (any(map(_NUMBER.fullmatch, set(cells) - set(names))) and not numbered):
-            continue
-        if all(map(_NUMBER.fullmatch, filled)) and not numbered:
-            continue
-        if len(filled) in (width, 1) and all(meaning(spelling(name), {}, ()) for name in names):
-            continue  # a game such as p1,p2, though those could head totals
-        width = width or len(filled)
-        below = {len(line.split()) for line in head[at + 1 : at + 3]} - {0}
-        if separator == " " and cells[0] == "#" and below <= {len(cells) - 1}:
-            del cells[0]  # numpy writes its header as a comment
-        # A title may hold a column's name, and any line splits at its spaces.
-        if separator != " " or below <= {len(cells)}:
-            yield (separator != " ", len(set(names)), len(filled)), at, separator, cells
-
-
-def _split(lines: Iterable[str], separator: str, before: int) -> Iterator[Row]:
-    if separator == "|":
-        for number, line in enumerate(lines, before + 1):
-            if "|" in line and not _RULE.fullmatch(line):  # a page has prose around its table
-                cells = line.strip().removeprefix("|").removesuffix("|").split("|")
-                yield number, [cell.strip().strip('*`"') for cell in cells]
-        return
-    if separator == " ":
-        lines = (" ".join(line.split()) for line in lines)
-    reader, number = csv.reader(lines, delimiter=separator, skipinitialspace=True), before + 1
-    try:
-        for row in reader:
-            yield number, row
-            # A cell may hold line breaks, but one that holds whole rows has swallowed them.
-            if reader.line_num + before > number and any(
-                line.count(separator) >= max(len(row) - 1, 1)
-                for cell in row
-                for line in cell.split("\n")[1:]
-            ):
-                raise csv.Error
-            number = before + reader.line_num + 1
-    except csv.Error:
-        raise InputError(f"line {number}: a quotation mark is left open; close it") from None
-
-
-def _rows(rows: Iterator[Row], header: list[str], sums: list[Row], trimmed: bool) -> Iterator[Row]:
-    """Rows may be short only where writers trim empty cells: elsewhere the cells have slipped."""
-    width, names = len(header), [cell.lower() for cell in header]
-    ordinary: set[str] = set()  # first cells that have been seen to start a row of data
-    for number, row in rows:
-        if len(row) == width and (row[0].isdigit() or row[0] in ordinary):
-            yield number, row
-            continue
-        cells = [cell.strip() for cell in row]
-        first = next(filter(None, cells), "")
-        if not first or [cell.lower() for cell in cells] == names:  # files joined end to end
-            continue
-        if _COMMENT.match(cells[0]) or _SUMMARY.fullmatch(first):
-            game = any(meaning(spelling(cell), {}, ()) for cell in cells[1:])
-            if _SUMMARY.fullmatch(first) and not game and len(sums) < limits.RUNS:
-                sums.append((number, (cells + [""] * width)[:width]))
+def _listed_figures(table: Table, head: Sequence[Row], names: Names) -> list[Totals]:
+    """Totals whose rows are named: "mean" under "rounds", or "Player 1" under "wins"."""
+    labels = [row[0].strip() for _, row in head]
+    header = table.header
+    if (
+        len(header) < 2
+        or len(set(labels)) < len(labels)
+        or any(map(_PLAIN_NUMBER.fullmatch, labels))
+    ):
+        return []
+    if names.role(header[0]) in (*MEASURES, "bin", *HANDS, *SETTINGS) or not table.is_headed:
+        return []
+    measured = [at for at, name in enumerate(header) if at and names.role(name) in MEASURES]
+    is_described = "count" in labels and "mean" in labels  # by pandas, a column at a time
+    figures, unknown = dict[str, Stated](), list[str]()
+    for label, (_, row) in zip(labels, head, strict=True):
+        for at in (measured or [1])[:1] if is_described else range(1, len(header)):
+            name, role = _cell_role(label, header[at], names)
+            if is_missing(row[at]) or role in ("other", "ignore"):
                 continue
-            if len(cells) != width or not (game or any(map(_NUMBER.fullmatch, cells[1:]))):
-                continue
-        elif any(cells[width:]) or (len(cells) < width and not trimmed):
-            raise InputError(
-                f"line {number} has {len(cells)} cells and the header {width}; "
-                "give each column one cell, in quotation marks if it holds the separator"
-            )
-        elif cells[0] and cells[0].lower() != names[0] and len(ordinary) < 1000:
-            ordinary.add(row[0])
-        yield number, (cells + [""] * width)[:width]
+            if role and (is_figure(role) or role in (*COUNTS_OF_GAMES, *SETTINGS)):
+                role += "-share" * ("%" in row[at] and role in RATES)
+                if figures.setdefault(role, Stated(name, row[at])).text != row[at]:
+                    if not is_rate(role):
+                        return []
+                    if "loss" not in name.lower() and "loss" not in figures[role].name.lower():
+                        return []
+            elif re.fullmatch(r"[\d.,% ]+", row[at]):
+                unknown.append(name)
+    told = {stated.name.split(" | ")[0] for role, stated in figures.items() if is_figure(role)}
+    told &= set(labels)
+    if len(told) < min(2, len(labels)) or "outcome" in map(names.role, header[1:]):
+        return []
+    if measured and not is_described and len(measured) == len(header) - 1:
+        return []
+    if unknown:
+        raise Unclear(*map(_figure_doubt, unknown[:6]))
+    return [Totals(head[0][0], figures)]
+
+
+def _cell_role(label: str, heading: str, names: Names) -> tuple[str, str | None]:
+    """The name and role of a cell, from the label of its row and the heading of its column."""
+    name, own = f"{label} | {heading}", names.role(heading)
+    if names.is_chosen(label) or own == "ignore":
+        return label, "ignore" if own == "ignore" else names.role(label)
+    if names.role(label) in COUNTS_OF_GAMES:
+        return name, "other" if own in ("share", "wins-share") else names.role(label)
+    if own and is_rate(own):  # the draws, beside each player's wins
+        return heading, own
+    if own in ("games", "total") and names.role(label) is None:
+        return heading, "games"
+    role = names.role(name) or (None if own and own != "number" else names.role(label))
+    if role is None and own in ("wins", "count", "games", "share"):
+        form = "-share" * (own == "share")
+        return name, names.role(f"{label} wins{' share' * bool(form)}") or _rate(label, form, names)
+    return name, role or ("other" if own in ("losses", "wins-share") else None)
+
+
+def _rate(label: str, form: str, names: Names) -> str | None:
+    role = names.role(label)
+    return role + form if role in RATES else None
+
+
+def _figure_doubt(name: str) -> Doubt:
+    answers = column_answer("it is not", name, "ignore"), *figure_answers(name)
+    return Doubt(f"{quote(name)} may be a figure to test.", answers)
+
+
+def _totals(table: Table, places: dict[str, int], names: Names) -> list[Totals]:
+    rows = list(islice(table.rows, limits.RUNS + 1))
+    if len(rows) > limits.RUNS:
+        raise InputError(
+            f"it has over {limits.RUNS:,} rows of totals; "
+            "if each row is a game, add --column outcome=NAME"
+        )
+    totals, sums = list[Totals](), list[Totals]()
+    for line, row in rows:
+        figures = {role: Stated(table.header[at], row[at]) for role, at in places.items()}
+        is_sum = is_summary(next(filter(None, row), ""))
+        (sums if is_sum else totals).append(Totals(line, figures))
+    for each in sums:
+        if _sums_up(each, totals):
+            table.asides.append((each.line, ""))
+        else:
+            totals.append(each)
+    # Such as "games: 1000" above the header, or outside the records of JSON.
+    beside = [t.figures for t in [Totals(0, {}), *_stated_games(table, names)]][-1]
+    return [Totals(line, {**beside, **figures}) for line, figures, _ in sorted(totals)]
+
+
+def _stated_games(table: Table, names: Names) -> list[Totals]:
+    shapes, found = Shapes(names), []
+    for line, text in table.asides:
+        shape, numbers = shapes.read(text, line)
+        for slot in (slot for slot in shape.says.slots if slot.role == "games"):
+            found.append(Totals(line, {"games": Stated(slot.name, numbers[slot.at])}))
+    return found
+
+
+def _sums_up(row: Totals, others: list[Totals]) -> bool:
+    """Whether a row headed Total or Mean has the sums or the means of the others' outcomes."""
+    for role, (_, text) in row.figures.items():
+        if role not in ("games", *RATES) or "%" in text:
+            continue
+        try:
+            own, *rest = (read_figure(each.figures[role].text) for each in (row, *others))
+        except InputError:
+            continue
+        total = Fraction(sum(each.value for each in rest))
+        if not any(own.low <= total / n <= own.high for n in (1, len(rest) or 1)):
+            return False
+    return bool(others)
+
+
+def _around(table: Table, first_row: int, games: int, names: Names) -> list[Totals]:
+    """The totals in the lines that are no rows. None of those may be games."""
+    shapes = Shapes(names)
+    events = [Event(*shapes.read(text, line), line) for line, text in sorted(table.asides)]
+    told = [
+        event
+        for event in events
+        if event.shape.says.word
+        or (event.shape.says.kind is Kind.UNKNOWN and event.line > first_row)
+    ]
+    if len(told) > too_few_to_matter(games) + 2:
+        shape = told[0].shape
+        question = f"Line {shape.first_line:,}, {quote(shape.text)}, is no row, but may be a game."
+        answer = label_answer("the table has all the games", shape.text, "ignore")
+        raise Unclear(Doubt(question, (answer,)))
+    return printed_totals(event for event in events if event.line >= first_row)[-1:]

@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.support.parsing import quote, suggest
+from warchain.parsing import quote, suggest
 
 
 def sheets(file: IO[bytes], only: str | None) -> dict[str, Iterator[str]]:

@@ -6,5 +6,5 @@
   statistics in `significance.py`). Bonferroni's correction then allows for the number of checks.
 - A *replay* plays the simulator's own deals again. Under fixed rules, which leave nothing to
   chance, one game that differs shows that the simulator is wrong (`replay.py`). Games are
-  counted by *kind*, such as those with a double war (`kinds.py`, `following.py`, `kernels.py`).
+  counted by *kind*, such as those with a double war (`kinds.py`, `following.py`).
 """

@@ -9,19 +9,25 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from warchain.reports import intervals
+from warchain.reports.digits import known_text, value_text
+from warchain.reports.quantity import Quantity
 from warchain.result import counted
-from warchain.support import intervals
-from warchain.support.digits import known_text, value_text
-from warchain.support.quantity import Quantity
 from warchain.validation.evidence.counting import Counting
-from warchain.validation.evidence.figures import Figure
 from warchain.validation.evidence.labels import DRAW, ENDED, LOOP, P1, P2, TIE, UNDECIDED
-from warchain.validation.evidence.runs import MEDIAN, OPEN, Lengths, Rate, Run
+from warchain.validation.evidence.numbers import Figure
+from warchain.validation.evidence.runs import MEDIAN, OPEN, WAR_UNITS, Lengths, Rate, Run
 from warchain.validation.judging import significance
-from warchain.validation.judging.reference import Reference, Sampled, measured, spots_loops
-from warchain.validation.validate_result import Check
+from warchain.validation.judging.reference import (
+    Reference,
+    Sampled,
+    cut_short,
+    measured,
+    spots_loops,
+)
+from warchain.validation.validate_result import Check, TieRate
 
-_NAMES = {P1: "P1 wins", P2: "P2 wins", DRAW: "draws", LOOP: "loops", UNDECIDED: "undecided"}
+RATE_NAMES = {P1: "P1 wins", P2: "P2 wins", DRAW: "draws", LOOP: "loops", UNDECIDED: "undecided"}
 _FEWEST_ENDED = 10  # with fewer games than these two, `mean_test` cannot be trusted
 _FEWEST_IN_REFERENCE = 50
 
@@ -39,15 +45,15 @@ def rate_name(label: int, top: int | None = None, rank: str | None = None) -> st
     if top is not None:
         cards = f"{top} of rank {rank}" if rank else counted(top, "top card")
         return f"{rate_name(label)} {'with' if label == P1 else 'when P1 has'} {cards}"
-    parts = [name for bit, name in _NAMES.items() if label & bit]
+    parts = [name for bit, name in RATE_NAMES.items() if label & bit]
     return "ties" if label == TIE else " + ".join(parts)
 
 
 def check_run(run: Run, counting: Counting, reference: Reference, level: float) -> list[Tested]:
     """Test every figure of a run.
 
-    Where the unit of length is not stated, the first possible unit that passes at `level` is
-    taken, or else the one that comes closest.
+    Wars, and the wins of the stronger hand, are counted in several ways that no name tells apart.
+    The first that passes at `level` is taken and named, or else the one that comes closest.
     """
     tests = [
         _rate(rate, rate_name(*key), reference.share(*key), reference)
@@ -55,9 +61,8 @@ def check_run(run: Run, counting: Counting, reference: Reference, level: float) 
         for key in [(rate.label, rate.top, rate.rank)]
     ]
     for lengths in run.lengths:
-        units = [counting.unit] if counting.unit else lengths.units
-        tried = [list(_LengthChecks(run, counting, reference, u).of(lengths)) for u in units]
-        tests += _first_to_pass(tried, level)
+        unit = counting.unit or lengths.units[0]
+        tests += _LengthChecks(run, counting, reference, unit).of(lengths)
     if wars := run.wars:
         tried = [list(_LengthChecks(run, counting, reference, u).of(wars)) for u in wars.units]
         tests += _first_to_pass(tried, level)
@@ -90,6 +95,23 @@ def _stronger(rate: Rate, reference: Sampled) -> Iterator[Tested]:
         low, high = rate.low * games // rate.games, -(-rate.high * games // rate.games)
         scaled = rate._replace(low=low, high=high, games=games)
         yield _rate(scaled, f"stronger hand wins, of {among}", share, reference)
+
+
+def tie_rate(run: Run, reference: Reference | None) -> TieRate | None:
+    """The games with no winner, however the simulator calls them, if the run shows them all."""
+    rates = {rate.label: rate for rate in run.rates if rate.top is None}
+    share = reference.share(TIE | UNDECIDED).quantity if reference else None
+    middle = {label: (rate.low + rate.high) / 2 / rate.games for label, rate in rates.items()}
+    claimed = None
+    if TIE in rates:
+        claimed = middle[TIE] + middle.get(UNDECIDED, 0)
+    elif P1 in rates and P2 in rates:
+        claimed = max(0, round(1 - middle[P1] - middle[P2], 12))
+    elif DRAW in rates and LOOP in rates:
+        claimed = middle[DRAW] + middle[LOOP] + middle.get(UNDECIDED, 0)
+    if claimed is None and share is None:
+        return None
+    return TieRate(run=run.name or None, claimed=claimed, expected=share)
 
 
 def check_shuffle(run: Run) -> list[Tested]:
@@ -160,17 +182,32 @@ class _LengthChecks:
     """The checks of a run's lengths, if they are in this unit."""
 
     def __init__(self, run: Run, counting: Counting, reference: Reference, unit: str) -> None:
-        self._cap, self._reference, self._unit = counting.cap, reference, unit
-        self._included = measured(run, counting)
+        self._run, self._cap, self._reference, self._unit = run, counting.cap, reference, unit
+        self._is_cut = cut_short(run, counting)
+        # A program may call a loop a tie as soon as it sees one, so that has no length to test.
+        self._included = measured(run, bool(counting.cap or reference.share(LOOP).high))
+        if self._is_cut and unit in WAR_UNITS:
+            self._included &= ~counting.capped if counting.capped != ENDED else 0
         self._expected = reference.distribution(unit, self._included)
         self._ended = run.games * reference.ended(self._included)
         self._doubt = _undecided(reference) if self._expected.unknown else None
 
     def of(self, lengths: Lengths) -> Iterator[Tested]:
         mean, longest, games = lengths.mean, lengths.longest, self._ended
-        if lengths.seen is not None:
-            parts = (each for label, each in lengths.seen.items() if not label & ~self._included)
-            seen = sum(parts, Counter[int]())
+        seen, bins = Counter[int](), list(lengths.bins)
+        for label, each in (lengths.seen or {}).items():
+            if label & self._included:
+                seen += each
+        if self._is_cut and isinstance(self._reference, Sampled) and self._unit not in WAR_UNITS:
+            edge = min(
+                [(self._cap or 0) - 1, *(a for a, b, _ in bins if b >= (self._cap or 0) - 1)]
+            )
+            seen = Counter({length: n for length, n in seen.items() if length < edge})
+            bins = [each for each in bins if each[1] < edge]
+            yield from self._before(
+                edge, seen.total() + sum(n for _, _, n in bins), self._reference
+            )
+        if lengths.seen is not None and not lengths.bins:
             if not seen or not len(self._expected.values):
                 return  # if games end on one side only, the checks of the rates will show it
             yield self._distribution([(length, length, n) for length, n in sorted(seen.items())])
@@ -180,13 +217,21 @@ class _LengthChecks:
                 mean = Figure(Fraction(total, seen.total()), Fraction(0))
         if mean is not None:
             yield self._mean(mean, games)
-        if lengths.bins and len(self._expected.values):
-            yield self._distribution(lengths.bins)
+        if bins and len(self._expected.values):
+            yield self._distribution(bins)
         for share, figure in lengths.quantiles:
             yield self._quantile(share, figure, games)
         # A longest game that is as long as the cap may well be one that was cut off.
-        if longest is not None and (lengths.seen or longest != self._cap):
+        if longest is not None and (lengths.seen or longest - (self._cap or -2) not in (0, 1)):
             yield self._longest(longest, lengths.longest_to or longest, games)
+
+    def _before(self, edge: int, games: int, reference: Sampled) -> Iterator[Tested]:
+        """A game at the cap may have been cut off. So count those before it, and compare them."""
+        self._expected = reference.distribution(self._unit, self._included, edge)
+        if self._run.rates or games < self._run.games:  # or it may list just the games that ended
+            share = reference.shorter(self._unit, self._included, edge)
+            rate = Rate.counted(self._included, games, self._run.games)
+            yield _rate(rate, f"ended in under {edge:,} {self._unit}", share, reference)
 
     def _mean(self, mean: Figure, games: float) -> Tested:
         expected, doubt, value = self._expected, self._doubt, float(mean.value)

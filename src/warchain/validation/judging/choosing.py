@@ -12,14 +12,23 @@ from warchain.errors import LimitError
 from warchain.game.deck import orders
 from warchain.game.round import OUTCOMES
 from warchain.game.setup import Setup
-from warchain.odds.exact import exact
+from warchain.jobs.progress import in_stages, unshown
+from warchain.odds.exact import solve_exactly
 from warchain.odds.result import ExactResult
-from warchain.support.progress import in_stages, unshown
 from warchain.validation.evidence.counting import Counting, base_unit
-from warchain.validation.evidence.labels import ENDED, LOOP
+from warchain.validation.evidence.labels import LOOP, TIE
 from warchain.validation.evidence.runs import OPEN, Lengths, Options, Run
-from warchain.validation.judging.reference import Exact, Reference, Sampled, measured, spots_loops
+from warchain.validation.judging.reference import (
+    Exact,
+    Reference,
+    Sampled,
+    cut_short,
+    measured,
+    spots_loops,
+)
 from warchain.validation.judging.sample import Sample, Sampling
+
+Samples = dict[tuple[Setup, int, int], Sample]
 
 _PILOT_GAMES = 100
 _NEGLIGIBLE = 1e-9
@@ -36,13 +45,15 @@ def exact_reference(
 ) -> Exact | None:
     """None if `exact` would be slow, or cannot say what the run needs."""
     rules = setup.variant.rules
-    units = {u for each in run.lengths for u in ([counting.unit] if counting.unit else each.units)}
+    units = {counting.unit or each.units[0] for each in run.lengths}
     deals = orders(setup.variant.copies) if rules.random else setup.deals
     most = limits.QUICK_CHAIN_DEALS if rules.random else census_deals
     if deals > most and not ONE_PASS.plays(rules):
         return None
     units.add(counting.cap_unit)
     if counting.capped_in_mean or any(base_unit(unit)[0] != "rounds" for unit in units):
+        return None
+    if counting.capped_as == "leader" or (cut_short(run, counting) and counting.capped != TIE):
         return None
     if run.wars or run.stronger or any(rate.rank for rate in run.rates):
         return None
@@ -53,7 +64,7 @@ def exact_reference(
             return None
         last = min(max(longest + 1, counting.cap or 0, 500), limits.LENGTHS)
     result = _solved(setup, last, jobs)
-    if result and _is_enough(result, counting, measured(run, counting) if run.lengths else ENDED):
+    if result and _is_enough(result, counting, measured(run, bool(result.loop.high))):
         return Exact(result, counting, spots_loops(run))
     return None
 
@@ -70,11 +81,8 @@ def _reach(lengths: Lengths) -> int:
 def _solved(setup: Setup, last: int | None, jobs: int | None) -> ExactResult | None:
     rules = setup.variant.rules
     try:
-        return exact(
-            deck=setup.variant.deck,
-            rules=rules,
-            deal=setup.deal,
-            **setup.dealing,
+        return solve_exactly(
+            setup.question,
             method="certified" if rules.random else None,
             lengths=last,
             jobs=jobs,
@@ -98,9 +106,12 @@ def _is_enough(result: ExactResult, counting: Counting, included: int) -> bool:
 
 
 def references(
-    runs: Sequence[Run], rules: Options, sampling: Sampling, games: int | None
+    runs: Sequence[Run], rules: Options, sampling: Sampling, games: int | None, kept: Samples
 ) -> Iterator[tuple[Run, Reference]]:
-    """Each run with its reference. Runs with the same deals and rules share one sample."""
+    """Each run with its reference. Runs with the same deals and rules share one sample.
+
+    The last sample is `kept`, for another reading of the same input.
+    """
     groups, most = defaultdict(list), limits.QUICK_CENSUS_DEALS
     for run in runs:
         groups[run.setup(rules), rounds_needed(run, run.counting, sampling.max_rounds)].append(run)
@@ -110,8 +121,11 @@ def references(
             solved = exact_reference(run, setup, run.counting, sampling.jobs, census_deals=most)
             if solved is None and sample is None:
                 claimed = max(each.games for each in group)
-                size = games or _sample_size(setup, claimed, len(groups), limited)
-                sample = Sample.play(setup, size, limited)
+                if (sample := kept.pop(key := (setup, rounds, claimed), None)) is None:
+                    kept.clear()
+                    size = games or _sample_size(setup, claimed, len(groups), limited)
+                    sample = Sample.play(setup, size, limited)
+                kept[key] = sample
             yield run, solved or Sampled(cast(Sample, sample), run.counting, spots_loops(run))
 
 

@@ -2,19 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from warchain.engine.batches import BatchPlayer
 from warchain.engine.encode import blank_games, encode_options, encode_rules
-from warchain.engine.endings import COUNTS, ENTRIES
+from warchain.engine.endings import COUNTS, ENTRIES, play_games
 from warchain.engine.layout import KEY, KEY_HEAD, LOOP, RULES, UNDECIDED
+from warchain.engine.recording import RECORDING, plans_to, record
+from warchain.engine.small_batches import plain_seconds
 from warchain.game.rules import Rules, without_idle_options
 from warchain.game.variant import Variant
-from warchain.support.arrays import Array
-from warchain.support.waiting import interruptibly
-from warchain.validation.judging.kernels import FOLLOWED, follow_games
+from warchain.jobs.arrays import Array
+from warchain.jobs.chunks import until_interrupted
+from warchain.jobs.compiling.modes import choose_mode
+from warchain.validation.evidence.counting import BASE_UNITS, Counting
+
+LONG = 16  # an event besides those of `recording`: the game loops or meets a cap
 
 _ROUNDS_A_DECK = 200_000  # take about as long to follow as the engine takes to prepare a deck
 _LEAST_ROUNDS = 64  # are followed even of a loop, for its events
@@ -69,29 +75,32 @@ class Follower:
         self._games, self._rules = blank_games(1), np.zeros(1, RULES)
 
     def follow(self, deals: Deals, rules: Rules, stops: Array) -> Array:
-        """Rows of `FOLLOWED`. A game is undecided if its stop came before its end or a repeat."""
+        """Rows of `RECORDING`. A game is undecided if its stop came before its end or a repeat."""
         if not rules.random:
             encode_options(self._rules[0], without_idle_options(rules))
             return self._run(self._rules, deals, stops)
-        found = np.zeros(len(stops), FOLLOWED)
+        found = np.zeros(len(stops), RECORDING)
         for at in np.unique(deals.variant):  # a strategy needs the worth of each card
             chosen, variant = deals.variant == at, replace(deals.variants[at], rules=rules)
-            record = encode_rules(variant).copy()
-            found[chosen] = self._run(record, deals.part(chosen), stops[chosen])
+            records = encode_rules(variant).copy()
+            found[chosen] = self._run(records, deals.part(chosen), stops[chosen])
         return found
 
-    def _run(self, record: Array, deals: Deals, stops: Array) -> Array:
-        found = np.empty(len(stops), FOLLOWED)
-        arguments = record, self._games, deals.keys, deals.seeds, deals.extremes, stops, found
+    def _run(self, records: Array, deals: Deals, stops: Array) -> Array:
+        plans = plans_to(stops, len(stops))
+        plans["low_end"], plans["high_start"] = deals.extremes.T
+        arguments = records, self._games, deals.keys, deals.seeds, plans
+        follow = partial(record, *arguments, seeks_repeats=True)
         if stops.sum(dtype=float) < _QUICK_ROUNDS:
-            follow_games(*arguments)
-        else:
-            interruptibly(follow_games, *arguments)
-        return found
+            return follow(np.zeros(1, np.uint8))
+        return until_interrupted(follow)
 
 
 def decide(deals: Deals, rules: Rules, max_rounds: Array | int) -> Array:
-    """Like `Follower.follow`, but long games go to the engine, which proves loops far sooner."""
+    """Like `Follower.follow`, but long games go to the engine, which proves loops far sooner.
+
+    A stalemate in which no state was seen to recur is a loop whose `rounds` are past the limit.
+    """
     most, follower = np.broadcast_to(max_rounds, len(deals.keys)), Follower()
     share = _ROUNDS_A_DECK // np.bincount(deals.variant)[deals.variant]
     found = follower.follow(deals, rules, np.minimum(most, np.maximum(share, _LEAST_ROUNDS)))
@@ -99,13 +108,29 @@ def decide(deals: Deals, rules: Rules, max_rounds: Array | int) -> Array:
     for at in np.unique(deals.variant[left]):
         places = np.flatnonzero(left & (deals.variant == at))
         part, variant = deals.part(places), replace(deals.variants[at], rules=rules)
-        endings = _engine_endings(variant, part, int(most[places].max()), COUNTS)
+        limit = int(most[places].max())
+        endings = _engine_endings(variant, part, limit, COUNTS)
         ended = endings["outcome"] < LOOP
         found["outcome"][places] = endings["outcome"]
         found["rounds"][places] = endings["rounds"] + endings["period"]
+        found["rounds"][places[(endings["outcome"] == LOOP) & (endings["period"] == 0)]] = limit + 1
         rounds = endings["rounds"][ended]
         found[places[ended]] = follower.follow(part.part(ended), rules, rounds)
     return found
+
+
+def leaders_at_cap(deals: Deals, rules: Rules, counting: Counting) -> Array:
+    """For each deal, the label of the outcomes that going to the leader may give it."""
+    leaders, unit = np.zeros(len(deals.keys), np.int64), BASE_UNITS.index(counting.cap_unit)
+    for at in np.unique(deals.variant):
+        chosen, variant = deals.variant == at, replace(deals.variants[at], rules=rules)
+        part = deals.part(chosen)
+        plans = plans_to((counting.cap or 0) + 1, len(part.keys))
+        arguments = encode_rules(variant), blank_games(1), part.keys, part.seeds, plans
+        # Programs differ on just when they look, so it is whoever leads within one of the cap.
+        recordings = until_interrupted(partial(record, *arguments, unit=unit, near=2))
+        leaders[chosen] = recordings["leaders"]
+    return leaders
 
 
 def first_repeats(deals: Deals, rules: Rules, max_rounds: int) -> Array:
@@ -114,15 +139,13 @@ def first_repeats(deals: Deals, rules: Rules, max_rounds: int) -> Array:
     for at in np.unique(deals.variant):
         chosen, variant = deals.variant == at, replace(deals.variants[at], rules=rules)
         endings = _engine_endings(variant, deals.part(chosen), max_rounds, ENTRIES)
-        loops = endings["outcome"] == LOOP
-        rounds[chosen] = np.where(loops, endings["entry"] + endings["period"], max_rounds + 1)
+        recurs = endings["period"] > 0
+        rounds[chosen] = np.where(recurs, endings["entry"] + endings["period"], max_rounds + 1)
     return rounds
 
 
 def _engine_endings(variant: Variant, deals: Deals, max_rounds: int, detail: int) -> Array:
     keys = np.ascontiguousarray(deals.keys[:, : KEY_HEAD + variant.deck.cards])
-    player, halt = BatchPlayer(variant, max_rounds, detail), np.zeros(1, np.uint8)
-    try:
-        return interruptibly(player.play, keys, deals.seeds, halt).endings
-    finally:
-        halt[0] = 1
+    mode = choose_mode(plain_seconds(variant, len(keys)), play_games)
+    player = BatchPlayer(variant, max_rounds, detail, mode)
+    return until_interrupted(partial(player.play_but_stalemates, keys, deals.seeds)).endings

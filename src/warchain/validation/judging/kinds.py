@@ -8,7 +8,7 @@ differs in games with no event before it that is wrong, and none after it.
 
 from collections.abc import Iterable
 
-from warchain.validation.judging.kernels import DOUBLE_WAR, WAR
+from warchain.engine.recording import DOUBLE_WAR, WAR
 
 KINDS = ("no war", "one war", "double war", "one short", "both short", "loops and caps")
 

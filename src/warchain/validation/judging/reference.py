@@ -12,19 +12,21 @@ import numpy as np
 
 from warchain import limits
 from warchain.game.round import OUTCOMES
+from warchain.jobs.arrays import Array
 from warchain.odds.result import ExactResult
-from warchain.support import intervals
-from warchain.support.arrays import Array
-from warchain.support.quantity import Quantity, between
+from warchain.reports import intervals
+from warchain.reports.quantity import Quantity, between
 from warchain.validation.evidence.counting import Counting, base_unit
-from warchain.validation.evidence.labels import ANY, DRAW, ENDED, LOOP, P1, P2
+from warchain.validation.evidence.labels import ANY, DRAW, ENDED, LOOP, P1, P2, TIE
 from warchain.validation.evidence.runs import WAR_UNITS, Run
 from warchain.validation.judging.sample import Sample
 from warchain.validation.judging.significance import Distribution, Share
 
 # A reference sorts games into six kinds: 0 to 4 are the outcomes (p1, p2, draw, loop, undecided),
-# and 5 is a game that ends, but only after the simulator's cap.
+# and 5 is a game that ends, but only after the simulator's cap. If capped games go to the leader,
+# each has a further kind: 5 plus the label of those who may lead.
 _LOOPS, _UNDECIDED, _LATE = 3, 4, 5
+_KINDS = _LATE + ENDED + 1
 
 
 class Sampled:
@@ -39,28 +41,31 @@ class Sampled:
             late = (games.outcomes < _LOOPS) & (games.lengths[counting.cap_unit] > counting.cap)
             self._kinds = np.where(late, _LATE, games.outcomes)
         self._labels = _labels(counting, spots_loops, games.max_rounds)
-        self._counts = np.bincount(self._kinds, minlength=_LATE + 1).tolist()
+        if counting.capped_as == "leader" and not spots_loops:
+            leaders = games.leaders(counting)
+            self._kinds = np.where(leaders, _LATE + leaders, self._kinds)
+        self._counts = np.bincount(self._kinds, minlength=_KINDS).tolist()
         self.unknown: int = self._counts[_UNDECIDED] * (self._labels[_UNDECIDED] == ANY)
 
     @property
     def changed(self) -> bool:
         """Whether the cap changes how any game is counted."""
         loops = self._counts[_LOOPS] and self._labels[_LOOPS] != LOOP
-        cut = self._counts[_LATE] or self._counts[_UNDECIDED] - self.unknown
+        cut = sum(self._counts[_LATE:]) or self._counts[_UNDECIDED] - self.unknown
         return bool(cut or loops or (self._counting.capped_in_mean and self._counts[_LOOPS]))
 
     def share(self, label: int, top: int | None = None, rank: str | None = None) -> Share:
         counts = self._counts
         if top is not None:
             dealt = self._sample.extras[rank] if rank else self._sample.tops
-            counts = np.bincount(self._kinds[dealt == top], minlength=_LATE + 1).tolist()
+            counts = np.bincount(self._kinds[dealt == top], minlength=_KINDS).tolist()
         return _share(*map(int, _sums(counts, self._labels, label)))
 
     def stronger(self) -> dict[str, Share]:
         """The wins of the stronger hand, out of each set of games that people count them in."""
         sides = self._sample.extras["stronger"]
         p1, p2, either = (
-            np.bincount(self._kinds[dealt], minlength=_LATE + 1).tolist()
+            np.bincount(self._kinds[dealt], minlength=_KINDS).tolist()
             for dealt in (sides > 0, sides < 0, sides != 0)
         )
         wins = zip(_sums(p1, self._labels, P1), _sums(p2, self._labels, P2), strict=True)
@@ -80,9 +85,17 @@ class Sampled:
         games = _sums(self._counts, self._labels, ANY)[2]
         return float(self._measured(included).sum() / games) if games else 0
 
-    def distribution(self, unit: str, included: int) -> Distribution:
+    def shorter(self, unit: str, included: int, edge: int) -> Share:
+        """The share of games that end before this length."""
+        games = int(self.distribution(unit, included, edge).weights.sum())
+        return _share(games, games, int(_sums(self._counts, self._labels, ANY)[2]))
+
+    def distribution(self, unit: str, included: int, edge: int | None = None) -> Distribution:
+        """With an `edge`, of just the games that end before that length."""
         base, offset = base_unit(unit)
         chosen = self._measured(included)
+        if edge is not None:
+            chosen &= (self._kinds < _LOOPS) & (self._sample.lengths[base] < edge - offset)
         if unit in WAR_UNITS:  # a game that was cut off is in no mean of wars
             chosen &= self._kinds < _LOOPS
         lengths = self._sample.lengths[base][chosen].astype(np.int64)
@@ -96,9 +109,6 @@ class Sampled:
     def _measured(self, included: int) -> Array:
         cut = [self._counting.capped_in_mean and label != ANY for label in self._labels[_LOOPS:]]
         kinds = np.array([included >> kind & 1 for kind in range(_LOOPS)] + cut, bool)
-        if included == ANY and self._counting.cap:  # see `measured`
-            before: Array = self._sample.lengths["rounds"] < self._counting.cap
-            return before & (self._kinds < _LOOPS)
         return kinds[self._kinds]
 
 
@@ -148,18 +158,24 @@ def spots_loops(run: Run) -> bool:
     return any(rate.label == LOOP and rate.low for rate in run.rates)
 
 
-def measured(run: Run, counting: Counting) -> int:
+def measured(run: Run, may_loop: bool) -> int:
     """The label of the games whose lengths are compared.
 
-    These are the games that ended, less any outcome that a file also uses for unfinished games.
-    It is `ANY` for lengths without winners, where a game that ends at the cap looks cut off, so
-    only shorter ones are compared.
+    These are the games that ended, less draws if they have no lengths or stand among loops.
     """
+    included = ENDED
+    for each in filter(None, (*run.lengths, run.wars)):
+        for label, lengths in (each.seen or {}).items():
+            is_missing = not (lengths or each.bins)
+            if label in (DRAW, TIE) and (is_missing or (label == TIE and (may_loop or each.bins))):
+                included &= ~DRAW
+    return included
+
+
+def cut_short(run: Run, counting: Counting) -> bool:
+    """Whether games that were cut off may stand among the lengths of those that ended."""
     seen = {label for each in (*run.lengths, run.wars) if each for label in each.seen or ()}
-    if not seen or ANY in seen:
-        return ANY if seen else ENDED
-    mixed = DRAW * any(label & LOOP and label & DRAW for label in seen)
-    return ENDED & ~mixed & ~(counting.capped if counting.cap else 0)
+    return bool(counting.cap and seen and (ANY in seen or counting.capped & ENDED))
 
 
 def _share(low: int, high: int, games: int) -> Share:
@@ -170,11 +186,13 @@ def _labels(counting: Counting, spots_loops: bool, max_rounds: int) -> list[int]
     """For each kind of game, the outcomes that the simulator might report."""
     ended = [1 << kind for kind in range(_LOOPS)]
     if not counting.cap:
-        return [*ended, LOOP, ANY, 0]
+        return [*ended, LOOP, ANY, *[0] * (_KINDS - _LATE)]
     endless = counting.endless(spots_loops)
     loop = LOOP if spots_loops and counting.spots_every_loop else endless
     known = counting.cap <= max_rounds and loop == endless
-    return [*ended, loop, endless if known else ANY, counting.capped]
+    # Programs differ on whom they give a game in which nobody leads.
+    leaders = [ENDED if label & DRAW else label for label in range(1, ENDED + 1)]
+    return [*ended, loop, endless if known else ANY, counting.capped, *leaders]
 
 
 def _sums(

@@ -13,16 +13,15 @@ import joblib
 import numpy as np
 
 from warchain.game.rules import Rules
+from warchain.jobs.arrays import Array
+from warchain.jobs.progress import progress
+from warchain.reports.quantity import exactly
 from warchain.result import counted
-from warchain.support.arrays import Array
-from warchain.support.progress import progress
-from warchain.support.quantity import exactly
 from warchain.validation.evidence.counting import UNITS, Counting, base_unit
 from warchain.validation.evidence.games import NO_LENGTH, Games, Rows
 from warchain.validation.evidence.labels import ANY, ENDED, LOOP, UNDECIDED
 from warchain.validation.judging.checks import Tested
-from warchain.validation.judging.following import Deals, Follower, decide
-from warchain.validation.judging.kernels import LONG
+from warchain.validation.judging.following import LONG, Deals, Follower, decide, leaders_at_cap
 from warchain.validation.judging.kinds import KINDS, kind_of, wrong_events
 from warchain.validation.judging.sample import Sampling
 from warchain.validation.validate_result import Check
@@ -76,7 +75,7 @@ class Example(NamedTuple):
     """One game that differs. Smaller ones sort first."""
 
     cards: int
-    order: tuple[int, ...]  # among those with as many cards
+    rounds: int
     line: int
     row: Rows
     games: Games
@@ -91,7 +90,6 @@ class Replayed:
     differ: Counter[int] = field(default_factory=Counter)
     smallest: dict[int, Example] = field(default_factory=dict)
     first: Example | None = None  # on the earliest line
-    least: Example | None = None  # of all kinds, by its cards and the length that is claimed
     undecided: int = 0
     longest: int = 0  # in rounds, of the games that end
 
@@ -155,7 +153,8 @@ def compare(
     if counting.cap:
         length = found[counting.cap_unit]
         cut = np.where(ended, length > counting.cap, ~unknown | (counting.cap <= stops))
-        allowed = np.where(cut, counting.capped | np.where(ended, 0, LOOP), allowed)
+        capped = np.where(found["leaders"], found["leaders"], counting.capped)
+        allowed = np.where(cut, capped | np.where(ended, 0, LOOP), allowed)
         # A game that ends in the round in which it meets the cap may be counted either way.
         meets = (length >= counting.cap) & (
             surely_reached(found, counting.cap_unit) <= counting.cap
@@ -209,6 +208,9 @@ def replay(
         answers = Answers.of(games, parts, reading)
         stops = answers.stops(counting, sampling.max_rounds)
         found = decide(answers.deals, rules, stops)
+        if counting.capped_as == "leader":
+            unended = (1 << found["outcome"] & ENDED == 0) & answers.deals.playable(rules)
+            found["leaders"][unended] = leaders_at_cap(answers.deals.part(unended), rules, counting)
         compared = compare(answers, found, stops, counting, choices)
         # Of a game that does not end, only the start was followed. The blame may lie further on.
         again = compared.differs.any(axis=0) & (1 << found["outcome"] & ENDED == 0)
@@ -282,21 +284,16 @@ def _add(
     total.differ.update(_counts(events[places]))
     lines, cards = np.concatenate([rows.lines for rows in parts]), deals.cards
 
-    def example(at: int, *order: int) -> Example:
+    def example(at: int) -> Example:
         rows = parts[deals.variant[at]]
         row = rows.part(np.flatnonzero(rows.lines == lines[at])[:1])
-        return Example(int(cards[at]), order, int(lines[at]), row, games)
+        return Example(int(cards[at]), int(found["rounds"][at]), int(lines[at]), row, games)
 
     first = example(places[lines[places].argmin()])
     total.first = min(total.first or first, first, key=lambda each: each.line)
-    group = np.array([rows.lines[0] for rows in parts])[deals.variant]
-    claimed = np.concatenate([rows.lengths.sum(axis=1) for rows in parts])
-    at = places[np.lexsort((claimed[places], group[places], cards[places]))[0]]
-    least = example(at, int(group[at]), int(claimed[at]))
-    total.least = min(total.least or least, least, key=lambda each: each[:3])
     places = places[np.lexsort((lines[places], found["rounds"][places], cards[places]))]
     for at in places[np.unique(events[places], return_index=True)[1]]:
-        new, key = example(at, int(found["rounds"][at])), int(events[at])
+        new, key = example(at), int(events[at])
         total.smallest[key] = min(total.smallest.get(key, new), new, key=lambda each: each[:3])
 
 

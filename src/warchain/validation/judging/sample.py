@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import replace
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -14,11 +13,11 @@ from warchain.engine.layout import KEY_HEAD, LOOP
 from warchain.game.chance import WORD
 from warchain.game.notation import Face
 from warchain.game.setup import Setup
-from warchain.support.arrays import Array
-from warchain.support.waiting import working_clock
-from warchain.validation.evidence.counting import BASE_UNITS
+from warchain.jobs.arrays import Array
+from warchain.jobs.waiting import working_clock
+from warchain.validation.evidence.counting import BASE_UNITS, Counting
 from warchain.validation.evidence.runs import WAR_UNITS
-from warchain.validation.judging.following import Deals, Follower
+from warchain.validation.judging.following import Deals, Follower, leaders_at_cap
 
 # Without it, checking the output of `simulate` under its own seed would sample the same games.
 _SEED_OFFSET = 0x5EED << 48
@@ -78,6 +77,24 @@ class Sample(NamedTuple):
             extras=_Extras(setup, games, seed, sampling),
         )
 
+    def leaders(self, counting: Counting) -> Array:
+        """For each game, the label of whoever leads at the cap, or 0 if it ends before."""
+        assert isinstance(self.lengths, _Lengths)
+        setup, games, seed, sampling = self.lengths.played
+
+        def keep(batch: Batch) -> Array:
+            sampling.check_time()
+            ended = batch.endings["outcome"] < LOOP
+            cut = ~ended | (batch.endings[counting.cap_unit] > counting.cap)
+            leaders = np.zeros(len(cut), np.int64)
+            deals = _deals(setup, batch).part(cut)
+            leaders[cut] = leaders_at_cap(deals, setup.variant.rules, counting)
+            return leaders
+
+        rounds, jobs = sampling.max_rounds, sampling.jobs
+        with closing(sample(setup, games, seed, rounds, COUNTS, jobs, summarise=keep)) as parts:
+            return np.concatenate(list(parts))
+
     @property
     def games(self) -> int:
         return len(self.outcomes)
@@ -86,6 +103,11 @@ class Sample(NamedTuple):
     def mean_rounds(self) -> float:
         """The cost of playing one game, in rounds, whether or not it ended."""
         return float(self.lengths["rounds"].mean()) + 1
+
+
+def _deals(setup: Setup, batch: Batch) -> Deals:
+    deals = Deals.of([(setup.variant, batch.deals[:, KEY_HEAD:], batch.deals[:, 2])])
+    return deals._replace(keys=batch.deals, seeds=batch.seeds)
 
 
 class _Extras(dict[str, Array]):
@@ -137,17 +159,15 @@ class _Lengths(dict[str, Array]):
 
     def __missing__(self, unit: str) -> Array:
         setup, games, seed, sampling = self.played
-        setup = replace(setup, wars=unit in WAR_UNITS)
+        setup = Setup.of(setup.question.changed(wars=unit in WAR_UNITS))
 
         def keep(batch: Batch) -> Array:
             sampling.check_time()
             if (by_depth := batch.wars) is not None:
                 depths = np.arange(by_depth.shape[1])
                 return by_depth @ (depths.clip(max=1) if unit == "wars" else depths)
-            deals = Deals.of([(setup.variant, batch.deals[:, KEY_HEAD:], batch.deals[:, 2])])
             stops = batch.endings["rounds"] * (batch.endings["outcome"] < LOOP)
-            deals = deals._replace(keys=batch.deals, seeds=batch.seeds)
-            return Follower().follow(deals, setup.variant.rules, stops)[unit].copy()
+            return Follower().follow(_deals(setup, batch), setup.variant.rules, stops)[unit].copy()
 
         rounds, jobs = sampling.max_rounds, sampling.jobs
         with closing(sample(setup, games, seed, rounds, COUNTS, jobs, summarise=keep)) as parts:

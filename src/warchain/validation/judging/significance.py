@@ -8,8 +8,8 @@ import numpy as np
 from scipy import special
 
 from warchain import limits
-from warchain.support.arrays import Array
-from warchain.support.quantity import Quantity
+from warchain.jobs.arrays import Array
+from warchain.reports.quantity import Quantity
 
 LEAST = 1e-12  # approximations mean nothing this far out, so no smaller p-value is given
 POWER = 0.9
@@ -209,6 +209,11 @@ def games_to_show(gap: float, variance: float, level: float) -> float:
     """How many games show a difference of this size nine times in ten, at this level."""
     score = float(special.ndtri(POWER) - special.ndtri(level / 2))
     return score**2 * variance / gap**2 if gap else math.inf
+
+
+def games_for_a_verdict(level: float, tolerance: float) -> int:
+    """Enough for all the checks of a log, with an eighth more for the error of a sample."""
+    return round_up(games_to_show(tolerance, 1 / 4, level / 12) * 9 / 8)
 
 
 def round_up(games: float) -> int:

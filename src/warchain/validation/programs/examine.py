@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +11,16 @@ from warchain.errors import InputError, LimitError
 from warchain.game.deck import Deck
 from warchain.game.rules import Rules
 from warchain.game.setup import set_up
+from warchain.jobs.waiting import working_clock
+from warchain.parsing import read_count, read_seconds
 from warchain.result import counted
-from warchain.support.parsing import read_count, read_seconds
-from warchain.support.waiting import working_clock
+from warchain.validation.evidence.counting import read_counting
+from warchain.validation.evidence.doubts import Given
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.games import Games, Hands
-from warchain.validation.evidence.labels import read_labels
-from warchain.validation.evidence.runs import Run, checked, how_dealt
+from warchain.validation.evidence.runs import Options, Run, checked, how_dealt
 from warchain.validation.evidence.tally import Tally
+from warchain.validation.files.vocabulary import Names
 from warchain.validation.judging.sample import TimeUp
 from warchain.validation.programs.probes import is_safe, mixed_deals, probes, random_deals
 from warchain.validation.programs.program import Simulator
@@ -27,15 +29,14 @@ _SMALL_GAMES, _FULL_GAMES = 20_000, 3_000
 _TIMED, _SHARE = 20, 0.3
 
 
-def examine(
-    evidence: Evidence, given: Mapping[str, Any], seed: int, in_search: bool, deadline: float
-) -> None:
-    """Add replayable games to the evidence and, under random rules, runs of random deals.
+def examine(stated: Options, given: Given, seed: int, in_search: bool, deadline: float) -> Evidence:
+    """Replayable games and, under random rules, runs of random deals.
 
     `in_search` is set by `diagnose`, which cannot trust the stated rules to be fixed or random. It
     always asks for replayable games, and also for runs if the answers vary.
     """
-    rules, rng = Rules(evidence.rules), random.Random(seed)
+    evidence = Evidence(stated, counting=read_counting(given))
+    rules, rng = Rules(stated), random.Random(seed)
     deck = how_dealt(given)["deck"]
     if evidence.counting.capped_as == "dropped":
         raise InputError("a program must answer every deal, so --capped-as cannot be dropped")
@@ -45,7 +46,7 @@ def examine(
     if games and games > limits.PROGRAM_GAMES:
         raise LimitError(f"a program can be given at most {limits.PROGRAM_GAMES:,} games")
     timeout = read_seconds(given.get("timeout", limits.DEFAULT_TIMEOUT), "timeout")
-    simulator = Simulator(given["command"], timeout, read_labels(given.get("labels")))
+    simulator = Simulator(given["command"], timeout, Names(given))
     paced = _Paced(simulator, deadline)
     evidence.ask = None if deck else paced.ask
     if in_search and not deck:  # under unknown rules, a large deal might take for ever
@@ -67,6 +68,7 @@ def examine(
             evidence.runs.append(_sampled(simulator, evidence, paced.affordable(sample), each))
     if paced.cut_short:
         evidence.notes.append("The program is slow, so it got fewer deals; raise --time-limit.")
+    return evidence
 
 
 class _Paced:
@@ -110,7 +112,7 @@ def _without_chance(rules: Rules) -> dict[str, Any]:
     if not rules.random:
         return rules.to_dict()
     fixed = {"pickup": "winner", "shuffle-chance": 0, "discard": "none", "strategy": "none"}
-    return rules.to_dict() | fixed
+    return rules.to_dict() | fixed | {"shuffle-hands": False}
 
 
 def _answers_vary(simulator: Simulator, evidence: Evidence, deals: list[Hands]) -> bool:

@@ -10,6 +10,7 @@ from typing import cast
 import numpy as np
 
 from warchain import limits
+from warchain.engine.recording import RECORDING
 from warchain.errors import InputError
 from warchain.game.chance import Stream
 from warchain.game.deck import Deck, plain_counts
@@ -21,10 +22,9 @@ from warchain.game.setup import Setup, set_up
 from warchain.game.state import State
 from warchain.game.variant import Variant
 from warchain.game.whole_game import rounds_of
-from warchain.support.arrays import Array
+from warchain.jobs.arrays import Array
 from warchain.validation.evidence.games import Hands
 from warchain.validation.judging.following import Deals, decide, first_repeats
-from warchain.validation.judging.kernels import FOLLOWED
 
 _DECKS = ("3x4", "3x2", "5x1", "7x1", "2x4", "5x4", "3x8", "13x4")
 _EACH = 60  # deals of a deck
@@ -55,7 +55,10 @@ def card_names(deck: Deck, rules: Rules, spread: bool = True) -> list[str]:
     """
     counts = plain_counts(deck)
     ranks = list(range(1, len(counts) + 1))
-    if len(counts) == 13 or (spread and len(counts) < 13):
+    if deck.stripped:  # its cards keep their values, and the ace is 14 or 1
+        below_ace = list(range(15 - len(counts), 14))
+        ranks = [1, *below_ace] if rules.ace_low else [*below_ace, 14]
+    elif len(counts) == 13 or (spread and len(counts) < 13):
         steps = max(len(counts) - 1, 1)
         ranks = [2 - rules.ace_low + rank * 12 // steps for rank in range(len(counts))]
     ranks += [ranks[-1] + 1] if deck.jokers else []
@@ -171,9 +174,9 @@ def as_deals(deals: Sequence[Hands], rules: Rules) -> Deals:
 def play_deals(
     deals: Sequence[Hands], rules: Rules, max_rounds: int, exact_beyond: float = np.inf
 ) -> Array:
-    """Rows of `FOLLOWED`. A loop with more `rounds` than `exact_beyond` gets its first repeat."""
+    """Rows of `RECORDING`. A loop with more `rounds` than `exact_beyond` gets its first repeat."""
     if not deals:
-        return np.zeros(0, FOLLOWED)
+        return np.zeros(0, RECORDING)
     numbered = as_deals(deals, rules)
     found = decide(numbered, rules, max_rounds)
     loops = (found["outcome"] == OUTCOMES.index("loop")) & (found["rounds"] > exact_beyond)

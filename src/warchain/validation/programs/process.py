@@ -8,15 +8,15 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 import psutil
 
 from warchain.errors import InputError
-from warchain.support.parsing import quote
-from warchain.support.waiting import uninterrupted
+from warchain.jobs.waiting import uninterrupted
+from warchain.parsing import quote
 
 EXIT_SECONDS = 2  # how long a program gets to exit after its last answer
 _ERROR_BYTES = 2_000  # kept from the end of its standard error
@@ -24,21 +24,45 @@ _ERROR_BYTES = 2_000  # kept from the end of its standard error
 
 @contextmanager
 def started(command: str | Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
-    """A context that runs the program, and on leaving ends it and all that it started."""
+    """A context that runs the program with pipes, and on leaving ends all that it started."""
+    pipe = subprocess.PIPE
+    with family() as mark, running(command, mark, pipe, pipe, pipe) as process:
+        yield process
+
+
+@contextmanager
+def family() -> Iterator[str]:
+    """A context with a variable for programs to inherit. On leaving, all that have it are ended."""
     mark = f"WARCHAIN_RUN_{secrets.token_hex(8).upper()}"
+    try:
+        yield mark
+    finally:
+        with uninterrupted():
+            ended: set[psutil.Process] = set()
+            while found := _marked(mark) - ended:  # one may start another meanwhile
+                _kill(found)
+                ended |= found
+
+
+@contextmanager
+def running(
+    command: str | Sequence[str], mark: str, *streams: IO[bytes] | int
+) -> Iterator[subprocess.Popen[bytes]]:
+    """A context that runs the program on these three streams, and on leaving ends it."""
+    stdin, stdout, stderr = streams
     try:
         split = isinstance(command, str) and os.name != "nt"  # Windows programs split their own
         words = shlex.split(str(command)) if split else command
         if not words:
             raise ValueError("it is empty")
+        environment = os.environ | {"PYTHONUNBUFFERED": "1", mark: "1"}
         process = subprocess.Popen(
             words,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=os.environ | {"PYTHONUNBUFFERED": "1", mark: "1"},
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            env=environment,
             start_new_session=True,
-            pipesize=1 << 20,  # once a pipe has filled, Node.js prints no more until it is idle
         )
     except (OSError, ValueError) as error:
         cause = str(getattr(error, "strerror", error)).lower()
@@ -50,36 +74,34 @@ def started(command: str | Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
         yield process
     finally:
         with uninterrupted():
-            _end(process, mark)
+            _end(process)
 
 
-def _end(program: subprocess.Popen[bytes], mark: str) -> None:
-    ended: set[psutil.Process] = set()
-    while found := _family(program, mark) - ended:  # one may start another meanwhile
-        for each in found:
-            with suppress(psutil.Error):
-                each.kill()
-        ended |= found
+def _end(program: subprocess.Popen[bytes]) -> None:
+    if program.poll() is None:  # or its id may be another process's by now
+        with suppress(psutil.Error):
+            _kill(psutil.Process(program.pid).children(recursive=True))
     if os.name != "nt":  # only its group leads to an orphan that cleared its environment
         with suppress(OSError):
             os.killpg(program.pid, signal.SIGKILL)
-    program.kill()  # in case the system hides it from psutil
+    program.kill()
     program.wait()
 
 
-def _family(program: subprocess.Popen[bytes], mark: str) -> set[psutil.Process]:
-    """The program and its descendants. An orphan is known by `mark`, a variable it inherited."""
+def _kill(processes: Iterable[psutil.Process]) -> None:
+    for each in processes:
+        with suppress(psutil.Error):
+            each.kill()
+
+
+def _marked(mark: str) -> set[psutil.Process]:
     found = set()
-    running = program.poll() is None  # or its id may be another process's by now
     began = psutil.Process().create_time()  # no process older than ours need be looked into
     for pid in psutil.pids():
         with suppress(psutil.Error, OSError):
             each = psutil.Process(pid)
-            if (running and pid == program.pid) or (
-                each.create_time() >= began and mark in each.environ()
-            ):
-                found.add(each)
-                found.update(each.children(recursive=True))
+            if each.create_time() >= began and mark in each.environ():
+                found |= {each, *each.children(recursive=True)}
     return found
 
 

@@ -2,21 +2,22 @@
 
 import queue
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import IO, Any
 
 import numpy as np
 
 from warchain.errors import InputError
-from warchain.support.parsing import quote
-from warchain.support.progress import progress, stages
-from warchain.validation.evidence.figures import read_whole
+from warchain.jobs.progress import progress, stages
+from warchain.parsing import quote
 from warchain.validation.evidence.games import NO_LENGTH, Games, Hands
-from warchain.validation.evidence.labels import LABEL_NAMES, LABELS, is_missing, meaning, spelling
-from warchain.validation.files.log import Log
-from warchain.validation.files.log_games import LogGames
+from warchain.validation.evidence.labels import LABELS, is_missing, spelling
+from warchain.validation.evidence.numbers import read_whole
+from warchain.validation.files.assembly import whole
+from warchain.validation.files.lines import Shapes
+from warchain.validation.files.outcomes import label_among, word_for
+from warchain.validation.files.vocabulary import LENGTHS, Names
 from warchain.validation.inputs import Command
 from warchain.validation.programs.process import (
     EXIT_SECONDS,
@@ -33,8 +34,9 @@ _LINE_BYTES = 1_000
 
 
 class Simulator:
-    def __init__(self, command: Command, timeout: float, labels: Mapping[str, int]) -> None:
-        self._command, self._timeout, self._labels = command, timeout, labels
+    def __init__(self, command: Command, timeout: float, names: Names) -> None:
+        self._command, self._timeout, self._shapes = command, timeout, Shapes(names)
+        self._chosen = {spelling(text): LABELS.get(to) for text, to in names.labels.items()}
 
     def ask(self, deals: Sequence[Hands]) -> Games:
         """The games as the simulator plays them. A line is a deal's place in the list, from 1."""
@@ -62,20 +64,25 @@ class Simulator:
     def _answer(self, text: str, deal: Hands) -> Answer:
         words = text.replace(",", " ").replace(";", " ").split()
         for cut in (len(words), len(words) - 1):
-            word = spelling(" ".join(words[:cut]))
-            # Unlike in a file, "1" is P1 and "L" is P2 even if no "2" or "W" has been seen.
-            if cut > 0 and (label := meaning(word, self._labels, ("2", "w"))):
+            if cut > 0 and (label := self._label(word_for(" ".join(words[:cut])))):
                 if cut == len(words) or is_missing(words[-1]):
                     return label, NO_LENGTH
                 with suppress(InputError):
                     return label, read_whole(words[-1])
-        if len(words) > 2 and (answer := _sentence(text, tuple(self._labels.items()))):
-            return answer
+        shape, numbers = self._shapes.read(text, 0)
+        if (word := shape.says.word) and (label := word.mark or self._label(word.text)):
+            lengths = [whole(numbers[s.at]) for s in shape.says.slots if s.role in LENGTHS]
+            length = NO_LENGTH if not lengths or lengths[0] is None else lengths[0]
+            return word.outcome(label), length
         raise InputError(
             f'the simulator answered {quote(text.strip())} to the deal "{deal_line(deal)}".\n'
             f"It should give one of {', '.join(LABELS)}, then optionally the rounds; "
-            "--label maps other words"
+            f"{'labels=' if callable(self._command) else '--label'} maps other words"
         )
+
+    def _label(self, word: str) -> int | None:
+        # Unlike in a file, "1" is P1 and "L" is P2 even if no "2" or "W" has been seen.
+        return self._chosen.get(spelling(word)) or label_among(word, (), ("2", "w"))
 
     def _run(self, command: str | Sequence[str], deals: Sequence[Hands]) -> list[Answer]:
         answers: list[Answer] = []
@@ -122,15 +129,6 @@ class Simulator:
             if extra is not None and ending(process) and process.returncode:
                 raise failure(ending(process))
         return answers
-
-
-@lru_cache(maxsize=4096)
-def _sentence(text: str, labels: tuple[tuple[str, int], ...]) -> Answer | None:
-    """An answer such as "Player 1 wins after 212 rounds", if it is clear."""
-    log = Log({word: LABEL_NAMES[label] for word, label in labels})
-    log.add([text])
-    games = LogGames(log)
-    return (int(games.labels[0]), int(games.lengths[0])) if games and not games.doubts else None
 
 
 def deal_line(deal: Hands) -> str:

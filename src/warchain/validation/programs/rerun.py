@@ -1,300 +1,327 @@
 """Running an unchanged program, again and again, until it has printed games enough."""
 
-import codecs
-import queue
-import re
 import tempfile
-import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
-from typing import IO, Any
+from typing import NamedTuple
+
+import joblib
 
 from warchain import limits
 from warchain.errors import InputError, LimitError
+from warchain.jobs.progress import Task, progress, unshown
+from warchain.parsing import quote, read_count, read_seconds
+from warchain.reports.files import writing
+from warchain.reports.reading import opened
 from warchain.result import counted
-from warchain.support.files import writing
-from warchain.support.parsing import quote, read_count, read_seconds
-from warchain.support.progress import Task, progress
-from warchain.validation.evidence.counting import read_counting
+from warchain.validation.evidence.counting import FLAGS, read_counting
+from warchain.validation.evidence.doubts import Given, Unclear, answered
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.labels import LABELS
-from warchain.validation.files.columns import read_chosen
+from warchain.validation.evidence.runs import Options
+from warchain.validation.files.accounting import DIGESTED
+from warchain.validation.files.assembly import Ending
 from warchain.validation.files.log import Log
-from warchain.validation.files.log_games import CORRECTING, LogGames
-from warchain.validation.files.results_file import read_results
-from warchain.validation.files.sentences import Kind
-from warchain.validation.files.tables import Table, open_table
-from warchain.validation.programs.process import (
-    EXIT_SECONDS,
-    ending,
-    in_background,
-    next_output,
-    read_errors,
-    started,
-)
+from warchain.validation.files.results_file import Source, evidence_of, read_tables
+from warchain.validation.files.totals import says_how_many
+from warchain.validation.files.vocabulary import Names
+from warchain.validation.programs.starts import Start, Starts
 
-_BLOCK = 1 << 16
-_ALIKE = 40  # games, in runs that repeat the one before, are taken as no coincidence
-_SETTLED_LINES, _SETTLED_SECONDS = 10_000, 5  # after which rounds are not taken for games
-_TICK = 1.05  # seconds, after which a seed taken from the clock has changed
-_READ_PAST_END = re.compile(r"EOFError|NoSuchElementException|EOF when|end of file", re.IGNORECASE)
-_TYPING = (
-    "It is given no input. If it asks for some, have a shell type it: "
-    """--run "sh -c 'yes ANSWER | PROGRAM'\""""
-)
-_JOINING = """To have its standard error read too, use --run "sh -c 'PROGRAM 2>&1'\""""
+_ALIKE = 40  # games, in starts that repeat the one before, are taken as no coincidence
+_TRIES = 8  # starts that may all be unfinished by chance
+_WAIT = 0.02  # seconds
+_TYPING = """To answer its questions, have a shell type: --run "sh -c 'yes ANSWER | PROGRAM'\""""
 _ENDLESS = (
-    "If it is just slow, raise --timeout.\n"
-    "Under a fixed pick-up many games never end. Add --cap N: a program that prints the number of "
-    "each round is stopped there, and any other must give up after N rounds itself"
+    "If it is just slow, raise --timeout. If it plays many games before it prints any, one that "
+    "never ends will hold it up, so have it give up after N rounds, and add --cap N"
 )
 
 
-class _NoOutcome(InputError):
-    """A run ended in which no line ended a game."""
+class _Count(NamedTuple):
+    games: int | None  # None if that hangs on a question
+    unfinished: int
+    digests: Sequence[object]  # of each start, the same where they played the same games
 
 
 class _Repeats(Exception):
-    """The program's runs are more alike than chance allows."""
+    """The program's starts are more alike than chance allows."""
+
+    def __init__(self, first: "Printed") -> None:
+        self.first = first
 
 
-def run_program(evidence: Evidence, given: Mapping[str, Any]) -> None:
-    """Make the games that the program prints the evidence."""
+class _NoOutcome(InputError):
+    pass
+
+
+class Printed(NamedTuple):
+    """What a program printed, which can be read as often as need be."""
+
+    starts: Sequence[Start]
+    most: int | None  # games that are wanted of it
+    notes: Sequence[str] = ()
+    interrupted: bool = False
+
+    def read(self, rules: Options, given: Given) -> Evidence:
+        names, stated = Names(given), given.get("games")
+        given = {name: value for name, value in given.items() if name != "games"}
+        files = [Source("its output", partial(opened, each.path)) for each in self.starts]
+        if not (reading := self._has_table() and read_tables(files, rules, names, given)):
+            log = self.log(given)
+            _check_kept(log)
+            reading = log.reading(None)
+            if log.account.unfinished and not log.has_cap:
+                given = {name: value for name, value in given.items() if name not in FLAGS[:3]}
+        if stated and not reading.played and not all(map(says_how_many, reading.totals)):
+            given["games"] = stated
+        evidence = evidence_of(reading, rules, names, given)
+        evidence.notes[0] = (
+            f"Ran the program {counted(len(self.starts), 'time')}. {evidence.notes[0]}"
+        )
+        evidence.notes += self.notes
+        evidence.interrupted = self.interrupted
+        return evidence
+
+    def log(self, given: Given) -> Log:
+        is_stopped = any(start.ending is Ending.UNFINISHED for start in self.starts)
+        outputs = (start.output() for start in self.starts)
+        return Log(outputs, Names(given), self.most, _cap(given) if is_stopped else None)
+
+    def _has_table(self) -> bool:
+        ends = {start.ending for start in self.starts}
+        return ends <= {Ending.WHOLE, Ending.CUT} and _has_text(self.starts[0].path)
+
+
+def _check_kept(log: Log) -> None:
+    """A program that holds its output back loses its finished games when it is stopped."""
+    stopped = [run.games - 1 for run in log.account.runs if run.ending is Ending.UNFINISHED]
+    whole = [run.games for run in log.account.runs if run.ending is Ending.WHOLE]
+    if len(stopped) >= _TRIES and not any(stopped) and whole and min(whole) > 1:
+        raise InputError(
+            "the program plays several games in a run, but printed none before it had to be "
+            "stopped. Have it flush its output after each game, or give up after N rounds"
+        )
+
+
+def _has_text(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(file.read(1 << 16).strip())
+
+
+def _cap(given: Given) -> int | None:
+    """The rounds past which a game may be stopped. Who would have led is not known."""
+    counting = read_counting(given)
+    return counting.cap if counting.capped_as in LABELS and counting.cap_unit == "rounds" else None
+
+
+@contextmanager
+def printed_by(rules: Options, given: Given, enough: int, jobs: int | None) -> Iterator[Printed]:
+    """Run the program for `--games` games, or else for `enough`, and for more if it is quick."""
     if callable(given["run"]):
         raise InputError("run takes a program; give a function as command")
-    runs, note = _Runs(given), ""
-    with progress("games printed by the program", runs.wanted) as task:
-        try:
-            games = runs.until_enough(task)
-        except _NoOutcome as error:
-            if not _read_as_table(evidence, runs.first_output, given):
-                raise InputError(str(error)) from None
-            return
-        except _Repeats:
-            runs, games, note = _unrepeated(given, task)
-    taken = min(len(games), runs.wanted)
-    source = f"Ran the program {counted(runs.log.runs, 'time')}, and read "
-    source += (
-        f"the first {counted(taken, 'game')}."
-        if taken < len(games)
-        else f"{counted(taken, 'game')}."
-    )
-    games.add_to(evidence, {**given, "games": taken}, source, taken)
-    if not note and taken < min(runs.wanted, limits.RUN_ENOUGH_GAMES) and "games" not in given:
-        note = f"It was given {limits.RUN_SECONDS} s. With --games N it runs until it has played N."
-    evidence.notes += filter(None, [note, runs.note])
+    wanted = read_count(given["games"], "games") if "games" in given else None
+    if (wanted or enough) > limits.PROGRAM_GAMES:
+        raise LimitError(f"a program can be run for at most {limits.PROGRAM_GAMES:,} games")
+    with tempfile.TemporaryDirectory() as folder:
+        with writing("the program's output to a temporary folder (TMPDIR names it)"):
+            printed = _Rerun(Path(folder), rules, given, wanted, enough, jobs).printed()
+        yield printed
 
 
-def _read_as_table(evidence: Evidence, output: bytearray, given: Mapping[str, Any]) -> bool:
-    """A program may print CSV or JSON, which is then read as a file would be."""
-    if len(output) > limits.RUN_GAME_BYTES:
-        return False
-    with writing("the output to a temporary file"), tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "the program's output")).write_bytes(output)
-        try:
-            with open_table(path, read_chosen(given.get("columns")), None) as table:
-                if not isinstance(table, Table) or next(table.rows, None) is None:
-                    return False
-            read_results(evidence, path, {k: v for k, v in given.items() if k != "games"})
-        except InputError:
-            if "columns" in given or "labels" in given:
-                raise
-            return False
-    evidence.notes.append("It prints a table, so it was run once.")
-    return True
-
-
-def _unrepeated(given: Mapping[str, Any], task: Task) -> tuple["_Runs", LogGames, str]:
-    """Start again with a second between runs, to tell a fixed seed from one that is the time."""
-    with suppress(_Repeats):
-        runs = _Runs(given, pause=_TICK)
-        note = (
-            "Runs within one second printed the same games, as when the seed is the time, so it "
-            "was run once a second. It would be quicker if it played many games in a run."
-        )
-        return runs, runs.until_enough(task), note
-    runs = _Runs(given)
-    runs.once(task)
-    games = LogGames(runs.log)
-    games.check()
-    same = "prints the same {} on every run, as it would with a fixed seed or no shuffle"
-    if len(games) <= 1:
-        raise InputError(
-            f"the program {same.format('game')}.\n{games.account()}\n"
-            "Take the seed out, or have it play many games in one run"
-        )
-    return runs, games, f"It {same.format('games')}, so only one run is counted."
-
-
-class _Runs:
-    def __init__(self, given: Mapping[str, Any], pause: float = 0) -> None:
-        self._command: str | Sequence[str] = given["run"]
-        self.wanted = read_count(given.get("games", limits.RUN_GAMES), "games")
-        if self.wanted > limits.PROGRAM_GAMES:
-            raise LimitError(f"a program can be run for at most {limits.PROGRAM_GAMES:,} games")
+class _Rerun:
+    def __init__(
+        self,
+        folder: Path,
+        rules: Options,
+        given: Given,
+        wanted: int | None,
+        enough: int,
+        jobs: int | None,
+    ) -> None:
+        self._folder, self._rules, self._given = folder, rules, given
+        self._wanted, self._least = wanted, wanted or enough
+        self._most = wanted or max(enough, limits.RUN_GAMES)
+        self._workers = jobs or joblib.cpu_count()
         self._timeout = read_seconds(given.get("timeout", limits.DEFAULT_TIMEOUT), "timeout")
-        counting = read_counting(given)
-        self._capped = counting.capped_as if "capped-as" in given else "undecided"
-        self._cap = counting.cap if self._capped in LABELS else None
-        self.log, self.note = Log(given.get("labels")), ""
-        self._pause, self._is_timed, self._began = pause, "games" not in given, time.monotonic()
-        self._before = (0, 0)  # the last run's digest, and the second in which it began
-        self._all_alike = True
-        self._repeats = self._changes = 0  # among runs begun in the same second as the one before
-        self._games = self._results = 0  # when they were last counted
-        self._next_count = 0.0
-        self._last_game = self._began, 0  # when the count last rose, and the bytes read by then
-        self._bytes, self._last_line, self.first_output = 0, "", bytearray()
+        self._presses_enter, self._notes = False, list[str]()
 
-    def until_enough(self, task: Task) -> LogGames:
-        while True:
-            self.once(task)
-            runs = self.log.runs
-            # Two fair runs differ at least half the time, even if they print only the winner.
-            repeats = runs - 1 if self._all_alike else self._repeats
-            if repeats > 3 * self._changes:
-                if repeats * self._games >= runs * (_ALIKE // 5 if self._pause else _ALIKE):
-                    raise _Repeats
-            elif self._is_enough():
-                return LogGames(self.log)
-            time.sleep(self._pause)
+    def printed(self) -> Printed:
+        try:
+            return self._unrepeated()
+        except _NoOutcome:
+            self._presses_enter = True
+        self._notes = ["It may wait for a key, so Enter was pressed whenever it did."]
+        return self._unrepeated()
 
-    def once(self, task: Task) -> None:
-        """Run it until it ends, or has printed games enough."""
-        log, errors = self.log, bytearray()
-        first_event, first_line, results = log.event_count, log.lines, log.results
-        blocks: queue.Queue[bytes] = queue.Queue(256)
-        stop, second = threading.Event(), int(time.time())
-        self._last_game, self._last_line = (time.monotonic(), self._bytes), ""
-        with started(self._command) as process:
-            assert process.stdin is not None
-            process.stdin.close()
-            in_background(_read_blocks, process.stdout, blocks, stop)
-            error_reader = in_background(read_errors, process.stderr, errors)
-            decode, rest = codecs.getincrementaldecoder("utf-8")("replace").decode, ""
-            try:
-                while block := next_output(blocks, process, self._timeout):
-                    *lines, rest = (rest + decode(block)).replace("\r", "\n").split("\n")
-                    rest = rest[-_BLOCK:]
-                    self._bytes += len(block)
-                    if not log.runs and len(self.first_output) <= limits.RUN_GAME_BYTES:
-                        self.first_output += block
-                    self._last_line = next(filter(str.strip, [rest, *lines[::-1]]), self._last_line)
-                    if not log.add(lines, self._cap):
-                        log.cut_off(self._capped)
-                        break
-                    self._count(task)
-                    # A run is left whole while it could be a repeat of another, or still be in its
-                    # first game. One game is spare, as the last one's lines may not all have come.
-                    settled = log.lines > _SETTLED_LINES or time.time() > second + _SETTLED_SECONDS
-                    if settled and log.lines > 2 * first_line and self._is_enough(spare=1):
-                        break
-                    self._check_not_endless(task)
-            finally:
-                stop.set()
-            if block is None:
-                silent = f"was stopped, having been silent for {self._timeout:g} s"
-                raise self._failure(silent, _ENDLESS)
-            if not block:
-                log.add([rest] if rest else [])
-                how = ending(process)
-                error_reader.join(EXIT_SECONDS if process.returncode else 0)
-                self._check_ending(how, process.returncode, errors, log.results > results)
-        log.end_run()
-        events = log.events(first_event)
-        printed = (events.shape, events.length, events.counted)
-        self._compare(hash((*(c.tobytes() for c in printed), log.lines - first_line)), second)
-        self._count(task, now=log.runs == 1)
-        if log.results == results or (log.runs == 1 and not self._games):
-            totals = any(shape.says.kind is Kind.TOTAL for shape in log.shapes)
-            advice = "If it prints only totals, type them: --games N --p1-wins X --mean-rounds X"
-            advice = advice if totals else _JOINING if errors else _TYPING
-            failure = self._failure("printed no game's outcome", advice)
-            raise _NoOutcome(str(failure)) if log.runs == 1 else failure
-
-    def _count(self, task: Task, now: bool = False) -> None:
-        """Count the games. As that reads the whole log, it is given a tenth of the time."""
-        began = time.monotonic()
-        could_be_enough = 0 < self.wanted - self._games <= self.log.results - self._results
-        if not (now or could_be_enough or began >= self._next_count):
-            return
-        games = LogGames(self.log)
-        if self.log.runs or len(games) > 1_000:  # by when both players have been named
-            games.check()
-        if len(games) > self._games:
-            self._last_game = began, self._bytes
-        self._games, self._results = len(games), self.log.results
-        task(max(min(self._games, self.wanted) - int(task.done), 0))
-        self._next_count = began + 10 * (time.monotonic() - began)
-
-    def _is_enough(self, spare: int = 0) -> bool:
-        spent = time.monotonic() - self._began if self._is_timed else 0
-        if spent > limits.RUN_SECONDS and not spare:
-            return True
-        least = limits.RUN_ENOUGH_GAMES if spent > limits.RUN_SECONDS / 4 else self.wanted
-        least = 1 if spent > limits.RUN_SECONDS else least
-        if spare and self._games > least:
-            self.wanted = min(self.wanted, self._games - 1)
-        return self._games >= least + spare
-
-    def _compare(self, digest: int, second: int) -> None:
-        same = digest == self._before[0]
-        self._all_alike &= same or self.log.runs == 1
-        if second == self._before[1]:
-            self._repeats += same
-            self._changes += not same
-        self._before = digest, second
-
-    def _check_not_endless(self, task: Task) -> None:
-        def is_overdue() -> bool:
-            since, read = self._last_game
-            flooded = self._bytes - read > limits.RUN_GAME_BYTES
-            return flooded or time.monotonic() - since > self._timeout
-
-        if is_overdue():
-            self._count(task, now=True)
-        if is_overdue():
-            since, read = self._last_game
-            raise self._failure(
-                f"was stopped, having printed {self._bytes - read:,} bytes in "
-                f"{time.monotonic() - since:.0f} s without ending a game",
-                _ENDLESS if self.log.rises else f"{_ENDLESS}.\n{_TYPING}",
+    def _unrepeated(self) -> Printed:
+        """Starts that are a second apart tell a fixed seed from one that is the time."""
+        try:
+            return self._until_enough(self._workers)
+        except _Repeats as repeats:
+            first = repeats.first
+        if (self._count(first).games or 0) >= self._least:
+            return first._replace(notes=self._notes)
+        note = (
+            "Runs within one second print the same games, as when the seed is the time, so it is "
+            "run once a second. It would be far quicker if it played many games in a run."
+        )
+        try:
+            return self._until_enough(1, note)
+        except _Repeats as repeats:
+            first = repeats.first
+        same = "prints the same {} on every run, as it would with a fixed seed or no shuffle"
+        if (self._count(first).games or 2) < 2:
+            raise InputError(
+                f"the program {same.format('game')}. Take the seed out, or have it play many games "
+                "in one run"
             )
+        return first._replace(notes=[*self._notes, f"It {same.format('games')}: one run counts."])
 
-    def _check_ending(self, how: str, code: int | None, errors: bytearray, played: bool) -> None:
-        said = errors.decode(errors="replace").strip()
-        if not code or (played and code > 0 and not said):  # some never set their exit code
-            return
-        if not _READ_PAST_END.search(said):
-            lines = [line for line in said.splitlines() if not line[:1].isspace()]
-            named = [line for line in lines if re.search("Error|Exception", line)]
-            last = (named or lines)[-1:]
-            raise self._failure(how, f"Its last message: {last[0][:200]!r}" if last else "")
-        if not (played and self.log.runs in LogGames(self.log).runs):
-            raise self._failure("waits for input", _TYPING)
-        self.note = "After its games it asked for input, and was given none."
+    def _until_enough(self, workers: int, slow: str | None = None) -> Printed:
+        folder = Path(tempfile.mkdtemp(dir=self._folder))
+        names, cap = Names(self._given), _cap(self._given)
+        starts = Starts(self._given["run"], folder, names, self._timeout, cap, self._presses_enter)
+        starts.allowed = max(workers, 2)
+        notes = [*self._notes, *filter(None, [slow])]
+        try:
+            with progress("games", self._least) as task, starts.going(workers, bool(slow)):
+                task.note = f"{slow or ''} Ctrl-C judges the games that there are.".strip()
+                used = self._followed(starts, task, _ALIKE // 5 if slow else _ALIKE)
+        except KeyboardInterrupt:
+            used = starts.all[: len(starts.ended()) + 1]
+            if not (used and self._count(Printed(used, self._most)).games):
+                raise
+            return Printed(used, self._most, notes, interrupted=True)
+        is_whole = self._wanted is None and all(start.ending for start in used)
+        if any(start.ending is Ending.UNFINISHED for start in used):
+            notes.append("A run that had to be stopped in a game counts as a game with no end.")
+        return Printed(used, None if is_whole else self._most, notes)
 
-    def _failure(self, what: str, advice: str) -> InputError:
-        games = LogGames(self.log)
-        when = f" in run {self.log.runs + 1:,}" if self.log.runs and "no game" not in what else ""
-        when += f", after {counted(len(games), 'game')}" if len(games) else ""
-        lines = [f"the program {what}{when}."]
-        if self._last_line:
-            lines.append(f"The last that it printed was {quote(self._last_line.strip())}.")
-        if any(shape.text for shape in self.log.shapes):
-            lines += [games.account(), CORRECTING]
-        return InputError("\n".join([*lines, advice]).strip())
+    def _followed(self, starts: Starts, task: Task, alike: int) -> list[Start]:
+        """Allow more starts until they have played enough, and return those that count."""
+        began = due = time.monotonic()
+        seen = 0  # the starts that were last counted
+        while True:
+            time.sleep(_WAIT)
+            now, ended = time.monotonic(), starts.ended()
+            for number, start in (pair for pair in enumerate(ended, 1) if pair[1].crash):
+                raise InputError(f"the program {start.crash}, in run {number:,}")
+            goal = self._least if now - began > limits.RUN_SECONDS else self._most
+            if starts.plays_one:
+                task(min(len(ended), self._least) - int(task.done))
+                if len(ended) >= goal:
+                    return ended[: self._most]
+                continue
+            is_long = now > max(due, began + 1)  # one start may play for ever
+            if not (is_long or seen < len(ended) == starts.allowed or (ended and not seen)):
+                continue
+            used = starts.all[: len(ended) + is_long]
+            games, unfinished, digests = self._count(Printed(used, self._most + DIGESTED))
+            due = time.monotonic() + max(5 * (time.monotonic() - now), 1)
+            if games is None:
+                return used
+            if games == unfinished:
+                self._check_hopeless(ended)
+                starts.allowed = max(starts.allowed, len(ended) + 2)
+            elif _are_repeats(ended, digests, games / len(used), alike):
+                raise _Repeats(Printed(ended[:1], self._wanted))
+            elif games >= goal or _size(used) > limits.RUN_BYTES:
+                if not _are_repeats(ended, digests, each=1, alike=1):
+                    return used
+                starts.allowed = max(starts.allowed, 2 * len(ended))
+            elif ended:
+                each = games / len(used)
+                starts.plays_one = games <= len(used) >= 2 * alike
+                needed = self._most if starts.plays_one else 4 * len(ended)
+                starts.allowed = max(min(needed, int(self._most / each) + 1), len(ended) + 1)
+            seen = len(ended)
+            # The first unfinished games are slow, and would spoil the estimate.
+            if games >= _TRIES and not unfinished:
+                task(max(min(games, self._least) - int(task.done), 0))
 
-
-def _read_blocks(pipe: IO[bytes], blocks: queue.Queue[bytes], stop: threading.Event) -> None:
-    """The queue is short, so that a program that floods it waits, and fills no memory."""
-    with pipe:
-        block = None
-        while block != b"" and not stop.is_set():
-            block = pipe.read1(_BLOCK)  # type: ignore[attr-defined]
-            while not stop.is_set():
-                with suppress(queue.Full):
-                    blocks.put(block, timeout=0.1)
+    def _count(self, printed: Printed) -> _Count:
+        with unshown():
+            account = printed.log(self._given).account
+            digests = account.digests
+            if account.games > len(printed.starts) or account.unfinished:
+                return _Count(account.games, account.unfinished, digests)
+            # It may print totals or a table.
+            ended = printed._replace(starts=[start for start in printed.starts if start.ending])
+            given = self._given
+            while ended.starts:
+                try:
+                    evidence = ended.read(self._rules, given)
+                except Unclear as unclear:
+                    if not (unclear.doubts[0].complete or unclear.doubts[0].evident):
+                        is_early = len(ended.starts) < _TRIES
+                        return _Count(account.games if is_early else None, 0, digests)
+                    given = answered(given, unclear.doubts[0].answers[0])
+                except InputError:
                     break
+                else:
+                    evidence.close()
+                    games = sum(run.games for run in evidence.runs if not run.pooled)
+                    if games > account.games:
+                        digests = [hash(_figures(start.path)) for start in ended.starts]
+                    return _Count(games or None, 0, digests)
+        return _Count(account.games, 0, digests)
+
+    def _check_hopeless(self, ended: list[Start]) -> None:
+        """No game has ended so far."""
+        if not ended:
+            return
+        whole = [start for start in ended if start.ending is Ending.WHOLE]
+        if not (whole or ended[0].is_idle or len(ended) >= _TRIES):
+            return
+        printed = Printed(ended, None)
+        if not self._presses_enter and not ended[0].is_idle:
+            raise _NoOutcome
+        if not whole:
+            table = printed.log(self._given).account.table()
+            raise InputError(
+                f"the program ended no game in {self._timeout:g} s or {limits.RUN_GAME_BYTES:,} "
+                f"bytes, and was stopped.\n{table}\n"
+                f"{_ENDLESS}"
+            )
+        if whole[0].wants_input:
+            raise InputError(f"the program waits for input other than Enter. {_TYPING}")
+        if not _size(ended):
+            raise InputError(f"{quote(self._given['run'])} printed nothing")
+        if len(ended) >= _TRIES:
+            printed.read(self._rules, self._given)  # which says what is wrong
+            raise InputError(f"{quote(self._given['run'])} printed no game's outcome")
+
+
+def _figures(path: Path) -> bytes:
+    """The start of some output, less lines that tell the time."""
+    with path.open("rb") as file:
+        lines = file.read(1 << 16).lower().splitlines()
+    return b"\n".join(
+        line
+        for line in lines
+        if not any(w in line for w in (b"sec", b"elapsed", b"took", b"time:"))
+    )
+
+
+def _size(starts: Sequence[Start]) -> int:
+    return sum(start.path.stat().st_size for start in starts)
+
+
+def _are_repeats(
+    ended: Sequence[Start], digests: Sequence[object], each: float, alike: int
+) -> bool:
+    """Two fair starts differ at least half the time, even if they print only the winner."""
+    starts = [
+        (start.second, digest)
+        for start, digest in zip(ended, digests, strict=False)
+        if start.ending is not Ending.UNFINISHED
+    ]
+    pairs = [(one[1] == two[1], one[0] == two[0]) for one, two in pairwise(starts)]
+    if not all(same for same, _ in pairs):
+        pairs = [pair for pair in pairs if pair[1]]
+    repeats = sum(same for same, _ in pairs)
+    return repeats > 3 * (len(pairs) - repeats) and repeats * each >= alike

@@ -33,14 +33,12 @@ class Shrinker:
         self._sampling, self._wrong = sampling, wrong
         self._of_size = cache(self._every_deal)
 
-    def shrink(self, example: Example, kind: int | None, alone: bool) -> tuple[Example, bool]:
-        """A smaller deal of this kind or of any, and whether all with fewer cards were tried."""
+    def shrink(self, example: Example, kind: int, alone: bool) -> tuple[Example, bool]:
+        """A smaller deal of this kind, and whether all with fewer cards were tried."""
         in_full = not self._rules.suits_ranked and not self._rules.random
 
         def among(replayed: Replayed | None) -> Example | None:
-            if replayed is None:
-                return None
-            return replayed.least if kind is None else replayed.example(kind, self._wrong, alone)
+            return replayed.example(kind, self._wrong, alone) if replayed else None
 
         # If the program crashes on a smaller deal, report the wrong one that is already known.
         with suppress(InputError, TimeUp):

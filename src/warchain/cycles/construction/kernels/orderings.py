@@ -11,8 +11,8 @@ import numpy as np
 from llvmlite import ir
 
 from warchain.engine.fast.simd import BYTE, WORD, Call, intrinsic
-from warchain.support.arrays import Record
-from warchain.support.jit import hot
+from warchain.jobs.arrays import Record
+from warchain.jobs.compiling.jit import hot
 
 UNKNOWNS = 64
 ABOVE, BELOW, EQUAL = range(3)
@@ -69,7 +69,8 @@ def copy_ordering(known: Record, copy: Record) -> None:
 @intrinsic
 def _set_bits_where(call: Call, masks: int, start: int, test: int, bits: int) -> None:
     """Set these bits in each mask that has any of those tested."""
-    builder, pointer = call.builder, call.pointer(masks, start, _MASKS)
+    builder = call.builder
+    pointer = call.pointer(masks, start, _MASKS)
     tested, added = (call.spread(call.number(argument), UNKNOWNS) for argument in (test, bits))
     old = call.load(pointer)
     untouched = builder.icmp_signed("==", builder.and_(old, tested), _MASKS(None))

@@ -12,8 +12,8 @@ import numpy as np
 
 from warchain.cycles.construction.kernels.orderings import ABOVE, EQUAL, UNKNOWNS, root
 from warchain.engine.layout import FALSE, TRUE
-from warchain.support.arrays import Record
-from warchain.support.jit import helper
+from warchain.jobs.arrays import Record
+from warchain.jobs.compiling.jit import helper
 
 # For each place: the first of the places whose cards must equal its own, and if it is that
 # first place, a bit for each such first place that must hold a lower card.
@@ -29,7 +29,8 @@ def check_candidate(search: Record, frame: Record, constraints: Record) -> bool:
     if not places:
         return False
     for place in range(UNKNOWNS):
-        constraints.parent[place], constraints.lower[place] = place, 0
+        constraints.parent[place] = place
+        constraints.lower[place] = 0
     _follow_orbits(search, frame.logged, constraints, TRUE)
     for place in range(places):
         constraints.parent[place] = root(constraints, place)
@@ -58,7 +59,8 @@ def _permutation(search: Record, frame: Record, constraints: Record) -> int:
     place = 0
     for turn in range(2):
         seat = turn ^ search.swapped
-        hand, pile = frame.tail[seat] - frame.flips, frame.pile_end[seat] - frame.pile_start[seat]
+        hand = frame.tail[seat] - frame.flips
+        pile = frame.pile_end[seat] - frame.pile_start[seat]
         if hand != search.sizes[turn, 0] or pile != search.sizes[turn, 1]:
             return 0
         for i in range(hand):

@@ -29,8 +29,8 @@ from warchain.cycles.construction.kernels.orderings import (
 )
 from warchain.cycles.construction.kernels.pattern_check import check_candidate
 from warchain.engine.pickup import HIGH, SORTING
-from warchain.support.arrays import Array, Record
-from warchain.support.jit import helper, hot, kernel
+from warchain.jobs.arrays import Array, Record
+from warchain.jobs.compiling.jit import helper, hot, kernel
 
 u64 = np.uint64
 
@@ -87,7 +87,8 @@ UNSTARTED, OVER = -1, -2
 @kernel
 def search_patterns(searches: Array, frames: Array, tries: int, found: Array) -> int:
     """Go on for so many tries, or until `found` is full. Returns how many patterns it holds."""
-    search, count = searches[0], 0
+    search = searches[0]
+    count = 0
     if search.depth == UNSTARTED:
         _start(search, frames[0])
     while search.depth >= 0 and tries and count < len(found):
@@ -127,7 +128,9 @@ def _start(search: Record, frame: Record) -> None:
 def _play(search: Record, frame: Record, after: Record) -> bool:
     """Play a round the way that the frame's branchings are set, if that is possible."""
     held1, held2 = _held(frame, 0), _held(frame, 1)
-    first, laid, depth = frame.flips, 1, 0
+    first = frame.flips
+    laid = 1
+    depth = 0
     while True:
         relation = _branch(frame, search.ways)
         if relation == EQUAL:
@@ -153,7 +156,8 @@ def _play(search: Record, frame: Record, after: Record) -> bool:
             return False
         if relation != EQUAL:
             break
-        laid, depth = laid + search.need, depth + 1
+        laid = laid + search.need
+        depth = depth + 1
 
     winner = relation  # ABOVE is P1's seat, and BELOW P2's
     for i in range(2 * laid):
@@ -212,8 +216,10 @@ def _compare(search: Record, frame: Record, card: int, relation: int, other: int
 @helper
 def _pick_next(search: Record, frame: Record, after: Record, i: int, size: int, order: int) -> bool:
     """Choose a sorted pot's next card. Placing each as it is chosen prunes the orders early."""
-    pot, chosen = search.pot, i + _branch(frame, size - i)
-    card, earlier = pot[chosen], ABOVE if order == HIGH else BELOW
+    pot = search.pot
+    chosen = i + _branch(frame, size - i)
+    card = pot[chosen]
+    earlier = ABOVE if order == HIGH else BELOW
     pot[i], pot[chosen] = card, pot[i]
     for rest in pot[i + 1 : size]:
         # Equal cards are taken in the order of their names, so that no order is tried twice.
@@ -230,7 +236,8 @@ def _pick_next(search: Record, frame: Record, after: Record, i: int, size: int, 
 @helper
 def _put_in_hand(search: Record, frame: Record, seat: int, card: int) -> bool:
     """Queue a card, and equate it with those one repeat away. Returns False at a contradiction."""
-    at, next_seat = frame.tail[u64(seat)], u64(seat ^ search.swapped)
+    at = frame.tail[u64(seat)]
+    next_seat = u64(seat ^ search.swapped)
     search.queue[u64(seat), u64(at)] = card
     frame.tail[u64(seat)] += 1
     for apart in (at - search.flips, at + search.flips):
