@@ -72,6 +72,10 @@ ENDINGS = {
     "Player 1 was beaten by Player 2 in 7 rounds": ("p2", 7),
     "Player 1 wins! Final score: 52 to 0": ("p1", None),
     "Player 1 wins when Player 2 runs out of cards": ("p1", None),
+    "Game 5: It's a tie after 12 rounds!": ("tie", None),
+    "Stuck in a loop (50 rounds, 4 wars)": ("loop", None),
+    "Player 1 has no cards left in round 14. Player 1 loses.": ("p2", 14),
+    "[  7/3000] Player 2 wins after 8 round(s), 2 war(s)": ("p2", 8),
     "Game 2 of 9: tie after 50 rounds": ("tie", None),
     "Game 3 goes to Player 2 (212 rounds)": ("p2", 212),
     "Stopped after 5000 rounds": ("undecided", None),
@@ -262,7 +266,7 @@ def games_like(*forms):
     [
         (games_like(*["Player {p} wins"] * 4, "Game over"), "'Game over', may end a game"),
         (["Simulating 500 games", *games_like("Player {p} wins")], "100 have no result"),
-        (games_like("Player {p} wins after {n} duels"), "Perhaps|may be"),
+        (games_like("Player {p} wins after {n} duels"), "P1 wins where it says"),
         (games_like("Player {p} wins ({n})"), "may be the length"),
     ],
 )

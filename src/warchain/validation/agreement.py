@@ -1,12 +1,12 @@
 """The one rule for a verdict: every reasonable reading of the input must give it."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.validation.evidence.doubts import Doubt, Given, Unclear, answered
+from warchain.validation.evidence.doubts import Answer, Doubt, Given, Unclear, answered
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.gather import Reader
 from warchain.validation.judging.checks import RATE_NAMES
@@ -35,6 +35,30 @@ def plain_reading(read: Reader, given: Given) -> Evidence:
     return evidence
 
 
+class _Judged(NamedTuple):
+    answer: Answer
+    result: ValidateResult
+    evidence: Evidence
+
+
+def _is_moot(doubt: Doubt, result: ValidateResult) -> bool:
+    """Whether a check has failed that no answer bears on."""
+    failed = {check.name for check in result.checks if not check.passed}
+    return doubt.of_lengths and bool(failed & _OUTCOME_CHECKS)
+
+
+def _is_settled(doubt: Doubt, judged: Sequence[_Judged], unreasonable: int) -> bool:
+    """Whether the readings so far agree, and those that are left need no trying."""
+    verdicts, tried = {each.result.verdict for each in judged}, len(judged) + unreasonable
+    if len(verdicts) != 1:
+        return False
+    if verdicts != {"inconsistent"} and tried == doubt.evident:
+        return True
+    # If every reading has too few games, they may have been misread.
+    is_last = tried == len(doubt.answers) and (verdicts != {"inconclusive"} or len(judged) == 1)
+    return doubt.complete and (is_last or _is_moot(doubt, judged[0].result))
+
+
 class Agreement:
     """Reads and judges an input under each answer to its doubts, up to a limit."""
 
@@ -49,9 +73,8 @@ class Agreement:
         except Unclear as unclear:
             return self._agreed(unclear.doubts, given, unclear.account)
         result = self._judge(evidence)
-        failed = {check.name for check in result.checks if not check.passed}
-        doubts = [d for d in evidence.doubts if not (d.of_lengths and failed & _OUTCOME_CHECKS)]
-        if not failed or not doubts:
+        doubts = [doubt for doubt in evidence.doubts if not _is_moot(doubt, result)]
+        if result.verdict != "inconsistent" or not doubts:
             return result, evidence
         if open_ended := [doubt for doubt in doubts if not doubt.complete]:
             raise Unclear(*open_ended, account=_PLAINLY)
@@ -60,37 +83,33 @@ class Agreement:
     def _agreed(
         self, doubts: Sequence[Doubt], given: Given, account: str
     ) -> tuple[ValidateResult, Evidence]:
+        """The verdict that the answers to the first doubt agree on. Each raises the rest again."""
         doubt = doubts[0]
-        if doubt.evident and self._left > 0:
-            with suppress(InputError):
-                result, evidence = self.verdict(answered(given, doubt.answers[0]))
-                if result.verdict != "inconsistent":
-                    note = f"{doubt.question} It is taken that {doubt.answers[0].condition}."
-                    return replace(result, notes=(*result.notes, note)), evidence
-        if doubts[1:] or not doubt.complete or self._left < len(doubt.answers):
-            raise Unclear(*doubts, *self._next_doubts(doubts, given), account=account)
-        found, errors = {}, list[InputError]()
-        for at, answer in enumerate(doubt.answers):
+        can_settle = all(each.complete or each.evident for each in doubts)
+        answers = doubt.answers if doubt.complete else doubt.answers[: doubt.evident]
+        judged, errors = list[_Judged](), list[InputError]()
+        for answer in answers if can_settle and len(answers) <= self._left else ():
             try:
-                found[at] = self.verdict(answered(given, answer))
+                judged.append(_Judged(answer, *self.verdict(answered(given, answer))))
             except Unclear as later:
                 raise Unclear(doubt, *later.doubts, account=account or later.account) from None
             except InputError as error:  # that reading is not a reasonable one
                 errors.append(error)
-        if not found:
+            if _is_settled(doubt, judged, len(errors)):
+                answer, result, evidence = judged[0]
+                note = f"{doubt.question} It is taken that {answer.condition}."
+                note += " The other readings give the same verdict." * (len(judged) > 1)
+                return replace(result, notes=(*result.notes, note)), evidence
+        if not doubt.complete or not (judged or errors):
+            raise Unclear(*doubts, *self._next_doubts(doubts, given), account=account)
+        if not judged:
             raise errors[0]
-        verdicts = {result.verdict for result, _ in found.values()}
-        if len(verdicts) > 1 or (verdicts == {"inconclusive"} and len(found) > 1):
-            answers = [
-                answer._replace(condition=f"{answer.condition} ({found[at][0].verdict})")
-                for at, answer in enumerate(doubt.answers)
-                if at in found
-            ]
-            answers.sort(key=lambda answer: answer.condition.endswith("(inconsistent)"))
-            raise Unclear(doubt._replace(answers=tuple(answers)), account=account)
-        result, first = next(iter(found.values()))
-        note = f"{doubt.question} Every reading gives this verdict."
-        return replace(result, notes=(*result.notes, note)), first
+        judged.sort(key=lambda each: each.result.verdict == "inconsistent")
+        answers = tuple(
+            answer._replace(condition=f"{answer.condition} ({result.verdict})")
+            for answer, result, _ in judged
+        )
+        raise Unclear(doubt._replace(answers=answers), account=account)
 
     def _next_doubts(self, doubts: Sequence[Doubt], given: Given) -> list[Doubt]:
         """Those that the likeliest answers would lead to, so that one command can settle all."""

@@ -24,14 +24,14 @@ class Answer(NamedTuple):
 class Doubt(NamedTuple):
     """The likeliest answer is first. They are `complete` if no other would be reasonable.
 
-    It is `evident` if the input itself singles out the first, whatever the rules are. The
-    others are then worth a thought only as excuses for a failure.
+    The input itself may single out the first few, whatever the rules are, and `evident` is how
+    many. Any others are then worth a thought only as excuses for a failure.
     """
 
     question: str
     answers: tuple[Answer, ...]
     complete: bool = False
-    evident: bool = False
+    evident: int = 0
     of_lengths: bool = False  # whether the outcomes are the same under every answer
 
 

@@ -14,13 +14,17 @@ TIE, ENDED = DRAW | LOOP, P1 | P2 | DRAW
 ANY = ENDED | LOOP | UNDECIDED
 
 LABELS = {"p1": P1, "p2": P2, "draw": DRAW, "loop": LOOP, "tie": TIE, "undecided": UNDECIDED}
+NOT_WON_BY = {ANY ^ P1: P1, ANY ^ P2: P2}  # where a table marks only one player's wins
 LABEL_NAMES = {label: name for name, label in LABELS.items()}
 
 _NUMBER = re.compile(r"[+-]?\d{1,40}([.,]\d{0,40})?(e[+-]?\d{1,2})?", re.IGNORECASE)
-_MISSING = {"", "na", "nan", "null", "none", "-", "\u2013", "\u2014", "inf", "infinity", "-1"}
+_MISSING = {"", "na", "nan", "null", "none", "-", "\u2013", "\u2014", "-1"}
+_MISSING |= {"inf", "infinity", "\N{INFINITY}"}
 
 
 def label_text(label: int) -> str:
+    if label in NOT_WON_BY:
+        return f"anything but {LABEL_NAMES[NOT_WON_BY[label]]}"
     return "tie (draw or loop)" if label == TIE else LABEL_NAMES[label]
 
 

@@ -12,7 +12,7 @@ from warchain.game.variant import Variant
 from warchain.jobs.arrays import Array
 from warchain.validation.evidence.doubts import too_few_to_matter
 from warchain.validation.evidence.games import NO_LENGTH, Rows
-from warchain.validation.evidence.labels import ANY, DRAW, LOOP, P1, P2, TIE, UNDECIDED
+from warchain.validation.evidence.labels import ANY, DRAW, LOOP, NOT_WON_BY, P1, P2, TIE, UNDECIDED
 from warchain.validation.evidence.runs import Lengths, Rate, Run
 
 
@@ -71,10 +71,11 @@ class Tally:
             counts[TIE] += counts[DRAW] + counts[LOOP]
         labels = [P1, P2, *([TIE] if counts[TIE] else [DRAW, LOOP])]
         labels += [UNDECIDED] if counts[UNDECIDED] else []
-        if counts[ANY]:
-            labels = [label for label in (LOOP, UNDECIDED) if counts[label]]
+        marked = [seat for label, seat in NOT_WON_BY.items() if counts[label]]
+        if counts[ANY] or marked:
+            labels = marked + [label for label in (LOOP, UNDECIDED) if counts[label]]
         rates = [Rate.counted(label, counts[label], games) for label in labels]
-        for top in sorted({top for _, top in self.tops if not counts[ANY]}):
+        for top in sorted({top for _, top in self.tops if P1 in labels}):
             dealt = [(meanings[w], n) for (w, cards), n in self.tops.items() if cards == top]
             wins = sum(count for label, count in dealt if label == P1)
             rates.append(Rate.counted(P1, wins, sum(count for _, count in dealt), top))

@@ -9,7 +9,6 @@ or if it is too rare to matter. Otherwise it is a doubt.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 from warchain import limits
 from warchain.errors import InputError
@@ -26,26 +25,27 @@ from warchain.validation.evidence.labels import LOOP, UNDECIDED, label_text
 from warchain.validation.files.assembly import UNFINISHED, Ending, Event, Game, Plan, RunEnd, whole
 from warchain.validation.files.lines import Shape
 from warchain.validation.files.outcomes import Word, known_outcome
+from warchain.validation.files.passages import FEWEST_GAMES
 from warchain.validation.files.planning import is_win
 from warchain.validation.files.reading import Totals
-from warchain.validation.files.sentences import Kind, Scope, Slot
+from warchain.validation.files.sentences import Kind, Scope, Slot, hints_at_no_winner
 from warchain.validation.files.spread import Spreads
 from warchain.validation.files.totals import figure_answers, printed_totals
 from warchain.validation.files.vocabulary import MEASURES, NO_RESULT, Names, is_rate, measure_of
 
 DIGESTED = 100  # games, at the start of a run, by which it is told from other runs
 
-_SHOWN, _ASKED, _COMPARED = 8, 6, 100
-_ENDLESS = re.compile(
-    "never|for ?ever|stuck|repeat|limit|infin|endless|loop|cycl|no winner|nobody|terminat|too many"
+_SHOWN, _ASKED = 8, 6
+_HOW_TO_LABEL = (
+    'Label a piece of each line that ends a game, as in --label "Ann hat gewonnen=p1", or name a '
+    "column of a table, as in --column outcome=NAME. Type any totals in place of the file, as in "
+    "--games 1000 --p1-wins 290 --p2-wins 288"
 )
-_OWN_LENGTH = re.compile("after # (?:rounds|turns|moves|battles|hands)")
 _ONLY_WORDS = re.compile(r"[^@<]*[a-z]{3}[^@<]*")  # with no player or card
 _OVER = re.compile(r"game over|\bskipp|restart|moving on|finished|ended|done")
 _TITLE = re.compile(
     r"^[^#]*(?:^[=*-]{3} ?\w|rule|pick.?up|shuffled|strateg|variant|version|mode|face.down)|ranks"
 )
-_FINAL = re.compile("long|end|stop|quit|giv|again|same|win")
 
 
 class Account:
@@ -86,6 +86,10 @@ class Account:
                 self.digests.append(digest)
             yield part
 
+    @property
+    def has_wins(self) -> bool:
+        return not self._plan.by_lengths and self._scopes.total() > 0
+
     def has(self, kind: Kind) -> bool:
         return any(shape.says.kind is kind for shape in self._shapes)
 
@@ -104,12 +108,6 @@ class Account:
         is_narrated = self._plan.is_narrated
         if self.games > len(self.runs) or self.unfinished or (self.games and is_narrated):
             return []
-        if (
-            not self.games
-            and (pair := self._likely_wins())
-            and pair[0].says.kind is not Kind.FIGURES
-        ):
-            return []
         if is_narrated or not self.games:
             lines = [[*filter(_states_games, run.heading[:_SHOWN]), *run.footer] for run in ends]
         else:
@@ -125,10 +123,9 @@ class Account:
         if not totals or (self.games and not all("games" in each.figures for each in totals)):
             return []
         # Any number among the totals may be one of them.
-        unknown = {
-            e.shape: None for run in lines for e in run if e.shape.says.kind is not Kind.FIGURES
-        }
-        if doubts := [_figure_doubt(shape) for shape in unknown][:_ASKED]:
+        shapes = (event.shape for run in lines for event in run)
+        unknown = {shape.text: shape for shape in shapes if shape.says.kind is not Kind.FIGURES}
+        if doubts := [_figure_doubt(shape) for shape in unknown.values()][:_ASKED]:
             raise Unclear(*doubts, account=self.table())
         return totals
 
@@ -142,9 +139,11 @@ class Account:
 
     def settle(self, stated_games: int | None) -> tuple[tuple[Word, int] | None, list[Doubt]]:
         """The games that printed no result with their word, if any, and doubts of a failure."""
-        lacks_wins = self._plan.by_lengths or not self._scopes.total()
-        if self.games == self.unfinished or (lacks_wins and self._likely_wins()):
-            raise self._no_games()
+        if self.games == self.unfinished:
+            raise InputError(
+                "no line is known to end a game, to give totals or to head a table.\n"
+                f"{self.table()}\n{_HOW_TO_LABEL}"
+            )
         few = too_few_to_matter(self.games)
         sure, others = self._witnesses()
         others += [stated_games] if stated_games and self.is_whole else []
@@ -152,8 +151,10 @@ class Account:
         is_agreed = missing <= few and any(0 <= n - self.games <= few for n in (*sure, *others))
         if not is_agreed and (doubts := self._unexplained(few, missing)):
             raise Unclear(*doubts, account=self.table())
-        if self.games <= 2 * len(self.runs) == 2 and self._has_other_figures():
-            raise Unclear(self._totals_doubt(), account=self.table())
+        if self.games < FEWEST_GAMES and (doubt := self._totals_doubt()):
+            if self.games <= 2:
+                raise Unclear(doubt, account=self.table())
+            return None, [doubt]
         self._check_surplus(few)
         told = self._names.labels.get(NO_RESULT)
         planned = max([*others, self.games]) - self.games
@@ -210,12 +211,6 @@ class Account:
             ((text, _),) = self._unbounded.most_common(1)
             question = f"A line such as {quote(text)} follows another result of the same game."
             raise Unclear(Doubt(question, (label_answer("it ends no game", text, "ignore"),)))
-
-    def _has_other_figures(self) -> bool:
-        (run,) = self.runs
-        unknown = (event.shape.says.kind is Kind.UNKNOWN for event in run.footer)
-        has_totals = any(map(_games_in, run.heading)) and not self._plan.is_narrated
-        return has_totals or bool(_rates(run)) or (any(unknown) and not self._plan.is_narrated)
 
     def _witnesses(self) -> tuple[list[int], list[int]]:
         """The numbers of games that there surely were, and that there may have been."""
@@ -279,49 +274,25 @@ class Account:
             f"Line {shapes[0].first_line:,}, {quote(texts[0])}, may end a game. "
             f"The log has {counted(lines, 'such line')}."
         )
-        is_endless = bool(_ENDLESS.search(wording))
-        has_length = bool(_OWN_LENGTH.search(wording)) and lines < self.games
-        if (fills_the_gap or (is_endless and has_length)) and "@" not in wording:
-            return Doubt(question, (*ends,) if is_endless else (*ends, ignored), is_endless, True)
-        starts_alike = any(s.says.word and s.text[:3] == texts[0][:3] for s in self._shapes)
-        is_final = is_endless or starts_alike or _FINAL.search(wording)
-        is_likely = fills_the_gap or (lines < 3 * self.games and is_final)
+        is_tie = hints_at_no_winner(wording)
+        if fills_the_gap and "@" not in wording:
+            return Doubt(question, (*ends,) if is_tie else (*ends, ignored), is_tie, evident=1)
+        is_likely = fills_the_gap or (lines < 3 * self.games and (is_tie or "#" in wording))
         return Doubt(question, (*ends, ignored) if is_likely else (ignored, *ends))
 
-    def _totals_doubt(self) -> Doubt:
+    def _totals_doubt(self) -> Doubt | None:
+        """What reads as a few games may be a report on many, if it has other figures."""
+        kinds = () if self._plan.is_narrated else (Kind.UNKNOWN, Kind.PLAY)
         texts = [shape.text for shape in self._shapes if shape.says.word]
+        has_figures = any(
+            (shape.says.kind in kinds and "#" in shape.text)
+            or any(is_rate(slot.role or "") or slot.role == "games" for slot in shape.says.slots)
+            for shape in self._shapes
+        )
+        if not (has_figures and texts and len(self.runs) == 1):
+            return None
         answer = Answer("it only sums them up", {"labels": dict.fromkeys(texts, "ignore")})
         return Doubt(f"It has totals, but {quote(texts[0])} reads as a single game.", (answer,))
-
-    def _likely_wins(self) -> tuple[Shape, Shape] | None:
-        """The rarest two lines that differ in just a name, and come as wins would."""
-        told = [s for s in self._shapes if s.says.kind in (Kind.UNKNOWN, Kind.RESULT, Kind.FIGURES)]
-        common = sorted(told, key=lambda shape: -shape.count)[:_COMPARED]
-        totals = {
-            (one, two): one.count + two.count
-            for one, two in combinations(common, 2)
-            if _are_for_two_players(one, two) and not one.count == two.count == len(self.runs)
-        }
-        # Lines that happen to have another 0, 1 or 2 in them make the same pair again.
-        first = {frozenset((one.text, two.text)): (one, two) for one, two in reversed(totals)}
-        pairs = [pair for pair in first.values() if totals[pair] >= len(self.runs) / 3]
-        return min(pairs, key=totals.__getitem__, default=None)
-
-    def _no_games(self) -> InputError:
-        if likeliest := self._likely_wins():
-            one, two = sorted(shape.with_digits for shape in likeliest)
-            answers = (
-                Answer("the first is a win for P1", {"labels": {one: "p1", two: "p2"}}),
-                Answer("the first is a win for P2", {"labels": {one: "p2", two: "p1"}}),
-            )
-            question = f"No line is known to end a game. Perhaps {quote(one)} and {quote(two)} do."
-            return Unclear(Doubt(question, answers), account=self.table())
-        return InputError(
-            f"no line is known to end a game, to give totals or to head a table.\n{self.table()}\n"
-            'Label a piece of each line that ends a game, as in --label "Ann hat gewonnen=p1", or '
-            "name a column of a table, as in --column outcome=NAME. Type any totals in place of "
-            "the file, as in --games 1000 --p1-wins 290 --p2-wins 288"
-        )
 
     def table(self) -> str:
         """Each shape of line, its count and its reading, with those that matter first."""
@@ -355,14 +326,6 @@ class Account:
         return 2 + (says.kind is not Kind.UNKNOWN), says.kind.value
 
 
-def _are_for_two_players(commoner: Shape, rarer: Shape) -> bool:
-    """Whether they differ in one word, and come about as often as two players win."""
-    words = commoner.with_digits.split(), rarer.with_digits.split()
-    if len(words[0]) != len(words[1]) or rarer.count < max(commoner.count / 3, 3):
-        return False
-    return sum(one != two for one, two in zip(*words, strict=True)) == 1
-
-
 def _word_text(word: Word) -> str:
     if word.mark in (LOOP, UNDECIDED):
         return label_text(word.mark)
@@ -387,7 +350,7 @@ def _states_games(event: Event) -> bool:
 
 def _figure_doubt(shape: Shape) -> Doubt:
     answers = [label_answer("it holds none", shape.text, "ignore")]
-    for slot in [slot for slot in shape.says.slots if not (slot.role or slot.name.isdecimal())][:1]:
+    for slot in [slot for slot in shape.says.slots if slot.name and not slot.role][:1]:
         answers += figure_answers(slot.name)
     question = f"Line {shape.first_line:,}, {quote(shape.text)}, may hold a figure to test."
     return Doubt(question, tuple(answers))

@@ -111,10 +111,9 @@ class _Run:
                 self._game.is_open = False
             return None
         measures = {
-            slot.name if slot.role or says.word else shape.wording: value
+            slot.name: value
             for slot in says.slots
-            if (slot.role is None or measure_of(slot.role) in MEASURES)
-            and (value := whole(numbers[slot.at])) is not None
+            if measure_of(slot.role) in MEASURES and (value := whole(numbers[slot.at])) is not None
         }
         if says.word and says.scope >= plan.weakest and shape.wording not in plan.within:
             return self._ended(says.word, says.scope, event, measures)

@@ -81,7 +81,8 @@ def bare_values(head: list[str], lines: Iterator[str]) -> Table | None:
     others = len(rows) - len(alike)
     if not alike or others > max(len(rows) / 5, 3 * (len(alike) >= _FEW_ROWS)):
         return None
-    if sum(bool(known_outcome(word_for(row[0]))) for row in rows if len(row) == 1) > 1 < width:
+    lone = (row[0].partition(" ")[0] for row in rows if len(row) == 1)
+    if sum(bool(known_outcome(word_for(word))) for word in lone) > 1 < width:
         return None  # some games have a word in place of a row
     words = [at for at in range(width) if any(_is_word(row[at]) for row in alike)]
     if words and (words[1:] or width < 2 or len(alike) < _FEW_ROWS or others > 3):

@@ -17,10 +17,12 @@ from warchain.validation.files.outcomes import (
     SWITCHES,
     WINS,
     known_outcome,
+    numbered_pair,
     word_for,
 )
+from warchain.validation.files.series import counts_up, largest, length_doubt, vary_as_lengths
 from warchain.validation.files.settings import read_setting
-from warchain.validation.files.table import Table, integers_in
+from warchain.validation.files.table import Table
 from warchain.validation.files.totals import COUNTS_OF_GAMES, figure_answers, is_figure
 from warchain.validation.files.vocabulary import (
     LENGTHS,
@@ -65,7 +67,7 @@ def find_columns(table: Table, rows: Rows, names: Names) -> Columns:
         roles[at] = "outcome"
     if not table.is_headed and not any(roles):
         return _unheaded(rows)
-    if not table.is_headed and roles == ["length", None] and not _is_index([r[0] for r in rows]):
+    if not table.is_headed and roles == ["length", None] and not counts_up([r[0] for r in rows]):
         roles[1] = "share" if "%" in rows[0][1] else "count"
     if not any(map(names.is_chosen, header)):
         for name in (name for name, role in names.chosen.items() if role != "ignore"):
@@ -99,7 +101,8 @@ def _column_of_outcomes(header: list[str], roles: Roles, cells: Rows) -> int | N
             continue
         known = [known_outcome(word_for(cell)) or cell.lower() in WINS for cell in values]
         is_worded = not values.keys() <= _SEAT_NUMBERS
-        if any(known) or (is_worded and (role or not any(roles))):
+        is_named = is_worded and (role or not any(roles) or numbered_pair([*map(word_for, values)]))
+        if any(known) or is_named:
             return at
         if any(role in MEASURES for role in roles) and not any(is_rate(r or "") for r in roles):
             answers = (
@@ -134,7 +137,7 @@ def _of_games(header: list[str], roles: Roles, cells: Rows, names: Names) -> Col
     ]
     if "bin" in roles and not {*LENGTHS} & {*roles}:
         roles[roles.index("bin")] = "length"
-    rising = [at for at, role in enumerate(roles) if role in LENGTHS and _is_index(cells[at])]
+    rising = [at for at, role in enumerate(roles) if role in LENGTHS and counts_up(cells[at])]
     if rising and sum(role in LENGTHS for role in roles) > 1:
         roles[rising[0]] = "number"  # a game that is called a round
     if {*BASE_UNITS} & {*roles} and "length" not in names.chosen.values():
@@ -157,15 +160,14 @@ def _of_games(header: list[str], roles: Roles, cells: Rows, names: Names) -> Col
             raise Unclear(
                 Doubt(question, (column_answer("each row is a game", header[at], "ignore"),))
             )
-    spare = [at for at, role in enumerate(roles) if role in (None, "count", "total", "max")]
-    if not places.keys() & set(LENGTHS):
-        for at in (at for at in spare if _may_be_lengths(cells[at])):
-            answers = (
-                column_answer("it is the length in rounds", header[at], "rounds"),
-                column_answer("it is not", header[at], "ignore"),
-            )
-            question = f"Column {quote(header[at])} may be the length of each game."
-            raise Unclear(Doubt(question, answers, complete=True))
+    spare = {
+        name: column
+        for name, role, column in zip(header, roles, cells, strict=True)
+        if role in (None, "count", "total", "max") and vary_as_lengths(column)
+    }
+    if spare and not places.keys() & set(LENGTHS):
+        name = largest(spare)
+        raise Unclear(length_doubt(name, column_answer("they are", name, "length"), [*spare]))
     return Columns(GAMES, places)
 
 
@@ -212,7 +214,7 @@ def _weight(
         for at in (
             at for at, role in enumerate(roles) if role in weights and at not in places.values()
         ):
-            is_likely = each_once and len(cells[at]) > 1 and not _is_index(cells[at])
+            is_likely = each_once and len(cells[at]) > 1 and not counts_up(cells[at])
             if is_likely or names.is_chosen(header[at]):
                 return {kind: at}
             if _SURE_WEIGHT.fullmatch(plain(header[at])):
@@ -223,19 +225,6 @@ def _weight(
                 question = f"Column {quote(header[at])} may count the games of each row."
                 raise Unclear(Doubt(question, answers))
     return {}
-
-
-def _is_index(cells: Sequence[str]) -> bool:
-    numbers = integers_in(cells)
-    steps = [two - one for one, two in pairwise(numbers)]
-    return len(numbers) == len(cells) > 2 and steps.count(1) > 0.9 * len(steps)
-
-
-def _may_be_lengths(cells: Sequence[str]) -> bool:
-    given = [cell for cell in cells if not is_missing(cell)]
-    is_whole = all(re.fullmatch(r"\d{1,7}(\.0)?", cell) for cell in given)
-    rises = is_whole and all(float(one) < float(two) for one, two in pairwise(given))
-    return is_whole and len(set(given)) > 2 and not (_is_index(given) or (rises and len(given) > 9))
 
 
 def _of_totals(header: list[str], roles: Roles, cells: Rows) -> Columns:
@@ -261,7 +250,7 @@ def _of_totals(header: list[str], roles: Roles, cells: Rows) -> Columns:
             "outcomes or totals; name one, as in --column outcome=NAME or --column p1-wins=NAME"
         )
     unknown, settings = [], []
-    for at in (at for at in spare if not _is_index(cells[at])):
+    for at in (at for at in spare if not counts_up(cells[at])):
         ignored = column_answer("it is not", header[at], "ignore")
         if all(_NUMBER.fullmatch(cell) or is_missing(cell) for cell in cells[at]):
             question = f"Column {quote(header[at])} may be a figure to test."
@@ -294,16 +283,13 @@ def _unheaded(rows: Rows) -> Columns:
     question = "The columns have no names."
     if len(cells) == 1 and any(len(cell.lstrip("-")) > 1 for cell in cells[0]):
         return Columns(GAMES, {"length": 0})
-    if len(cells) == 2 and _is_index(cells[0]) and len(set(cells[1])) > 4:
+    if len(cells) == 2 and counts_up(cells[0]) and len(set(cells[1])) > 4:
         return Columns(GAMES, {"length": 1}, [Doubt(question, (numbered, histogram), True)])
-    if len(cells) == 2 and len(set(cells[0])) == len(rows) > 4 and not _is_index(cells[0]):
-        places = {"length": 0, weight: 1}
-        return Columns(FREQUENCIES, places, [Doubt(question, (histogram, numbered), True)])
-    rest = [at for at, column in enumerate(cells) if len(set(column)) < len(column)]
-    few = [at for at in rest if len(set(cells[at])) <= 4]
-    many = sorted(set(rest) - set(few), key=lambda at: -len(set(cells[at])))
-    guess = {
-        str(at + 1): role for role, each in (("outcome", few), ("rounds", many)) for at in each[:1]
-    }
-    said = " and ".join(f"column {name} is the {role}" for name, role in guess.items())
-    raise Unclear(Doubt(question, (Answer(said or "so", {"columns": guess or {"1": "outcome"}}),)))
+    if len(cells) == 2 and len(set(cells[0])) == len(rows) > 4 and not counts_up(cells[0]):
+        has_ranges = not all(map(str.isdecimal, cells[0]))
+        doubts = [Doubt(question, (histogram, numbered), complete=True)] * (not has_ranges)
+        return Columns(FREQUENCIES, {"length": 0, weight: 1}, doubts)
+    few = [at for at, column in enumerate(cells) if 1 < len(set(column)) <= MOST_OUTCOMES]
+    name = str(min(few, key=lambda at: len(set(cells[at])), default=0) + 1)
+    answer = column_answer(f"column {name} is the outcome", name, "outcome")
+    raise Unclear(Doubt(question, (answer,), evident=int(len(few) == 1)))

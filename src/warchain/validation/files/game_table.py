@@ -31,12 +31,13 @@ from warchain.validation.evidence.numbers import located, read_figure, read_whol
 from warchain.validation.evidence.runs import Options, units_of
 from warchain.validation.evidence.tally import Tally
 from warchain.validation.files.accounting import missing_doubt
+from warchain.validation.files.assembly import whole
 from warchain.validation.files.columns import Columns, setting_doubt
 from warchain.validation.files.lines import Shapes
 from warchain.validation.files.outcomes import SWITCHES, UNSAID, Word, known_outcome, word_for
 from warchain.validation.files.reading import Group, Measure, Played
 from warchain.validation.files.settings import read_setting
-from warchain.validation.files.table import Row, Table, integers_in
+from warchain.validation.files.table import Row, Table
 from warchain.validation.files.text_table import is_summary
 from warchain.validation.files.vocabulary import MEASURES, NO_RESULT, SETTINGS, Names
 
@@ -61,7 +62,7 @@ def read_games(
             lines = [line for line, _ in chunk]
             cells = {role: [row[at] for _, row in chunk] for role, at in columns.places.items()}
             words, lengths = counter.add(cells, lines)
-            counter.watch(chunk)
+            counter.watch(chunk, words)
             numbering.add(chunk)
             if "deal" in cells or "p1-hand" in cells:
                 (_, settings, tally), *others = counter.groups.values()
@@ -93,7 +94,7 @@ class _Numbering:
 
     def add(self, chunk: list[Row]) -> None:
         cells = (row[self._at] for _, row in chunk if self._at is not None)
-        for number in integers_in(cells):
+        for number in (n for n in map(whole, cells) if n is not None):
             step = number - self._last if self.rows else 1
             self._in_step += step == 1
             self._skipped += step - 1 if 1 < step < _WIDEST_GAP else 0
@@ -125,6 +126,7 @@ class _Counter:
         unused = set(range(len(table.header))) - set(places.values())
         self._values = {at: dict[str, None]() for at in sorted(unused) if self._may_be_setting(at)}
         self._runs = dict.fromkeys(self._values, 0)
+        self._pairs = {at: set[tuple[int, str]]() for at in self._values}  # with each word
 
     def games(self, rows: Iterator[Row]) -> Iterator[Row]:
         """The rows, less sums, and less a last one that was cut off."""
@@ -201,9 +203,10 @@ class _Counter:
         lengths = np.full((1, len(self._measures)), NO_LENGTH)
         next(iter(self.groups.values())).tally.add(np.array([word]), lengths, np.array([games]))
 
-    def watch(self, chunk: list[Row]) -> None:
+    def watch(self, chunk: list[Row], words: Array) -> None:
         for at in list(self._values):
             cells = [row[at] for _, row in chunk]
+            self._pairs[at] |= set(zip(words.tolist(), cells, strict=True))
             self._values[at] |= dict.fromkeys(cells)
             step = len(self._values[at])
             changes = (sum(map(str.__ne__, cells, cells[n:])) for n in (1, step))
@@ -224,7 +227,10 @@ class _Counter:
         for at, values in self._values.items():
             name = self._table.header[at]
             is_number = all(v.strip().isdecimal() for v in values) and len(values) > 2
-            varies = len(values) > 1 and (not is_number or self._runs[at] < self._rows / 20)
+            # A value that follows from the outcome says nothing more.
+            is_free = len(self._pairs[at]) > len(self._lines) or len(self._lines) < 2
+            varies = is_free and len(values) > 1
+            varies = varies and (not is_number or self._runs[at] < self._rows / 20)
             if varies or (self._names.role(name) == "other" and self._rows > 1):
                 doubts.append(setting_doubt(name, list(values)))
         return doubts
@@ -318,8 +324,9 @@ def _switched_on(on: set[str], cells: dict[str, str]) -> Word:
         raise InputError("both players are marked as winners")
     if winners:
         return Word(winners.pop()[:2])
-    # With no column for P2, a game that P1 did not win may be P2's or nobody's.
-    return Word("tie" if on or {"p1-wins", "p2-wins"} <= cells.keys() else "not won")
+    if on or {"p1-wins", "p2-wins"} <= cells.keys():
+        return Word("tie")
+    return Word("not p1" if "p1-wins" in cells else "not p2")
 
 
 def _hands(cells: Cells, lines: list[int]) -> list[Hands]:

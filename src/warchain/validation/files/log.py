@@ -12,18 +12,16 @@ import numpy as np
 
 from warchain.errors import InputError
 from warchain.jobs.progress import progress
-from warchain.parsing import quote
 from warchain.result import counted
 from warchain.validation.evidence.counting import BASE_UNITS
 from warchain.validation.evidence.doubts import (
     Doubt,
     Unclear,
-    column_answer,
     label_answer,
     too_few_to_matter,
 )
 from warchain.validation.evidence.games import NO_LENGTH
-from warchain.validation.evidence.labels import LOOP, UNDECIDED
+from warchain.validation.evidence.labels import LABELS, LOOP, UNDECIDED
 from warchain.validation.evidence.runs import units_of
 from warchain.validation.evidence.tally import Tally
 from warchain.validation.files.accounting import Account
@@ -38,10 +36,14 @@ from warchain.validation.files.assembly import (
 )
 from warchain.validation.files.lines import Shape, Shapes
 from warchain.validation.files.outcomes import Word
+from warchain.validation.files.passages import endings_in
 from warchain.validation.files.planning import games_of, is_win, plan_for
 from warchain.validation.files.reading import Group, Measure, Played, Reading
 from warchain.validation.files.sentences import Kind, Scope
-from warchain.validation.files.vocabulary import MEASURES, Names, measure_of, role_of
+from warchain.validation.files.series import largest, length_doubt
+from warchain.validation.files.skeletons import Opening, role_of_column
+from warchain.validation.files.totals import says_how_many
+from warchain.validation.files.vocabulary import LENGTHS, MEASURES, Names, measure_of, role_of
 
 _HEAD, _HEAD_GAMES = 150_000, 2_000  # the plan is made from so many lines that bear on a result
 _CHUNK = 1 << 14
@@ -64,15 +66,16 @@ class Log:
     def __init__(
         self, outputs: Iterable[Output], names: Names, most: int | None, cap: int | None = None
     ) -> None:
-        self._names, shapes = names, Shapes(names)
-        events = _events(outputs, shapes)
+        self._names, self._opening, shapes = names, Opening(), Shapes(names)
+        events = _events((Output(self._opening.kept(lines), end) for lines, end in outputs), shapes)
         head = list(_start_of(events))
         plan = plan_for(head, shapes.all)
         first = games_of(head, plan)
         self._measures = _measures(first, shapes.all, plan.counter, names)
-        self._unnamed = _unnamed(first, self._measures, shapes.all, names)
+        self._shapes = shapes
         self._is_repeated = _is_repeated(first, self._measures)
         self._words: dict[Word, int] = {}
+        self._is_won: dict[int, bool] = {}  # for the last line of each game in the opening
         self._tally = Tally([measure.units for measure in self._measures])
         self._length = next((m.name for m in self._measures if m.units[0] != "wars"), None)
         # Without lengths, a game that was stopped cannot be set against a cap.
@@ -87,8 +90,22 @@ class Log:
 
     def reading(self, stated_games: int | None) -> Reading:
         """`stated_games` is how many the user says that there are."""
+        self.account.check_for_crash()
+        missed = self._missed_endings()
+        try:
+            reading = self._in_english(stated_games)
+        except InputError:
+            if not missed:
+                raise
+            raise Unclear(missed, account=self.account.table()) from None
+        if missed and (reading.played or not all(map(says_how_many, reading.totals))):
+            raise Unclear(missed, account=self.account.table())
+        if reading.played and not self._length and (doubt := self._unread_length()):
+            raise Unclear(doubt, account=self.account.table())
+        return reading
+
+    def _in_english(self, stated_games: int | None) -> Reading:
         account = self.account
-        account.check_for_crash()
         headings = account.headings()
         if totals := account.totals_alone():
             return Reading([f"It gives totals.\n{account.table()}"], None, totals, headings)
@@ -98,8 +115,6 @@ class Log:
                 "nearly every game has the winner and length of the one before, so they are not "
                 "independent. Shuffle for each game, and set a seed, if any, only before the first"
             )
-        if self._unnamed:
-            raise Unclear(self._unnamed[0], account=account.table())
         if missed:
             word, games = missed
             row = np.full((1, len(self._measures)), NO_LENGTH)
@@ -109,9 +124,38 @@ class Log:
             lengths = "A game's length is the number of rounds that it showed."
         elif self._length:
             lengths = f"Lengths are the {self._length} that the lines state."
-        text = f"It is a log of {counted(account.games, 'game')}. {lengths}\n{account.table()}"
+        extent = "of" if account.is_whole else "that goes on past the first"
+        text = (
+            f"It is a log {extent} {counted(account.games, 'game')}. {lengths}\n{account.table()}"
+        )
         played = Played(self._words, self._measures, [Group(1, {}, self._tally)])
         return Reading([text], played, account.footers(), [*doubts, *headings])
+
+    def _missed_endings(self) -> Doubt | None:
+        """The endings that the log's rhythm shows, if its English gives fewer games or players."""
+        if any(meaning in (*LABELS, "game") for meaning in self._names.labels.values()):
+            return None
+        if not (endings := endings_in(self._opening, self._shapes)):
+            return None
+        has_more = endings.games - len(self._is_won) > too_few_to_matter(endings.games)
+        has_more |= sum(map(is_win, self._words)) < 2
+        is_news = not self.account.has_wins or (endings.doubt.evident and has_more)
+        return endings.doubt if is_news else None
+
+    def _unread_length(self) -> Doubt | None:
+        """A number that comes once in each game, and that the English reading has not explained."""
+        found, wins = {}, sum(self._is_won.values())
+        for name, (rows, values) in self._opening.lengths.items():
+            of_wins = sum(self._is_won.get(self._opening.rows[row].line, True) for row in rows)
+            is_once = of_wins >= 0.9 * wins and len(rows) <= 1.05 * len(self._is_won) + 1
+            if is_once and not (self._names.is_chosen(name) or name in self._names.labels):
+                found[name] = values
+        if not found:
+            return None
+        named = {name: found[name] for name in found if role_of_column(name) in LENGTHS}
+        name = largest(dict(sorted((named or found).items())))
+        answer = label_answer("they are", name, role_of_column(name) if named else "length")
+        return length_doubt(name, answer, [*found])
 
     def _count(self, parts: Iterator[Game | RunEnd], most: int | None) -> None:
         names, rows = [measure.name for measure in self._measures], list[list[int]]()
@@ -119,6 +163,8 @@ class Log:
         unfinished = Word("", mark=UNDECIDED if self._cap else LOOP)
         for part in self.account.through(parts, self._length, most):
             word, measures = part.word, part.measures
+            if part.line <= self._opening.lines:
+                self._is_won[part.line] = is_win(word)
             if word is UNFINISHED or (self._cap and measures.get(names[0], 0) > self._cap + 1):
                 word, measures = unfinished, {}
             if word not in codes:
@@ -198,53 +244,22 @@ def _measures(
     for name in sorted(values, key=lambda name: (_rises(values[name]), -len(values[name]))):
         if (role := measure_of(roles.get(name))) in MEASURES:
             found.setdefault(role, Measure(name, units_of(role), _rises(values[name])))
-    whole = max((len(values[m.name]) for r, m in found.items() if r != "wars"), default=0)
+    most = max((len(values[m.name]) for r, m in found.items() if r != "wars"), default=0)
     for role in [role for role in found if role != "wars"]:
         is_worse = found[role].rises and any(not m.rises for r, m in found.items() if r != "wars")
-        if is_worse or len(values[found[role].name]) < whole / 2:
+        if is_worse or len(values[found[role].name]) < most / 2:
             del found[role]
     if found.keys() & set(BASE_UNITS):
         found.pop("length", None)
     shown = values.get(COUNTER, [])
     # Some programs show only the first few rounds of each game.
     is_cut = len(shown) >= _SAME and shown.count(max(shown)) > len(shown) / 2
-    if found.keys() <= {"wars"} and len(shown) > whole and not is_cut:
+    if found.keys() <= {"wars"} and len(shown) > most and not is_cut:
         role = names.chosen.get(COUNTER) or role_of(counter or "") or ""
         if role in MEASURES:
             units = (*dict.fromkeys([*units_of(role), *BASE_UNITS]), "rounds+1")
             found[role] = Measure(COUNTER, units)
     return [found[role] for role in MEASURES if role in found]
-
-
-def _unnamed(
-    games: Sequence[Game], measures: Sequence[Measure], shapes: Sequence[Shape], names: Names
-) -> list[Doubt]:
-    """If no length is known, the numbers that come with each game and may be one."""
-    if any(measure.units[0] != "wars" for measure in measures):
-        return []
-    known = {slot.name for shape in shapes for slot in shape.says.slots if slot.role}
-    doubts = []
-    for name, values in _values(games).items():
-        if name in (*known, COUNTER) or len(set(values)) < 3 or _rises(values):
-            continue
-        if line := next((shape.text for shape in shapes if shape.wording == name), None):
-            doubts.append(_number_doubt(line))
-            continue
-        what = f"Number {name} of a result" if name.isdecimal() else quote(name)
-        answers = (
-            column_answer("it is the game's length in rounds", name, "rounds"),
-            column_answer("it is not", name, "ignore"),
-        )
-        doubts.append(Doubt(f"{what} may be the length of each game.", answers, complete=True))
-    return doubts
-
-
-def _number_doubt(line: str) -> Doubt:
-    answers = (
-        label_answer("it is the game's length in rounds", line, "rounds"),
-        label_answer("it is not", line, "ignore"),
-    )
-    return Doubt(f"The number in {quote(line)} may be each game's length.", answers, complete=True)
 
 
 def _is_repeated(games: Sequence[Game], measures: Sequence[Measure]) -> bool:

@@ -1,12 +1,19 @@
 """From a simulator's own words for outcomes to labels. A word may depend on the others used."""
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 
 from warchain.parsing import quote
-from warchain.validation.evidence.doubts import Answer, Doubt, Given, Unclear, listed
+from warchain.validation.evidence.doubts import (
+    Answer,
+    Doubt,
+    Given,
+    Unclear,
+    listed,
+    too_few_to_matter,
+)
 from warchain.validation.evidence.figures import RATES
 from warchain.validation.evidence.labels import (
     ANY,
@@ -36,6 +43,8 @@ _SHORT_WORDS = {
     "inf": LOOP,
     "t": TIE,
     UNSAID: ANY,
+    "notp1": ANY ^ P1,
+    "notp2": ANY ^ P2,
 }
 _SHORT_WORDS |= dict.fromkeys(("cap", "maxrounds", "maxturns", "limit"), UNDECIDED)
 _SHORT_WORDS |= dict.fromkeys(("null", "na", "nan", "nil", "-", BLANK), TIE)
@@ -99,7 +108,10 @@ def labels_of(
         lines = [f"{quote(text)} (line {texts[text]:,})" for text in sorted(unknown)]
         taken = {label for label in found.values() if label in _SEATS}
         counts = {text: sum(games[w] for w in words if w.text == text) for text in unknown}
-        raise Unclear(players_doubt(counts, taken, listed(lines)))
+        doubt = players_doubt(counts, taken, listed(lines))
+        # A word that wins every game may be only part of the winner's name.
+        is_lone = not taken and sum(word.text in unknown for word in words) == 1
+        raise Unclear(doubt._replace(complete=False) if is_lone else doubt)
     labels = {}
     for word in words:
         label = word.outcome(found.get(word.text) or 0)
@@ -140,23 +152,28 @@ def players_doubt(unknown: Mapping[str, int], taken: Collection[int], where: str
         orders = (seats, seats[::-1]) if len(seats) == 2 else (seats,)
         answers = tuple(_answer(dict(zip(words, order, strict=False))) for order in orders)
         return Doubt(question, answers, complete=len(seats) == 2)
-    are_numbers = all(word.lstrip("-").isdecimal() for word in words)
-    pairs = [pair for pair in _NUMBERED_PLAYERS if {*pair} <= {*words}]
-    is_numbered = are_numbers and len(seats) == 2 and bool(pairs)
-
-    def gap(pair: Sequence[str]) -> float:
-        return abs(unknown[pair[0]] - unknown[pair[-1]]) / max(unknown[pair[0]], 1)
-
-    # Two players win about as often as each other.
-    if not is_numbered:
-        players = min(combinations(words, len(seats)), key=gap) if seats else ()
+    pairs = [pair for pair in _NUMBERED_PLAYERS if {*pair} <= {*words}] or numbered_pair(words)
+    is_numbered = bool(pairs) and len(seats) == 2
+    if is_numbered:
+        pairs.sort(key=lambda pair: abs(unknown[pair[0]] / unknown[pair[1]] - 1))
+    else:
+        players = tuple(sorted(words, key=lambda word: -unknown[word])[: len(seats)])
         pairs = list(dict.fromkeys([players, players[::-1]]))
-    ways = [
-        dict.fromkeys(words, "tie") | dict(zip(players, seats, strict=True))
-        for players in (sorted(pairs, key=gap) if is_numbered else pairs)
-    ]
-    is_complete = is_numbered or (are_numbers and not seats)
-    return Doubt(question, tuple(map(_answer, ways)), is_complete, evident=is_numbered or not seats)
+    ways = [dict.fromkeys(words, "tie") | dict(zip(pair, seats, strict=True)) for pair in pairs]
+    others = sum(unknown[word] for word in words if word not in pairs[0] and not _is_number(word))
+    is_complete = others <= too_few_to_matter(sum(unknown.values()))
+    evident = 1 if is_numbered else len(ways) * (is_complete or not seats)
+    return Doubt(question, tuple(map(_answer, ways)), is_complete, evident)
+
+
+def numbered_pair(words: Collection[str]) -> list[tuple[str, ...]]:
+    """Two words that differ only in a last 1 and 2, as "spieler 1" and "spieler 2" do."""
+    pairs = ((word, f"{word[:-1]}2") for word in words if re.fullmatch(r"\D+1", word))
+    return [pair for pair in pairs if pair[1] in words]
+
+
+def _is_number(word: str) -> bool:
+    return word.lstrip("-").isdecimal()
 
 
 def _answer(labels: dict[str, str]) -> Answer:

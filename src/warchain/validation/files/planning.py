@@ -105,7 +105,7 @@ def _has_a_length_each(shapes: Sequence[Shape], results: int) -> bool:
     """Whether there is about one line with a game's length for each result."""
     lines = Counter[str]()
     for shape in (shape for shape in shapes if shape.says.kind is Kind.FIGURES):
-        if any(slot.role in LENGTHS for slot in shape.says.slots):
+        if any(measure_of(slot.role) in LENGTHS for slot in shape.says.slots):
             lines[shape.wording] += shape.count
     return any(count >= results > 2 * _TITLES for count in lines.values())
 
@@ -167,7 +167,7 @@ def _before(head: Head, plan: Plan) -> frozenset[str]:
     first_lines: dict[str, int] = {}
     for event in (event for event in head if isinstance(event, Event)):
         for slot in event.shape.says.slots:
-            first_lines.setdefault(slot.name if slot.role else event.shape.wording, event.line)
+            first_lines.setdefault(slot.name, event.line)
     games = games_of(head, plan)
     after, before = (
         Counter(name for game in each if is_win(game.word) for name in game.measures)

@@ -24,7 +24,16 @@ from warchain.validation.evidence.doubts import (
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.figures import RATES
 from warchain.validation.evidence.games import NO_LENGTH
-from warchain.validation.evidence.labels import ANY, LABELS, LOOP, TIE, UNDECIDED, label_text
+from warchain.validation.evidence.labels import (
+    ANY,
+    LABELS,
+    LOOP,
+    P1,
+    P2,
+    TIE,
+    UNDECIDED,
+    label_text,
+)
 from warchain.validation.evidence.numbers import read_percentage, read_whole
 from warchain.validation.evidence.runs import Options, Run, check_games, checked
 from warchain.validation.files.outcomes import BLANK, WON, Word, labels_of
@@ -93,7 +102,8 @@ def _check_totals(totals: Sequence[Totals], by_label: Counter[int]) -> None:
     """The totals that were printed with the games must be theirs."""
     games, wrong = by_label.total(), {}
     no_winner = games - sum(count for label, count in by_label.items() if label & WON)
-    for role, (name, text) in (totals[0].figures if totals and ANY not in by_label else {}).items():
+    has_winners = by_label.keys() <= {0, *LABELS.values()}
+    for role, (name, text) in (totals[0].figures if totals and has_winners else {}).items():
         label = RATES.get(role.removesuffix("-share"), 0)
         if not (label or role == "games") or not all(role in each.figures for each in totals):
             continue
@@ -130,9 +140,9 @@ def _check_lengths(played: Played, meanings: list[int], given: Given) -> None:
         for (word, length), games in (
             each for group in played.groups for each in group.tally.lengths[column].items()
         ):
-            is_won = meanings[word] != ANY and meanings[word] & WON
-            wins += games * bool(is_won)
-            missing += games * bool(is_won and length == NO_LENGTH)
+            is_won = meanings[word] in (P1, P2)
+            wins += games * is_won
+            missing += games * (is_won and length == NO_LENGTH)
         is_capped = str(given.get("capped-as", "")).lower() in ("leader", "p1", "p2")
         if missing > too_few_to_matter(wins) and not is_capped:
             question = f"{missing:,} of the {wins:,} games that were won have no {measure.name}."

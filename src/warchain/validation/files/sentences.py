@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from enum import Enum, IntEnum
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from warchain.validation.evidence.labels import LABELS, UNDECIDED
 from warchain.validation.files import templates
-from warchain.validation.files.outcomes import Word, known_outcome, word_for
+from warchain.validation.files.outcomes import WON, Word, known_outcome, word_for
 from warchain.validation.files.templates import NUMBER, SEPARATORS
 from warchain.validation.files.vocabulary import (
     MEASURES,
@@ -27,6 +28,7 @@ _TERSE = re.compile(
     rf"[ ,;]+({NUMBER}|none|null|-.|)"
 )
 _IN_PLAY = {"counter", "of round", "of cards"}  # clauses that put a result within a game
+_NO_WINNER = ("tie", "loop", "undecided", "stopped")
 _OF_RESULTS = {
     "p1",
     "p2",
@@ -41,6 +43,7 @@ _OF_RESULTS = {
     "length",
 }
 _AS_A_LENGTH = re.compile(r"w[io]ns? (?:in |after |on |\()$")
+_UNIT_NEXT = re.compile(rf" {templates.UNITS}\b(?![ a-z]*[:=]| {NUMBER})")
 _NO_FIGURE = ("outcome", "ending", "number", "rank", "bin", "bin-end", "share", "losses", "wins")
 
 
@@ -112,12 +115,26 @@ def read_shape(shape: str, names: Names) -> Sentence:
     return Sentence(Kind.UNKNOWN) if clauses is None else _together(clauses, names)
 
 
-def lengths_in(shape: str, names: Names) -> tuple[Slot, ...]:
-    """The measures in a line that the user has labelled, whatever else it holds."""
-    starts = (word.start() for word in re.finditer(rf"\b\w|{NUMBER}", shape))
-    clauses = (clause for at in starts for _, _, clause in _figures(shape[:_LONGEST], at, names))
-    slots = {slot.at: slot for each in clauses for slot in each.slots if slot.role in MEASURES}
-    return tuple(slots.values())
+def labelled(shape: str, names: Names, word: Word, scope: Scope) -> Sentence:
+    """A line whose result the user has given, with any measures and game's number that it holds."""
+    starts = (start.start() for start in re.finditer(rf"\b\w|{NUMBER}", shape[:_LONGEST]))
+    clauses = [clause for at in starts for _, _, clause in _clauses(shape[:_LONGEST], at, names)]
+    found = (slot for each in clauses if each.says in ("figure", "length") for slot in each.slots)
+    slots = {slot.at: slot for slot in found if slot.role in MEASURES}
+    number = next((each.slots[0].at for each in clauses if each.says == "number"), None)
+    return Sentence(Kind.RESULT, word, scope, tuple(slots.values()), number)
+
+
+def hints_at_no_winner(text: str) -> bool:
+    """Whether any words in it could say that a game had no winner, whatever the rest are."""
+    words = spaced(text).split()
+    tails = [" ".join(words[at:]) for at in range(len(words))]
+    patterns = [each.pattern for each in templates.TEMPLATES if each.says in _NO_WINNER]
+    phrases = (*words, *map(" ".join, pairwise(words)))
+    labels = (known_outcome(phrase) or WON for phrase in phrases if len(phrase) > 2)
+    return any(not label & WON for label in labels) or any(
+        pattern.match(tail) for pattern in patterns for tail in tails
+    )
 
 
 def _cheapest(shape: str, names: Names) -> tuple[_Clause, ...] | None:
@@ -174,13 +191,17 @@ def _figures(shape: str, at: int, names: Names) -> Iterator[tuple[int, float, _C
     if not (found := templates.FIGURE.match(shape, at)):
         return
     before, percent = found["before"], bool(found["percent"])
-    after = re.compile(r"(?: [^\W\d]\w*(?:\(s\))?){0,7}").match(shape, found.end())
+    after = re.compile(r"(?: [^\W\d]\w*){0,7}").match(shape, found.end())
     assert after is not None
     words = after[0].split(" ")
+    # A unit belongs to the number before it, unless it has one of its own.
+    is_measured = bool(_UNIT_NEXT.match(shape, found.end()))
     for count in range(1, len(words) + 1):
         name = f"{before}{' '.join(words[:count])}".strip()
         role, end = names.role(name), found.end() + len(" ".join(words[:count]))
         numbered = re.search(rf"\b(?:game|round|match) {found['n']}", shape)
+        if is_measured and (count == 1 or is_rate(role or "")):
+            continue
         if role is None or role in _NO_FIGURE or (numbered and role not in ("longest", "shortest")):
             continue
         slots = [Slot(name, role, place_of(found["n"]), percent)]
@@ -207,9 +228,7 @@ def _together(clauses: tuple[_Clause, ...], names: Names) -> Sentence:
     said = {clause.says for clause in clauses}
     number = next((c.slots[0].at for c in clauses if c.says == "number"), None)
     counter = next((c.slots[0] for c in clauses if c.says == "counter"), None)
-    slots = [s for c in clauses if c.says in ("figure", "length", "keyed") for s in c.slots]
-    for place, clause in enumerate((c for c in clauses if c.says == "bare"), 1):
-        slots.append(clause.slots[0]._replace(name=str(place), role=names.chosen.get(str(place))))
+    slots = [s for c in clauses if c.says in ("figure", "length", "keyed", "bare") for s in c.slots]
     roles = {measure_of(slot.role) for slot in slots}
     whole_length = bool(roles & set(MEASURES))
     whole_game = whole_length or "of game" in said
@@ -242,7 +261,7 @@ def _together(clauses: tuple[_Clause, ...], names: Names) -> Sentence:
     sums_up |= "games" in roles and "bare" in said
     if (sums_up and not roles & set(MEASURES)) or ("play" in said and not whole_game):
         return sentence(Kind.PLAY if "of war" in said else Kind.UNKNOWN)
-    if "of war" in said or not said & {"wins", "loses", "tie", "loop", "undecided", "stopped"}:
+    if "of war" in said or not said & {"wins", "loses", *_NO_WINNER}:
         if word.text and not known_outcome(word.text) and "named" in said:
             is_told = "start" not in said and (whole_game or number is not None or "bare" in said)
             return sentence(Kind.RESULT, word) if is_told else sentence(Kind.UNKNOWN)

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import IO
 
@@ -27,11 +27,6 @@ class Table:
     asides: list[Aside] = field(default_factory=list)
     is_headed: bool = True  # if not, its columns are named by their numbers
     is_sheet: bool = False
-
-
-def integers_in(cells: Iterable[str]) -> list[int]:
-    """The cells that could number a row."""
-    return [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 20]
 
 
 def set_aside(asides: list[Aside], number: int, line: str) -> None:

@@ -50,26 +50,27 @@ _WHO = rf"(?:the )?(?P<who>{_KNOWN}|{_WORD}(?: {_WORD})?(?:[ _]?{DIGIT})?)(?: \(
 _IS = "(?:(?:has|have|had|is|are|was|been|finally|just) )*"
 _THEN = rf"""(?:[\s:=>"'(]|-(?!{NUMBER}))+"""
 _UNIT = "(?P<unit>round|turn|battle|hand|move|trick|step|flip|comparison|iteration)"
-_UNITS = "(?:rounds?|turns?|battles?|hands?|moves?|tricks?|steps?|iterations?)"
+UNITS = "(?:rounds?|turns?|battles?|hands?|moves?|tricks?|steps?|iterations?)"
 _PART = "(?:the |this |that |a |their )?(?:round|turn|battle|hand|trick|pot|pile|tie ?break(?:er)?)"
 _GAME = "(?:game|match|simulation|sim|trial|run|deal)"
 _SHORT = (
     "(?:(?:ran|runs?|run) )?out of cards|(?:ran|runs?) out|no (?:more )?cards(?: left| remaining)?"
-    "|(?:(?:do|does|did) not have|not) enough cards|(?:insufficient|too few) cards"
+    "|(?:(?:do|does|did) not have|not) enough cards(?: left)?|(?:insufficient|too few) cards"
     "|(?:can ?not|could not|unable to) (?:continue|finish|complete|play|fight|declare|go to)"
 )
-_IN_WAR = r"(?: (?:for|during|in|to \w+))?(?: (?:the|a))?(?: war)?"
+_IN_WAR = rf"(?: (?:for|during|in|to \w+)(?! {UNITS}))?(?: (?:the|a))?(?: war)?"
 _POSITION = "(?:game |deck |card )?(?:state|position|order|hands|cards|deck|game)"
 _LOOP = (
-    "(?:(?:possible|probable|potential) )?(?:(?:infinite|endless|never.?ending"
+    "(?:(?:stuck|caught|trapped) in an? )?(?:(?:possible|probable|potential) )?"
+    "(?:(?:infinite|endless|never.?ending"
     "|non.?terminating)(?: loop| game| cycle)?|(?<!game )(?<!main )loop|loops|looped|looping|cycle"
     f"|cycled|cycles|cycling|cyclic|(?:repeated|repeating|duplicate) {_POSITION}|repetition"
     f"|(?:{_POSITION} )?(?:keeps? repeating|repeated|repeats|repeating|seen before)(?: itself)?"
     f"|same {_POSITION}(?: as before| again| twice)?)"
 )
 _LIMIT = (
-    f"(?:(?:max|maximum)(?: number of)? {_UNITS}|(?:(?:max|maximum|{_UNITS}) )*(?:cap|limit))"
-    f"(?: of {NUMBER}(?: {_UNITS})?| \\({NUMBER}\\))?"
+    f"(?:(?:max|maximum)(?: number of)? {UNITS}|(?:(?:max|maximum|{UNITS}) )*(?:cap|limit))"
+    f"(?: of {NUMBER}(?: {UNITS})?| \\({NUMBER}\\))?"
 )
 _LEVEL = "(?:info|inf|debug|dbg|trace|warning|warn|wrn|error|notice|success|fine)"
 _KEY = r"(?P<key>[^\W\d]\w*(?: [^\W\d]\w*){0,3})[\"']? ?"
@@ -117,7 +118,7 @@ TEMPLATES = [
         "not won by (?:anyone|either player)",
         "both(?: players)? los[et]",
         rf"winner(?: is)?{_THEN}(?:none|null|nil|nobody|no one|n/a)",
-        rf"both(?: players)? {_IS}(?:{_SHORT}){_IN_WAR}",
+        rf"(?:you )?both(?: players)? {_IS}(?:{_SHORT}){_IN_WAR}",
     ),
     *_each(
         "loop",
@@ -129,7 +130,7 @@ TEMPLATES = [
         "undecided",
         "undecided|unfinished|timed? ?out|g[ai]ve up|giving up|cut.?off|capped|abort(?:ed|ing)",
         "abandon(?:ed|ing)|incomplete|unresolved|no end in sight",
-        f"(?:took )?too long|too many {_UNITS}",
+        f"(?:took )?too long|too many {UNITS}",
         "(?:(?:did|does) )?not (?:finish|end|terminate)(?:e?d)?",
         f"(?:reached|hit|exceeded)(?: the)? {_LIMIT}",
         f"{_LIMIT} (?:reached|hit|exceeded)",
@@ -148,7 +149,7 @@ TEMPLATES = [
     *_each(
         "of round",
         rf"{_ANYONE} {_IS}(?:wins?|won|loses?|lost|takes?) {_PART}",
-        rf"{_ANYONE} {_IS}(?:wins?|won) {NUMBER} (?:{_UNITS}|cards|wars)",
+        rf"{_ANYONE} {_IS}(?:wins?|won) {NUMBER} (?:{UNITS}|cards|wars)",
         rf"{_PART} (?:winner|won by|goes to){_THEN}{_ANYONE}",
         rf"winner of {_PART}(?: is)?{_THEN}{_ANYONE}",
         cost=0.9,
@@ -176,10 +177,10 @@ TEMPLATES = [
         rf"(?:by|on) card count|{NUMBER}(?: to |-){NUMBER}|not enough cards{_IN_WAR}",
         r"winner(?=\W+(?:tie|draw|loop|cycle|infinite|timeout|stalemate))",
         rf"(?:press|hit) (?:enter|return|any key)[a-z ]*|{NUMBER} ?(?:ms|s|secs?|seconds)",
-        r"play again\?(?: ?\(y/n\))?|enter your name",
+        r"play again\?(?: ?[(\[]y/n[)\]])?(?::? (?:y|n|yes|no))?|enter your name",
         rf"(?:(?<=loop )|(?<=cycle )|(?<=cycle \())(?:of |with )?(?:length|period) {NUMBER}",
-        rf"period:? {NUMBER}",
-        rf"(?:starts|starting|begins) (?:at|on|in) {_UNITS} {NUMBER}",
+        rf"period:? {NUMBER}|batch {NUMBER}|games {NUMBER}-{NUMBER}",
+        rf"(?:starts|starting|begins) (?:at|on|in) {UNITS} {NUMBER}",
         rf"^{NUMBER}%\|.*\| {NUMBER}/{NUMBER} \[.*\]",  # a progress bar
         r"(?:(?<=^[>$] )(?:node|python|java|npm|[\w-]+@)|^ps [a-z]:).*",  # a typed command
         rf"scores?:.*{NUMBER}.*{NUMBER}[\w ]*$|{_ANYONE} and {_ANYONE}(?: would (?:play|go on))?",

@@ -9,17 +9,20 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.validation.files.bare_rows import bare_values, long_list, records
 from warchain.validation.files.lines import Shapes
-from warchain.validation.files.outcomes import known_outcome, word_for
+from warchain.validation.files.outcomes import MOST_OUTCOMES, known_outcome, word_for
 from warchain.validation.files.sentences import Kind, Scope, Sentence
-from warchain.validation.files.table import NUMBER, Aside, Row, Table, integers_in, set_aside
+from warchain.validation.files.series import counts_up
+from warchain.validation.files.table import NUMBER, Aside, Row, Table, set_aside
 from warchain.validation.files.vocabulary import Names
 
 _ALIGNED = "  "
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _SEPARATORS |= {_ALIGNED: "wide gaps", " ": "spaces"}
 HEAD_LINES, _TRIED_ROWS = 100, 20
+_JOINED = 2  # times that a header may come in those lines, where files were joined
 _FIGURE = re.compile(r"[-(\[]?\d[\d.,]*\b")
 _RULE = re.compile(r"[-:=+|\s\u2500-\u257f]+")
+_BAR = re.compile(r"(?<=[\d%)])\s+[#*=\u2580-\u259f]+$")  # of a histogram
 _BARS = str.maketrans("\u2502\u2503\u2551", "|||")
 _COMMENT = re.compile(r"```|//|#(?!\d+$|[A-Z/0]+[!?]?$)")  # not game #12, nor a sheet's #N/A
 _SUMMARY = re.compile(r"((grand )?totals?|sum|summary|average|avg|mean):?", re.IGNORECASE)
@@ -41,7 +44,7 @@ def text_table(lines: Iterator[str], names: Names) -> Table | None:
     asides = [(number, line) for number, line in enumerate(head[:at], 1) if line.strip()]
     split = _split(chain(head[at + 1 :], lines), separator, at + 1, asides)
     firsts = [cell for line in head[at + 1 :] for cell in _cells(line, separator)[:1]]
-    rows = _rows(split, header, asides, separator in ",;\t", _count_up(firsts))
+    rows = _rows(split, header, asides, separator in ",;\t", counts_up(firsts))
     form = "one column" if len(header) == 1 else f"columns between {_SEPARATORS[separator]}"
     form += f", header on line {at + 1}" if at > 0 else ""
     return Table(header, rows, form, None if separator in ";\t" else ".", asides)
@@ -56,7 +59,8 @@ def _headers(
         if sum(says.scope is Scope.GAME for says in kinds[:at]) > 2:
             return
         is_a_row = kinds[at].counter or (kinds[at].word and kinds[at].slots)
-        if head[at].startswith("##") or is_a_row:  # the first is a heading in Markdown
+        recurs = at > 0 and head.count(head[at]) > _JOINED
+        if is_a_row or recurs or head[at].startswith("##"):  # the last is a heading in Markdown
             continue
         filled = list(filter(None, cells))
         known = {cell for cell in filled if names.role(cell) or cell.lower() == "statistic"}
@@ -88,14 +92,14 @@ def _headers(
                 continue
             if kinds[at].word or (at and not below) or (told and len(known) < len(filled) / 2):
                 continue
-            if len(cells) == 1 and (len(cells[0].split()) > 3 or not _is_column(cells[0], names)):
+            if len(cells) == 1 and not _is_column(cells[0], rows[at + 1 :], names):
                 continue
         elif len(alike) < min(len(below), 3) or (at and not below):
             continue
         is_game = all(known_outcome(word_for(cell)) for cell in filled)  # such as p1,p2
         if is_game and not (alike and all(map(NUMBER.fullmatch, filter(None, alike[0])))):
             continue
-        if not kinds[at].word or (len(known) > 1 and head.count(head[at]) <= 2):
+        if not kinds[at].word or (len(known) > 1 and head.count(head[at]) <= _JOINED):
             is_sure = separator not in (" ", _ALIGNED) and len(cells) > 1
             yield (is_sure, len(known), -at, len(filled)), at, separator, cells
 
@@ -116,9 +120,11 @@ def _described(head: list[str]) -> Table | None:
     return Table(["statistic", name[1]], iter(rows), "the form of a pandas series")
 
 
-def _is_column(name: str, names: Names) -> bool:
-    """Whether a lone word heads a column, and is not just a title."""
-    return names.role(name) not in ("other", "number", "total", "cards", "games", "ended")
+def _is_column(name: str, rows: list[list[str]], names: Names) -> bool:
+    """Whether a few words head a column of numbers or of outcomes, and are not just a title."""
+    words = {cell for row in rows for cell in row if cell and not _FIGURE.match(cell)}
+    is_title = names.role(name) in ("other", "number", "total", "cards", "games", "ended")
+    return len(name.split()) <= 3 and len(words) <= 2 * MOST_OUTCOMES and not is_title
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -132,7 +138,7 @@ def _split(lines: Iterable[str], separator: str, before: int, asides: list[Aside
             if _RULE.fullmatch(line) or not text:
                 continue
             if separator == _ALIGNED:
-                yield number, re.split(r"\s{2,}", text)
+                yield number, re.split(r"\s{2,}", _BAR.sub("", text))
             elif "|" in text:
                 cells = (text[1:].removesuffix("|") if text[0] == "|" else text).split("|")
                 yield number, [cell.strip().strip('*`"') for cell in cells]
@@ -194,12 +200,6 @@ def _rows(
         else:
             in_footer = False
             yield number, (cells + [""] * width)[:width]
-
-
-def _count_up(cells: list[str]) -> bool:
-    numbers = integers_in(cells)
-    falls = sum(two <= one for one, two in pairwise(numbers))
-    return len(numbers) > len(cells) / 2 and falls <= len(numbers) / 10
 
 
 def _is_footer(cells: list[str]) -> bool:

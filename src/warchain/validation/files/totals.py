@@ -406,7 +406,7 @@ class _Row:
 
 def cap_doubt(what: str, endless: Answer) -> Doubt:
     capped = Answer("the simulator gives up after N rounds", {"cap": "N"})
-    return Doubt(f"Some games are {what}, but no cap is stated.", (endless, capped), evident=True)
+    return Doubt(f"Some games are {what}, but no cap is stated.", (endless, capped), evident=1)
 
 
 def _latest(rows: Sequence[_Row], claimed: Sequence[Run]) -> list[int]:

@@ -19,11 +19,11 @@ from warchain.validation.evidence.labels import LABELS, plain
 
 SEATS = {"p1": "seatone", "p2": "seattwo"}  # stand in a name for what the user has labelled
 NO_RESULT = "no result"  # the text by which a label says what games that printed none are
-CORRECTIONS = ("ignore", "game", "rounds")
 RANKS = {"aces": "A", "kings": "K", "queens": "Q", "jacks": "J", "twos": "2", "deuces": "2"}
 CAP = ("cap", "capped-as", "cap-unit")
 LENGTHS = (*BASE_UNITS, "length")  # "length" is in a unit that its name does not state
 MEASURES = (*LENGTHS, "wars")
+CORRECTIONS = ("ignore", "game", *LENGTHS)  # what a label may mean besides an outcome
 
 _LIMIT = "(?:the )?(?:(?:round|turn|move|max|maximum) )*(?:cap|limit|rounds|turns)"
 _IDEAS = {
@@ -57,7 +57,7 @@ _IDEAS = {
     "median": "median",
     "min": "min|minimum|shortest|fewest|quickest",
     "max": "max|maximum",
-    "longest": "longest|most",
+    "longest": "longest|slowest|most",
     "rounds": "rounds?|tricks?",
     "comparisons": "comparisons",
     "flips": "flips",
@@ -76,6 +76,7 @@ _IDEAS = {
     "|played|took|lasted|lasts|taken|needed|ran|running|simulated|simulating|playing|of the time"
     "|value|detected|found|ended|ending in|summary|results|stats|statistics|name|so far|all"
     "|initial|start|starting|base|dealt|held|final|this|fought|occurred|score|to win|out of"
+    "|them|i|because|within"
     "|each|went|got|ends|as|at|we|been|be|counted|recorded|observed|estimated|stuck in"
     "|of war|(?:excluding|without|ignoring) (?:loops|cycles|ties|draws)"
     "|how many|would you like|do you want|to (?:play|simulate|run)|enter",

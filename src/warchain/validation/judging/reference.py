@@ -17,7 +17,7 @@ from warchain.odds.result import ExactResult
 from warchain.reports import intervals
 from warchain.reports.quantity import Quantity, between
 from warchain.validation.evidence.counting import Counting, base_unit
-from warchain.validation.evidence.labels import ANY, DRAW, ENDED, LOOP, P1, P2, TIE
+from warchain.validation.evidence.labels import ANY, DRAW, ENDED, LOOP, NOT_WON_BY, P1, P2, TIE
 from warchain.validation.evidence.runs import WAR_UNITS, Run
 from warchain.validation.judging.sample import Sample
 from warchain.validation.judging.significance import Distribution, Share
@@ -161,7 +161,7 @@ def spots_loops(run: Run) -> bool:
 def measured(run: Run, may_loop: bool) -> int:
     """The label of the games whose lengths are compared.
 
-    These are the games that ended, less draws if they have no lengths or stand among loops.
+    These are the games that ended, less any that have no lengths or stand among loops.
     """
     included = ENDED
     for each in filter(None, (*run.lengths, run.wars)):
@@ -169,6 +169,8 @@ def measured(run: Run, may_loop: bool) -> int:
             is_missing = not (lengths or each.bins)
             if label in (DRAW, TIE) and (is_missing or (label == TIE and (may_loop or each.bins))):
                 included &= ~DRAW
+            if label in NOT_WON_BY and (may_loop or is_missing):
+                included &= NOT_WON_BY[label]
     return included
 
 

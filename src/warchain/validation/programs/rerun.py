@@ -219,7 +219,8 @@ class _Rerun:
             is_long = now > max(due, began + 1)  # one start may play for ever
             if not (is_long or seen < len(ended) == starts.allowed or (ended and not seen)):
                 continue
-            used = starts.all[: len(ended) + is_long]
+            # A start that is under way cannot yet be told from a repeat of one that has ended.
+            used = ended or starts.all[:1]
             games, unfinished, digests = self._count(Printed(used, self._most + DIGESTED))
             due = time.monotonic() + max(5 * (time.monotonic() - now), 1)
             if games is None:
