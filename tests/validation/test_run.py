@@ -47,7 +47,9 @@ def test_a_program_that_plays_for_ever_is_stopped(tmp_path):
 
 def test_the_rounds_of_a_first_game_are_not_taken_for_games(tmp_path):
     source = "print('P1 wins!\\nP2 wins!\\n' * 20); time.sleep(0.1)\n"
-    assert "It is a log of 2 games" in ran(tmp_path, source + ONE_GAME, games=2).notes[0]
+    result = ran(tmp_path, source + ONE_GAME, games=2)
+    assert result.games == 2
+    assert "a result, but the game goes on" in result.notes[0]
 
 
 def test_a_game_that_never_ends_is_stopped_at_the_cap(tmp_path):

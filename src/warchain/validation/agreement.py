@@ -16,6 +16,7 @@ Judge = Callable[[Evidence], ValidateResult]
 
 _OUTCOME_CHECKS = {*RATE_NAMES.values(), "ties"}
 _PLAINLY = "Read in the plain way, it is inconsistent."
+_LOOK_AHEAD = 4  # readings; a command that needed more would be too long to check
 
 
 def plain_reading(read: Reader, given: Given) -> Evidence:
@@ -114,7 +115,7 @@ class Agreement:
     def _next_doubts(self, doubts: Sequence[Doubt], given: Given) -> list[Doubt]:
         """Those that the likeliest answers would lead to, so that one command can settle all."""
         found: list[Doubt] = []
-        for _ in range(limits.READINGS):
+        for _ in range(_LOOK_AHEAD):
             for doubt in doubts:
                 given = answered(given, doubt.answers[0])
             try:

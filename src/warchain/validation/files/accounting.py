@@ -137,7 +137,9 @@ class Account:
         totals = [printed_totals(events)[-1:] for events in once]
         return [each for (each,) in totals] if all(totals) else []
 
-    def settle(self, stated_games: int | None) -> tuple[tuple[Word, int] | None, list[Doubt]]:
+    def settle(
+        self, stated_games: int | None, is_numbered: bool
+    ) -> tuple[tuple[Word, int] | None, list[Doubt]]:
         """The games that printed no result with their word, if any, and doubts of a failure."""
         if self.games == self.unfinished:
             raise InputError(
@@ -147,6 +149,7 @@ class Account:
         few = too_few_to_matter(self.games)
         sure, others = self._witnesses()
         others += [stated_games] if stated_games and self.is_whole else []
+        others += [self.games] * is_numbered
         missing = max(sure, default=0) - self.games
         is_agreed = missing <= few and any(0 <= n - self.games <= few for n in (*sure, *others))
         if not is_agreed and (doubts := self._unexplained(few, missing)):

@@ -23,7 +23,7 @@ _PICTURE = r"[*#=+x|:,;\s\u2580-\u259f\u25a0]"
 _HISTOGRAM_ROW = re.compile(rf"\s*({_BIN}){_PICTURE}+\(?([\d.]+%?)\)?(?: \([\d.]+%\))?{_PICTURE}*")
 _LONGEST_HAND = 200
 _LONG_LIST = re.compile(rf"\[(\d+(?:, ?\d+){{{_LONGEST_HAND},}})\]")
-_NAME = re.compile(r"[^\W\d][\w-]*(?: \w+)?|")
+_NAME = re.compile(r"[^\W\d][\w-]*(?: \w+| \(\w+\))?|")
 _FEW_ROWS = 5
 _LONGEST_ROW = 2_000  # characters
 
@@ -117,9 +117,11 @@ def _values(line: str) -> list[str]:
     if pair := _HISTOGRAM_ROW.fullmatch(line):
         return [pair[1], pair[2]]
     text = line.strip().strip(",;")
-    if all(map(NUMBER.fullmatch, cells := re.split(r"[,;\s]+", text))):
+    between = ";" if ";" in text else ","  # beside semicolons, a comma is a decimal mark
+    if all(map(NUMBER.fullmatch, cells := re.split(rf"[{between}\s]+", text))):
         return cells
-    cells = [cell.strip(" \"'") for cell in re.split(r"[,;\t]", line.strip().strip("()[]"))]
+    cells = re.split(rf"[{between}\t]", line.strip().strip("()[]"))
+    cells = [cell.strip(" \"'") for cell in cells]
     return cells if all(NUMBER.fullmatch(cell) or _NAME.fullmatch(cell) for cell in cells) else []
 
 

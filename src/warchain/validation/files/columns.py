@@ -63,6 +63,9 @@ def find_columns(table: Table, rows: Rows, names: Names) -> Columns:
     header, known = table.header, list(map(plain, table.header))
     roles: Roles = [names.role(name) for name in header]
     cells = [[row[at].strip() for row in rows] for at in range(len(header))]
+    for name, role, column in zip(header, roles, cells, strict=True):
+        if role == "number" and "game" in plain(name):
+            _check_row_a_game(name, column)
     if "outcome" not in roles and (at := _column_of_outcomes(header, roles, cells)) is not None:
         roles[at] = "outcome"
     if not table.is_headed and not any(roles):
@@ -81,6 +84,15 @@ def find_columns(table: Table, rows: Rows, names: Names) -> Columns:
     if _has_games(roles, cells):
         return _of_games(header, roles, cells, names)
     return _of_totals(header, roles, cells)
+
+
+def _check_row_a_game(name: str, numbers: Sequence[str]) -> None:
+    if sum(one == two for one, two in pairwise(numbers)) > len(numbers) / 3:
+        question = (
+            f"Column {quote(name)} repeats, so a row may be just part of a game. If so, save one "
+            "row for each game, with its winner and its length."
+        )
+        raise Unclear(Doubt(question, (column_answer("each row is a game", name, "ignore"),)))
 
 
 def _column_of_outcomes(header: list[str], roles: Roles, cells: Rows) -> int | None:
@@ -109,7 +121,8 @@ def _column_of_outcomes(header: list[str], roles: Roles, cells: Rows) -> int | N
                 column_answer("it does", header[at], "outcome"),
                 column_answer("it does not", header[at], "ignore"),
             )
-            raise Unclear(Doubt(f"Column {quote(header[at])} may name the winner.", answers))
+            question = f"Column {quote(header[at])} may name the winner."
+            raise Unclear(Doubt(question, answers, complete=True))
     return None
 
 
@@ -152,14 +165,6 @@ def _of_games(header: list[str], roles: Roles, cells: Rows, names: Names) -> Col
     if not dealt and (weight := _weight(header, roles, cells, places, names)):
         return Columns(FREQUENCIES, places | weight)
     places.pop("bin-end", None)
-    for at in (
-        at for at, role in enumerate(roles) if role == "number" and "game" in plain(header[at])
-    ):
-        if sum(one == two for one, two in pairwise(cells[at])) > len(cells[at]) / 3:
-            question = f"Column {quote(header[at])} repeats, so a row may be just part of a game."
-            raise Unclear(
-                Doubt(question, (column_answer("each row is a game", header[at], "ignore"),))
-            )
     spare = {
         name: column
         for name, role, column in zip(header, roles, cells, strict=True)

@@ -226,7 +226,7 @@ class _Counter:
         doubts = []
         for at, values in self._values.items():
             name = self._table.header[at]
-            is_number = all(v.strip().isdecimal() for v in values) and len(values) > 2
+            is_number = all(v.replace(" ", "").isdecimal() for v in values) and len(values) > 2
             # A value that follows from the outcome says nothing more.
             is_free = len(self._pairs[at]) > len(self._lines) or len(self._lines) < 2
             varies = is_free and len(values) > 1

@@ -9,12 +9,14 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.game.question import DEALING
 from warchain.parsing import keyword_of, quote
-from warchain.validation.files.table import Aside, Row, Table, lines_of
-from warchain.validation.files.vocabulary import SETTINGS, Names
+from warchain.validation.evidence.figures import RATES
+from warchain.validation.files.table import Aside, Row, Table, lines_of, set_aside
+from warchain.validation.files.vocabulary import MEASURES, SETTINGS, Names, measure_of
 
 Record = dict[str, Any]
 
 _ENDINGS = ("p1", "p2", "draw", "leader")
+_OF_AN_END = ("outcome", "ending", "ended", *MEASURES, *RATES)
 _OURS = ("games", "deck", "deal", *map(keyword_of, DEALING), "flags", "cap", "capped_as")
 _OUR_LENGTHS = ("mean_rounds", "mean_comparisons", "mean_flips", "mean_wars", "longest", "shortest")
 
@@ -38,9 +40,7 @@ def json_table(text: IO[str], names: Names) -> Table:
     """Records on lines of their own are read one at a time, and any other JSON all at once."""
     first = [line for line in islice(lines_of(text), 3) if line.strip()]
     if first[1:] and all(line.lstrip().startswith("{") for line in first):
-        header, asides = _keys(record for _, record in _by_line(text, [])), list[Aside]()
-        rows = (_row(line, record, header) for line, record in _by_line(text, asides))
-        return Table(header, rows, "JSON Lines", asides=asides)
+        return _json_lines(text, names)
     text.seek(0)
     if len(whole := text.read(limits.JSON_CHARACTERS + 1)) > limits.JSON_CHARACTERS:
         raise InputError(
@@ -55,6 +55,24 @@ def json_table(text: IO[str], names: Names) -> Table:
     rows = (_row(at, {**settings, **record}, header) for at, record in enumerate(records, 1))
     asides = [(1, f"{key}: {cell}") for key, cell in beside.items() if key not in settings]
     return Table(header, rows, "JSON, with each record as a line", asides=asides)
+
+
+def _json_lines(text: IO[str], names: Names) -> Table:
+    """Among games, a record with no key about a game's end is a logger's message, and no row."""
+    header, asides = _keys(record for _, record in _by_line(text, [])), list[Aside]()
+    roles = {key: measure_of(names.role(key)) for key in header}
+    telling = {key for key in header if roles[key] in _OF_AN_END}
+    has_games = "outcome" in roles.values()
+
+    def rows() -> Iterator[Row]:
+        for line, record in _by_line(text, asides):
+            cells = _flat(record)
+            if has_games and telling.isdisjoint(cells):
+                set_aside(asides, line, ", ".join(map(": ".join, cells.items())))
+            else:
+                yield line, [cells.get(key, "") for key in header]
+
+    return Table(header, rows(), "JSON Lines", asides=asides)
 
 
 def _values(text: str, line: int = 1) -> Iterator[Any]:

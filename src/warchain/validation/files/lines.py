@@ -28,7 +28,7 @@ from warchain.validation.files.vocabulary import LENGTHS, SEATS, Names
 
 _DIGITS = (
     r"(?<![a-zA-Z])(?<![pP]layer )\d{1,3}(?:,\d{3})+(?!\d)"
-    r"|\d+,\d\d?(?= ?%)|\d+(?:\.\d+(?:e[-+]\d+)?)?"
+    r"|\d+,\d\d?(?= ?%)|\d+(?:\.\d+)?(?:[eE][-+]\d+)?"
 )
 _NUMBERS = re.compile(f"({_DIGITS})", re.ASCII)
 SMALL = frozenset("012")  # the numbers that may be a player's
@@ -36,12 +36,14 @@ _LIST = re.compile(
     r"\[(?![^\]]*(?i:player|p\d))[^\[\],]*,[^\[\],]*,[^\[\]]*\]"
     r"|\b(?:\d\d?|[AKQJT])(?: (?:\d\d?|[AKQJT])){5,}\b|\b(?=\w*[AKQJT])[2-9AKQJT]{6,}\b"
 )
-_RANK = rf"{NUMBER}|ace|king|queen|jack|ten|nine|eight|seven|six|five|four|three|two|deuce|[akqjt]"
+_RANK_NAME = "ace|king|queen|jack|ten|nine|eight|seven|six|five|four|three|two|deuce"
+_RANK = f"{NUMBER}|{_RANK_NAME}|[akqjt]"
 _SUIT = "(?:spade|heart|diamond|club)s?"
 _CARD = re.compile(
     rf"(?<!\w)(?:{_RANK})(?:[ _-]of[ _-]|[ _,-]*)(?:{_SUIT}\b|[\u2660-\u2667]\ufe0f?)"
     rf"|(?:[\u2660-\u2667]\ufe0f?|\b{_SUIT}) ?(?:{_RANK})(?!\w)|\('[shdc]', '?(?:{_RANK})'?\)"
-    rf"|\('?(?:{_RANK})'?, '[shdc]'\)|(?<!\w)(?:{NUMBER}|[kqj])[shdc]\b",
+    rf"|\('?(?:{_RANK})'?, '[shdc]'\)|(?<!\w)(?:{NUMBER}|[kqj])[shdc]\b"
+    rf"|\b(?:{_RANK_NAME}) (?:vs\.?|versus|against) (?:{_RANK_NAME})\b",
     re.IGNORECASE,
 )
 _PLAYER = re.compile(rf"\b(?:player|p)[ _-]?({DIGIT})")
@@ -53,11 +55,13 @@ _PLAINLY = [
         (rf"{NUMBER}[ -](?=(?:round|turn|move) (?:limit|cap))", ""),
         (r"(?<=[\[(/]) ", ""),
         (r"\(s\)", "s"),
+        (rf" ?(?:\u00b1|\+/?-) ?{NUMBER}", ""),
         (r"\b(it|that|there)'s\b", r"\1 is"),
         (r"\bcan't\b", "can not"),
         (r"\bwon't\b", "will not"),
         (r"n't\b", " not"),
         (r"\bplayer[_-]?(one|two|a|b)(?![a-z])", r"player \1"),
+        (rf"(?<!player )\b([ab])(?=[=:] ?{NUMBER})", r"player \1"),
         (rf"(games (?:\w+ ){{0,2}}{_GAVE_UP}) (?:at|after|within) {NUMBER} {UNITS}", r"\1"),
         (rf"({NUMBER} {UNITS}) on average", r"average \1"),
         (r"^pr?[(\[]([^()]*)[)\]]", r"\1 probability"),
@@ -160,7 +164,8 @@ class Shapes:
         says = read_shape(text, self._names)
         outcomes = [meaning for meaning in meanings if meaning in LABELS]
         is_name = any(outcome in SEATS and SEATS[outcome] in text for outcome in outcomes[:1])
-        if outcomes and (says.kind is Kind.UNKNOWN or not is_name):
+        names_both = all(seat in text for seat in SEATS.values())
+        if outcomes and (not is_name or (says.kind is Kind.UNKNOWN and not names_both)):
             # A name in a line that is not understood may well be in the story of a round.
             word = Word(SEATS.get(outcomes[0], outcomes[0]))
             says = labelled(text, self._names, word, Scope.WEAK if is_name else Scope.GAME)

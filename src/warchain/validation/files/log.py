@@ -36,11 +36,11 @@ from warchain.validation.files.assembly import (
 )
 from warchain.validation.files.lines import Shape, Shapes
 from warchain.validation.files.outcomes import Word
-from warchain.validation.files.passages import endings_in
+from warchain.validation.files.passages import FEWEST_GAMES, endings_in
 from warchain.validation.files.planning import games_of, is_win, plan_for
 from warchain.validation.files.reading import Group, Measure, Played, Reading
 from warchain.validation.files.sentences import Kind, Scope
-from warchain.validation.files.series import largest, length_doubt
+from warchain.validation.files.series import counts_up, largest, length_doubt
 from warchain.validation.files.skeletons import Opening, role_of_column
 from warchain.validation.files.totals import says_how_many
 from warchain.validation.files.vocabulary import LENGTHS, MEASURES, Names, measure_of, role_of
@@ -109,7 +109,7 @@ class Log:
         headings = account.headings()
         if totals := account.totals_alone():
             return Reading([f"It gives totals.\n{account.table()}"], None, totals, headings)
-        missed, doubts = account.settle(stated_games)
+        missed, doubts = account.settle(stated_games, self._is_numbered())
         if self._is_repeated:
             raise InputError(
                 "nearly every game has the winner and length of the one before, so they are not "
@@ -131,6 +131,13 @@ class Log:
         played = Played(self._words, self._measures, [Group(1, {}, self._tally)])
         return Reading([text], played, account.footers(), [*doubts, *headings])
 
+    def _is_numbered(self) -> bool:
+        """Whether some numbers rise by one for each game, whatever the words beside them."""
+        games = len(self._is_won)
+        counts = ({*values} for _, values in self._opening.columns.values() if counts_up(values))
+        few = too_few_to_matter(games)
+        return games >= FEWEST_GAMES and any(0 <= len(each) - games <= few for each in counts)
+
     def _missed_endings(self) -> Doubt | None:
         """The endings that the log's rhythm shows, if its English gives fewer games or players."""
         if any(meaning in (*LABELS, "game") for meaning in self._names.labels.values()):
@@ -151,11 +158,18 @@ class Log:
             if is_once and not (self._names.is_chosen(name) or name in self._names.labels):
                 found[name] = values
         if not found:
-            return None
+            return self._unread_counter()
         named = {name: found[name] for name in found if role_of_column(name) in LENGTHS}
         name = largest(dict(sorted((named or found).items())))
         answer = label_answer("they are", name, role_of_column(name) if named else "length")
         return length_doubt(name, answer, [*found])
+
+    def _unread_counter(self) -> Doubt | None:
+        for name in self._opening.counters:
+            if not (self._names.is_chosen(name) or name in self._names.labels):
+                answer = label_answer("the last in each game is its length", name, "length")
+                return length_doubt(name, answer, [*self._opening.counters])
+        return None
 
     def _count(self, parts: Iterator[Game | RunEnd], most: int | None) -> None:
         names, rows = [measure.name for measure in self._measures], list[list[int]]()

@@ -17,7 +17,7 @@ from warchain.validation.files.skeletons import Key
 
 Rows = Mapping[Key, Sequence[int]]
 
-_COMPARED, _FEWEST_LINES = 30, 3
+_COMPARED, _FEWEST_LINES, _MOST_PAIRS = 30, 3, 4
 _NAME_TOKENS = (1, 2)
 _CUE = re.compile(
     r"(?i)\b(?:(?P<loses>los[et]|out of|no card|eliminated|beaten|defeated by|(?:can)?not\b|' t\b)"
@@ -40,37 +40,25 @@ class Mirror(NamedTuple):
 
 
 class Players(NamedTuple):
-    """`are_seated` if the log shows that the first is P1, and `are_sure` if no others might do."""
+    """`are_seated` if the log shows that the first is P1. `kind` is as `_kind` gives it."""
 
-    names: tuple[Key, Key]
     mirrors: list[Mirror]
     are_seated: bool
-    are_sure: bool = True
+    kind: int
 
 
-def players_in(rows: Rows) -> Players | None:
+def players_in(rows: Rows) -> list[Players]:
+    """The likeliest pairs of names, which might be of other things, such as rounds and wars."""
     common = sorted(rows, key=lambda key: -len(rows[key]))[:_COMPARED]
     pairs = dict(pair for one, two in combinations(common, 2) for pair in _differences(one, two))
-    found = [_players(names, before, rows) for names, before in pairs.items()]
-
-    def merit(players: Players) -> tuple[int, int]:
-        lines = sum(len(rows[key]) for mirror in players.mirrors for key in mirror.keys)
-        return _kind(players.names, pairs[min(players.names), max(players.names)]) * bool(
-            lines
-        ), lines
-
-    found.sort(key=merit, reverse=True)
-    if not (found and found[0].mirrors):
-        return None
-    kind, lines = merit(found[0])
-    keys = {key for mirror in found[0].mirrors for key in mirror.keys}
-    rivals = [
-        other
-        for other in found[1:]
-        if merit(other) > (kind, lines // 4)
-        and keys != {key for mirror in other.mirrors for key in mirror.keys}
-    ]
-    return found[0]._replace(are_sure=not rivals)
+    by_lines: dict[frozenset[Key], Players] = {}
+    for names, before in sorted(pairs.items(), key=lambda pair: -_kind(*pair)):
+        if (players := _players(names, before, rows)).mirrors:
+            keys = frozenset(key for mirror in players.mirrors for key in mirror.keys)
+            by_lines.setdefault(keys, players)
+    surest = max((players.kind for players in by_lines.values()), default=0)
+    ranked = sorted(by_lines, key=lambda keys: -sum(len(rows[key]) for key in keys))
+    return [by_lines[keys] for keys in ranked if by_lines[keys].kind == surest][:_MOST_PAIRS]
 
 
 def _spelled(key: Key) -> str:
@@ -134,7 +122,7 @@ def _players(names: tuple[Key, Key], before: Key, rows: Rows) -> Players:
             is_loser = bool(cue and cue["loses"])
             first, second = (two, one) if is_turned != is_loser else (one, two)
             mirrors.append(Mirror((sides[first], sides[second]), is_plain=bool(cue)))
-    return Players(names, mirrors, are_seated=bool(kind or titles))
+    return Players(mirrors, bool(kind or titles), kind)
 
 
 def _cue(wording: Key, name: int) -> re.Match[str] | None:

@@ -160,7 +160,7 @@ def players_doubt(unknown: Mapping[str, int], taken: Collection[int], where: str
         players = tuple(sorted(words, key=lambda word: -unknown[word])[: len(seats)])
         pairs = list(dict.fromkeys([players, players[::-1]]))
     ways = [dict.fromkeys(words, "tie") | dict(zip(pair, seats, strict=True)) for pair in pairs]
-    others = sum(unknown[word] for word in words if word not in pairs[0] and not _is_number(word))
+    others = sum(unknown[word] for word in words if word not in pairs[0] and not _is_digit(word))
     is_complete = others <= too_few_to_matter(sum(unknown.values()))
     evident = 1 if is_numbered else len(ways) * (is_complete or not seats)
     return Doubt(question, tuple(map(_answer, ways)), is_complete, evident)
@@ -172,8 +172,8 @@ def numbered_pair(words: Collection[str]) -> list[tuple[str, ...]]:
     return [pair for pair in pairs if pair[1] in words]
 
 
-def _is_number(word: str) -> bool:
-    return word.lstrip("-").isdecimal()
+def _is_digit(word: str) -> bool:
+    return len(word.lstrip("-")) == 1 and word[-1].isdecimal()
 
 
 def _answer(labels: dict[str, str]) -> Answer:

@@ -8,7 +8,7 @@ verdict is seldom changed by that, and each way is an answer that gets judged.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
@@ -41,8 +41,14 @@ class _Cuts(NamedTuple):
 
 
 def endings_in(opening: Opening, shapes: Shapes) -> Endings | None:
-    if not (players := players_in(opening.keys)):
-        return None
+    found = [_best(opening, shapes, players) for players in players_in(opening.keys)]
+    endings = sorted(filter(None, found), key=lambda each: not each.doubt.evident)
+    if endings[1:] and endings[1].doubt.evident:  # either pair could be the players
+        return endings[0]._replace(doubt=endings[0].doubt._replace(complete=False, evident=0))
+    return endings[0] if endings else None
+
+
+def _best(opening: Opening, shapes: Shapes, players: Players) -> Endings | None:
     passages = (_Passages(opening, shapes, players, cuts) for cuts in _cuts(opening, players))
     found = [endings for each in passages if (endings := each.endings())]
     if not (evident := [each for each in found if each.doubt.evident]):
@@ -56,6 +62,7 @@ def endings_in(opening: Opening, shapes: Shapes) -> Endings | None:
 def _cuts(opening: Opening, players: Players) -> Iterator[_Cuts]:
     """Each thing that may come once in a game."""
     yield _Cuts(opening.starts, are_games=True)
+    yield from (_Cuts(rows, are_games=True) for rows in opening.counters.values())
     for name, (rows, values) in opening.columns.items():
         if counts_up(values):
             new = [row for at, row in enumerate(rows) if not at or values[at] != values[at - 1]]
@@ -83,7 +90,7 @@ class _Passages:
         self._winners = np.zeros(self._games, int)  # 1 or -1 for a player
         self._is_ended = np.zeros(self._games, bool)
         self._mirrors, self._ties, self._echoes = list[Mirror](), list[Key](), list[Key]()
-        self._is_evident = players.are_sure and self._games >= FEWEST_GAMES
+        self._is_evident = self._games >= FEWEST_GAMES
 
     def endings(self) -> Endings | None:
         self._find_wins()
@@ -127,21 +134,21 @@ class _Passages:
                 self._mirrors.append(mirror)
                 self._winners += one - two
                 self._is_ended |= has_it
-            else:
+            elif abs(self._winners @ (one - two)) >= _ALWAYS * has_it.sum():
                 self._echoes += mirror.keys
-                self._is_evident &= abs(self._winners @ (one - two)) >= _ALWAYS * has_it.sum()
+            else:  # it tells of something rare in play, or else is a rival ending
+                self._is_evident &= has_it.sum() < self._games / 2
 
     def _precedence(self, mirror: Mirror) -> tuple[int, int, bool, bool]:
         counts = self._having(mirror.keys)
         return (counts == 1).sum(), -(counts > 1).sum(), "#" in mirror.keys[0], mirror.is_plain
 
     def _find_ties(self) -> None:
-        """Those with numbers go first, since a line that is not an ending loses its own."""
         is_won, keys = self._is_ended.copy(), self._opening.keys
         left = np.flatnonzero(~is_won) + 1
-        for key in sorted(keys, key=lambda key: (-len(keys[key]), "#" not in key)):
-            if np.searchsorted(self._starts, keys[key][0], side="right") not in left:
-                continue
+        firsts = np.searchsorted(self._starts, [rows[0] for rows in keys.values()], side="right")
+        rare = [*compress(keys, np.isin(firsts, left))]
+        for key in sorted(rare, key=self._tie_order):
             counts = self._having([key])
             if counts[is_won].any() or counts.max() > 1:
                 continue
@@ -150,6 +157,11 @@ class _Passages:
             else:
                 self._ties.append(key)
                 self._is_ended |= counts > 0
+
+    def _tie_order(self, key: Key) -> tuple[int, bool, bool]:
+        """Those with numbers go early, since a line that is not an ending loses its own."""
+        is_said = hints_at_no_winner(" ".join(key))
+        return -len(self._opening.keys[key]), not is_said, "#" not in key
 
     def _are_games(self) -> bool:
         """Whether the passages are not of rounds."""

@@ -120,7 +120,7 @@ def _followed_by_rounds(head: Head, plan: Plan) -> Counter[str]:
         says = event.shape.says
         if says.counter and says.counter.name == plan.counter:
             number = event.numbers[says.counter.at]
-            if number != last:
+            if number != last or number == "1":  # a game may end in its first round
                 rises = last is not None and last.isdecimal() and number == str(int(last) + 1)
                 going_on.update(since if rises else ())
                 since, last = [], number

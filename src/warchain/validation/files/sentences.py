@@ -263,8 +263,7 @@ def _together(clauses: tuple[_Clause, ...], names: Names) -> Sentence:
         return sentence(Kind.PLAY if "of war" in said else Kind.UNKNOWN)
     if "of war" in said or not said & {"wins", "loses", *_NO_WINNER}:
         if word.text and not known_outcome(word.text) and "named" in said:
-            is_told = "start" not in said and (whole_game or number is not None or "bare" in said)
-            return sentence(Kind.RESULT, word) if is_told else sentence(Kind.UNKNOWN)
+            return sentence(Kind.UNKNOWN)
         return sentence(Kind.RESULT, word, Scope.BARE if "of game" in said else Scope.WEAK)
     is_numbered = number is not None or any(is_rate(role) for role in roles)
     return sentence(Kind.RESULT, word, Scope.GAME if whole_game or is_numbered else Scope.BARE)

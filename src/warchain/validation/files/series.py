@@ -10,7 +10,7 @@ from warchain.validation.evidence.labels import is_missing
 from warchain.validation.files.assembly import whole
 
 _LONGEST_GAME = 100_000  # larger numbers are such as seeds
-_FEWEST_LENGTHS = 10
+_FEWEST_LENGTHS, _ENOUGH = 10, 5_000
 
 
 def counts_up(values: Sequence[str]) -> bool:
@@ -20,8 +20,24 @@ def counts_up(values: Sequence[str]) -> bool:
     return len(numbers) > len(values) / 2 and steps.count(1) > 0.9 * len(steps) > 1
 
 
+def restarts(values: Sequence[str]) -> list[int]:
+    """The places at which they begin to count, if they count afresh to the length of each game."""
+    first = values[0]
+    if first not in ("0", "1"):
+        return []
+    places, ends, slips = [0], list[str](), 0
+    for at, (one, two) in enumerate(pairwise(values), 1):
+        if two == first != one:
+            places.append(at)
+            ends.append(one)
+        elif one != two:
+            slips += whole(two) != (whole(one) or 0) + 1
+    return places if slips < len(places) / 20 and vary_as_lengths(ends) else []
+
+
 def vary_as_lengths(values: Sequence[str]) -> bool:
     """Whether they differ widely, and none depends on the last as a score or a clock does."""
+    values = values[:_ENOUGH]
     numbers = _whole(values)
     is_varied = len(set(numbers)) >= min(_FEWEST_LENGTHS, max(len(numbers) / 2, 3))
     if not is_varied or len(numbers) + sum(map(is_missing, values)) < 0.9 * len(values):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from warchain.validation.files.lines import SMALL, parted, with_cards_hidden
 from warchain.validation.files.sentences import place_of, placeholder
-from warchain.validation.files.series import vary_as_lengths
+from warchain.validation.files.series import restarts, vary_as_lengths
 from warchain.validation.files.templates import NUMBER
 from warchain.validation.files.vocabulary import measure_of, role_of
 
@@ -100,11 +100,21 @@ class Opening:
         }
 
     @cached_property
+    def counters(self) -> dict[str, list[int]]:
+        """The columns that count a game's rounds, with the rows at which each starts again."""
+        found = {name: restarts(column.values) for name, column in self.columns.items()}
+        return {
+            name: [self.columns[name].rows[at] for at in places]
+            for name, places in found.items()
+            if places and not _is_no_length(name)
+        }
+
+    @cached_property
     def keys(self) -> dict[Key, list[int]]:
         """The rows of each key."""
-        keys = defaultdict(list)
+        keys, ranks = defaultdict(list), self._ranks()
         for row, (skeleton, _) in enumerate(self._parted):
-            tokens = list(skeleton.tokens)
+            tokens = ["#" if token in ranks else token for token in skeleton.tokens]
             for number, digit in self._seats(row):
                 tokens[number.token] = _PLAYER.sub("p#", number.columns[0]) + digit
             keys[tuple(tokens)].append(row)
@@ -116,6 +126,11 @@ class Opening:
         digits = {number.at: digit for number, digit in self._seats(row)}
         text = self._parted[row][0].text
         return re.sub(NUMBER, lambda number: digits.get(place_of(number[0]), "#"), text)
+
+    def _ranks(self) -> set[str]:
+        """The letters that stand for cards. Beside a B, an A may be a player."""
+        tokens = set[str]().union(*{skeleton.tokens for skeleton, _ in self._parted})
+        return {*"TJQK", *"A" * ("B" not in tokens)} if tokens >= {*"JQK"} else set()
 
     def _seats(self, row: int) -> Iterator[tuple[Number, str]]:
         skeleton, values = self._parted[row]

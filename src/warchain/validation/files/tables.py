@@ -9,6 +9,7 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.parsing import quote, read_name
 from warchain.validation.evidence.doubts import (
+    Answer,
     Doubt,
     Given,
     Unclear,
@@ -39,7 +40,7 @@ from warchain.validation.files.vocabulary import LENGTHS, MEASURES, SETTINGS, Na
 
 _MARKS = {"point": ".", "comma": ","}
 _PLAIN_NUMBER = re.compile(r"[\d., ]+")
-_HEAD_ROWS, _LISTED_ROWS = 1_000, 60
+_HEAD_ROWS, _LISTED_ROWS, _FEW_ROWS = 1_000, 60, 10
 
 
 def read_table(table: Table, rules: Options, names: Names, given: Given) -> Reading:
@@ -63,6 +64,7 @@ def read_table(table: Table, rules: Options, names: Names, given: Given) -> Read
         played, more = read_games(table, columns, rules, names, given)
         games = sum(group.tally.labels.total() for group in played.groups)
         printed = _around(table, head[0][0], games, names)
+        _check_mostly_rows(table, len(head), names)
         plain = plain._replace(played=played, totals=printed, doubts=[*doubts, *more])
     else:
         plain = plain._replace(totals=_totals(table, places, names), doubts=doubts)
@@ -199,6 +201,17 @@ def _sums_up(row: Totals, others: list[Totals]) -> bool:
         if not any(own.low <= total / n <= own.high for n in (1, len(rest) or 1)):
             return False
     return bool(others)
+
+
+def _check_mostly_rows(table: Table, rows: int, names: Names) -> None:
+    """A few rows among more lines of figures are likely to be part of a report, and no games."""
+    shapes = Shapes(names)
+    others = [shapes.read(text, line)[0] for line, text in sorted(table.asides)]
+    others = [shape for shape in others if "#" in shape.text and not shape.is_ignored]
+    if len(others) > rows < _FEW_ROWS:
+        labels = {shape.text: "ignore" for shape in others}
+        question = f"Most of its numbers are outside its table, as in {quote(others[0].text)}."
+        raise Unclear(Doubt(question, (Answer("each row is a game", {"labels": labels}),)))
 
 
 def _around(table: Table, first_row: int, games: int, names: Names) -> list[Totals]:

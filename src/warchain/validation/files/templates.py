@@ -28,7 +28,7 @@ _SMALL = (
     "|calling|call|assuming|assumed|treating|treated|counting|counted|considered|entered|got"
     "|congratulations|congrats|hooray|hurray|yay|wow|oops|uh oh|sorry|sadly|unfortunately"
     "|well done|good game|better luck next time|thanks for playing|goodbye|warning|note"
-    "|summary|statistics|stats|final|overall|scores?|so far|simulation|game|match|ok|config"
+    "|summary|statistics|stats|final|overall|scores?|tally|so far|simulation|game|match|ok|config"
     "|deal|ending|breakdown|distribution"
     "|skipp(?:ing|ed)|moving on|restarting|will|would|still|there|then|finally|just|only"
     "|seems(?: to be)?|appears(?: to be)?|looks like|probably|possibly|likely|apparently"
@@ -53,10 +53,11 @@ _UNIT = "(?P<unit>round|turn|battle|hand|move|trick|step|flip|comparison|iterati
 UNITS = "(?:rounds?|turns?|battles?|hands?|moves?|tricks?|steps?|iterations?)"
 _PART = "(?:the |this |that |a |their )?(?:round|turn|battle|hand|trick|pot|pile|tie ?break(?:er)?)"
 _GAME = "(?:game|match|simulation|sim|trial|run|deal)"
+_GO_ON = "(?:continue|finish|complete|play|fight|declare|go to)"
 _SHORT = (
     "(?:(?:ran|runs?|run) )?out of cards|(?:ran|runs?) out|no (?:more )?cards(?: left| remaining)?"
     "|(?:(?:do|does|did) not have|not) enough cards(?: left)?|(?:insufficient|too few) cards"
-    "|(?:can ?not|could not|unable to) (?:continue|finish|complete|play|fight|declare|go to)"
+    f"|(?:can ?not|could not|unable to) {_GO_ON}"
 )
 _IN_WAR = rf"(?: (?:for|during|in|to \w+)(?! {UNITS}))?(?: (?:the|a))?(?: war)?"
 _POSITION = "(?:game |deck |card )?(?:state|position|order|hands|cards|deck|game)"
@@ -72,6 +73,7 @@ _LIMIT = (
     f"(?:(?:max|maximum)(?: number of)? {UNITS}|(?:(?:max|maximum|{UNITS}) )*(?:cap|limit))"
     f"(?: of {NUMBER}(?: {UNITS})?| \\({NUMBER}\\))?"
 )
+_CUT_OFF = f"(?:reached|hit|exceeded)(?: the)? {_LIMIT}"
 _LEVEL = "(?:info|inf|debug|dbg|trace|warning|warn|wrn|error|notice|success|fine)"
 _KEY = r"(?P<key>[^\W\d]\w*(?: [^\W\d]\w*){0,3})[\"']? ?"
 _COLON = r"[:=] ?[\"']?"
@@ -115,6 +117,7 @@ TEMPLATES = [
         "tie",
         "tie|tied|draw|drawn|stalemate|deadlock|pat|(?:no|without a) (?:clear )?(?:winner|result)",
         "(?:nobody|no one|neither(?: player)?) (?:wins|won|(?:can|could) win)",
+        rf"neither(?: player)? (?:(?:can|could) {_GO_ON}|ha[sd] enough cards){_IN_WAR}",
         "not won by (?:anyone|either player)",
         "both(?: players)? los[et]",
         rf"winner(?: is)?{_THEN}(?:none|null|nil|nobody|no one|n/a)",
@@ -132,7 +135,7 @@ TEMPLATES = [
         "abandon(?:ed|ing)|incomplete|unresolved|no end in sight",
         f"(?:took )?too long|too many {UNITS}",
         "(?:(?:did|does) )?not (?:finish|end|terminate)(?:e?d)?",
-        f"(?:reached|hit|exceeded)(?: the)? {_LIMIT}",
+        _CUT_OFF,
         f"{_LIMIT} (?:reached|hit|exceeded)",
     ),
     *_each(
@@ -173,15 +176,17 @@ TEMPLATES = [
         "nothing",
         _SMALL,
         rf"(?:no|not an?|without an?) (?:{_LOOP}|timeout)",
+        rf"(?:no games?|none(?: of them)?) (?:{_CUT_OFF}|(?:went on|ran) for ?ever|{_LOOP})",
         rf"with (?:all )?(?:the )?(?:{NUMBER}|more|most|the most) cards(?: left| remaining)?",
         rf"(?:by|on) card count|{NUMBER}(?: to |-){NUMBER}|not enough cards{_IN_WAR}",
+        r"wins(?=: [^\W\d])",
         r"winner(?=\W+(?:tie|draw|loop|cycle|infinite|timeout|stalemate))",
         rf"(?:press|hit) (?:enter|return|any key)[a-z ]*|{NUMBER} ?(?:ms|s|secs?|seconds)",
         r"play again\?(?: ?[(\[]y/n[)\]])?(?::? (?:y|n|yes|no))?|enter your name",
         rf"(?:(?<=loop )|(?<=cycle )|(?<=cycle \())(?:of |with )?(?:length|period) {NUMBER}",
         rf"period:? {NUMBER}|batch {NUMBER}|games {NUMBER}-{NUMBER}",
         rf"(?:starts|starting|begins) (?:at|on|in) {UNITS} {NUMBER}",
-        rf"^{NUMBER}%\|.*\| {NUMBER}/{NUMBER} \[.*\]",  # a progress bar
+        rf"^{NUMBER}%\|.*\| {NUMBER}/{NUMBER} (?:\[.*\]|<list>)",  # a progress bar
         r"(?:(?<=^[>$] )(?:node|python|java|npm|[\w-]+@)|^ps [a-z]:).*",  # a typed command
         rf"scores?:.*{NUMBER}.*{NUMBER}[\w ]*$|{_ANYONE} and {_ANYONE}(?: would (?:play|go on))?",
         rf"^(?:real|user|sys),? {NUMBER}m{NUMBER}s",  # from the shell's `time`

@@ -78,6 +78,8 @@ def _headers(
                 cells = ["", *cells]  # pandas and R print an index with no name
         if separator in (" ", _ALIGNED) and _is_ragged(rows[at + 1 :], len(cells)):
             continue
+        if separator == " " and ";" in head[at]:
+            continue
         is_title = any(re.match(r"\D*:", line) for line in head[at + 1 : at + 2])  # over totals
         if is_title and (len(cells) == 1 or separator in (" ", _ALIGNED)):
             continue
@@ -111,13 +113,22 @@ def _is_ragged(rows: list[list[str]], width: int) -> bool:
 
 
 def _described(head: list[str]) -> Table | None:
-    """What pandas prints of one column, which has that column's name last."""
-    rows: list[Row] = [(at, line.rsplit(maxsplit=1)) for at, line in enumerate(head, 1)]
-    rows = [(at, cells) for at, cells in rows if len(cells) == 2 and NUMBER.fullmatch(cells[1])]
-    name = re.search(r"^Name: (.+), dtype", "".join(head), re.MULTILINE)
-    if not name or len(rows) < sum(map(bool, map(str.strip, head))) - 2:
+    """What pandas prints of single columns. Each has its name last, and may have a title."""
+    rows, series, titles = list[Row](), list[Row](), 0
+    for at, line in enumerate(head, 1):
+        cells = line.rsplit(maxsplit=1)
+        if name := re.match(r"Name: (.+), dtype", line):
+            # Of one column's statistics, only the count is not in that column's unit.
+            unit = "" if name[1] == "count" else name[1].replace("proportion", "share")
+            rows += [(n, [f"{a} {unit * (a != 'count')}", b]) for n, (a, b) in series]
+            series, titles = [], 0
+        elif len(cells) == 2 and NUMBER.fullmatch(cells[1]):
+            series.append((at, cells))
+        elif (titles := titles + bool(cells)) > 1:
+            return None
+    if series or not rows:
         return None
-    return Table(["statistic", name[1]], iter(rows), "the form of a pandas series")
+    return Table(["statistic", "value"], iter(rows), "the form of a pandas series")
 
 
 def _is_column(name: str, rows: list[list[str]], names: Names) -> bool:

@@ -61,7 +61,7 @@ _IDEAS = {
     "rounds": "rounds?|tricks?",
     "comparisons": "comparisons",
     "flips": "flips",
-    "length": "lengths?|len|turns?|plays|moves|steps|battles|hands|iterations",
+    "length": "lengths?|len|turns?|plays|moves|steps|battles|hands|throws|iterations",
     "wars": "wars|war count",
     "cards": "cards?|hand|deck|piles?",
     "ranks": f"top cards|{'|'.join(RANKS)}",
@@ -69,8 +69,9 @@ _IDEAS = {
     "start": "bins?|bucket|range|interval|from|lower|low",
     "end": "(?:bin|bucket|range) (?:end|high|max|to)|to|upper|high",
     "other": "seed|std|stdev|stddev|sd|standard deviation|dev|variance|error|time|timestamp|date"
-    "|elapsed|seconds|secs?|ms|millis|nanos|runtime|loser|left|remaining|size|period|entry|double"
-    "|triple|schema|version|cumulative|streak|suits|ranks|msg|message|level|pid|hostname|comment"
+    "|elapsed|seconds|secs?|ms|millis|nanos|runtime|loser|left|remaining|size|period|entry|single"
+    "|double|triple|quad|[a-z]{4,5}uple"
+    "|schema|version|cumulative|streak|suits|ranks|msg|message|level|pid|hostname|comment"
     "|notes?|speed|strength|threads|workers|ci|margin|stderr|sem",
     "filler": "the|of|an?|per|in|is|was|were|with|that|by|for|on|it|there|had|has|have|after|over"
     "|played|took|lasted|lasts|taken|needed|ran|running|simulated|simulating|playing|of the time"

@@ -163,11 +163,11 @@ class Starts:
             elif size > next_look and len(self._pauses) > 2 and size > self._usual_size():
                 next_look = 2 * size
                 how = None if self._shows_life(start.path, errors, size // 2) else Ending.UNFINISHED
-            elif size > 4 * limits.RUN_GAME_BYTES:
-                how = Ending.CUT
             elif now - checked > self._timeout or size - checked_size > limits.RUN_GAME_BYTES:
                 if size > checked_size and not self._shows_life(start.path, errors, checked_size):
                     how = Ending.UNFINISHED
+                elif size > 4 * limits.RUN_GAME_BYTES:
+                    how = Ending.CUT
                 checked, checked_size = time.monotonic(), size
         if pause and how:
             insort(self._pauses, pause)
