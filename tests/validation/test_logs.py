@@ -66,6 +66,7 @@ ENDINGS = {
     "Nobody wins.": ("tie", None),
     "The game is a draw": ("tie", None),
     "Both players ran out of cards during a war": ("tie", None),
+    "Neither player can declare war! Draw!": ("tie", None),
     "Infinite loop detected": ("loop", None),
     "Maximum number of rounds reached": ("undecided", None),
     "Player 2 was defeated after 40 rounds": ("p1", 40),

@@ -333,6 +333,30 @@ def test_a_column_that_only_has_the_name_of_a_rule_is_pointed_out(saved):
     assert "Not used: 'deck'" in validate(saved("deck,outcome\nblue,p1\n"), deck="3x2").notes[0]
 
 
+def test_what_pandas_prints_of_several_columns_is_totals(saved):
+    described = "count    300.0\nmean      32.7\nName: rounds, dtype: float64\n"
+    counts = "winner\np1      158\np2      140\ndraw      2\nName: count, dtype: int64\n"
+    same = "games,p1 wins,p2 wins,draws,mean rounds\n300,158,140,2,32.7\n"
+    assert read(saved(described + counts, "printed.txt")) == read(saved(same))
+
+
+def test_a_few_rows_in_a_report_are_not_taken_for_games(saved):
+    report = "".join(f"Stufe {name} bei 12\n" for name in "abcd") + "winner,rounds\np1,7\np2,9\n"
+    with pytest.raises(InputError, match="Most of its numbers are outside its table"):
+        read(saved(report))
+
+
+def test_a_message_among_json_lines_is_no_game(saved):
+    lines = [*RECORDS[:2], {"msg": "halfway"}, *RECORDS[2:]]
+    assert read(saved("\n".join(map(json.dumps, lines)), "a.jsonl")) == read(saved(GAMES))
+
+
+def test_a_row_for_each_round_is_asked_about(saved):
+    rows = [f"{game},{at},{1 + at % 2}" for game in range(1, 30) for at in range(1, 9)]
+    with pytest.raises(InputError, match="save one row for each game"):
+        read(saved("\n".join(["game,round,taker", *rows])))
+
+
 def test_a_row_of_labels_is_not_taken_for_the_header(saved):
     ((games, counts, _),) = read(saved("winner,loser\np1,p2\np2,p1\np1,p2\n"))
     assert (games, counts[1]) == (3, (2, 2))

@@ -49,7 +49,7 @@ _GROUPS: dict[str, dict[str, tuple[str | None, str]]] = {
         "column": ("ROLE=NAME", "such as outcome=who or flips=turns; ignore=NAME leaves one out"),
         "label": (
             "TEXT=MEANING",
-            "such as Alice=p1; also p2, draw, loop, tie, game, rounds or ignore",
+            "such as Alice=p1; also p2, draw, loop, tie, game, rounds, counter or ignore",
         ),
         "decimal": ("MARK", "point or comma, where 1.234 could be read either way"),
         "sheet": ("NAME", "the sheet of a workbook to read, if several hold results"),

@@ -24,13 +24,13 @@ from warchain.validation.files.sentences import (
     with_digits,
 )
 from warchain.validation.files.templates import CRASH, DIGIT, NUMBER, UNITS
-from warchain.validation.files.vocabulary import LENGTHS, SEATS, Names
+from warchain.validation.files.vocabulary import NUMBERS, SEATS, Names
 
 _DIGITS = (
     r"(?<![a-zA-Z])(?<![pP]layer )\d{1,3}(?:,\d{3})+(?!\d)"
     r"|\d+,\d\d?(?= ?%)|\d+(?:\.\d+)?(?:[eE][-+]\d+)?"
 )
-_NUMBERS = re.compile(f"({_DIGITS})", re.ASCII)
+_A_NUMBER = re.compile(f"({_DIGITS})", re.ASCII)
 SMALL = frozenset("012")  # the numbers that may be a player's
 _LIST = re.compile(
     r"\[(?![^\]]*(?i:player|p\d))[^\[\],]*,[^\[\],]*,[^\[\]]*\]"
@@ -113,7 +113,7 @@ class Shapes:
             raise InputError("a label is empty; give a name or a piece of a line before the =")
         texts.sort(key=len, reverse=True)
         self._labels = [_Label(text, _pattern(text), names.labels[text]) for text in texts]
-        self._digits = SMALL.union(*(_NUMBERS.findall(text) for text in texts))
+        self._digits = SMALL.union(*(_A_NUMBER.findall(text) for text in texts))
 
     def read(self, line: str, number: int) -> Line:
         """The shape of the line that has this number in its log."""
@@ -134,19 +134,16 @@ class Shapes:
     def _shape(self, line: str, number: int) -> Shape:
         found = [(label, each) for label in self._labels for each in label.pattern.finditer(line)]
         names = [(each.span(), label) for label, each in found if _is_name(label, line)]
-        meanings = tuple(label.meaning for label, _ in found if label.meaning not in LENGTHS)
-        lengths = tuple(
-            _length_at(each, label.meaning) for label, each in found if label.meaning in LENGTHS
-        )
+        meanings = tuple(label.meaning for label, _ in found if label.meaning not in NUMBERS)
+        slots = (_slot_at(each, label.meaning) for label, each in found if label.meaning in NUMBERS)
+        slot = next(filter(None, slots), None)
         text = _masked(line, {span: SEATS[label.meaning] for span, label in reversed(names)})
-        key: tuple[object, ...] = text, meanings, lengths
+        key: tuple[object, ...] = text, meanings, slot
         if len(self.all) >= _MOST_SHAPES or (self._unknown >= _MOST_UNKNOWN and not meanings):
             key = key if key in self._by_text else ()
         if (shape := self._by_text.get(key)) is None:
             says = self._says(text, meanings) if key else Sentence(Kind.UNKNOWN)
-            if key and (slots := tuple(filter(None, lengths))[:1]):
-                kind = says.kind if says.kind is Kind.RESULT else Kind.FIGURES
-                says = says._replace(kind=kind, slots=slots, counter=None)
+            says = _with_number(says, slot) if key and slot else says
             wording = re.sub(NUMBER, "#", _ANY_PLAYER.sub("@", text))
             if says.word and says.word.text not in LABELS:
                 wording = wording.replace(says.word.text or "@", "@")
@@ -176,7 +173,7 @@ class Shapes:
 
 def parted(line: str) -> list[str]:
     """Its text and its numbers, in turn."""
-    return _NUMBERS.split(_LIST.sub("<list>", line))
+    return _A_NUMBER.split(_LIST.sub("<list>", line))
 
 
 def with_cards_hidden(text: str) -> str:
@@ -189,13 +186,23 @@ def _is_name(label: _Label, line: str) -> bool:
     return label.meaning in SEATS and "#" not in label.text and not is_whole_line
 
 
-def _length_at(piece: re.Match[str], unit: str) -> Slot | None:
+def _with_number(says: Sentence, slot: Slot) -> Sentence:
+    """What a line says, once the user has told what one of its numbers is."""
+    is_result = says.kind is Kind.RESULT
+    if slot.role == "counter":
+        counter = Slot("rounds", "rounds", slot.at)
+        return says._replace(counter=counter) if is_result else Sentence(Kind.PLAY, counter=counter)
+    kind = Kind.RESULT if is_result else Kind.FIGURES
+    return says._replace(kind=kind, slots=(slot,), counter=None)
+
+
+def _slot_at(piece: re.Match[str], role: str) -> Slot | None:
     """The last number in a piece of a line, or else the next, or else the one before."""
-    starts = [number.start() for number in _NUMBERS.finditer(piece.string)]
+    starts = [number.start() for number in _A_NUMBER.finditer(piece.string)]
     inside = [at for at, start in enumerate(starts) if piece.start() <= start < piece.end()]
     after = [at for at, start in enumerate(starts) if start >= piece.end()]
     near = inside[-1:] or after[:1] or [*range(len(starts))][-1:]
-    return Slot(unit, unit, near[0]) if near else None
+    return Slot(role, role, near[0]) if near else None
 
 
 def _only_player(text: str) -> Word | None:
@@ -222,7 +229,7 @@ def _any_number_of(word: str) -> str:
 def _masked(line: str, names: Mapping[tuple[int, int], str]) -> str:
     """The line as the templates take it. `names` has what stands for a player in each span."""
     characters = list(re.sub(r"#(?=\d)|[\ue000-\uf8ff]", "\0", line))
-    numbers = {n.span(): placeholder(at, n[0]) for at, n in enumerate(_NUMBERS.finditer(line))}
+    numbers = {n.span(): placeholder(at, n[0]) for at, n in enumerate(_A_NUMBER.finditer(line))}
     for (start, end), stand_in in (numbers | dict(names)).items():
         characters[start:end] = stand_in, *[""] * (end - start - 1)
     text = re.sub(r"(?<=\w)\t", ", ", "".join(characters).replace("\0", ""))
@@ -235,7 +242,7 @@ def _masked(line: str, names: Mapping[tuple[int, int], str]) -> str:
 
 def _shown(line: str) -> str:
     """The shape as a person would write it, which `--label` also takes."""
-    parts = _NUMBERS.split(" ".join(line.split())[:_SHOWN])
+    parts = _A_NUMBER.split(" ".join(line.split())[:_SHOWN])
     for at in range(1, len(parts), 2):
         is_name = re.search(r"(?i)(?:\bp|player|team|winner)\W*$", parts[at - 1])
         parts[at] = parts[at] if is_name and parts[at] in SMALL else "\ue000"

@@ -167,7 +167,7 @@ class Log:
     def _unread_counter(self) -> Doubt | None:
         for name in self._opening.counters:
             if not (self._names.is_chosen(name) or name in self._names.labels):
-                answer = label_answer("the last in each game is its length", name, "length")
+                answer = label_answer("they count the rounds of each game", name, "counter")
                 return length_doubt(name, answer, [*self._opening.counters])
         return None
 

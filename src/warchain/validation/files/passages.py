@@ -33,6 +33,7 @@ _MOST_MARKS, _MOST_MIRRORS = 20, 10
 class Endings(NamedTuple):
     doubt: Doubt  # whose answers label them
     games: int  # in the opening
+    wins: int
 
 
 class _Cuts(NamedTuple):
@@ -51,12 +52,13 @@ def endings_in(opening: Opening, shapes: Shapes) -> Endings | None:
 def _best(opening: Opening, shapes: Shapes, players: Players) -> Endings | None:
     passages = (_Passages(opening, shapes, players, cuts) for cuts in _cuts(opening, players))
     found = [endings for each in passages if (endings := each.endings())]
-    if not (evident := [each for each in found if each.doubt.evident]):
-        # Nothing shows that the passages are games, so the commoner are likely to be rounds.
-        return min(found, key=lambda each: each.games, default=None)
-    most = max(each.games for each in evident)
-    whole = (each for each in evident if most - each.games <= too_few_to_matter(most))
-    return max(whole, key=lambda each: (each.doubt.complete, each.games))
+    if not (likely := [each for each in found if each.doubt.evident]):
+        # Nothing shows that the passages are games, so the commoner wins are likely to be rounds.
+        fewest = min((each.wins for each in found), default=0)
+        likely = [each for each in found if each.wins - fewest <= too_few_to_matter(fewest)]
+    most = max((each.games for each in likely), default=0)
+    whole = (each for each in likely if most - each.games <= too_few_to_matter(most))
+    return max(whole, key=lambda each: (each.doubt.complete, each.games), default=None)
 
 
 def _cuts(opening: Opening, players: Players) -> Iterator[_Cuts]:
@@ -110,7 +112,7 @@ class _Passages:
             complete=is_evident and self._is_forced(),
             evident=likely * is_evident,
         )
-        return Endings(doubt, self._games)
+        return Endings(doubt, self._games, np.count_nonzero(self._winners))
 
     def _counts(self, rows: Sequence[int]) -> Array:
         passages = np.searchsorted(self._starts, rows, side="right")

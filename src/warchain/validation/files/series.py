@@ -25,9 +25,11 @@ def restarts(values: Sequence[str]) -> list[int]:
     first = values[0]
     if first not in ("0", "1"):
         return []
+    # If each round has one line, a repeat of the first number follows a game of one round.
+    is_once = not any(one == two != first for one, two in pairwise(values))
     places, ends, slips = [0], list[str](), 0
     for at, (one, two) in enumerate(pairwise(values), 1):
-        if two == first != one:
+        if two == first and (one != first or is_once):
             places.append(at)
             ends.append(one)
         elif one != two:

@@ -23,7 +23,8 @@ RANKS = {"aces": "A", "kings": "K", "queens": "Q", "jacks": "J", "twos": "2", "d
 CAP = ("cap", "capped-as", "cap-unit")
 LENGTHS = (*BASE_UNITS, "length")  # "length" is in a unit that its name does not state
 MEASURES = (*LENGTHS, "wars")
-CORRECTIONS = ("ignore", "game", *LENGTHS)  # what a label may mean besides an outcome
+NUMBERS = (*LENGTHS, "counter")  # what a label may say that a number is
+CORRECTIONS = ("ignore", "game", *NUMBERS)  # what a label may mean besides an outcome
 
 _LIMIT = "(?:the )?(?:(?:round|turn|move|max|maximum) )*(?:cap|limit|rounds|turns)"
 _IDEAS = {
