@@ -67,6 +67,7 @@ ENDINGS = {
     "The game is a draw": ("tie", None),
     "Both players ran out of cards during a war": ("tie", None),
     "Neither player can declare war! Draw!": ("tie", None),
+    "Player 2 wins after 31 rounds in 0.02s": ("p2", 31),
     "Infinite loop detected": ("loop", None),
     "Maximum number of rounds reached": ("undecided", None),
     "Player 2 was defeated after 40 rounds": ("p1", 40),
@@ -283,6 +284,13 @@ def test_a_mean_under_the_games_is_tested(form, tmp_path):
     (path := tmp_path / "log").write_text("\n".join(lines))
     with evidence_in(path, columns={"deal no.": "ignore"}) as evidence:
         assert float(evidence.runs[0].lengths[0].mean.value) == 187.7
+
+
+def test_a_game_that_is_passed_over_is_mentioned(tmp_path):
+    lines = [f"Game {at}: {line}" for at, line in enumerate(games_like("Player {p} wins"), 1)]
+    (path := tmp_path / "log").write_text("\n".join(lines[:99] + lines[100:]))
+    with evidence_in(path) as evidence:
+        assert "It points to 1 more" in evidence.notes[0]
 
 
 def test_totals_in_separate_files_are_not_running_totals(tmp_path):

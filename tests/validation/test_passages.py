@@ -1,5 +1,6 @@
 """Logs in words that are not known, whose games are found by how their lines recur."""
 
+import json
 import random
 from functools import cache
 
@@ -36,12 +37,21 @@ def narrated(games):
         yield ENDINGS[outcome]
 
 
+def as_events(games):
+    rng = random.Random(3)
+    for number, (outcome, rounds) in enumerate(games, 1):
+        yield json.dumps({"event": "start", "game": number})
+        for at in range(1, rounds + 1):
+            yield json.dumps({"event": "round", "n": at, "winner": rng.choice(["p1", "p2"])})
+        yield json.dumps({"event": "end", "game": number, "winner": outcome})
+
+
 def judged(lines, folder, **given):
     (path := folder / "log").write_text("\n".join(lines), "utf-8")
     return validate(path, deck="3x4", tolerance="12%", rng=1, **given)
 
 
-@pytest.mark.parametrize("style", [one_line_each, narrated])
+@pytest.mark.parametrize("style", [one_line_each, narrated, as_events])
 def test_a_right_simulator_passes_on_its_games_and_their_lengths(style, tmp_path):
     result = judged(style(games_of(None)), tmp_path)
     assert (result.verdict, result.games) == ("consistent", 700)

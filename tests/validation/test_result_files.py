@@ -340,6 +340,13 @@ def test_what_pandas_prints_of_several_columns_is_totals(saved):
     assert read(saved(described + counts, "printed.txt")) == read(saved(same))
 
 
+def test_a_header_of_numbers_is_no_game(saved):
+    rows = [f"3,{1 + at % 3 % 2},{at * 37 % 101 + 9}" for at in range(60)]
+    with pytest.raises(InputError, match="column 1 is the outcome"):
+        read(path := saved("\n".join(["0,1,2", *rows])))
+    assert read(path, columns={"1": "outcome", "2": "rounds"})[0][0] == 60
+
+
 def test_a_few_rows_in_a_report_are_not_taken_for_games(saved):
     report = "".join(f"Stufe {name} bei 12\n" for name in "abcd") + "winner,rounds\np1,7\np2,9\n"
     with pytest.raises(InputError, match="Most of its numbers are outside its table"):

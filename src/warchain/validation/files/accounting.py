@@ -56,6 +56,7 @@ class Account:
         self._spreads, self._scopes = Spreads(), Counter[Scope]()
         self._unbounded = Counter[str]()  # results with no bound between them and the last
         self.games = self.unfinished = 0
+        self.left_out = 0  # games with no result, too few to matter
         self.runs: list[RunEnd] = []
         self.digests: list[int] = []  # the same for runs that played the same games
         self.is_whole = True
@@ -165,6 +166,7 @@ class Account:
             return (Word(told), max(missing, planned)), []
         if not told and missing > few:
             raise Unclear(missing_doubt(missing, self.games), account=self.table())
+        self.left_out = 0 if told else max(missing, 0)
         if is_agreed:
             return None, []
         if not told and planned > few:

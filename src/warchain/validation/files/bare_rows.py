@@ -101,10 +101,16 @@ def bare_values(head: list[str], lines: Iterator[str]) -> Table | None:
     header = rows[first - 1] if first and width > 1 else []
     if len(set(filter(None, header))) == len(header) == width:
         return _table(header, chain(head, lines), cells, "a header that is not known")
-    header = []
-    table = _table([str(n + 1) for n in range(width)], chain(head, lines), cells, "no header")
+    header = alike[0] if is_numbered(alike[0]) else []
+    names = header or [str(n + 1) for n in range(width)]
+    table = _table(names, chain(head, lines), cells, "numbered columns" if header else "no header")
     table.is_headed = False
     return table
+
+
+def is_numbered(cells: list[str]) -> bool:
+    """Whether they are the header that pandas gives to columns with no names."""
+    return len(cells) > 1 and cells == list(map(str, range(len(cells))))
 
 
 def _is_word(cell: str) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from warchain.errors import InputError
@@ -20,7 +19,13 @@ from warchain.validation.files.outcomes import (
     numbered_pair,
     word_for,
 )
-from warchain.validation.files.series import counts_up, largest, length_doubt, vary_as_lengths
+from warchain.validation.files.series import (
+    counts_up,
+    largest,
+    length_doubt,
+    repeats,
+    vary_as_lengths,
+)
 from warchain.validation.files.settings import read_setting
 from warchain.validation.files.table import Table
 from warchain.validation.files.totals import COUNTS_OF_GAMES, figure_answers, is_figure
@@ -31,6 +36,7 @@ from warchain.validation.files.vocabulary import (
     Names,
     is_rate,
     measure_of,
+    numbers_games,
     outcome_of,
 )
 
@@ -63,13 +69,13 @@ def find_columns(table: Table, rows: Rows, names: Names) -> Columns:
     header, known = table.header, list(map(plain, table.header))
     roles: Roles = [names.role(name) for name in header]
     cells = [[row[at].strip() for row in rows] for at in range(len(header))]
-    for name, role, column in zip(header, roles, cells, strict=True):
-        if role == "number" and "game" in plain(name):
-            _check_row_a_game(name, column)
+    for name, column in zip(header, cells, strict=True):
+        if numbers_games(name, names) and repeats(column):
+            raise Unclear(_part_doubt(name))
     if "outcome" not in roles and (at := _column_of_outcomes(header, roles, cells)) is not None:
         roles[at] = "outcome"
     if not table.is_headed and not any(roles):
-        return _unheaded(rows)
+        return _unheaded(header, rows)
     if not table.is_headed and roles == ["length", None] and not counts_up([r[0] for r in rows]):
         roles[1] = "share" if "%" in rows[0][1] else "count"
     if not any(map(names.is_chosen, header)):
@@ -86,13 +92,12 @@ def find_columns(table: Table, rows: Rows, names: Names) -> Columns:
     return _of_totals(header, roles, cells)
 
 
-def _check_row_a_game(name: str, numbers: Sequence[str]) -> None:
-    if sum(one == two for one, two in pairwise(numbers)) > len(numbers) / 3:
-        question = (
-            f"Column {quote(name)} repeats, so a row may be just part of a game. If so, save one "
-            "row for each game, with its winner and its length."
-        )
-        raise Unclear(Doubt(question, (column_answer("each row is a game", name, "ignore"),)))
+def _part_doubt(name: str) -> Doubt:
+    question = (
+        f"Column {quote(name)} repeats, so a row may be just part of a game. If so, save one row "
+        "for each game, with its winner and its length."
+    )
+    return Doubt(question, (column_answer("each row is a game", name, "ignore"),))
 
 
 def _column_of_outcomes(header: list[str], roles: Roles, cells: Rows) -> int | None:
@@ -279,12 +284,12 @@ def setting_doubt(name: str, values: Sequence[str]) -> Doubt:
     return Doubt(f"Column {quote(name)} ({shown}) may say how a row was played.", (*answers,))
 
 
-def _unheaded(rows: Rows) -> Columns:
+def _unheaded(header: list[str], rows: Rows) -> Columns:
     """Lengths, numbered or not, or a histogram. Any more is for the user to say."""
     cells = list(zip(*rows, strict=True))
     weight = "share" if "%" in rows[0][-1] else "count"
-    numbered = Answer("each row is a game and its length", {"columns": {"2": "length"}})
-    histogram = Answer("it is a histogram", {"columns": {"1": "length", "2": weight}})
+    numbered = column_answer("each row is a game and its length", header[-1], "length")
+    histogram = Answer("it is a histogram", {"columns": {header[0]: "length", header[-1]: weight}})
     question = "The columns have no names."
     if len(cells) == 1 and any(len(cell.lstrip("-")) > 1 for cell in cells[0]):
         return Columns(GAMES, {"length": 0})
@@ -295,6 +300,6 @@ def _unheaded(rows: Rows) -> Columns:
         doubts = [Doubt(question, (histogram, numbered), complete=True)] * (not has_ranges)
         return Columns(FREQUENCIES, {"length": 0, weight: 1}, doubts)
     few = [at for at, column in enumerate(cells) if 1 < len(set(column)) <= MOST_OUTCOMES]
-    name = str(min(few, key=lambda at: len(set(cells[at])), default=0) + 1)
+    name = header[min(few, key=lambda at: len(set(cells[at])), default=0)]
     answer = column_answer(f"column {name} is the outcome", name, "outcome")
     raise Unclear(Doubt(question, (answer,), evident=int(len(few) == 1)))

@@ -10,13 +10,21 @@ from warchain.errors import InputError
 from warchain.game.question import DEALING
 from warchain.parsing import keyword_of, quote
 from warchain.validation.evidence.figures import RATES
+from warchain.validation.files.series import repeats
 from warchain.validation.files.table import Aside, Row, Table, lines_of, set_aside
-from warchain.validation.files.vocabulary import MEASURES, SETTINGS, Names, measure_of
+from warchain.validation.files.vocabulary import (
+    MEASURES,
+    SETTINGS,
+    Names,
+    measure_of,
+    numbers_games,
+)
 
 Record = dict[str, Any]
 
 _ENDINGS = ("p1", "p2", "draw", "leader")
 _OF_AN_END = ("outcome", "ending", "ended", *MEASURES, *RATES)
+_EVENTS = 2_000
 _OURS = ("games", "deck", "deal", *map(keyword_of, DEALING), "flags", "cap", "capped_as")
 _OUR_LENGTHS = ("mean_rounds", "mean_comparisons", "mean_flips", "mean_wars", "longest", "shortest")
 
@@ -34,6 +42,17 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_record, parse_float=str, parse_in
 
 class NotJson(InputError):
     pass
+
+
+def tells_of_events(text: IO[str], names: Names) -> bool:
+    """Whether each game has several records of different kinds, so that they are a log."""
+    try:
+        records = [record for _, record in islice(_by_line(text, []), _EVENTS)]
+    except InputError:
+        return False
+    keys = {key for record in records for key in record if numbers_games(key, names)}
+    numbers = [record[key] for record in records for key in keys if key in record]
+    return len(keys) == 1 < len(set(map(frozenset, records))) and repeats(numbers)
 
 
 def json_table(text: IO[str], names: Names) -> Table:

@@ -55,6 +55,7 @@ _PLAINLY = [
         (rf"{NUMBER}[ -](?=(?:round|turn|move) (?:limit|cap))", ""),
         (r"(?<=[\[(/]) ", ""),
         (r"\(s\)", "s"),
+        (rf"\b((?:elapsed|time|took|in)\W*{NUMBER})s\b", r"\1 seconds"),  # and not spades
         (rf" ?(?:\u00b1|\+/?-) ?{NUMBER}", ""),
         (r"\b(it|that|there)'s\b", r"\1 is"),
         (r"\bcan't\b", "can not"),

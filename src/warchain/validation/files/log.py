@@ -124,6 +124,8 @@ class Log:
             lengths = "A game's length is the number of rounds that it showed."
         elif self._length:
             lengths = f"Lengths are the {self._length} that the lines state."
+        if account.left_out:
+            lengths += f" It points to {account.left_out:,} more, too few to move a verdict."
         extent = "of" if account.is_whole else "that goes on past the first"
         text = (
             f"It is a log {extent} {counted(account.games, 'game')}. {lengths}\n{account.table()}"

@@ -20,8 +20,8 @@ from warchain.validation.files.lines import Shapes
 from warchain.validation.files.mirrors import Mirror, Players, players_in
 from warchain.validation.files.sentences import Scope, Sentence, hints_at_no_winner
 from warchain.validation.files.series import counts_up
-from warchain.validation.files.skeletons import Key, Opening
-from warchain.validation.files.vocabulary import ideas, spaced
+from warchain.validation.files.skeletons import Key, Opening, role_of_column
+from warchain.validation.files.vocabulary import LENGTHS, ideas, spaced
 
 FEWEST_GAMES = 20  # that show a rhythm
 
@@ -170,7 +170,8 @@ class _Passages:
         said = [self._says(mirror.keys[0]) for mirror in self._mirrors]
         if all(says.scope is Scope.GAME for says in said):
             return True
-        if all(says.counter for says in said):
+        has_lengths = any(role_of_column(name) in LENGTHS for name in self._opening.lengths)
+        if all(says.counter for says in said) and not has_lengths:
             return False
         is_won = self._winners != 0
         lengths = (self._counts(each.rows)[is_won] for each in self._opening.lengths.values())

@@ -19,7 +19,7 @@ from warchain.validation.evidence.figures import RATES
 from warchain.validation.evidence.numbers import located
 from warchain.validation.evidence.runs import Options, with_sums
 from warchain.validation.files.bare_rows import records
-from warchain.validation.files.json_rows import NotJson, json_table
+from warchain.validation.files.json_rows import NotJson, json_table, tells_of_events
 from warchain.validation.files.log import Log, Output
 from warchain.validation.files.outcomes import WON
 from warchain.validation.files.played import played_evidence
@@ -168,7 +168,10 @@ def _table(source: Source, names: Names, given: Given) -> Iterator[Table | None]
         if "sheet" in given:
             raise InputError("it is no workbook, so leave out --sheet")
         with _text(file) as text:
-            yield _json(source.name, text, names) or text_table(lines_of(text), names)
+            if tells_of_events(text, names):
+                yield None
+            else:
+                yield _json(source.name, text, names) or text_table(lines_of(text), names)
 
 
 def _json(name: str, text: IO[str], names: Names) -> Table | None:

@@ -20,6 +20,11 @@ def counts_up(values: Sequence[str]) -> bool:
     return len(numbers) > len(values) / 2 and steps.count(1) > 0.9 * len(steps) > 1
 
 
+def repeats(values: Sequence[object]) -> bool:
+    """Whether many are the same as the last, as a game's number is in its rounds."""
+    return sum(one == two for one, two in pairwise(values)) > len(values) / 3
+
+
 def restarts(values: Sequence[str]) -> list[int]:
     """The places at which they begin to count, if they count afresh to the length of each game."""
     first = values[0]

@@ -175,7 +175,7 @@ TEMPLATES = [
     *_each(
         "nothing",
         _SMALL,
-        rf"(?:no|not an?|without an?) (?:{_LOOP}|timeout)",
+        rf"(?:no|not an?|without an?) (?:{_LOOP}|timeout)(?: games)?",
         rf"(?:no games?|none(?: of them)?) (?:{_CUT_OFF}|(?:went on|ran) for ?ever|{_LOOP})",
         rf"with (?:all )?(?:the )?(?:{NUMBER}|more|most|the most) cards(?: left| remaining)?",
         rf"(?:by|on) card count|{NUMBER}(?: to |-){NUMBER}|not enough cards{_IN_WAR}",

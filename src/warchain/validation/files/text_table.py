@@ -7,7 +7,7 @@ from itertools import chain, islice, pairwise
 
 from warchain import limits
 from warchain.errors import InputError
-from warchain.validation.files.bare_rows import bare_values, long_list, records
+from warchain.validation.files.bare_rows import bare_values, is_numbered, long_list, records
 from warchain.validation.files.lines import Shapes
 from warchain.validation.files.outcomes import MOST_OUTCOMES, known_outcome, word_for
 from warchain.validation.files.sentences import Kind, Scope, Sentence
@@ -64,11 +64,9 @@ def _headers(
             continue
         filled = list(filter(None, cells))
         known = {cell for cell in filled if names.role(cell) or cell.lower() == "statistic"}
-        # pandas numbers the columns that have no names.
-        is_numbered = len(filled) > 1 and filled == list(map(str, range(len(filled))))
         unknown = {*filled} - known if len(filled) > 2 else filled  # 90% may name a quantile
         has_number = kinds[at].number is not None or any(map(_FIGURE.match, unknown))
-        if not known or (has_number and not is_numbered):
+        if not known or (has_number and not is_numbered(filled)):
             continue
         below = [row for row in rows[at + 1 :] if any(row)][:_TRIED_ROWS]
         if separator in (" ", _ALIGNED) and below:

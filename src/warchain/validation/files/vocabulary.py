@@ -52,7 +52,7 @@ _IDEAS = {
     "game": "game|simulation|sim|trial|run|match",
     "number": "number|num|no of|nr|id|index|idx",
     "count": "n|nb|counts?|freq|frequency|occurrences|times",
-    "total": "totals?|sum|overall|grand",
+    "total": "totals?|sum|overall|grand totals?",
     "share": "percent|percentage|pct|rate|share|fraction|proportion|probability|prob|chance",
     "mean": "mean|avg|average|averaged",
     "median": "median",
@@ -224,6 +224,10 @@ def ideas(words: str) -> frozenset[str] | None:
         ) is not None:
             return rest | {str(first.lastgroup)}
     return None
+
+
+def numbers_games(name: str, names: Names) -> bool:
+    return names.role(name) == "number" and "game" in plain(name)
 
 
 def measure_of(role: str | None) -> str:
