@@ -112,7 +112,7 @@ class _Passages:
             complete=is_evident and self._is_forced(),
             evident=likely * is_evident,
         )
-        return Endings(doubt, self._games, np.count_nonzero(self._winners))
+        return Endings(doubt, self._games, int(np.count_nonzero(self._winners)))
 
     def _counts(self, rows: Sequence[int]) -> Array:
         passages = np.searchsorted(self._starts, rows, side="right")
