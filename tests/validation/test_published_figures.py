@@ -118,6 +118,24 @@ def test_wars(tmp_path):
     assert failed(saved(tmp_path, "wars", ([n + 2] for n in wars)), **case)
 
 
+def test_a_last_war_that_lacks_cards_may_be_left_out():
+    rng, fought = random.Random(8), []
+    for _ in range(1_500):
+        cards = rng.sample([2, 3, 4] * 4, 12)
+        hands, pot, wars = (cards[:6], cards[6:]), [], 0
+        while min(map(len, hands)) > bool(pot):
+            wars += bool(pot)
+            pot += [hand.pop(0) for _ in range(1 + bool(pot)) for hand in hands]
+            if pot[-2] != pot[-1]:
+                hands[pot[-2] < pot[-1]].extend(rng.sample(pot, len(pot)))
+                pot = []
+        fought.append(wars)
+    case = {**QUICK, "deck": "3x4", "rules": "--pickup shuffled"}
+    (check,) = validate(games=1_500, mean_wars=f"{np.mean(fought):.2f}", **case).checks
+    assert check.passed
+    assert check.name == "mean wars with each tie as one, less a last that is cut short"
+
+
 @pytest.mark.parametrize("capped_as", ["undecided", "p1", "leader", "draw"])
 def test_a_file_may_state_its_cap(capped_as, tmp_path):
     flags = {"games": 3_000, "cap": 15, "capped_as": capped_as, "wars": True, "rng": 1}

@@ -29,7 +29,9 @@ from warchain.validation.evidence.numbers import (
     read_range,
 )
 
-WAR_UNITS = ("wars", "wars with each tie as one")
+LESS_LAST = ", less a last that is cut short"
+WAR_UNITS: tuple[str, ...] = ("wars", "wars with each tie as one")
+WAR_UNITS += tuple(unit + LESS_LAST for unit in WAR_UNITS)
 MEDIAN = Fraction(1, 2)
 OPEN = 2 * limits.COUNT  # the greatest length of a bin that has no end
 

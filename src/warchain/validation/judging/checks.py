@@ -1,7 +1,7 @@
 """Setting each figure of a run against a reference."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -64,7 +64,7 @@ def check_run(run: Run, counting: Counting, reference: Reference, level: float) 
         unit = counting.unit or lengths.units[0]
         tests += _LengthChecks(run, counting, reference, unit).of(lengths)
     if wars := run.wars:
-        tried = [list(_LengthChecks(run, counting, reference, u).of(wars)) for u in wars.units]
+        tried = (list(_LengthChecks(run, counting, reference, u).of(wars)) for u in wars.units)
         tests += _first_to_pass(tried, level)
     if run.stronger:
         assert isinstance(reference, Sampled)
@@ -78,10 +78,15 @@ def check_run(run: Run, counting: Counting, reference: Reference, level: float) 
     ]
 
 
-def _first_to_pass(readings: Sequence[list[Tested]], level: float) -> list[Tested]:
-    least = [min((test.check.p_value for test in each), default=1) for each in readings]
-    passing = (at for at, p_value in enumerate(least) if p_value > level or p_value == max(least))
-    return readings[next(passing) if max(least) > significance.LEAST else 0]
+def _first_to_pass(readings: Iterable[list[Tested]], level: float) -> list[Tested]:
+    """If none passes, the nearest. Later ones may take long to work out."""
+    tried = []
+    for tests in readings:
+        least = min((test.check.p_value for test in tests), default=1)
+        if least > level:
+            return tests
+        tried.append((max(least, significance.LEAST), tests))
+    return max(tried, key=lambda each: each[0])[1]
 
 
 def _stronger(rate: Rate, reference: Sampled) -> Iterator[Tested]:

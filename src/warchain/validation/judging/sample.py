@@ -16,7 +16,7 @@ from warchain.game.setup import Setup
 from warchain.jobs.arrays import Array
 from warchain.jobs.waiting import working_clock
 from warchain.validation.evidence.counting import BASE_UNITS, Counting
-from warchain.validation.evidence.runs import WAR_UNITS
+from warchain.validation.evidence.runs import LESS_LAST, WAR_UNITS
 from warchain.validation.judging.following import Deals, Follower, leaders_at_cap
 
 # Without it, checking the output of `simulate` under its own seed would sample the same games.
@@ -158,6 +158,10 @@ class _Lengths(dict[str, Array]):
     played: tuple[Setup, int, int, Sampling]  # the games, and their seed
 
     def __missing__(self, unit: str) -> Array:
+        if unit.endswith(LESS_LAST):
+            is_cut_short = self["rounds"] > self["completed"]
+            self[unit] = self[unit.removesuffix(LESS_LAST)] - is_cut_short
+            return self[unit]
         setup, games, seed, sampling = self.played
         setup = Setup.of(setup.question.changed(wars=unit in WAR_UNITS))
 
