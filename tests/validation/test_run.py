@@ -52,6 +52,18 @@ def test_the_rounds_of_a_first_game_are_not_taken_for_games(tmp_path):
     assert "a result, but the game goes on" in result.notes[0]
 
 
+def test_a_timing_does_not_hide_a_fixed_seed(tmp_path):
+    source = "print('winner,rounds,time_ms')\nfor n in range(60):\n"
+    source += "    print(f'p{1 + n % 3 % 2},{3 + n % 5},{random.random()}')"
+    assert ran(tmp_path, source, tolerance="25%").games == 60
+
+
+def test_games_on_standard_error_are_asked_about(tmp_path):
+    source = ONE_GAME + "print('Infinite loop, giving up', file=sys.stderr)"
+    with pytest.raises(InputError, match="'Infinite loop, giving up' on standard error"):
+        ran(tmp_path, source, games=4)
+
+
 def test_a_game_that_never_ends_is_stopped_at_the_cap(tmp_path):
     source = "last = random.choice([random.randrange(4, 40), 10**9])\n"
     source += "for n in range(1, last): print('Round', n); time.sleep(0.0001)\nprint('P1 wins')"

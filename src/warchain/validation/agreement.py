@@ -48,6 +48,16 @@ def _is_moot(doubt: Doubt, result: ValidateResult) -> bool:
     return doubt.of_lengths and bool(failed & _OUTCOME_CHECKS)
 
 
+def _ignores(answer: Answer) -> bool:
+    return "ignore" in answer.given.get("columns", {}).values()
+
+
+def _passes_untested(judged: _Judged, likeliest: Answer) -> bool:
+    """Whether it finds no fault, having left out figures that the likeliest answer would test."""
+    is_fewer = _ignores(judged.answer) and not _ignores(likeliest)
+    return is_fewer and judged.result.verdict != "inconsistent"
+
+
 def _is_settled(doubt: Doubt, judged: Sequence[_Judged], unreasonable: int) -> bool:
     """Whether the readings so far agree, and those that are left need no trying."""
     verdicts, tried = {each.result.verdict for each in judged}, len(judged) + unreasonable
@@ -96,6 +106,8 @@ class Agreement:
                 raise Unclear(doubt, *later.doubts, account=account or later.account) from None
             except InputError as error:  # that reading is not a reasonable one
                 errors.append(error)
+            if errors and judged and _passes_untested(judged[0], answers[0]):
+                raise errors[0]
             if _is_settled(doubt, judged, len(errors)):
                 answer, result, evidence = judged[0]
                 note = f"{doubt.question} It is taken that {answer.condition}."
@@ -105,7 +117,6 @@ class Agreement:
             raise Unclear(*doubts, *self._next_doubts(doubts, given), account=account)
         if not judged:
             raise errors[0]
-        judged.sort(key=lambda each: each.result.verdict == "inconsistent")
         answers = tuple(
             answer._replace(condition=f"{answer.condition} ({result.verdict})")
             for answer, result, _ in judged

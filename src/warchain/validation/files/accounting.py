@@ -9,6 +9,7 @@ or if it is too rare to matter. Otherwise it is a doubt.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 from warchain import limits
 from warchain.errors import InputError
@@ -30,7 +31,7 @@ from warchain.validation.files.planning import is_win
 from warchain.validation.files.reading import Totals
 from warchain.validation.files.sentences import Kind, Scope, Slot, hints_at_no_winner
 from warchain.validation.files.spread import Spreads
-from warchain.validation.files.totals import figure_answers, printed_totals
+from warchain.validation.files.totals import figure_doubt, printed_totals, unread
 from warchain.validation.files.vocabulary import MEASURES, NO_RESULT, Names, is_rate, measure_of
 
 DIGESTED = 100  # games, at the start of a run, by which it is told from other runs
@@ -126,17 +127,24 @@ class Account:
         # Any number among the totals may be one of them.
         shapes = (event.shape for run in lines for event in run)
         unknown = {shape.text: shape for shape in shapes if shape.says.kind is not Kind.FIGURES}
-        if doubts := [_figure_doubt(shape) for shape in unknown.values()][:_ASKED]:
+        if doubts := [figure_doubt(shape) for shape in unknown.values()][:_ASKED]:
             raise Unclear(*doubts, account=self.table())
         return totals
 
     def footers(self) -> list[Totals]:
-        """What each run printed of its games after the last. A lone game's are of its rounds."""
+        """What each run printed of its games, above or below them."""
+        totals = [printed_totals(events)[-1:] for events in self._summaries()]
+        return [each for (each,) in totals] if all(totals) else []
+
+    def unread(self) -> list[Shape]:
+        return unread(event for events in self._summaries() for event in events)
+
+    def _summaries(self) -> list[list[Event]]:
+        """A lone game's figures are of its rounds."""
         if not self.is_whole or self.games <= 2 * len(self.runs):
             return []
-        once = ([e for e in run.footer if e.shape.count <= len(self.runs)] for run in self.runs)
-        totals = [printed_totals(events)[-1:] for events in once]
-        return [each for (each,) in totals] if all(totals) else []
+        around = ([*filterfalse(_states_games, run.heading), *run.footer] for run in self.runs)
+        return [[e for e in events if e.shape.count <= len(self.runs)] for events in around]
 
     def settle(
         self, stated_games: int | None, is_numbered: bool
@@ -168,7 +176,7 @@ class Account:
             raise Unclear(missing_doubt(missing, self.games), account=self.table())
         self.left_out = 0 if told else max(missing, 0)
         if is_agreed:
-            return None, []
+            return None, self._cut_short(few)
         if not told and planned > few:
             raise Unclear(missing_doubt(planned, self.games, -1), account=self.table())
         passed_over = self._passed_over(few)
@@ -194,6 +202,18 @@ class Account:
         answer = Answer("all the games have the stated deck and rules", {"labels": labels})
         question = f"Line {later[0].first_line:,}, {quote(later[0].text)}, may start other games."
         return [Doubt(f"{question} If it does, check each part alone.", (answer,))]
+
+    def _cut_short(self, few: float) -> list[Doubt]:
+        """A line in some games may say that their winners were only in the lead."""
+        for shape in self._shapes:
+            is_rare = shape.says.kind is Kind.UNKNOWN and few < shape.count < 0.95 * self.games
+            if is_rare and not self._plan.is_narrated and hints_at_no_winner(shape.text):
+                answers = (
+                    Answer("they stop after N rounds", {"cap": "N", "capped-as": "leader"}),
+                    label_answer("they all finished", shape.text, "ignore"),
+                )
+                return [Doubt(f"The games with {quote(shape.text)} may be unfinished.", answers)]
+        return []
 
     def _passed_over(self, few: float) -> dict[str, Doubt]:
         """Lines that were read as no result, but are rarer than games and so might end some."""
@@ -274,6 +294,7 @@ class Account:
         ends = [answer("it ends a game that has no winner", "tie")]
         if "@" in wording:
             ends.insert(0, answer("it ends a game, and says who won or lost", "game"))
+            ends.append(answer("it ends a game that was cut off", "undecided"))
         ignored = answer("it ends no game", "ignore")
         question = (
             f"Line {shapes[0].first_line:,}, {quote(texts[0])}, may end a game. "
@@ -282,6 +303,7 @@ class Account:
         is_tie = hints_at_no_winner(wording)
         if fills_the_gap and "@" not in wording:
             return Doubt(question, (*ends,) if is_tie else (*ends, ignored), is_tie, evident=1)
+        is_tie |= lines < self.games == self._scopes.total()  # no other line gives one
         is_likely = fills_the_gap or (lines < 3 * self.games and (is_tie or "#" in wording))
         return Doubt(question, (*ends, ignored) if is_likely else (ignored, *ends))
 
@@ -351,14 +373,6 @@ def _games_in(event: Event) -> list[Slot]:
 
 def _states_games(event: Event) -> bool:
     return len(_games_in(event)) == len(event.shape.says.slots) > 0
-
-
-def _figure_doubt(shape: Shape) -> Doubt:
-    answers = [label_answer("it holds none", shape.text, "ignore")]
-    for slot in [slot for slot in shape.says.slots if slot.name and not slot.role][:1]:
-        answers += figure_answers(slot.name)
-    question = f"Line {shape.first_line:,}, {quote(shape.text)}, may hold a figure to test."
-    return Doubt(question, tuple(answers))
 
 
 def missing_doubt(missing: int, games: int, order: int = 1) -> Doubt:

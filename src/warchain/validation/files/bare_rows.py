@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
+from warchain.validation.evidence.labels import LOOP, UNDECIDED
 from warchain.validation.files.outcomes import MOST_OUTCOMES, known_outcome, word_for
 from warchain.validation.files.table import NUMBER, Aside, Row, Table, set_aside
 from warchain.validation.files.vocabulary import Names
@@ -73,6 +75,9 @@ def bare_values(head: list[str], lines: Iterator[str]) -> Table | None:
     """Rows of numbers, perhaps with the bars of a histogram, or with one column of a few words."""
     filled = [line for line in head if line.strip()]
     rows = [_values(line) for line in filled]
+    if _are_lengths(rows):
+        table = _table(["1"], chain(head, lines), lambda line: _length(_values(line)), "no header")
+        return replace(table, is_headed=False)
     numeric = [row for row in rows if any(map(NUMBER.fullmatch, row)) or len(row) == 2]
     if not numeric:
         return None
@@ -106,6 +111,16 @@ def bare_values(head: list[str], lines: Iterator[str]) -> Table | None:
     table = _table(names, chain(head, lines), cells, "numbered columns" if header else "no header")
     table.is_headed = False
     return table
+
+
+def _length(row: list[str]) -> list[str] | None:
+    """A game that did not end may have a word in place of its length."""
+    is_length = row and (row[0].isdecimal() or known_outcome(word_for(row[0])) in (LOOP, UNDECIDED))
+    return row if is_length and not row[1:] else None
+
+
+def _are_lengths(rows: list[list[str]]) -> bool:
+    return all(map(_length, rows)) and any(row[0].isdecimal() for row in rows)
 
 
 def is_numbered(cells: list[str]) -> bool:

@@ -28,12 +28,18 @@ from warchain.validation.files.series import (
 )
 from warchain.validation.files.settings import read_setting
 from warchain.validation.files.table import Table
-from warchain.validation.files.totals import COUNTS_OF_GAMES, figure_answers, is_figure
+from warchain.validation.files.totals import (
+    COUNTS_OF_GAMES,
+    figure_answers,
+    is_figure,
+    is_of_lengths,
+)
 from warchain.validation.files.vocabulary import (
     LENGTHS,
     MEASURES,
     SETTINGS,
     Names,
+    hints_at,
     is_rate,
     measure_of,
     numbers_games,
@@ -79,7 +85,11 @@ def find_columns(table: Table, rows: Rows, names: Names) -> Columns:
     if not table.is_headed and roles == ["length", None] and not counts_up([r[0] for r in rows]):
         roles[1] = "share" if "%" in rows[0][1] else "count"
     if not any(map(names.is_chosen, header)):
-        for name in (name for name, role in names.chosen.items() if role != "ignore"):
+        # Beside games, a total may be named that stands above or below them.
+        for name, role in names.chosen.items():
+            is_total = is_of_lengths(role) or is_rate(role)
+            if role == "ignore" or (is_total and _has_games(roles, cells)):
+                continue
             raise InputError(
                 f"it has no column {quote(name)}; {suggest(name, [*filter(None, known)])}"
             )
@@ -173,12 +183,20 @@ def _of_games(header: list[str], roles: Roles, cells: Rows, names: Names) -> Col
     spare = {
         name: column
         for name, role, column in zip(header, roles, cells, strict=True)
-        if role in (None, "count", "total", "max") and vary_as_lengths(column)
+        if role in (None, "count", "total", "max") or _may_be_length(name, role)
+        if vary_as_lengths(column)
     }
     if spare and not places.keys() & set(LENGTHS):
         name = largest(spare)
-        raise Unclear(length_doubt(name, column_answer("they are", name, "length"), [*spare]))
+        doubt = length_doubt(name, column_answer("they are", name, "length"), [*spare])
+        rest = [column_answer(f"{quote(n)} has them", n, "length") for n in spare if n != name]
+        raise Unclear(doubt._replace(answers=(*doubt.answers, *rest[:2])))
     return Columns(GAMES, places)
+
+
+def _may_be_length(name: str, role: str | None) -> bool:
+    """Such as "rounds elapsed" or "cards played"."""
+    return role in ("other", "cards") and hints_at("rounds", name)
 
 
 def _game_role(role: str | None, cells: Sequence[str], is_chosen: bool) -> str | None:

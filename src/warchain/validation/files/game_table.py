@@ -22,11 +22,12 @@ from warchain.validation.evidence.doubts import (
     Given,
     Unclear,
     column_answer,
+    label_answer,
     too_few_to_matter,
 )
 from warchain.validation.evidence.figures import RATES
 from warchain.validation.evidence.games import NO_LENGTH, Codes, Hands
-from warchain.validation.evidence.labels import LOOP, UNDECIDED, is_missing, spelling
+from warchain.validation.evidence.labels import LABELS, LOOP, UNDECIDED, is_missing, spelling
 from warchain.validation.evidence.numbers import located, read_figure, read_whole
 from warchain.validation.evidence.runs import Options, units_of
 from warchain.validation.evidence.tally import Tally
@@ -34,7 +35,15 @@ from warchain.validation.files.accounting import missing_doubt
 from warchain.validation.files.assembly import whole
 from warchain.validation.files.columns import Columns, setting_doubt
 from warchain.validation.files.lines import Shapes
-from warchain.validation.files.outcomes import SWITCHES, UNSAID, Word, known_outcome, word_for
+from warchain.validation.files.outcomes import (
+    MOST_OUTCOMES,
+    SWITCHES,
+    UNSAID,
+    Word,
+    known_outcome,
+    word_for,
+)
+from warchain.validation.files.planning import is_win
 from warchain.validation.files.reading import Group, Measure, Played
 from warchain.validation.files.settings import read_setting
 from warchain.validation.files.table import Row, Table
@@ -76,7 +85,8 @@ def read_games(
                     dealing.games.grouped(lines, hands, words, lengths[:, : len(units)]), tally
                 )
             advance(len(chunk))
-    if "outcome" in columns.places and (missing := numbering.missing()):
+    missing = numbering.missing() - counter.add_labelled_lines()
+    if "outcome" in columns.places and missing > 0:
         told = names.labels.get(NO_RESULT)
         if not told or (told != "ignore" and dealing):
             raise Unclear(missing_doubt(missing, numbering.rows))
@@ -113,6 +123,8 @@ class _Counter:
         self._lines: dict[int, int] = {}  # the first of each word, by its number
         self._bins: dict[Bin, int] = {}  # in a table of frequencies, a length is a bin's number
         self._shapes = Shapes(names)
+        self._told = {spelling(text): LABELS.get(to) for text, to in names.labels.items()}
+        self._endings: dict[str, None] = {}  # of the games that name a winner
         self._telling = [role for role in _TELLING if role in places]
         self._settings = [role for role in SETTINGS if role in places]
         self._measures = [role for role in MEASURES if role in places]
@@ -203,6 +215,18 @@ class _Counter:
         lengths = np.full((1, len(self._measures)), NO_LENGTH)
         next(iter(self.groups.values())).tally.add(np.array([word]), lengths, np.array([games]))
 
+    def add_labelled_lines(self) -> int:
+        """Count the lines that are no rows, but that the user calls games with no winner."""
+        lines, others = len(self._table.asides), []
+        for line, text in self._table.asides:
+            word = self._shapes.read(text, line)[0].says.word
+            if word and word.text in {*self._names.labels.values()} & {"tie", "loop", "draw"}:
+                self.add_missing(word.text, 1)
+            else:
+                others.append((line, text))
+        self._table.asides = others
+        return lines - len(others)
+
     def watch(self, chunk: list[Row], words: Array) -> None:
         for at in list(self._values):
             cells = [row[at] for _, row in chunk]
@@ -233,7 +257,17 @@ class _Counter:
             varies = varies and (not is_number or self._runs[at] < self._rows / 20)
             if varies or (self._names.role(name) == "other" and self._rows > 1):
                 doubts.append(setting_doubt(name, list(values)))
-        return doubts
+        return [*doubts, *self._ending_doubts()]
+
+    def _ending_doubts(self) -> Iterator[Doubt]:
+        is_told = any(spelling(ending) in self._told for ending in self._endings)
+        if 1 < len(self._endings) <= MOST_OUTCOMES and not is_told:
+            name = self._table.header[self._places["ending"]]
+            answers = [column_answer("they all did", name, "ignore")]
+            for ending in filter(None, self._endings):
+                answers.append(label_answer(f"those with {quote(ending)} did not", ending, "loop"))
+            question = f"Column {quote(name)} may say that some games did not finish."
+            yield Doubt(question, tuple(answers), complete=True)
 
     def _may_be_setting(self, at: int) -> bool:
         name = self._table.header[at]
@@ -270,10 +304,12 @@ class _Counter:
         ending = self._said(cells["ending"]) if "ending" in cells else Word("")
         marks = [
             ending.mark,
-            known_outcome(ending.text) or 0,
+            self._told.get(spelling(ending.text)) or known_outcome(ending.text) or 0,
             *(RATES.get(r, UNDECIDED) for r in on),
         ]
         mark = next((label for label in (LOOP, UNDECIDED) if label in marks), word.mark)
+        if "ending" in self._places and not mark and is_win(word):
+            self._endings[cells["ending"].strip()] = None
         if word.text != UNSAID or mark:
             word = word._replace(mark=mark)
         if word not in self._words and len(self._words) == _MOST_WORDS:

@@ -10,6 +10,7 @@ from warchain.errors import InputError
 from warchain.game.question import DEALING
 from warchain.parsing import keyword_of, quote
 from warchain.validation.evidence.figures import RATES
+from warchain.validation.files.bare_rows import is_numbered
 from warchain.validation.files.series import repeats
 from warchain.validation.files.table import Aside, Row, Table, lines_of, set_aside
 from warchain.validation.files.vocabulary import (
@@ -193,9 +194,12 @@ def _unwrapped(whole: Any, names: Names) -> tuple[list[Record], Record]:
 
 
 def _records(items: list[Any]) -> list[Record]:
-    """A list of lists has its header first, and a list of numbers is of lengths."""
+    """A list of lists may have its header first, and a list of numbers is of lengths."""
     if items and all(isinstance(item, list) and len(item) == len(items[0]) for item in items):
-        return [dict(zip(map(str, items[0]), item, strict=True)) for item in items[1:]]
+        header, rows = [*map(str, items[0])], items[1:]
+        if any(map(str.isdecimal, header)) and not is_numbered(header):
+            header, rows = [str(at + 1) for at in range(len(header))], items
+        return [dict(zip(header, row, strict=True)) for row in rows]
     if all(isinstance(item, str) and item.isdecimal() for item in items):
         return [{"length": item} for item in items]
     return [_checked(item, at) for at, item in enumerate(items, 1)]

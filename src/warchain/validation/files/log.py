@@ -123,7 +123,8 @@ class Log:
         if self._length == COUNTER:
             lengths = "A game's length is the number of rounds that it showed."
         elif self._length:
-            lengths = f"Lengths are the {self._length} that the lines state."
+            unit = "numbers" if self._length == "length" else self._length
+            lengths = f"Lengths are the {unit} that the lines state."
         if account.left_out:
             lengths += f" It points to {account.left_out:,} more, too few to move a verdict."
         extent = "of" if account.is_whole else "that goes on past the first"
@@ -131,7 +132,8 @@ class Log:
             f"It is a log {extent} {counted(account.games, 'game')}. {lengths}\n{account.table()}"
         )
         played = Played(self._words, self._measures, [Group(1, {}, self._tally)])
-        return Reading([text], played, account.footers(), [*doubts, *headings])
+        doubts += headings
+        return Reading([text], played, account.footers(), doubts, unread=account.unread())
 
     def _is_numbered(self) -> bool:
         """Whether some numbers rise by one for each game, whatever the words beside them."""
@@ -147,6 +149,7 @@ class Log:
         if not (endings := endings_in(self._opening, self._shapes)):
             return None
         has_more = endings.games - len(self._is_won) > too_few_to_matter(endings.games)
+        has_more &= self.account.is_whole
         has_more |= sum(map(is_win, self._words)) < 2
         is_news = not self.account.has_wins or (endings.doubt.evident and has_more)
         return endings.doubt if is_news else None

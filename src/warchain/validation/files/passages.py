@@ -199,7 +199,13 @@ class _Passages:
         every = list(product((1, -1), repeat=len(leads)))
         ways = [every[0], every[-1], max(every, key=leads.dot), min(every, key=leads.dot)]
         ways.append(min(every, key=lambda way: abs(leads.dot(way))))
-        return tuple(map(self._answer, dict.fromkeys(ways)))
+        answers = tuple(map(self._answer, dict.fromkeys(ways)))
+        unsure = [key for mirror in self._mirrors[1:] if not mirror.is_plain for key in mirror.keys]
+        if unsure:
+            cut_off = dict.fromkeys(map(self._opening.label, unsure), "undecided")
+            condition = f"{quote(next(iter(cut_off)))} is a game that was cut off"
+            answers += (Answer(condition, {"labels": answers[0].given["labels"] | cut_off}),)
+        return answers
 
     def _answer(self, way: Sequence[int]) -> Answer:
         """`way` has -1 for each mirror that is taken the other way about."""

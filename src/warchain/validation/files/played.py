@@ -1,7 +1,7 @@
 """From single games, as a table or a log gave them, to the runs that they make."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.game.rules import Rules
 from warchain.parsing import quote
+from warchain.result import counted
 from warchain.validation.evidence.bins import as_histogram
 from warchain.validation.evidence.doubts import (
     Answer,
@@ -18,11 +19,9 @@ from warchain.validation.evidence.doubts import (
     Unclear,
     column_answer,
     label_answer,
-    listed,
     too_few_to_matter,
 )
 from warchain.validation.evidence.evidence import Evidence
-from warchain.validation.evidence.figures import RATES
 from warchain.validation.evidence.games import NO_LENGTH
 from warchain.validation.evidence.labels import (
     ANY,
@@ -30,15 +29,15 @@ from warchain.validation.evidence.labels import (
     LOOP,
     P1,
     P2,
-    TIE,
     UNDECIDED,
     label_text,
 )
-from warchain.validation.evidence.numbers import read_percentage, read_whole
 from warchain.validation.evidence.runs import Options, Run, check_games, checked
+from warchain.validation.evidence.tally import Tally
 from warchain.validation.files.outcomes import BLANK, WON, Word, labels_of
-from warchain.validation.files.reading import Played, Reading, Totals
+from warchain.validation.files.reading import Played, Reading
 from warchain.validation.files.settings import counting_of, read_setting, sharing_rules, with_cap
+from warchain.validation.files.summaries import add_stated, check_totals
 from warchain.validation.files.totals import cap_doubt
 from warchain.validation.files.vocabulary import NO_RESULT, Names
 
@@ -61,7 +60,7 @@ def played_evidence(reading: Reading, rules: Options, names: Names, given: Given
     if not by_label.total():
         raise InputError("it has a header but no games")
     check_games(by_label.total(), given)
-    _check_totals(reading.totals, by_label)
+    check_totals(reading.totals, by_label)
     meanings = np.array([labels.get(word, 0) for word in words])
     _check_lengths(played, meanings.tolist(), given)
     runs = []
@@ -76,16 +75,25 @@ def played_evidence(reading: Reading, rules: Options, names: Names, given: Given
     rules, claimed = sharing_rules(runs, rules)
     evidence = Evidence(rules, claimed, counting=claimed[-1].counting)
     evidence.doubts = [*_doubts(played, used, claimed[0], rules, names, given)]
+    add_stated(evidence, reading, ANY not in by_label, names, given)
     if ANY in by_label:
-        evidence.notes.append("It names no winners, so who won is not tested.")
+        if not any(rate.label & WON for run in evidence.runs for rate in run.rates):
+            evidence.notes.append("It names no winners, so who won is not tested.")
+        if blank := sum(_without_length(group.tally) for group in played.groups):
+            evidence.notes.append(f"Left out, for want of a length: {counted(blank, 'row')}.")
     elif any(word.text not in LABELS for word in used):
         read = (f"{_said(word)} as {_label(labels[word])} ({n:,})" for word, n in used.items())
         evidence.notes.append(f"Outcomes: {', '.join(read)}.")
     if dealing := played.dealing:
         dealing.games.meanings, evidence.games, evidence.same_games = meanings, dealing.games, True
         evidence.notes += dealing.notes()
-        evidence.runs = [] if dealing.chosen and not dealing.fixed_start else claimed
+        evidence.runs = [] if dealing.chosen and not dealing.fixed_start else evidence.runs
     return evidence
+
+
+def _without_length(tally: Tally) -> int:
+    cells = (each for column in tally.lengths[:1] for each in column.items())
+    return sum(games for (_, length), games in cells if length == NO_LENGTH)
 
 
 def _said(word: Word) -> str:
@@ -96,41 +104,6 @@ def _said(word: Word) -> str:
 
 def _label(label: int) -> str:
     return label_text(label) if label else "no game"
-
-
-def _check_totals(totals: Sequence[Totals], by_label: Counter[int]) -> None:
-    """The totals that were printed with the games must be theirs."""
-    games, wrong = by_label.total(), {}
-    no_winner = games - sum(count for label, count in by_label.items() if label & WON)
-    has_winners = by_label.keys() <= {0, *LABELS.values()}
-    for role, (name, text) in (totals[0].figures if totals and has_winners else {}).items():
-        label = RATES.get(role.removesuffix("-share"), 0)
-        if not (label or role == "games") or not all(role in each.figures for each in totals):
-            continue
-        # The words for games with no winner overlap, so only their sum bounds each.
-        most = games if role == "games" else by_label[label] if label & WON else no_winner
-        least = 0 if label & (TIE | UNDECIDED) else most
-        try:
-            if "%" in text:
-                low, high = _percentage(text, games) if len(totals) == 1 else (0, games)
-            elif role.endswith("-share"):
-                continue
-            else:
-                low = high = sum(read_whole(each.figures[role].text) for each in totals)
-        except InputError:
-            continue
-        few = too_few_to_matter(games)
-        if low > most + few or high < least - few:
-            wrong[name] = f"{quote(name)} is {text if '%' in text else low}, not {most:,}"
-    if wrong:
-        question = f"The totals are not those of the games read: {listed([*wrong.values()])}."
-        answer = Answer("they are of something else", {"columns": dict.fromkeys(wrong, "ignore")})
-        raise Unclear(Doubt(question, (answer,)))
-
-
-def _percentage(text: str, games: int) -> tuple[float, float]:
-    share = read_percentage(text).times(games)
-    return float(share.low), float(share.high)
 
 
 def _check_lengths(played: Played, meanings: list[int], given: Given) -> None:
@@ -146,7 +119,7 @@ def _check_lengths(played: Played, meanings: list[int], given: Given) -> None:
         is_capped = str(given.get("capped-as", "")).lower() in ("leader", "p1", "p2")
         if missing > too_few_to_matter(wins) and not is_capped:
             question = f"{missing:,} of the {wins:,} games that were won have no {measure.name}."
-            answer = column_answer("the outcomes alone are to be tested", measure.name, "ignore")
+            answer = column_answer("the rest is to be tested without them", measure.name, "ignore")
             raise Unclear(Doubt(question, (answer,)))
 
 
@@ -182,7 +155,7 @@ def _doubts(
             label_answer("it shows every game", NO_RESULT, "ignore"),
             Answer("it leaves them out", {"cap": limits.SEARCH_ROUNDS, "capped-as": "dropped"}),
         )
-        yield Doubt("The simulator shows no games that never end.", answers, complete=True)
+        yield Doubt("The simulator shows hardly any games that never end.", answers, complete=True)
     if not run.rates and run.counting.cap and "capped-as" not in given:
         capped = (
             Answer("they are", {"capped-as": "undecided"}),

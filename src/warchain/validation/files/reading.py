@@ -7,6 +7,7 @@ from warchain.validation.evidence.bins import Bin
 from warchain.validation.evidence.dealing import Dealing
 from warchain.validation.evidence.doubts import Doubt
 from warchain.validation.evidence.tally import Tally
+from warchain.validation.files.lines import Shape
 from warchain.validation.files.outcomes import Word
 
 
@@ -63,3 +64,4 @@ class Reading(NamedTuple):
     doubts: Sequence[Doubt] = ()
     mark: str | None = "."  # the decimal mark, if it is known
     from_cells: bool = False  # whether numbers are a workbook's, which keep no % sign or last 0
+    unread: Sequence[Shape] = ()  # lines of numbers above or below the games

@@ -15,19 +15,17 @@ from warchain.parsing import quote, read_count
 from warchain.reports.reading import STANDARD_INPUT, as_text, opened, starts_with
 from warchain.validation.evidence.doubts import Given, listed
 from warchain.validation.evidence.evidence import Evidence
-from warchain.validation.evidence.figures import RATES
 from warchain.validation.evidence.numbers import located
 from warchain.validation.evidence.runs import Options, with_sums
 from warchain.validation.files.bare_rows import records
 from warchain.validation.files.json_rows import NotJson, json_table, tells_of_events
 from warchain.validation.files.log import Log, Output
-from warchain.validation.files.outcomes import WON
 from warchain.validation.files.played import played_evidence
-from warchain.validation.files.reading import Reading, Stated, Totals
+from warchain.validation.files.reading import Reading
 from warchain.validation.files.table import Row, Table, lines_of
 from warchain.validation.files.tables import read_table
 from warchain.validation.files.text_table import HEAD_LINES, text_table
-from warchain.validation.files.totals import is_of_lengths, totals_evidence
+from warchain.validation.files.totals import totals_evidence
 from warchain.validation.files.vocabulary import Names
 from warchain.validation.files.workbook import sheets
 
@@ -91,7 +89,6 @@ def read_files(files: Sequence[Source], rules: Options, given: Given) -> Evidenc
 def evidence_of(reading: Reading, rules: Options, names: Names, given: Given) -> Evidence:
     if reading.played:
         evidence = played_evidence(reading, rules, names, given)
-        _add_stated_lengths(evidence, reading, names, given)
     else:
         evidence = totals_evidence(reading, rules, names, given)
     return replace(
@@ -100,24 +97,6 @@ def evidence_of(reading: Reading, rules: Options, names: Names, given: Given) ->
         notes=[*reading.account, *evidence.notes],
         doubts=[*reading.doubts, *evidence.doubts],
     )
-
-
-def _add_stated_lengths(evidence: Evidence, reading: Reading, names: Names, given: Given) -> None:
-    """Where the games have no lengths, a mean or the like that is printed under them is tested."""
-    if len(reading.totals) != 1 or len(evidence.runs) != 1 or evidence.runs[0].lengths:
-        return
-    ((line, figures, _),), (run,) = reading.totals, evidence.runs
-    lengths = {role: each for role, each in figures.items() if is_of_lengths(role)}
-    if lengths:
-        wins = {rate.label: rate.low for rate in run.rates if rate.top is None}
-        counts = {"games": run.games} | {
-            n: wins[w] for n, w in RATES.items() if w & WON and w in wins
-        }
-        totals = Totals(line, lengths | {n: Stated(n, str(count)) for n, count in counts.items()})
-        claimed = totals_evidence(reading._replace(totals=[totals]), evidence.rules, names, given)
-        stated = claimed.runs[0]
-        evidence.runs = [replace(run, lengths=stated.lengths, wars=run.wars or stated.wars)]
-        evidence.doubts += claimed.doubts
 
 
 def read_tables(

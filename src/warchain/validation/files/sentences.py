@@ -230,7 +230,8 @@ def _together(clauses: tuple[_Clause, ...], names: Names) -> Sentence:
     counter = next((c.slots[0] for c in clauses if c.says == "counter"), None)
     slots = [s for c in clauses if c.says in ("figure", "length", "keyed", "bare") for s in c.slots]
     roles = {measure_of(slot.role) for slot in slots}
-    whole_length = bool(roles & set(MEASURES))
+    # A length shows that a game has ended, even if the user has it left untested.
+    whole_length = bool({*roles, *(role_of(slot.name) for slot in slots)} & set(MEASURES))
     whole_game = whole_length or "of game" in said
 
     def sentence(kind: Kind, word: Word | None = None, scope: Scope = Scope.WEAK) -> Sentence:

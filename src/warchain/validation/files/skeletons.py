@@ -14,7 +14,7 @@ from warchain.validation.files.lines import SMALL, parted, with_cards_hidden
 from warchain.validation.files.sentences import place_of, placeholder
 from warchain.validation.files.series import restarts, vary_as_lengths
 from warchain.validation.files.templates import NUMBER
-from warchain.validation.files.vocabulary import measure_of, role_of
+from warchain.validation.files.vocabulary import hints_at, measure_of, role_of
 
 Key = tuple[str, ...]  # a line's words and marks, with # for each number but a player's
 
@@ -91,12 +91,16 @@ class Opening:
     @cached_property
     def lengths(self) -> dict[str, Column]:
         """The columns that could be the lengths of games."""
-        numbers = {number.columns for skeleton, _ in self._parted for number in skeleton.numbers}
-        others = {name for names in numbers if any(map(_is_no_length, names)) for name in names[:1]}
+        others = {
+            name
+            for text, names in {(s.text, n.columns) for s, _ in self._parted for n in s.numbers}
+            if any(_is_no_length(each, text) for each in names)
+            for name in names
+        }
         return {
             name: column
             for name, column in self.columns.items()
-            if not (name in others or _is_no_length(name)) and vary_as_lengths(column.values)
+            if name not in others and vary_as_lengths(column.values)
         }
 
     @cached_property
@@ -172,9 +176,11 @@ def role_of_column(name: str) -> str:
     return measure_of(role_of(name.replace("#", " ")))
 
 
-def _is_no_length(name: str) -> bool:
-    is_clock = name.endswith("#:#:#")
-    return is_clock or role_of_column(name) in ("other", "cards", "games", "wars")
+def _is_no_length(name: str, line: str = "") -> bool:
+    """In a `line` such as "Rounds elapsed: 12", the nearest word does not settle it."""
+    role = role_of_column(name)
+    is_other = role in ("other", "cards") and not hints_at("rounds", line)
+    return is_other or name.endswith("#:#:#") or role in ("games", "wars")
 
 
 def _singular(word: str) -> str:

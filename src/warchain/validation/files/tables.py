@@ -27,7 +27,7 @@ from warchain.validation.files.columns import FREQUENCIES, GAMES, HANDS, Rows, f
 from warchain.validation.files.game_table import read_games
 from warchain.validation.files.lines import Shapes
 from warchain.validation.files.reading import Reading, Stated, Totals
-from warchain.validation.files.sentences import Kind
+from warchain.validation.files.sentences import Kind, hints_at_no_winner
 from warchain.validation.files.table import Row, Table
 from warchain.validation.files.text_table import is_summary
 from warchain.validation.files.totals import (
@@ -35,6 +35,7 @@ from warchain.validation.files.totals import (
     figure_answers,
     is_figure,
     printed_totals,
+    unread,
 )
 from warchain.validation.files.vocabulary import LENGTHS, MEASURES, SETTINGS, Names, is_rate
 
@@ -63,16 +64,18 @@ def read_table(table: Table, rules: Options, names: Names, given: Given) -> Read
     if kind in (GAMES, FREQUENCIES):
         played, more = read_games(table, columns, rules, names, given)
         games = sum(group.tally.labels.total() for group in played.groups)
-        printed = _around(table, head[0][0], games, names)
-        _check_mostly_rows(table, len(head), names)
+        around = _around(table, head[0][0], games, names)
+        _check_mostly_rows(around, len(head))
+        printed = (printed_totals(around) or _stated_games(table, names))[-1:]
         plain = plain._replace(played=played, totals=printed, doubts=[*doubts, *more])
+        plain = plain._replace(unread=unread(around))
     else:
         plain = plain._replace(totals=_totals(table, places, names), doubts=doubts)
     used = ", ".join(f"{quote(table.header[at])} as {role}" for role, at in places.items())
     unused = [quote(n) for at, n in enumerate(table.header) if n and at not in places.values()]
     text = f"It has {form}, with {kind}. Columns: {used}."
     text += f" Not used: {listed(unused, 8)}." if unused else ""
-    if asides := [f"{line:,}" for line, _ in sorted(table.asides)]:
+    if asides := [f"{line:,}" for line in sorted(dict(table.asides))]:
         text += f" Not rows of it: line{'s' * (len(asides) > 1)} {listed(asides, 5)}."
     return plain._replace(account=[text])
 
@@ -203,30 +206,30 @@ def _sums_up(row: Totals, others: list[Totals]) -> bool:
     return bool(others)
 
 
-def _check_mostly_rows(table: Table, rows: int, names: Names) -> None:
+def _check_mostly_rows(around: Sequence[Event], rows: int) -> None:
     """A few rows among more lines of figures are likely to be part of a report, and no games."""
-    shapes = Shapes(names)
-    others = [shapes.read(text, line)[0] for line, text in sorted(table.asides)]
-    others = [shape for shape in others if "#" in shape.text and not shape.is_ignored]
-    if len(others) > rows < _FEW_ROWS:
+    others = [shape for shape, numbers, _ in around if numbers and not shape.is_ignored]
+    if rows < min(len(others), _FEW_ROWS):
         labels = {shape.text: "ignore" for shape in others}
         question = f"Most of its numbers are outside its table, as in {quote(others[0].text)}."
         raise Unclear(Doubt(question, (Answer("each row is a game", {"labels": labels}),)))
 
 
-def _around(table: Table, first_row: int, games: int, names: Names) -> list[Totals]:
-    """The totals in the lines that are no rows. None of those may be games."""
+def _around(table: Table, first_row: int, games: int, names: Names) -> list[Event]:
+    """The lines that are no rows. None of those may be games."""
     shapes = Shapes(names)
     events = [Event(*shapes.read(text, line), line) for line, text in sorted(table.asides)]
     told = [
-        event
-        for event in events
-        if event.shape.says.word
-        or (event.shape.says.kind is Kind.UNKNOWN and event.line > first_row)
+        shape
+        for shape, _, line in events
+        if shape.says.word or (shape.says.kind is Kind.UNKNOWN and line > first_row)
     ]
     if len(told) > too_few_to_matter(games) + 2:
-        shape = told[0].shape
-        question = f"Line {shape.first_line:,}, {quote(shape.text)}, is no row, but may be a game."
-        answer = label_answer("the table has all the games", shape.text, "ignore")
-        raise Unclear(Doubt(question, (answer,)))
-    return printed_totals(event for event in events if event.line >= first_row)[-1:]
+        text, line = told[0].text, told[0].first_line
+        answers = (
+            label_answer("it is a game with no winner", text, "tie"),
+            label_answer("the table has all the games", text, "ignore"),
+        )
+        question = f"Line {line:,}, {quote(text)}, is no row, but may be a game."
+        raise Unclear(Doubt(question, answers if hints_at_no_winner(text) else answers[::-1]))
+    return events

@@ -21,6 +21,7 @@ _SEPARATORS |= {_ALIGNED: "wide gaps", " ": "spaces"}
 HEAD_LINES, _TRIED_ROWS = 100, 20
 _JOINED = 2  # times that a header may come in those lines, where files were joined
 _FIGURE = re.compile(r"[-(\[]?\d[\d.,]*\b")
+_LABELLED = re.compile(r"\D*:|[-\d ]+: ")  # a total, or a bin
 _RULE = re.compile(r"[-:=+|\s\u2500-\u257f]+")
 _BAR = re.compile(r"(?<=[\d%)])\s+[#*=\u2580-\u259f]+$")  # of a histogram
 _BARS = str.maketrans("\u2502\u2503\u2551", "|||")
@@ -78,7 +79,7 @@ def _headers(
             continue
         if separator == " " and ";" in head[at]:
             continue
-        is_title = any(re.match(r"\D*:", line) for line in head[at + 1 : at + 2])  # over totals
+        is_title = any(_LABELLED.match(line) for line in head[at + 1 : at + 2])
         if is_title and (len(cells) == 1 or separator in (" ", _ALIGNED)):
             continue
         alike = [row for row in below if len(row) == len(cells)]

@@ -24,8 +24,10 @@ from warchain.validation.evidence.labels import DRAW, LOOP, P1, P2, TIE, UNDECID
 from warchain.validation.evidence.numbers import Figure, exactly, located, read_range
 from warchain.validation.evidence.runs import Options, Rate, Run
 from warchain.validation.files.assembly import Event
+from warchain.validation.files.lines import Shape
 from warchain.validation.files.outcomes import players_doubt
 from warchain.validation.files.reading import Reading, Stated, Totals
+from warchain.validation.files.sentences import Kind
 from warchain.validation.files.settings import counting_of, read_setting, sharing_rules, with_cap
 from warchain.validation.files.vocabulary import (
     MEASURES,
@@ -64,6 +66,21 @@ def figure_answers(name: str) -> list[Answer]:
         column_answer(f"{quote(name)} counts the games with no winner", name, "ties"),
         column_answer(f"{quote(name)} is the mean length", name, "mean-rounds"),
     ]
+
+
+def figure_doubt(shape: Shape) -> Doubt:
+    answers = [label_answer("it holds none", shape.text, "ignore")]
+    for slot in [slot for slot in shape.says.slots if slot.name and not slot.role][:1]:
+        answers += figure_answers(slot.name)
+    question = f"Line {shape.first_line:,}, {quote(shape.text)}, may hold a figure to test."
+    if not answers[1:]:
+        question += " If so, type it in place of the file, as in --games 1000 --mean-rounds 230."
+    return Doubt(question, tuple(answers))
+
+
+def unread(events: Iterable[Event]) -> list[Shape]:
+    """The lines with numbers that were not understood."""
+    return [shape for shape, numbers, _ in events if numbers and shape.says.kind is Kind.UNKNOWN]
 
 
 def printed_totals(events: Iterable[Event]) -> list[Totals]:
@@ -364,7 +381,7 @@ class _Row:
         plain = {name: "total-" * (role in MEASURES) + role for name, role in names.items()}
         answers = [
             Answer("they are of games that ended", {"columns": plain}),
-            Answer("they take in others", {"columns": dict.fromkeys(names, "ignore")}),
+            Answer("they include unfinished games", {"columns": dict.fromkeys(names, "ignore")}),
         ]
         if run.counting.cap and not run.counting.capped_in_mean:
             given = {"columns": plain, "capped-in-mean": True}

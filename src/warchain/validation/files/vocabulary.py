@@ -226,6 +226,15 @@ def ideas(words: str) -> frozenset[str] | None:
     return None
 
 
+def hints_at(figure: str, text: str) -> bool:
+    """Whether any one word of a text could be about `wins`, or else about `rounds`."""
+    words = spaced(text).split()
+    found = set[str]().union(*(ideas(word) or () for word in words))
+    if figure == "wins":
+        return bool(found & {"wins", "losses", "tie", "draw"})
+    return bool(found & {*LENGTHS, "mean", "median"}) or {"cards", "played"} <= {*words}
+
+
 def numbers_games(name: str, names: Names) -> bool:
     return names.role(name) == "number" and "game" in plain(name)
 

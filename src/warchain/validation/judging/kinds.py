@@ -1,6 +1,6 @@
 """The kinds of game, and which kind gets the blame when a game differs.
 
-A game's kind is the last of its events (see `kernels.py`) in the order of `KINDS`. But if games
+A game's kind is the last of its events (see `following.py`) in the order of `KINDS`. But if games
 with one war differ, a game with a war and then a short hand will too, and that says nothing about
 short hands. So a game counts under the first of its events that is *wrong*, if any is: one that
 differs in games with no event before it that is wrong, and none after it.

@@ -3,7 +3,7 @@
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -19,12 +19,13 @@ from warchain.reports.files import writing
 from warchain.reports.reading import opened
 from warchain.result import counted
 from warchain.validation.evidence.counting import FLAGS, read_counting
-from warchain.validation.evidence.doubts import Given, Unclear, answered
+from warchain.validation.evidence.doubts import Doubt, Given, Unclear, answered, label_answer
 from warchain.validation.evidence.evidence import Evidence
 from warchain.validation.evidence.labels import LABELS
 from warchain.validation.evidence.runs import Options
 from warchain.validation.files.accounting import DIGESTED
 from warchain.validation.files.assembly import Ending
+from warchain.validation.files.lines import Shapes
 from warchain.validation.files.log import Log
 from warchain.validation.files.results_file import Source, evidence_of, read_tables
 from warchain.validation.files.totals import says_how_many
@@ -69,6 +70,7 @@ class Printed(NamedTuple):
     def read(self, rules: Options, given: Given) -> Evidence:
         names, stated = Names(given), given.get("games")
         given = {name: value for name, value in given.items() if name != "games"}
+        _check_errors(self.starts, names)
         files = [Source("its output", partial(opened, each.path)) for each in self.starts]
         if not (reading := self._has_table() and read_tables(files, rules, names, given)):
             log = self.log(given)
@@ -94,6 +96,18 @@ class Printed(NamedTuple):
     def _has_table(self) -> bool:
         ends = {start.ending for start in self.starts}
         return ends <= {Ending.WHOLE, Ending.CUT} and _has_text(self.starts[0].path)
+
+
+def _check_errors(starts: Sequence[Start], names: Names) -> None:
+    shapes = Shapes(names)
+    for line in {start.complaint for start in starts} - {""}:
+        if not (shape := shapes.read(line, 0)[0]).is_ignored:
+            question = (
+                f"The program prints {quote(shape.text)} on standard error. If those are games "
+                """that it shows nowhere else, use --run "sh -c 'PROGRAM 2>&1'"."""
+            )
+            answer = label_answer("its other output has every game", shape.text, "ignore")
+            raise Unclear(Doubt(question, (answer,)))
 
 
 def _check_kept(log: Log) -> None:
@@ -148,6 +162,7 @@ class _Rerun:
         self._workers = jobs or joblib.cpu_count()
         self._timeout = read_seconds(given.get("timeout", limits.DEFAULT_TIMEOUT), "timeout")
         self._presses_enter, self._notes = False, list[str]()
+        self._digests: dict[Path, int] = {}
 
     def printed(self) -> Printed:
         try:
@@ -267,9 +282,20 @@ class _Rerun:
                     evidence.close()
                     games = sum(run.games for run in evidence.runs if not run.pooled)
                     if games > account.games:
-                        digests = [hash(_figures(start.path)) for start in ended.starts]
+                        digests = [self._digest(start, given) for start in ended.starts]
                     return _Count(games or None, 0, digests)
         return _Count(account.games, 0, digests)
+
+    def _digest(self, start: Start, given: Given) -> int:
+        """Of the figures in a table or in totals, and not of such as the time that it took."""
+        if start.path not in self._digests:
+            try:
+                with closing(Printed([start], None).read(self._rules, given)) as evidence:
+                    figures = repr([(run.rates, run.lengths) for run in evidence.runs])
+            except InputError:  # one start may have too few games to be read alone
+                figures = start.path.read_text("utf-8", "replace")
+            self._digests[start.path] = hash(figures)
+        return self._digests[start.path]
 
     def _check_hopeless(self, ended: list[Start]) -> None:
         """No game has ended so far."""
@@ -295,17 +321,6 @@ class _Rerun:
         if len(ended) >= _TRIES:
             printed.read(self._rules, self._given)  # which says what is wrong
             raise InputError(f"{quote(self._given['run'])} printed no game's outcome")
-
-
-def _figures(path: Path) -> bytes:
-    """The start of some output, less lines that tell the time."""
-    with path.open("rb") as file:
-        lines = file.read(1 << 16).lower().splitlines()
-    return b"\n".join(
-        line
-        for line in lines
-        if not any(w in line for w in (b"sec", b"elapsed", b"took", b"time:"))
-    )
 
 
 def _size(starts: Sequence[Start]) -> int:

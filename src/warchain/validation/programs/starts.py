@@ -22,6 +22,7 @@ from warchain.jobs.progress import unshown
 from warchain.validation.files.assembly import Ending, whole
 from warchain.validation.files.lines import Shapes
 from warchain.validation.files.log import Log, Output
+from warchain.validation.files.planning import is_win
 from warchain.validation.files.sentences import Kind
 from warchain.validation.files.table import without_unseen
 from warchain.validation.files.templates import CRASH
@@ -42,6 +43,7 @@ class Start:
     second: int  # on the clock, when it began
     ending: Ending | None = None  # until it has ended
     crash: str = ""
+    complaint: str = ""  # a line on standard error that tells of a game with no winner
     wants_input: bool = False
     is_idle: bool = False  # whether it was stopped while it waited, and not while it worked
 
@@ -245,6 +247,9 @@ def _examine(start: Start, errors: Path, process: subprocess.Popen[bytes], shape
             output.write(f"\n{last}\n")
     elif not printed.strip():  # as from a logger
         errors.replace(start.path)
+    else:
+        words = ((shapes.read(line, 0)[0].says.word, line) for line in said.splitlines())
+        start.complaint = next((line for word, line in words if word and not is_win(word)), "")
 
 
 def _crash_in(text: str, shapes: Shapes) -> re.Match[str] | None:
