@@ -65,7 +65,7 @@ def test_games_on_standard_error_are_asked_about(tmp_path):
 
 
 def test_a_game_that_never_ends_is_stopped_at_the_cap(tmp_path):
-    source = "last = random.choice([random.randrange(4, 40), 10**9])\n"
+    source = "last = 10**9 if random.random() < 0.4 else random.randrange(4, 40)\n"
     source += "for n in range(1, last): print('Round', n); time.sleep(0.0001)\nprint('P1 wins')"
     result = ran(tmp_path, source, games=20, cap=50, pickup="p1")
     assert result.games == 20

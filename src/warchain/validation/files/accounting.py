@@ -37,6 +37,7 @@ from warchain.validation.files.vocabulary import MEASURES, NO_RESULT, Names, is_
 DIGESTED = 100  # games, at the start of a run, by which it is told from other runs
 
 _SHOWN, _ASKED = 8, 6
+_LINES_A_GAME = 8  # a log with more tells of rounds, where a tie starts a war
 _HOW_TO_LABEL = (
     'Label a piece of each line that ends a game, as in --label "Ann hat gewonnen=p1", or name a '
     "column of a table, as in --column outcome=NAME. Type any totals in place of the file, as in "
@@ -205,9 +206,10 @@ class Account:
 
     def _cut_short(self, few: float) -> list[Doubt]:
         """A line in some games may say that their winners were only in the lead."""
-        for shape in self._shapes:
+        is_narrated = sum(shape.count for shape in self._shapes) > _LINES_A_GAME * self.games
+        for shape in () if is_narrated else self._shapes:
             is_rare = shape.says.kind is Kind.UNKNOWN and few < shape.count < 0.95 * self.games
-            if is_rare and not self._plan.is_narrated and hints_at_no_winner(shape.text):
+            if is_rare and hints_at_no_winner(shape.text):
                 answers = (
                     Answer("they stop after N rounds", {"cap": "N", "capped-as": "leader"}),
                     label_answer("they all finished", shape.text, "ignore"),

@@ -141,7 +141,7 @@ def _values(line: str) -> list[str]:
     between = ";" if ";" in text else ","  # beside semicolons, a comma is a decimal mark
     if all(map(NUMBER.fullmatch, cells := re.split(rf"[{between}\s]+", text))):
         return cells
-    cells = re.split(rf"[{between}\t]", line.strip().strip("()[]"))
+    cells = re.split(rf"[{between}\t]", re.sub(r"^[(\[](.*)[)\]]$", r"\1", line.strip()))
     cells = [cell.strip(" \"'") for cell in cells]
     return cells if all(NUMBER.fullmatch(cell) or _NAME.fullmatch(cell) for cell in cells) else []
 

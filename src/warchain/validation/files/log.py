@@ -157,10 +157,13 @@ class Log:
     def _unread_length(self) -> Doubt | None:
         """A number that comes once in each game, and that the English reading has not explained."""
         found, wins = {}, sum(self._is_won.values())
-        for name, (rows, values) in self._opening.lengths.items():
+        columns = self._opening.lengths
+        # A column is named both by the word before it and by the word after.
+        told = [columns[name] for name in columns if self._is_told(name)]
+        for name, (rows, values) in columns.items():
             of_wins = sum(self._is_won.get(self._opening.rows[row].line, True) for row in rows)
             is_once = of_wins >= 0.9 * wins and len(rows) <= 1.05 * len(self._is_won) + 1
-            if is_once and not (self._names.is_chosen(name) or name in self._names.labels):
+            if is_once and (rows, values) not in told:
                 found[name] = values
         if not found:
             return self._unread_counter()
@@ -169,9 +172,12 @@ class Log:
         answer = label_answer("they are", name, role_of_column(name) if named else "length")
         return length_doubt(name, answer, [*found])
 
+    def _is_told(self, column: str) -> bool:
+        return self._names.is_chosen(column) or column in self._names.labels
+
     def _unread_counter(self) -> Doubt | None:
         for name in self._opening.counters:
-            if not (self._names.is_chosen(name) or name in self._names.labels):
+            if not self._is_told(name):
                 answer = label_answer("they count the rounds of each game", name, "counter")
                 return length_doubt(name, answer, [*self._opening.counters])
         return None

@@ -1,6 +1,7 @@
 """Reading a table of any kind, and the lines around it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain, islice
@@ -25,7 +26,7 @@ from warchain.validation.evidence.runs import Options
 from warchain.validation.files.assembly import Event
 from warchain.validation.files.columns import FREQUENCIES, GAMES, HANDS, Rows, find_columns
 from warchain.validation.files.game_table import read_games
-from warchain.validation.files.lines import Shapes
+from warchain.validation.files.lines import Shape, Shapes
 from warchain.validation.files.reading import Reading, Stated, Totals
 from warchain.validation.files.sentences import Kind, hints_at_no_winner
 from warchain.validation.files.table import Row, Table
@@ -219,11 +220,13 @@ def _around(table: Table, first_row: int, games: int, names: Names) -> list[Even
     """The lines that are no rows. None of those may be games."""
     shapes = Shapes(names)
     events = [Event(*shapes.read(text, line), line) for line, text in sorted(table.asides)]
-    told = [
-        shape
-        for shape, _, line in events
-        if shape.says.word or (shape.says.kind is Kind.UNKNOWN and line > first_row)
-    ]
+    lines = Counter(event.shape for event in events)
+
+    def is_unexplained(shape: Shape) -> bool:
+        recurs = not shape.says.slots and lines[shape] > 2 and shape.text[:1].isalpha()
+        return shape.says.kind is Kind.UNKNOWN or (recurs and not shape.is_ignored)
+
+    told = [s for s, _, line in events if s.says.word or (line > first_row and is_unexplained(s))]
     if len(told) > too_few_to_matter(games) + 2:
         text, line = told[0].text, told[0].first_line
         answers = (

@@ -302,7 +302,8 @@ class _Rerun:
         if not ended:
             return
         whole = [start for start in ended if start.ending is Ending.WHOLE]
-        if not (whole or ended[0].is_idle or len(ended) >= _TRIES):
+        is_waiting = ended[0].is_idle and "cap" not in self._given
+        if not (whole or is_waiting or len(ended) >= _TRIES):
             return
         printed = Printed(ended, None)
         if not self._presses_enter and not ended[0].is_idle:
