@@ -340,6 +340,30 @@ def test_what_pandas_prints_of_several_columns_is_totals(saved):
     assert read(saved(described + counts, "printed.txt")) == read(saved(same))
 
 
+def test_what_r_prints_is_totals(saved):
+    printed = "> table(games$winner)\n\ndraw   p1   p2 \n   2  158  140 \n"
+    assert read(saved(printed, "r.txt")) == read(saved("p1 wins,p2 wins,draws\n158,140,2\n"))
+
+
+def test_a_row_that_holds_a_chosen_number_is_no_header(saved):
+    rows = [f"{at},Player {1 + at % 3 % 2},{at * 37 % 11 + 1}" for at in range(1, 61)]
+    assert read(saved("\n".join(rows)), columns={"3": "rounds"})[0][0] == 60
+
+
+def test_a_hand_may_be_written_without_spaces(saved):
+    spaced = "hand1,hand2,winner\nK Q J,J K Q,p1\n"
+    assert read(saved(spaced.replace(" ", ""), "a.csv")) == read(saved(spaced))
+
+
+def test_messages_that_fill_the_gaps_between_numbered_games_are_games(saved):
+    records = [
+        {"game": at, "winner": f"p{1 + at % 2}"} if at % 9 else {"game": at, "msg": "cycle seen"}
+        for at in range(1, 101)
+    ]
+    path = saved("\n".join(map(json.dumps, records)), "a.jsonl")
+    assert validate(path, deck="3x4", rng=1).games == 100
+
+
 def test_a_header_of_numbers_is_no_game(saved):
     rows = [f"3,{1 + at % 3 % 2},{at * 37 % 101 + 9}" for at in range(60)]
     with pytest.raises(InputError, match="column 1 is the outcome"):

@@ -1,7 +1,7 @@
 """Reading a table with a row a game, or with a row for each count of games that are alike."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -45,6 +45,7 @@ from warchain.validation.files.outcomes import (
 )
 from warchain.validation.files.planning import is_win
 from warchain.validation.files.reading import Group, Measure, Played
+from warchain.validation.files.sentences import hints_at_no_winner
 from warchain.validation.files.settings import read_setting
 from warchain.validation.files.table import Row, Table
 from warchain.validation.files.text_table import is_summary
@@ -55,6 +56,7 @@ Cells = dict[str, list[str]]  # of some rows, by role
 _CHUNK, _MOST_WORDS, _FEW_VALUES = 4_096, 40, 20
 _WIDEST_GAP = 50  # in the games' numbers; a wider one is between two batches
 _FAILED = re.compile("crash|error|exception|fail", re.IGNORECASE)
+_RUN_TOGETHER = re.compile("(?=.*[TJQKA])[2-9TJQKA]{3,}")  # a hand such as KK9QJ
 _BETWEEN = "\0"
 _TELLING = ("outcome", "ending", "ended", *RATES)  # the roles that a game's word is made from
 
@@ -88,6 +90,8 @@ def read_games(
     missing = numbering.missing() - counter.add_labelled_lines()
     if "outcome" in columns.places and missing > 0:
         told = names.labels.get(NO_RESULT)
+        if not told and (doubt := counter.gap_doubt(missing)):
+            raise Unclear(doubt)
         if not told or (told != "ignore" and dealing):
             raise Unclear(missing_doubt(missing, numbering.rows))
         counter.add_missing(told, missing * (told != "ignore"))
@@ -226,6 +230,16 @@ class _Counter:
                 others.append((line, text))
         self._table.asides = others
         return lines - len(others)
+
+    def gap_doubt(self, missing: int) -> Doubt | None:
+        """Lines that tell of no winner, and that are just as many as the games with no row."""
+        shapes = (self._shapes.read(text, line)[0] for line, text in self._table.asides)
+        lines = Counter(shape.text for shape in shapes if not shape.is_ignored)
+        texts = [*filter(hints_at_no_winner, lines)]
+        if sum(map(lines.__getitem__, texts)) != missing:
+            return None
+        answer = Answer("those had no winner", {"labels": dict.fromkeys(texts, "tie")})
+        return Doubt(f"{missing:,} games have a message and no row.", (answer,), complete=True)
 
     def watch(self, chunk: list[Row], words: Array) -> None:
         for at in list(self._values):
@@ -382,4 +396,4 @@ def _words(cells: Sequence[str]) -> list[list[str]]:
     joined = "\0".join(cells).translate(SEPARATORS_AS_SPACES).split("\0")
     if len(joined) != len(cells):
         raise InputError("not plain text; save it as CSV in UTF-8")
-    return list(map(str.split, joined))
+    return [[*hand] if _RUN_TOGETHER.fullmatch(hand) else hand.split() for hand in joined]

@@ -4,6 +4,7 @@ The start of the log gives a plan, by which all of it is put together into games
 log may be far larger than memory. Then every line and every game must be accounted for.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
@@ -46,6 +47,7 @@ from warchain.validation.files.totals import says_how_many
 from warchain.validation.files.vocabulary import LENGTHS, MEASURES, Names, measure_of, role_of
 
 _HEAD, _HEAD_GAMES = 150_000, 2_000  # the plan is made from so many lines that bear on a result
+_CARDS = re.compile("<card>|<list>")
 _CHUNK = 1 << 14
 _SAME = 10  # games, which chance does not make all alike
 
@@ -127,6 +129,8 @@ class Log:
             lengths = f"Lengths are the {unit} that the lines state."
         if account.left_out:
             lengths += f" It points to {account.left_out:,} more, too few to move a verdict."
+        if any(_CARDS.search(shape.wording) for shape in self._shapes.all):
+            lengths += " The cards that it shows are not checked; --command checks the play."
         extent = "of" if account.is_whole else "that goes on past the first"
         text = (
             f"It is a log {extent} {counted(account.games, 'game')}. {lengths}\n{account.table()}"

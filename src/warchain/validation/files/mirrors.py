@@ -72,7 +72,7 @@ def _differences(one: Key, two: Key) -> Iterator[tuple[tuple[Key, Key], Key]]:
         first, second = sorted((one[at:][: sizes[0]], two[at:][: sizes[1]]))
         if _wording(one, (first, second))[0] == _wording(two, (first, second))[0]:
             if not any(hints_at_no_winner(_spelled(name)) for name in (first, second)):
-                yield (first, second), one[:at][-1:]
+                yield (first, second), tuple(filter(str.isalpha, one[:at]))[-1:]
             return
 
 
@@ -128,4 +128,5 @@ def _players(names: tuple[Key, Key], before: Key, rows: Rows) -> Players:
 def _cue(wording: Key, name: int) -> re.Match[str] | None:
     """A word for winning or losing, just before this one of its names or else after it."""
     before, after = " ".join(wording).split("@")[name : name + 2]
-    return _CUE.search(" ".join(before.split()[-3:])) or _CUE.search(after)
+    near = re.findall(r"[\w']+", before)[-3:]
+    return _CUE.search(" ".join(near)) or _CUE.search(after)

@@ -30,7 +30,7 @@ from warchain.validation.files.lines import Shape, Shapes
 from warchain.validation.files.reading import Reading, Stated, Totals
 from warchain.validation.files.sentences import Kind, hints_at_no_winner
 from warchain.validation.files.table import Row, Table
-from warchain.validation.files.text_table import is_summary
+from warchain.validation.files.text_table import is_comment, is_summary
 from warchain.validation.files.totals import (
     COUNTS_OF_GAMES,
     figure_answers,
@@ -67,9 +67,11 @@ def read_table(table: Table, rules: Options, names: Names, given: Given) -> Read
         games = sum(group.tally.labels.total() for group in played.groups)
         around = _around(table, head[0][0], games, names)
         _check_mostly_rows(around, len(head))
-        printed = (printed_totals(around) or _stated_games(table, names))[-1:]
+        # A comment above the table is likely to be a key to it, such as "1 = first player".
+        stated = [e for e in around if e.line > head[0][0] or not is_comment(e.shape.text)]
+        printed = (printed_totals(stated) or _stated_games(table, names))[-1:]
         plain = plain._replace(played=played, totals=printed, doubts=[*doubts, *more])
-        plain = plain._replace(unread=unread(around))
+        plain = plain._replace(unread=unread(stated))
     else:
         plain = plain._replace(totals=_totals(table, places, names), doubts=doubts)
     used = ", ".join(f"{quote(table.header[at])} as {role}" for role, at in places.items())

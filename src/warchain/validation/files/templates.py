@@ -120,6 +120,7 @@ TEMPLATES = [
         rf"neither(?: player)? (?:(?:can|could) {_GO_ON}|ha[sd] enough cards){_IN_WAR}",
         "not won by (?:anyone|either player)",
         "both(?: players)? los[et]",
+        rf"{_ANYONE} and {_ANYONE} (?:drew|tied)",
         rf"winner(?: is)?{_THEN}(?:none|null|nil|nobody|no one|n/a)",
         rf"(?:you )?both(?: players)? {_IS}(?:{_SHORT}){_IN_WAR}",
     ),
@@ -141,7 +142,7 @@ TEMPLATES = [
     *_each(
         "stopped", "stopped|stopping|halted|exceeded|terminated|(?<=game )called(?= after| off)"
     ),
-    *_each("switch", rf"{_KEY}{_COLON}(?P<value>true|false|yes|no)"),
+    *_each("switch", rf"{_KEY}(?:{_COLON}|\? )(?P<value>true|false|yes|no)"),
     *_each(
         "of game",
         rf"(?:the|this) (?:whole |entire )?(?:game|match)|{_GAME} over|(?:game|match) (?=w[io]n)",

@@ -3,11 +3,12 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, filterfalse, islice, pairwise
 
 from warchain import limits
 from warchain.errors import InputError
 from warchain.validation.files.bare_rows import bare_values, is_numbered, long_list, records
+from warchain.validation.files.consoles import console_table
 from warchain.validation.files.lines import Shapes
 from warchain.validation.files.outcomes import MOST_OUTCOMES, known_outcome, word_for
 from warchain.validation.files.sentences import Kind, Scope, Sentence
@@ -20,8 +21,8 @@ _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _SEPARATORS |= {_ALIGNED: "wide gaps", " ": "spaces"}
 HEAD_LINES, _TRIED_ROWS = 100, 20
 _JOINED = 2  # times that a header may come in those lines, where files were joined
-_FIGURE = re.compile(r"[-(\[]?\d[\d.,]*\b")
-_LABELLED = re.compile(r"\D*:|[-\d ]+: ")  # a total, or a bin
+_FIGURE = re.compile(r"(?:= )?[-(\[]?\d[\d.,]*\b")
+_LABELLED = re.compile(r"\D*:|[-\w ]+: ")  # a total, or a bin
 _RULE = re.compile(r"[-:=+|\s\u2500-\u257f]+")
 _BAR = re.compile(r"(?<=[\d%)])\s+[#*=\u2580-\u259f]+$")  # of a histogram
 _BARS = str.maketrans("\u2502\u2503\u2551", "|||")
@@ -34,7 +35,7 @@ def text_table(lines: Iterator[str], names: Names) -> Table | None:
     """The header is the line with the most known names, under whichever separator gives them."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     head = list(islice(lines, HEAD_LINES))
-    if table := _described(head) or records(head, lines, names):
+    if table := console_table(head) or records(head, lines, names):
         return table
     shapes = Shapes(names)
     kinds = [shapes.read(line, 0)[0].says for line in head]
@@ -56,15 +57,18 @@ def _headers(
 ) -> Iterator[tuple[tuple[int, ...], int, str, list[str]]]:
     """Each line that could be the header: a score, its place, the separator and its cells."""
     rows = [_cells(line, separator) for line in head]
+    wordings = [re.sub(r"\d+", "#", line) for line in head]
     for at, cells in enumerate(rows[: HEAD_LINES - _TRIED_ROWS]):
         if sum(says.scope is Scope.GAME for says in kinds[:at]) > 2:
             return
         is_a_row = kinds[at].counter or (kinds[at].word and kinds[at].slots)
-        recurs = at > 0 and head.count(head[at]) > _JOINED
-        if is_a_row or recurs or head[at].startswith("##"):  # the last is a heading in Markdown
+        recurs = at > 0 and wordings.count(wordings[at]) > _JOINED
+        is_prose = "!" in head[at] or head[at].startswith("##")  # a heading in Markdown
+        if is_a_row or recurs or is_prose:
             continue
         filled = list(filter(None, cells))
-        known = {cell for cell in filled if names.role(cell) or cell.lower() == "statistic"}
+        named = filled if is_numbered(filled) else filterfalse(str.isdecimal, filled)
+        known = {cell for cell in named if names.role(cell) or cell.lower() == "statistic"}
         unknown = {*filled} - known if len(filled) > 2 else filled  # 90% may name a quantile
         has_number = kinds[at].number is not None or any(map(_FIGURE.match, unknown))
         if not known or (has_number and not is_numbered(filled)):
@@ -77,7 +81,7 @@ def _headers(
                 cells = ["", *cells]  # pandas and R print an index with no name
         if separator in (" ", _ALIGNED) and _is_ragged(rows[at + 1 :], len(cells)):
             continue
-        if separator == " " and ";" in head[at]:
+        if separator == " " and re.search("[;?]", head[at]):
             continue
         is_title = any(_LABELLED.match(line) for line in head[at + 1 : at + 2])
         if is_title and (len(cells) == 1 or separator in (" ", _ALIGNED)):
@@ -109,25 +113,6 @@ def _is_ragged(rows: list[list[str]], width: int) -> bool:
     """Whether a row of another width comes before one that fits. Spaces part words too."""
     fits = [len(row) == width for row in rows if any(row) and not _COMMENT.match(row[0])]
     return any(later and not earlier for earlier, later in pairwise(fits))
-
-
-def _described(head: list[str]) -> Table | None:
-    """What pandas prints of single columns. Each has its name last, and may have a title."""
-    rows, series, titles = list[Row](), list[Row](), 0
-    for at, line in enumerate(head, 1):
-        cells = line.rsplit(maxsplit=1)
-        if name := re.match(r"Name: (.+), dtype", line):
-            # Of one column's statistics, only the count is not in that column's unit.
-            unit = "" if name[1] == "count" else name[1].replace("proportion", "share")
-            rows += [(n, [f"{a} {unit * (a != 'count')}", b]) for n, (a, b) in series]
-            series, titles = [], 0
-        elif len(cells) == 2 and NUMBER.fullmatch(cells[1]):
-            series.append((at, cells))
-        elif (titles := titles + bool(cells)) > 1:
-            return None
-    if series or not rows:
-        return None
-    return Table(["statistic", "value"], iter(rows), "the form of a pandas series")
 
 
 def _is_column(name: str, rows: list[list[str]], names: Names) -> bool:
@@ -215,6 +200,10 @@ def _rows(
 def _is_footer(cells: list[str]) -> bool:
     """Under numbered rows, a row that starts with words. Bins such as "<5" or "(0, 5]" do not."""
     return not cells[0] or (cells[0][0].isalpha() and not _OPEN_BIN.match(cells[0]))
+
+
+def is_comment(line: str) -> bool:
+    return bool(_COMMENT.match(line))
 
 
 def is_summary(cell: str) -> bool:

@@ -70,7 +70,7 @@ _IDEAS = {
     "start": "bins?|bucket|range|interval|from|lower|low",
     "end": "(?:bin|bucket|range) (?:end|high|max|to)|to|upper|high",
     "other": "seed|std|stdev|stddev|sd|standard deviation|dev|variance|error|time|timestamp|date"
-    "|elapsed|seconds|secs?|ms|millis|nanos|runtime|loser|left|remaining|size|period|entry|single"
+    "|elapsed|seconds|secs?|m?s|millis|nanos|runtime|loser|left|remaining|size|period|entry|single"
     "|double|triple|quad|[a-z]{4,5}uple"
     "|schema|version|cumulative|streak|suits|ranks|msg|message|level|pid|hostname|comment"
     "|notes?|speed|strength|threads|workers|ci|margin|stderr|sem",
