@@ -57,6 +57,7 @@ def test_wins_beside_a_list_of_lengths_are_tested(moved, verdict, judged):
     ("lines", "question"),
     [
         (["Total games: 2000", *TABLE], "The totals are not those of the games read"),
+        ([*map(str, ENDED), "Never ending: 49"], "do not say how many games"),
         ([*LOG, "Games lasted 18.8 rounds typically"], "may hold a figure to test"),
         (with_lengths("winner,rounds_elapsed", times=2), "may be the lengths"),
         (with_lengths("winner,cards_played", times=2), "may be the lengths"),
@@ -80,6 +81,20 @@ def test_a_line_among_the_rows_may_be_a_game(judged):
     with pytest.raises(Unclear, match="is no row, but may be a game"):
         judged(map(json.dumps, records))
     assert judged(map(json.dumps, records), labels={"msg: no end": "loop"}) == "consistent"
+
+
+def test_unfinished_games_are_judged_under_any_cap_that_the_lengths_allow(judged):
+    rows = [f"{o},{n}" if o != "loop" and n < 15 else "unfinished," for o, n in GAMES]
+    with pytest.raises(Unclear, match=r"gives up after 14 rounds \(consistent\)"):
+        judged(["winner,rounds", *rows])
+    assert judged(["winner,rounds", *rows, *["unfinished,"] * 300]) == "inconsistent"
+
+
+def test_a_last_row_that_was_cut_off_before_its_outcome_is_no_game(judged):
+    rows = ["hand1,hand2,winner"]
+    for cards, (outcome, _) in zip(DEALS, GAMES, strict=True):
+        rows.append(f'"{cards[:6]}","{cards[6:]}",{outcome}')
+    assert judged([*rows, '"[2, 3, 3, 4, 4, 2]","[2, 3']) == "consistent"
 
 
 def test_a_word_among_lengths_is_a_game_with_no_end(judged):

@@ -279,10 +279,11 @@ class Account:
             if not (is_frame or self._spreads.is_narration(wording, of_games)):
                 suspects[wording] = spread.inner or lines
         doubts: list[Doubt] = []
+        all_fill = abs(suspects.total() - missing) <= few < missing
         for wording, lines in sorted(suspects.items(), key=lambda each: (-each[1], each[0])):
             if suspects.total() <= few or len(doubts) == _ASKED:
                 break
-            fills_the_gap = abs(lines - missing) <= few < missing
+            fills_the_gap = all_fill or abs(lines - missing) <= few < missing
             doubts.append(self._ending_doubt(wording, lines, fills_the_gap))
             del suspects[wording]
         return doubts

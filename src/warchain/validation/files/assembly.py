@@ -73,7 +73,7 @@ class RunEnd:
 
 
 def whole(number: str) -> int | None:
-    digits = number if number.isdecimal() else re.sub(r",(?=\d{3}\b)|\.0+$", "", number)
+    digits = number if number.isdecimal() else re.sub(r"(?<!^0),(?=\d{3}\b)|\.0+$", "", number)
     return int(digits) if digits.isdecimal() and len(digits) <= _LONGEST_DIGITS else None
 
 

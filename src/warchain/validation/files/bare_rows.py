@@ -137,6 +137,7 @@ def _values(line: str) -> list[str]:
         return []
     if pair := _HISTOGRAM_ROW.fullmatch(line):
         return [pair[1], pair[2]]
+    line = re.sub(r"^(\d+):? +\(", r"(\1, ", line)  # a number before a tuple
     text = line.strip().strip(",;")
     between = ";" if ";" in text else ","  # beside semicolons, a comma is a decimal mark
     if all(map(NUMBER.fullmatch, cells := re.split(rf"[{between}\s]+", text))):

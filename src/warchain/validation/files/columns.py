@@ -80,6 +80,10 @@ def find_columns(table: Table, rows: Rows, names: Names) -> Columns:
             raise Unclear(_part_doubt(name))
     if "outcome" not in roles and (at := _column_of_outcomes(header, roles, cells)) is not None:
         roles[at] = "outcome"
+    if "outcome" in roles and "ending" not in roles:
+        for at in (at for at, role in enumerate(roles) if not role and _are_endings(cells[at])):
+            roles[at] = "ending"
+            break
     if not table.is_headed and not any(roles):
         return _unheaded(header, rows)
     if not table.is_headed and roles == ["length", None] and not counts_up([r[0] for r in rows]):
@@ -139,6 +143,12 @@ def _column_of_outcomes(header: list[str], roles: Roles, cells: Rows) -> int | N
             question = f"Column {quote(header[at])} may name the winner."
             raise Unclear(Doubt(question, answers, complete=True))
     return None
+
+
+def _are_endings(cells: Sequence[str]) -> bool:
+    """Such as win, draw and loop."""
+    words = {*map(word_for, {*cells})}
+    return bool(words & WINS) and all(word in WINS or known_outcome(word) for word in words)
 
 
 def _has_games(roles: Roles, cells: Rows) -> bool:

@@ -39,6 +39,7 @@ from warchain.validation.files.outcomes import (
     MOST_OUTCOMES,
     SWITCHES,
     UNSAID,
+    WINS,
     Word,
     known_outcome,
     word_for,
@@ -147,14 +148,17 @@ class _Counter:
     def games(self, rows: Iterator[Row]) -> Iterator[Row]:
         """The rows, less sums, and less a last one that was cut off."""
         held: Row | None = None
+        at, outcomes = self._places.get("outcome"), set[str]()
         for row in rows:
             if held:
                 yield held
+                if at is not None and len(outcomes) < _MOST_WORDS:
+                    outcomes.add(held[1][at])
             held = row
             if not row[1][0].isdigit() and self._is_summary(row[1]):
                 self._table.asides.append((row[0], " ".join(row[1])))
                 held = None
-        if held and self._is_whole(held[1]):
+        if held and (at is None or not _is_cut_off(held[1][at:], outcomes)):
             yield held
         elif held:
             self._table.asides.append((held[0], " ".join(held[1])))
@@ -173,18 +177,6 @@ class _Counter:
                 and row[self._places["outcome"]].strip()
             )
         )
-
-    def _is_whole(self, row: Sequence[str]) -> bool:
-        """A file that was cut off may end in part of a word that its other rows have."""
-        cell = word_for(row[self._places["outcome"]]) if "outcome" in self._places else ""
-        raw = row[self._places["outcome"]].strip().lower() if cell else ""
-        is_last = cell and not any(map(str.strip, row[self._places["outcome"] + 1 :]))
-        return not (
-            is_last and raw and any(seen != raw and seen.startswith(raw) for seen in self._seen())
-        )
-
-    def _seen(self) -> list[str]:
-        return [key.split(_BETWEEN)[0].strip().lower() for key in self._codes["word"]]
 
     def add(self, cells: Cells, lines: list[int]) -> tuple[Array, Array]:
         """Tally some rows, each under its settings. Returns their words and their measures."""
@@ -322,7 +314,8 @@ class _Counter:
             *(RATES.get(r, UNDECIDED) for r in on),
         ]
         mark = next((label for label in (LOOP, UNDECIDED) if label in marks), word.mark)
-        if "ending" in self._places and not mark and is_win(word):
+        is_known = known_outcome(ending.text) or ending.text in WINS
+        if "ending" in self._places and is_win(word) and not (mark or is_known):
             self._endings[cells["ending"].strip()] = None
         if word.text != UNSAID or mark:
             word = word._replace(mark=mark)
@@ -359,6 +352,14 @@ class _Counter:
         reached = np.rint(np.cumsum([float(share.value / whole) for share in shares]) * games)
         weights: Array = np.diff(reached, prepend=0).astype(np.int64)
         return weights
+
+
+def _is_cut_off(cells: Sequence[str], outcomes: set[str]) -> bool:
+    """Whether a last row, from its outcome on, has just the start of one that many others had."""
+    outcome, *rest = map(str.strip, cells)
+    earlier = {*map(str.strip, outcomes)}
+    is_start = outcome not in earlier and any(each.startswith(outcome) for each in earlier)
+    return is_start and not any(rest)
 
 
 def _is_on(cell: str) -> bool:

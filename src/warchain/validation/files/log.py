@@ -140,9 +140,10 @@ class Log:
         return Reading([text], played, account.footers(), doubts, unread=account.unread())
 
     def _is_numbered(self) -> bool:
-        """Whether some numbers rise by one for each game, whatever the words beside them."""
+        """Whether some numbers rise by one, or start again, for each game, whatever their words."""
         games = len(self._is_won)
-        counts = ({*values} for _, values in self._opening.columns.values() if counts_up(values))
+        columns = (values for _, values in self._opening.columns.values())
+        counts = chain(map(set, filter(counts_up, columns)), self._opening.counters.values())
         few = too_few_to_matter(games)
         return games >= FEWEST_GAMES and any(0 <= len(each) - games <= few for each in counts)
 

@@ -19,7 +19,7 @@ from warchain.validation.evidence.doubts import Answer, Doubt, listed, too_few_t
 from warchain.validation.files.lines import Shapes
 from warchain.validation.files.mirrors import Mirror, Players, players_in
 from warchain.validation.files.sentences import Scope, Sentence, hints_at_no_winner
-from warchain.validation.files.series import counts_up
+from warchain.validation.files.series import are_ids, counts_up
 from warchain.validation.files.skeletons import Key, Opening, role_of_column
 from warchain.validation.files.vocabulary import LENGTHS, ideas, spaced
 
@@ -44,9 +44,16 @@ class _Cuts(NamedTuple):
 def endings_in(opening: Opening, shapes: Shapes) -> Endings | None:
     found = [_best(opening, shapes, players) for players in players_in(opening.keys)]
     endings = sorted(filter(None, found), key=lambda each: not each.doubt.evident)
-    if endings[1:] and endings[1].doubt.evident:  # either pair could be the players
-        return endings[0]._replace(doubt=endings[0].doubt._replace(complete=False, evident=0))
-    return endings[0] if endings else None
+    best = endings[0] if endings else None
+    if best and any(_is_rival(other, best) for other in endings[1:]):
+        return best._replace(doubt=best.doubt._replace(complete=False, evident=0))
+    return best
+
+
+def _is_rival(other: Endings, best: Endings) -> bool:
+    """Whether other lines, with another pair for the players, end as many games as well."""
+    one, two = (each.doubt.answers[0].given["labels"].keys() for each in (other, best))
+    return bool(other.doubt.evident) and other.wins > best.wins / 2 and one != two
 
 
 def _best(opening: Opening, shapes: Shapes, players: Players) -> Endings | None:
@@ -69,6 +76,8 @@ def _cuts(opening: Opening, players: Players) -> Iterator[_Cuts]:
         if counts_up(values):
             new = [row for at, row in enumerate(rows) if not at or values[at] != values[at - 1]]
             yield _Cuts(new, "game" in (ideas(spaced(name)) or ()))
+        elif are_ids(values):
+            yield _Cuts(rows)
     yield from (_Cuts(column.rows) for column in opening.lengths.values())
     marks = {len(rows): rows for rows in opening.keys.values() if len(rows) >= FEWEST_GAMES}
     yield from (_Cuts(marks[count]) for count in sorted(marks, reverse=True)[:_MOST_MARKS])
@@ -170,12 +179,15 @@ class _Passages:
         said = [self._says(mirror.keys[0]) for mirror in self._mirrors]
         if all(says.scope is Scope.GAME for says in said):
             return True
-        has_lengths = any(role_of_column(name) in LENGTHS for name in self._opening.lengths)
-        if all(says.counter for says in said) and not has_lengths:
-            return False
         is_won = self._winners != 0
-        lengths = (self._counts(each.rows)[is_won] for each in self._opening.lengths.values())
-        return self._cuts.are_games or any((each == 1).mean() > _ALWAYS for each in lengths)
+        once = [
+            name
+            for name, column in self._opening.lengths.items()
+            if (self._counts(column.rows)[is_won] == 1).mean() > _ALWAYS
+        ]
+        if all(says.counter for says in said):  # unless its number is the last round's
+            return any(role_of_column(name) in LENGTHS for name in once)
+        return self._cuts.are_games or bool(once)
 
     def _is_forced(self) -> bool:
         """Whether no ending could mean something else, such as who led when a game was cut off."""

@@ -20,6 +20,11 @@ def counts_up(values: Sequence[str]) -> bool:
     return len(numbers) > len(values) / 2 and steps.count(1) > 0.9 * len(steps) > 1
 
 
+def are_ids(values: Sequence[str]) -> bool:
+    """Whether they number some things in any order, as workers finish them."""
+    return len(set(values)) == len(values) and counts_up(sorted(values, key=lambda v: (len(v), v)))
+
+
 def repeats(values: Sequence[object]) -> bool:
     """Whether many are the same as the last, as a game's number is in its rounds."""
     return sum(one == two for one, two in pairwise(values)) > len(values) / 3

@@ -159,7 +159,8 @@ def _skeleton(words: Sequence[str]) -> Skeleton:
     named = [at for at, token in enumerate(found) if token[0].isalpha()]
 
     def piece(first: int, last: int) -> str:
-        return re.sub(NUMBER, "#", text[found[first].start() : found[last].end()]).lower()
+        part = re.sub(r"(?<=[\[(]) ", "", text[found[first].start() : found[last].end()])
+        return re.sub(NUMBER, "#", part).lower()
 
     numbers = []
     for at in places:

@@ -91,7 +91,8 @@ def add_stated(
         whole = (each for each in reading.totals if says_how_many(each))
         new = [_only(each, lambda role: is_new(role) or role == "games") for each in whole]
         new = [totals for totals in new if "games" in totals.figures or not has_winners]
-    elif new and (has_winners or not says_how_many(new[0])):
+    elif new and (has_winners or all(role.endswith("-share") for role in new[0].figures)):
+        # Lengths alone may leave out the games that never end, so counts cannot be out of them.
         new = [new[0]._replace(figures={**new[0].figures, **_counts(run)})]
     if not new:
         return

@@ -35,6 +35,7 @@ from warchain.validation.files.totals import (
     COUNTS_OF_GAMES,
     figure_answers,
     is_figure,
+    is_of_lengths,
     printed_totals,
     unread,
 )
@@ -109,10 +110,13 @@ def _listed_figures(table: Table, head: Sequence[Row], names: Names) -> list[Tot
         return []
     measured = [at for at, name in enumerate(header) if at and names.role(name) in MEASURES]
     is_described = "count" in labels and "mean" in labels  # by pandas, a column at a time
+    has_sum = any(map(_is_all, labels))
     figures, unknown = dict[str, Stated](), list[str]()
     for label, (_, row) in zip(labels, head, strict=True):
         for at in (measured or [1])[:1] if is_described else range(1, len(header)):
             name, role = _cell_role(label, header[at], names)
+            if has_sum and is_of_lengths(own := names.role(header[at]) or ""):
+                role = own if _is_all(label) else "other"  # which that of all games takes in
             if is_missing(row[at]) or role in ("other", "ignore"):
                 continue
             if role and (is_figure(role) or role in (*COUNTS_OF_GAMES, *SETTINGS)):
@@ -140,8 +144,8 @@ def _cell_role(label: str, heading: str, names: Names) -> tuple[str, str | None]
     name, own = f"{label} | {heading}", names.role(heading)
     if names.is_chosen(label) or own == "ignore":
         return label, "ignore" if own == "ignore" else names.role(label)
-    if names.role(label) in COUNTS_OF_GAMES:
-        return name, "other" if own in ("share", "wins-share") else names.role(label)
+    if names.role(label) in COUNTS_OF_GAMES or _is_all(label):
+        return name, "other" if own in ("share", "wins-share") else names.role(label) or "total"
     if own and is_rate(own):  # the draws, beside each player's wins
         return heading, own
     if own in ("games", "total") and names.role(label) is None:
@@ -151,6 +155,10 @@ def _cell_role(label: str, heading: str, names: Names) -> tuple[str, str | None]
         form = "-share" * (own == "share")
         return name, names.role(f"{label} wins{' share' * bool(form)}") or _rate(label, form, names)
     return name, role or ("other" if own in ("losses", "wins-share") else None)
+
+
+def _is_all(label: str) -> bool:
+    return label.lower().rstrip(":") in ("total", "all", "all games", "overall")
 
 
 def _rate(label: str, form: str, names: Names) -> str | None:

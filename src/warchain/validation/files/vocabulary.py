@@ -37,14 +37,16 @@ _IDEAS = {
     "draw": "draws?|drawn",
     "tie": "ties?|tied|stalemates?|no winners?|without a winner|nobody|no one|neither|none",
     "loop": "loops?|looped|looping|cycles?|cycled|cyclic|infinite|endless|repeated states?"
-    "|never (?:end(?:s|ed|ing)?|finished)|non ?terminating|(?:went on |ran )?for ?ever|stuck",
+    "|never (?:end(?:s|ed|ing)?|finished)|non ?terminating|(?:went on |ran )?for ?ever|stuck"
+    "|no end",
     "cut": "undecided|unfinished|incomplete|time ?outs?|timed out|capped|cut ?off|aborted|abandoned"
     "|stopped"
     f"|truncated|gave up|too long|not finished|unresolved"
     "|did not (?:finish|end|terminate)"
     f"|(?:hit|reached|exceeded) {_LIMIT}"
     f"|{_LIMIT} (?:hit|reached|exceeded)",
-    "ended": "finished|completed?|terminated|terminating|decided|finite|resolved",
+    "ended": "finished|completed?|terminated|terminating|decided|finite|resolved"
+    "|without (?:an? )?(?:loop|cycle)",
     "outcome": "outcomes?|result|winners?|victor|victory|who won|winning (?:player|side|team)",
     "ending": "status|reason|end reason|ending|end condition|termination|end type|ended by",
     "stronger": "(?:stronger|better)(?: hand| deck)?",
@@ -69,7 +71,7 @@ _IDEAS = {
     "rank": "rank",
     "start": "bins?|bucket|range|interval|from|lower|low",
     "end": "(?:bin|bucket|range) (?:end|high|max|to)|to|upper|high",
-    "other": "seed|std|stdev|stddev|sd|standard deviation|dev|variance|error|time|timestamp|date"
+    "other": "seed|std|st ?dev|stddev|sd|standard deviation|dev|variance|error|time|timestamp|date"
     "|elapsed|seconds|secs?|m?s|millis|nanos|runtime|loser|left|remaining|size|period|entry|single"
     "|double|triple|quad|[a-z]{4,5}uple"
     "|schema|version|cumulative|streak|suits|ranks|msg|message|level|pid|hostname|comment"
