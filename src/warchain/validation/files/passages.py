@@ -185,7 +185,7 @@ class _Passages:
             for name, column in self._opening.lengths.items()
             if (self._counts(column.rows)[is_won] == 1).mean() > _ALWAYS
         ]
-        if all(says.counter for says in said):  # unless its number is the last round's
+        if any(says.counter for says in said):  # unless its number is the last round's
             return any(role_of_column(name) in LENGTHS for name in once)
         return self._cuts.are_games or bool(once)
 

@@ -70,7 +70,7 @@ def read_table(table: Table, rules: Options, names: Names, given: Given) -> Read
         _check_mostly_rows(around, len(head))
         # A comment above the table is likely to be a key to it, such as "1 = first player".
         stated = [e for e in around if e.line > head[0][0] or not is_comment(e.shape.text)]
-        printed = (printed_totals(stated) or _stated_games(table, names))[-1:]
+        printed = (printed_totals(stated) or _stated_games(stated))[-1:]
         plain = plain._replace(played=played, totals=printed, doubts=[*doubts, *more])
         plain = plain._replace(unread=unread(stated))
     else:
@@ -189,17 +189,22 @@ def _totals(table: Table, places: dict[str, int], names: Names) -> list[Totals]:
         else:
             totals.append(each)
     # Such as "games: 1000" above the header, or outside the records of JSON.
-    beside = [t.figures for t in [Totals(0, {}), *_stated_games(table, names)]][-1]
+    beside = [t.figures for t in [Totals(0, {}), *_stated_games(_asides(table, names))]][-1]
     return [Totals(line, {**beside, **figures}) for line, figures, _ in sorted(totals)]
 
 
-def _stated_games(table: Table, names: Names) -> list[Totals]:
-    shapes, found = Shapes(names), []
-    for line, text in table.asides:
-        shape, numbers = shapes.read(text, line)
-        for slot in (slot for slot in shape.says.slots if slot.role == "games"):
-            found.append(Totals(line, {"games": Stated(slot.name, numbers[slot.at])}))
-    return found
+def _asides(table: Table, names: Names) -> list[Event]:
+    shapes = Shapes(names)
+    return [Event(*shapes.read(text, line), line) for line, text in sorted(table.asides)]
+
+
+def _stated_games(events: Sequence[Event]) -> list[Totals]:
+    return [
+        Totals(line, {"games": Stated(slot.name, numbers[slot.at])})
+        for shape, numbers, line in events
+        for slot in shape.says.slots
+        if slot.role == "games"
+    ]
 
 
 def _sums_up(row: Totals, others: list[Totals]) -> bool:
@@ -228,8 +233,7 @@ def _check_mostly_rows(around: Sequence[Event], rows: int) -> None:
 
 def _around(table: Table, first_row: int, games: int, names: Names) -> list[Event]:
     """The lines that are no rows. None of those may be games."""
-    shapes = Shapes(names)
-    events = [Event(*shapes.read(text, line), line) for line, text in sorted(table.asides)]
+    events = _asides(table, names)
     lines = Counter(event.shape for event in events)
 
     def is_unexplained(shape: Shape) -> bool:
