@@ -6,7 +6,7 @@ in a ring. Shuffling the run 3 1 2 gives a sample one of its six orders, and a c
 """
 
 from warchain.engine.branching import branch
-from warchain.engine.layout import MASK, ONE, TAG, TOSS_KEPT, TOSS_SHUFFLED
+from warchain.engine.layout import MASK, TAG, TOSS_KEPT, TOSS_SHUFFLED
 from warchain.engine.stream import GAMMA, mix, next_below, next_coin, shuffle_run
 from warchain.jobs.arrays import Record
 from warchain.jobs.compiling.jit import helper, hot
@@ -44,7 +44,7 @@ def shuffle(game: Record, seat: int, start: int, stop: int) -> None:
                 game.events += 1
                 game.stream = shuffle_run(cards, start, stop - start, game.stream, MASK)
             else:
-                swap = (cards[start & MASK] ^ cards[i & MASK]) * next_coin(game, ONE)
+                swap = (cards[start & MASK] ^ cards[i & MASK]) * next_coin(game, 1)
                 cards[start & MASK] ^= swap
                 cards[i & MASK] ^= swap
             return

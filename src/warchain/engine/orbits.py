@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from warchain import limits
-from warchain.engine.layout import FALSE, KEY_HEAD, SPAN
+from warchain.engine.layout import KEY_HEAD, SPAN
 from warchain.engine.marked import mark, play_marked, source
 from warchain.engine.player import held
 from warchain.engine.states import copy_game, key_part, store_key
@@ -109,7 +109,7 @@ def find_least(
     while marked.rounds < stop and not halt[0]:
         excess = 0  # of the first size that differs from the least state's
         for part in range(KEY_HEAD):
-            _, first, last = key_part(marked, part, FALSE)
+            _, first, last = key_part(marked, part, False)
             excess = excess or last - first - least[part]
         if excess <= 0:
             store_key(marked, places)

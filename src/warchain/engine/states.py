@@ -6,7 +6,7 @@ the hash (5, 1, 2), so a matching hash proves nothing until `repeats` has compar
 
 import numpy as np
 
-from warchain.engine.layout import FALSE, KEY_HEAD, LANES, MASK, SPAN
+from warchain.engine.layout import KEY_HEAD, LANES, MASK, SPAN
 from warchain.engine.player import held, in_hand
 from warchain.engine.stream import COINS_OF_SEED_0, mix
 from warchain.jobs.arrays import Array, Record
@@ -120,7 +120,7 @@ def key_part(game: Record, part: int, swapped: bool) -> tuple[int, int, int]:
 def store_key(game: Record, key: Array) -> None:
     at = KEY_HEAD
     for part in range(KEY_HEAD):
-        seat, start, stop = key_part(game, part, FALSE)
+        seat, start, stop = key_part(game, part, False)
         key[part] = stop - start
         for i in range(start, stop):
             key[at] = game.cards[seat, i & MASK]
@@ -133,12 +133,12 @@ def store_key(game: Record, key: Array) -> None:
 def precedes(game: Record, key: Array) -> bool:
     """Whether the game's state has a lesser key than this one."""
     for part in range(KEY_HEAD):
-        _, start, stop = key_part(game, part, FALSE)
+        _, start, stop = key_part(game, part, False)
         if stop - start != key[part]:
             return stop - start < key[part]
     at = KEY_HEAD
     for part in range(KEY_HEAD):
-        seat, start, stop = key_part(game, part, FALSE)
+        seat, start, stop = key_part(game, part, False)
         for i in range(start, stop):
             if game.cards[seat, i & MASK] != key[at]:
                 return game.cards[seat, i & MASK] < key[at]

@@ -1,9 +1,11 @@
 """Everything that relies on numba's private parts. pyproject.toml bounds the versions tested."""
 
 import functools
+import gc
 import pickle
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 import llvmlite
@@ -16,7 +18,21 @@ Signature = tuple[Any, ...]
 
 # Without _nrt, passing an array costs no reference counting; in return, nothing can allocate.
 _OPTIONS = dict(nopython=True, nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)  # noqa: C408
-_UNNEEDED_PASSES = "InlineClosureLikes", "NopythonRewrites"  # for closures and array expressions
+# They are for what no kernel has, such as closures, array expressions and counted references.
+_UNNEEDED_PASSES = {
+    "WithLifting",
+    "InlineClosureLikes",
+    "RewriteDynamicRaises",
+    "MakeFunctionToJitFunction",
+    "InlineInlinables",
+    "FindLiterallyCalls",
+    "LiteralUnroll",
+    "LiteralPropagationSubPipelinePass",
+    "NopythonRewrites",
+    "IRLegalization",
+    "AnnotateTypes",
+    "DumpParforDiagnostics",
+}
 
 
 def kernel(function: Callable[..., Any], provide: Callable[[Signature], None]) -> Any:
@@ -47,9 +63,14 @@ def add_callee(function: Any, inlined: bool = False, generate: Any = None) -> No
 
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
     """What `numba.njit` would give, but whatever NUMBA_DISABLE_JIT says."""
-    return registry.CPUDispatcher(
-        function, targetoptions=_OPTIONS | options, pipeline_class=_Compiler
-    )
+    return _Dispatcher(function, targetoptions=_OPTIONS | options, pipeline_class=_Compiler)
+
+
+class _Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """numba would compile a helper once more for each constant that it is called with."""
+        named = {name: numba.types.unliteral(kind) for name, kind in kws.items()}
+        return super().get_call_template(tuple(map(numba.types.unliteral, args)), named)
 
 
 def platform() -> str:
@@ -60,15 +81,29 @@ def platform() -> str:
 
 
 def compile_to_bytes(kernel: Any, signature: Signature) -> bytes:
-    with global_compiler_lock:
-        # numba's own `min` and the like must be compiled too.
-        disabled = numba.config.DISABLE_JIT
-        numba.config.DISABLE_JIT = False
-        try:
-            type(kernel).compile(kernel, signature)
-        finally:
-            numba.config.DISABLE_JIT = disabled
+    with global_compiler_lock, ExitStack() as undo:
+        undo.callback(setattr, numba.config, "DISABLE_JIT", numba.config.DISABLE_JIT)
+        numba.config.DISABLE_JIT = False  # numba's own `gcd` and the like must be compiled too
+        if gc.isenabled():  # it would search a million objects again and again, and free few
+            undo.callback(gc.enable)
+            gc.disable()
+        typing = kernel.typingctx
+        typing.resolve_function_type = _remembering(typing.resolve_function_type)
+        undo.callback(delattr, typing, "resolve_function_type")
+        type(kernel).compile(kernel, signature)
         return bytes(serialize.dumps(kernel.overloads[signature]._reduce()))
+
+
+def _remembering(resolve: Callable[..., Any]) -> Callable[..., Any]:
+    """numba would search for the signature of `int64 + int64` anew at every sum."""
+    remembered = functools.cache(lambda function, args: resolve(function, args, {}))
+
+    def resolve_once(function: Any, args: Any, kws: Any) -> Any:
+        if kws or not isinstance(function, numba.types.Function):
+            return resolve(function, args, kws)
+        return remembered(function, tuple(args))
+
+    return resolve_once
 
 
 def load_from_bytes(kernel: Any, code: bytes) -> None:

@@ -6,7 +6,7 @@ from the state to the first node, from an option of that to the second, and on t
 """
 
 from warchain.engine.branching import next_way
-from warchain.engine.layout import FALSE, PLAYING
+from warchain.engine.layout import PLAYING
 from warchain.jobs.arrays import Array, Record
 from warchain.jobs.compiling.jit import hot, kernel
 from warchain.jobs.compiling.key_table import number_key
@@ -59,7 +59,7 @@ def list_edges(
                 action = -1 - 2 * path[choice] - game.taken[branching]
             # The first states stand for the outcomes, so a finished game has its target already.
             if target == PLAYING:
-                store_packets(game, key, FALSE)
+                store_packets(game, key, False)
                 target = number_key(table, words)
             _write(edges[count], action, target, (game.numerator, game.denominator))
             count += 1

@@ -11,7 +11,6 @@ card 0 must be above both card 2 and card 3.
 import numpy as np
 
 from warchain.cycles.construction.kernels.orderings import ABOVE, EQUAL, UNKNOWNS, root
-from warchain.engine.layout import FALSE, TRUE
 from warchain.jobs.arrays import Record
 from warchain.jobs.compiling.jit import helper
 
@@ -31,7 +30,7 @@ def check_candidate(search: Record, frame: Record, constraints: Record) -> bool:
     for place in range(UNKNOWNS):
         constraints.parent[place] = place
         constraints.lower[place] = 0
-    _follow_orbits(search, frame.logged, constraints, TRUE)
+    _follow_orbits(search, frame.logged, constraints, True)
     for place in range(places):
         constraints.parent[place] = root(constraints, place)
     for first in range(places):
@@ -40,7 +39,7 @@ def check_candidate(search: Record, frame: Record, constraints: Record) -> bool:
             equals += constraints.parent[place] == first
         if equals > search.copies:
             return False
-    _follow_orbits(search, frame.logged, constraints, FALSE)
+    _follow_orbits(search, frame.logged, constraints, False)
 
     # Peel off the lowest cards, layer by layer. Each layer needs a rank of its own.
     left = 0

@@ -16,7 +16,7 @@ import math
 import numpy as np
 
 from warchain.engine.branching import LARGEST_DENOMINATOR, next_way
-from warchain.engine.layout import FALSE, NO_TOSS, PLAYING
+from warchain.engine.layout import NO_TOSS, PLAYING
 from warchain.engine.player import in_hand
 from warchain.engine.round import play_round, war_depth
 from warchain.engine.states import copy_game
@@ -104,7 +104,7 @@ def find_way(rule_records: Array, games: Array, source: Array, target: Array, ke
     load_packets(start, source)
     while True:
         if play_way(start, game, rules) == PLAYING:
-            store_packets(game, key, FALSE)
+            store_packets(game, key, False)
             same = 0
             while same < len(key) and key[same] == target[same]:
                 same += 1
