@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import warchain
 from warchain.engine.encode import blank_games, encode_rules
+from warchain.engine.fast.window_simd import TURNED
 from warchain.engine.playing.play import play_compiled
 from warchain.game.chance import Stream
 from warchain.game.setup import set_up
@@ -36,6 +37,16 @@ def test_large_decks(deck, rules):
     names = list(np.random.default_rng(1).permutation(variant.write(variant.cards)))
     setup = set_up(None, rules, warchain.Deal(names[::2], names[1::2]))
     assert play_compiled(setup, 7, 2500) == play_out(setup.start, setup.variant, 7, 2500)
+
+
+@examples(20)
+@given(st.integers(TURNED - 8, TURNED + 8), st.sampled_from([0, 1]), drawn.seeds)
+def test_piles_are_turned_over_whether_or_not_they_fit_the_vectors(hand, face_down, seed):
+    cards = [str(1 + card // 4) for card in range(2 * hand)]
+    Stream(seed).shuffle(cards)
+    rules = warchain.Rules(discard="reversed", face_down=face_down)
+    setup = set_up(None, rules, warchain.Deal(cards[:hand], cards[hand:]))
+    assert play_compiled(setup, 0, 1200) == play_out(setup.start, setup.variant, 0, 1200)
 
 
 @examples(150)

@@ -6,7 +6,6 @@ the cycle back to the deal, as D E C D E C D E ..., and the two first agree at t
 """
 
 from warchain.engine.endings import ENTRIES, LEAST
-from warchain.engine.round import play_round
 from warchain.engine.states import copy_game, load_key, precedes, same_state, store_key
 from warchain.engine.whole_game import advance
 from warchain.jobs.arrays import Array, Record
@@ -45,7 +44,7 @@ def trace_cycles(
         if detail & LEAST:
             load_key(cycling, cycles[i], seeds[i])
             while cycling.rounds < ending.period - 1 and not halt[0]:
-                play_round(cycling, rules)
+                advance(cycling, rules, cycling.rounds + 1, halt)
                 if precedes(cycling, cycles[i]):
                     store_key(cycling, cycles[i])
 

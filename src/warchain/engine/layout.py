@@ -12,8 +12,6 @@ written at `tail`, so a round shifts no cards. The hand `5 2` with the pile `4` 
 A *key* is a state as one row of numbers, as `State.key` has it, padded with zeros.
 """
 
-from typing import Any
-
 import numpy as np
 
 from warchain import limits
@@ -25,11 +23,6 @@ from warchain.jobs.arrays import whole_lines
 P1, P2, DRAW, LOOP, UNDECIDED = range(len(OUTCOMES))
 PLAYING, PAUSED = -1, -2  # in place of an outcome
 NOBODY = -1  # in place of a round's winner
-
-# As an argument, a bare constant would make numba compile the callee once more, just for it.
-ONE: Any = np.int64(1)
-FALSE: Any = np.False_
-TRUE: Any = np.True_
 
 SPAN = 1 << limits.CARDS.bit_length()  # more than any number of cards
 RING = 4 * SPAN
@@ -107,6 +100,7 @@ COUNTERS = [
     ("comparisons", "i8"),
     ("tail", "i8", 2),
 ]
+HEAD, SPLIT, ROUNDS, COMPARISONS, TAIL = 0, 2, 4, 5, 6  # their places in such a row
 
 _PROGRESS = [
     ("stop", "i8"),  # the round that shortcuts must not pass

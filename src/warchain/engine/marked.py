@@ -5,22 +5,21 @@ The rings of a *marked* game hold the places where the cards started, and `card_
 compared, here (0, 2) first. A pair is noted only once, so they stay short however long the game.
 """
 
-from typing import Any
-
 import numpy as np
 
 from warchain.engine.fast.battles import battle_leader
-from warchain.engine.layout import MASK, NOBODY, PLAYING, SPAN
+from warchain.engine.fast.windows import refill
+from warchain.engine.layout import MASK, MAX_HEAD, NOBODY, PLAYING, SPAN
 from warchain.engine.pickup import SORTING
-from warchain.engine.player import held, in_hand, make_ready
+from warchain.engine.player import held, in_hand
 from warchain.engine.round import play_round
 from warchain.engine.states import copy_game
 from warchain.jobs.arrays import Record
 from warchain.jobs.compiling.jit import helper, hot
 
-# Why two cards were compared, as bits.
-FOUGHT: Any = np.int64(1)
-SORTED: Any = np.int64(2)
+u64 = np.uint64
+
+FOUGHT, SORTED = 1, 2  # why two cards were compared, as bits
 
 NOTES = np.dtype(
     [
@@ -69,7 +68,7 @@ def play_marked(marked: Record, rules: Record, notes: Record, most_rounds: int) 
     It never plays on past a state with equal cards on top, or past the refilling of a hand.
     """
     if notes.battles and _play_battles(marked, rules, notes, most_rounds):
-        make_ready(marked, rules)
+        refill(marked, rules)
         return True
     earlier = marked.comparisons
     if play_round(marked, rules) != PLAYING or held(marked, 0) + held(marked, 1) < notes.places:
@@ -93,28 +92,35 @@ def _play_battles(marked: Record, rules: Record, notes: Record, most: int) -> in
     """As in fast/battles.py, but short of the game's end. Returns how many were played."""
     spare = min(held(marked, 0), held(marked, 1)) - max(rules.reserve, 1)
     most = min(most, in_hand(marked, 0), in_hand(marked, 1), spare)
+    if max(marked.head[0], marked.head[1]) >= MAX_HEAD:
+        copy_game(marked, marked)  # so that no place wraps round the ring
+    # Unsigned, or numba would test each index for being negative.
+    head1, head2 = u64(marked.head[0]), u64(marked.head[1])
+    tail1, tail2, places = u64(marked.tail[0]), u64(marked.tail[1]), u64(notes.places)
     cards1, cards2 = marked.cards[0], marked.cards[1]
-    head1, head2, tail1, tail2 = marked.head[0], marked.head[1], marked.tail[0], marked.tail[1]
-    upset_gap = np.uint64(rules.high_start - rules.low_end)
+    upset_gap = u64(rules.high_start - rules.low_end)
     leaders = battle_leader(rules.pickup[0], 0) | battle_leader(rules.pickup[1], 1) << 1
     sorters = int(rules.pickup[0] & SORTING != 0) | int(rules.pickup[1] & SORTING != 0) << 1
     played = 0
     while played < most:
-        place1, place2 = cards1[(head1 + played) & MASK], cards2[(head2 + played) & MASK]
+        place1, place2 = cards1[head1 + u64(played)], cards2[head2 + u64(played)]
         margin = np.int64(marked.card_at[place2]) - np.int64(marked.card_at[place1])
-        if np.uint64(abs(margin) - 1) >= upset_gap:
+        if u64(abs(margin) - 1) >= upset_gap:
             break
         winner = np.int64(margin > 0)
-        _note(notes, place1, place2, FOUGHT)
-        if sorters >> winner & 1:
-            _note(notes, place1, place2, SORTED)
-        swap = (place1 ^ place2) & -(leaders >> winner & 1)
-        cards1[tail1 & MASK] = cards2[tail2 & MASK] = place1 ^ swap
-        cards1[(tail1 + 1) & MASK] = cards2[(tail2 + 1) & MASK] = place2 ^ swap
+        if sorters or not notes.noted[place1 * places + place2] & FOUGHT:
+            _note(notes, place1, place2, FOUGHT)
+            if sorters >> winner & 1:
+                _note(notes, place1, place2, SORTED)
+        if leaders >> winner & 1:
+            place1, place2 = place2, place1
+        # Write to both tails and move only the winner's.
+        cards1[tail1] = cards2[tail2] = place1
+        cards1[tail1 + u64(1)] = cards2[tail2 + u64(1)] = place2
         played = played + 1
-        tail1 = tail1 + 2 - 2 * winner
-        tail2 = tail2 + 2 * winner
-    marked.head[0], marked.head[1] = head1 + played, head2 + played
+        tail1 = tail1 + u64(2 - 2 * winner)
+        tail2 = tail2 + u64(2 * winner)
+    marked.head[0], marked.head[1] = head1 + u64(played), head2 + u64(played)
     marked.tail[0], marked.tail[1] = tail1, tail2
     marked.rounds += played
     return played

@@ -6,14 +6,14 @@ In a ring (see `layout`) the pile lies just behind the hand, so to *merge* them 
 
 from warchain.engine.branching import choose, draw_from_packet
 from warchain.engine.chance import pick, shuffle
-from warchain.engine.layout import CHOSEN, MASK, ONE, SPAN, TAG, WEIGHTED, bits
+from warchain.engine.layout import CHOSEN, MASK, SPAN, TAG, WEIGHTED, bits
 from warchain.engine.pickup import reverse_run
 from warchain.jobs.arrays import Record
 from warchain.jobs.compiling.jit import helper, hot
 
-SHUFFLE_PILE, _REVERSE_PILE = bits("discard", "shuffled"), bits("discard", "reversed")
+SHUFFLE_PILE, REVERSE_PILE = bits("discard", "shuffled"), bits("discard", "reversed")
 WHEN_OUT, ALWAYS = bits("strategy", "when-out"), bits("strategy", "always")
-_NEVER, _NO_STRATEGY = bits("strategy", "never"), bits("strategy", "none")
+_NEVER, NO_STRATEGY = bits("strategy", "never"), bits("strategy", "none")
 _IF_STRONG = bits("strategy", "strong-mean", "strong-aces", "strong-faces") | WEIGHTED
 _IF_WEAK = bits("strategy", "weak-mean", "weak-aces", "weak-faces")
 _BY_MEAN = bits("strategy", "strong-mean", "weak-mean")
@@ -66,7 +66,7 @@ def put_on_top(game: Record) -> None:
 
 @helper
 def _replenish(game: Record, rules: Record) -> None:
-    apply_strategies(game, rules, ONE)
+    apply_strategies(game, rules, 1)
     for seat in range(2):
         if not in_hand(game, seat):
             _refill(game, rules, seat)
@@ -74,7 +74,7 @@ def _replenish(game: Record, rules: Record) -> None:
 
 @helper
 def apply_strategies(game: Record, rules: Record, need: int) -> None:
-    if rules.strategy[0] == _NO_STRATEGY or min(in_hand(game, 0), in_hand(game, 1)) >= need:
+    if rules.strategy[0] == NO_STRATEGY or min(in_hand(game, 0), in_hand(game, 1)) >= need:
         return
     for seat in range(2):
         strategy = rules.strategy[seat]
@@ -93,7 +93,7 @@ def apply_strategies(game: Record, rules: Record, need: int) -> None:
 def _refill(game: Record, rules: Record, seat: int) -> None:
     if rules.discard == SHUFFLE_PILE:
         shuffle(game, seat, game.split[seat], game.tail[seat])
-    elif rules.discard == _REVERSE_PILE:
+    elif rules.discard == REVERSE_PILE:
         reverse_run(game, seat, game.split[seat], game.tail[seat])
     game.split[seat] = game.tail[seat]
 

@@ -18,19 +18,9 @@ import numpy as np
 
 from warchain.engine.fast.battles import play_battles
 from warchain.engine.fast.draws import play_draws
-from warchain.engine.fast.windows import step, step_all
-from warchain.engine.layout import (
-    FALSE,
-    INTERLEAVED,
-    LOOP,
-    MAX_HEAD,
-    PAUSED,
-    PLAIN,
-    PLAYING,
-    TRUE,
-    UNDECIDED,
-)
-from warchain.engine.player import held, in_hand, make_ready
+from warchain.engine.fast.windows import refill, step, step_all
+from warchain.engine.layout import INTERLEAVED, LOOP, MAX_HEAD, PAUSED, PLAIN, PLAYING, UNDECIDED
+from warchain.engine.player import held, in_hand
 from warchain.engine.round import more_cards, play_round
 from warchain.engine.states import copy_game, is_watched, repeats, run_until, watch
 from warchain.jobs.arrays import Array, Record
@@ -112,7 +102,7 @@ def _general_step(
     if not (in_hand(game, 0) and in_hand(game, 1)):
         if not (held(game, 0) and held(game, 1)):
             return more_cards(game, rules)
-        make_ready(game, rules)
+        refill(game, rules)
         return PLAYING
     if is_watched(game) and repeats(game, saved):
         return LOOP
@@ -156,16 +146,16 @@ def play_on(game: Record, rules: Record, halt: Array) -> bool:
         if rules.battles:
             play_battles(game, rules)
         if rules.windows == PLAIN:
-            while step(game, rules, FALSE, FALSE):
+            while in_hand(game, 0) and in_hand(game, 1) and step(game, rules, False, False, True):
                 pass
         elif rules.windows:
-            while step(game, rules, rules.coins != 0, TRUE):
+            while step(game, rules, rules.coins != 0, True, True):
                 pass
         game.flips += game.head[0] - game.counted_head
         if not (in_hand(game, 0) and in_hand(game, 1)):
             if not (held(game, 0) and held(game, 1)):
                 return False
-            make_ready(game, rules)
+            refill(game, rules)
         elif game.rounds >= game.stop or is_watched(game):
             return True
         elif play_round(game, rules) != PLAYING:

@@ -8,9 +8,13 @@ from typing import Any
 from llvmlite import ir
 
 from warchain.engine.fast.simd import BYTE, CARD, TABLE, WORD, Call, intrinsic
-from warchain.engine.layout import COUNTERS, LANES
+from warchain.engine.layout import COUNTERS, LANES, RING
 
 _HAND, _WINNINGS = ir.VectorType(CARD, LANES), ir.VectorType(CARD, 2 * LANES)
+
+# The largest pile that vectors turn over. They may read as far before the first ring, which is
+# still within the game's record.
+TURNED = 48
 
 
 @intrinsic
@@ -52,6 +56,22 @@ def gather(call: Call, game: int, orders: int, start: int, swaps: int) -> None:
 @intrinsic
 def gather_sorted(call: Call, game: int, orders: int, start: int, high1: int, high2: int) -> None:
     _put(call, _table(call, *_hands(call)), orders, highs=high1)
+
+
+@intrinsic
+def reverse_pile(call: Call, game: int, seat: int, start: int, stop: int) -> None:
+    """Reverse the `TURNED` cards before `stop`, and write them from `start` on."""
+    builder = call.builder
+    width = _WINNINGS.count
+    ring = builder.gep(_field(call, "cards", 0, CARD), [builder.mul(call.number(seat), WORD(RING))])
+
+    def block(place: int, beyond: int) -> Any:
+        card = builder.gep(ring, [builder.add(call.number(place), WORD(beyond))])
+        return builder.bitcast(card, _WINNINGS.as_pointer())
+
+    blocks = {done: call.load(block(stop, -done - width)) for done in range(0, TURNED, width)}
+    for done, cards in blocks.items():
+        call.store(call.shuffle(cards, cards, reversed(range(width))), block(start, done))
 
 
 @intrinsic

@@ -19,7 +19,7 @@ import math
 
 import numpy as np
 
-from warchain.engine.layout import FALSE, KEY_HEAD, LANES, LOOP, TRUE
+from warchain.engine.layout import KEY_HEAD, LANES, LOOP, ROUNDS, TAIL
 from warchain.jobs.arrays import Array, Record
 from warchain.jobs.compiling.jit import helper, hot, kernel
 from warchain.odds.census.kernels import simd_buffers as ops
@@ -32,8 +32,6 @@ from warchain.odds.census.kernels.simd_buffers import (
     GAMES,
     HAND,
     LONGEST_DEAL,
-    ROUNDS,
-    TAIL,
 )
 from warchain.odds.census.kernels.simd_games import (
     DEAL,
@@ -100,9 +98,9 @@ def count_classes(
             before = work.going
             # Two loops, so that the compiler drops from one what the usual question does not need.
             if rules.sorts or rules.piles or rules.low_end or work.cap or work.counts_wars:
-                work.going = sweep(work, rules, first, before, stopped, TRUE)
+                work.going = sweep(work, rules, first, before, stopped, True)
             else:
-                work.going = sweep(work, rules, first, before, stopped, FALSE)
+                work.going = sweep(work, rules, first, before, stopped, False)
             stopped += before - work.going
             if not are_new:
                 _count_repeats(work, rules, deals, facts, states)
