@@ -28,7 +28,7 @@ from warchain.jobs.workers import Cluster, Jobs
 
 Summary = TypeVar("Summary")
 
-_BATCH_CARDS = 1 << 20  # small enough for a batch to stay in the processor's cache
+_BATCH_CARDS = 1 << 21  # enough that a batch's fixed costs hardly count
 _RANDOM_ROUNDS = 1_000  # for which a stalemate is played under random rules
 _SHORT_CAP = 100  # rounds: up to this, it is quicker not to look for loops first
 
