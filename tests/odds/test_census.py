@@ -9,6 +9,7 @@ from functools import partial
 from itertools import islice, permutations
 
 import drawn
+import numpy as np
 import pytest
 from brute_force import every_ending, uncompiled
 from drawn import examples
@@ -18,11 +19,14 @@ from hypothesis import strategies as st
 import warchain
 from warchain import limits
 from warchain.engine import shortcuts
+from warchain.engine.layout import KEY
 from warchain.game.setup import set_up
 from warchain.game.state import cycle_id
+from warchain.jobs.compiling.modes import COMPILED
 from warchain.odds.census import backend, cycle_memo, simd_backend
 from warchain.odds.census.kernels.simd_buffers import GAMES
 from warchain.odds.census.run import Census
+from warchain.odds.census.state_table import StateTable
 
 
 def check_census(setup, endings):
@@ -114,6 +118,25 @@ def test_cores_change_nothing():
     assert one == three
 
 
+@pytest.mark.parametrize("rules", ["standard", "--pickup winner --face-down 0"])
+def test_each_cycle_is_told_once_though_the_memo_outlives_a_census(rules):
+    setup = set_up("5x2", rules)
+    expected = len(list(warchain.loops("5x2", rules, cycles=True)))
+    assert expected
+    for _ in range(2):
+        parts = Census(setup, 2, "cycles").parts()
+        told = [tuple(key) for part, _ in parts for key in part.news.keys.tolist()]
+        assert len(told) == len(set(told)) == expected
+
+
+@pytest.mark.parametrize("cards", [255, 256])
+def test_states_are_kept_whole_on_either_side_of_a_byte(cards):
+    variant = set_up(f"{cards}x1", "standard").variant
+    keys = np.array([[0, 0, cards - lone, lone, *range(cards)] for lone in (0, 1)], KEY)
+    table = StateTable(variant, COMPILED)
+    assert table.take(table.number(keys)).tolist() == keys.tolist()
+
+
 def test_too_many_cycles_are_not_counted_wrongly(monkeypatch):
     monkeypatch.setattr(limits, "CYCLES", 13)
     result = warchain.exact("3x4")
@@ -177,6 +200,7 @@ def test_the_simd_census_changes_nothing(setup):
         *(("3x4", f"--on-tie {each}", None) for each in ("return", "discard", "p1", "p2")),
         ("3x4", "--on-tie return --pickup high,low --discard reversed", None),
         ("4x2", "--on-tie discard --fault draw-to-p2 --pickup low", None),
+        ("30,2", "--on-tie discard", None),  # whose states are mostly padding
         ("3x5", "bataille", "1 1 1 1 1 3 3 3"),  # with periods that outlast the kernel's sweeps
         ("4x3", "", "1 1 2 2 3 3 3 4 4"),
     ],

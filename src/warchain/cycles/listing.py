@@ -127,7 +127,7 @@ def _basins(search: Search, mode: Mode) -> Generator[tuple[Array, Array, Array],
         for batch in _sampled(search, mode):
             yield batch.cycles, np.ones(len(batch.cycles), np.int64), batch.endings["period"]
     else:
-        for part, _ in Census(search.setup, search.jobs, "cycles", mode).parts():
+        for part, _ in Census(search.setup, search.jobs, "basins", mode).parts():
             yield from ((keys, facts[:, 0], facts[:, 1]) for keys, facts in part.loops)
 
 

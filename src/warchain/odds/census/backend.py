@@ -19,7 +19,9 @@ from warchain.odds.census.counts import Counted
 from warchain.odds.census.kernels.merging import MEMBERS, NUMBER, Merging, list_classes
 from warchain.odds.census.state_table import blank_states
 
-Listing = Literal["nothing", "deals", "cycles"]  # what is wanted of the loops, beyond their number
+# What is wanted of the loops, beyond their number. A *basin* is a cycle with a count of its deals.
+Listing = Literal["nothing", "deals", "cycles", "basins"]
+NAMING = ("cycles", "basins")  # the listings that must tell cycles apart
 
 _DEALS_A_PREFIX = 6_000
 _LISTED_CARDS = 1 << 19

@@ -13,7 +13,7 @@ from warchain.errors import LimitError
 from warchain.game.setup import Setup
 from warchain.jobs.arrays import Array
 from warchain.jobs.compiling.modes import COMPILED, Mode
-from warchain.odds.census.backend import Backend, Classes, Listing
+from warchain.odds.census.backend import NAMING, Backend, Classes, Listing, merging_of
 from warchain.odds.census.counts import Counted
 from warchain.odds.census.cycle_memo import NO_CYCLE, CycleMemo
 from warchain.odds.census.kernels.merging import COUNTED_LOOP, IMAGES, MEMBERS, NUMBER, TOPS
@@ -26,24 +26,30 @@ def backend_for(setup: Setup) -> type[Backend]:
 
 
 def count_part(
-    setup: Setup, prefix: int, listing: Listing, mode: Mode, firsts: Array, halt: Array
+    setup: Setup,
+    prefix: int,
+    listing: Listing,
+    mode: Mode,
+    heard: dict[str, int],
+    firsts: Array,
+    halt: Array,
 ) -> Counted:
-    """Count the deals under these prefixes."""
+    """Count the deals under these prefixes. `heard` is as in `CycleMemo.news`."""
     mode = mode if mode.is_plain else COMPILED  # a cluster sends a new copy with every chunk
     backend = _backend(setup, prefix, mode, *shortcuts.switched_off)
-    memo = _memo(setup, listing == "cycles", mode, *shortcuts.switched_off)
+    memo = _memo(setup, listing in NAMING, mode, *shortcuts.switched_off)
     if memo.full:
         _memo.cache_clear()  # the next chunk starts afresh
     part = Counted.nothing(setup)
     listed = []
     for classes in backend.count(firsts, listing, part):
         deals, facts, _ = classes
-        looping, cycles = _settle(setup, classes, listing, memo, part, halt)
+        looping, cycles = _settle(setup, classes, memo, part, halt)
         if halt[0]:
             return part
         if listing == "deals" and looping.any():
             listed.append([deals[looping], facts[looping]])
-        elif listing == "cycles" and looping.any():
+        elif listing == "basins" and looping.any():
             by_class = cycles, facts[:, MEMBERS].copy(), facts[:, IMAGES] == 2
             listed.append([each if looping.all() else each[looping] for each in by_class])
     columns = [np.concatenate(column) for column in zip(*listed, strict=True)]
@@ -52,6 +58,8 @@ def count_part(
     elif columns and not halt[0]:
         cycles, members, twice = columns
         part.loops = [memo.basins(cycles, members, twice, halt)]
+    elif listing == "cycles":
+        part.news = memo.news(heard, bool(merging_of(setup).mirrored), halt)
     return part
 
 
@@ -69,7 +77,7 @@ def _memo(setup: Setup, names_cycles: bool, mode: Mode, *switched_off: str) -> C
 
 
 def _settle(
-    setup: Setup, classes: Classes, listing: Listing, memo: CycleMemo, part: Counted, halt: Array
+    setup: Setup, classes: Classes, memo: CycleMemo, part: Counted, halt: Array
 ) -> tuple[Array, Array]:
     """Add to `part` the classes that are not yet counted.
 
@@ -77,9 +85,9 @@ def _settle(
     """
     deals, facts, states = classes
     is_counted = facts[:, TOPS] == COUNTED_LOOP
-    # A key's sizes are its first word. Under a cap, it is not enough to know that a game loops.
+    # A key's sizes are in its first word. Under a cap, it is not enough to know that a game loops.
     asked = (states.view(np.uint64)[:, 0] != 0) & (not setup.cap)
-    if listing != "cycles":
+    if not memo.names_cycles:
         asked &= ~is_counted
     cycles = np.full(len(facts), NO_CYCLE, np.int32)
     if asked.any():
@@ -101,7 +109,7 @@ def _settle(
             return looping, cycles
         part.add(_tally(setup, played, facts[rows]))
         looping[rows] = loops = played.endings["outcome"] == LOOP
-        if listing == "cycles" and loops.any():
+        if memo.names_cycles and loops.any():
             cycles[rows[loops]] = memo.cycles_of(played.cycles[loops], halt)
     return looping, cycles
 

@@ -2,12 +2,21 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from warchain.engine.layout import DRAW, LOOP, P1, P2, UNDECIDED
 from warchain.game.setup import Setup
 from warchain.jobs.arrays import Array
+
+
+class News(NamedTuple):
+    """The least states of the cycles that a memo has numbered from `first` on."""
+
+    memo: str
+    first: int
+    keys: Array
 
 
 @dataclass
@@ -19,6 +28,7 @@ class Counted:
     longest_deal: list[int] = field(default_factory=list)  # the least key of those played
     # For looping classes: keys of deals or of cycles' least states, and rows of deals and period.
     loops: list[tuple[Array, Array]] = field(default_factory=list)
+    news: News | None = None  # in place of `loops`, if only the cycles are wanted
     wars: Counter[int] = field(default_factory=Counter)  # by depth, over the games that end
     capped: int = 0  # deals
 
@@ -36,7 +46,7 @@ class Counted:
         return cls(alone + mirrored + images, by_length, longest_deal)
 
     def add(self, other: "Counted") -> None:
-        """All but the loops."""
+        """All but the loops and the news."""
         rivals = [(-max(p.lengths), p.longest_deal) for p in (self, other) if p.lengths]
         self.longest_deal = min(rivals)[1] if rivals else []
         self.counts += other.counts

@@ -1,5 +1,6 @@
 """Which cycle a state leads to, if any. A back end finds many deals in the same few states."""
 
+import secrets
 import threading
 
 import numpy as np
@@ -7,14 +8,15 @@ import numpy as np
 from warchain import limits
 from warchain.engine.batches import Batch, BatchPlayer
 from warchain.engine.endings import COUNTS, LEAST
-from warchain.engine.layout import KEY_HEAD, LOOP
+from warchain.engine.layout import KEY, KEY_HEAD, LOOP
 from warchain.game.variant import Variant
 from warchain.jobs.arrays import Array
 from warchain.jobs.compiling.modes import Mode
+from warchain.odds.census.counts import News
 from warchain.odds.census.state_table import StateTable, mirror_images
 
 NO_CYCLE = -1
-_MOST_CARDS = 1 << 25  # in the states remembered
+_MOST_CARDS = 1 << 26  # in the states remembered
 
 
 class CycleMemo:
@@ -28,8 +30,9 @@ class CycleMemo:
         self.mode = mode
         self.detail = LEAST if names_cycles else COUNTS  # that it needs of a game
         self._player = BatchPlayer(variant, limits.DEFAULT_MAX_ROUNDS, self.detail, mode)
+        self._name = secrets.token_hex()  # each process of a cluster has its own memo
         self._variant = variant
-        self._names_cycles = names_cycles
+        self.names_cycles = names_cycles
         self._lock = threading.RLock()
         self._states, self._cycles = StateTable(variant, mode), StateTable(variant, mode)
         self._known = 0  # how many of the states have been played
@@ -46,12 +49,24 @@ class CycleMemo:
         with self._lock:
             numbers = self._states.number(states)
             if self._known < len(self._states):
-                keys = self._states.keys[self._known :].copy()
+                keys = self._states.keys[self._known :].astype(KEY)
                 played = self._player.play(keys, np.zeros(len(keys), np.uint64), halt)
                 if halt[0]:
                     return np.full(len(states), NO_CYCLE)
                 self._learn(played)
             return self._cycle_of.take(numbers)
+
+    def news(self, heard: dict[str, int], mirrored: bool, halt: Array) -> News:
+        """The cycles beyond those that the census has `heard` of from each memo.
+
+        Some may have been met in other chunks, but all are reached from a deal. If the census is
+        `mirrored`, so are their mirror images.
+        """
+        first = heard.get(self._name, 0)
+        with self._lock:
+            if mirrored:
+                self._images_of(np.arange(first, len(self._cycles)), halt)
+            return News(self._name, first, self._cycles.padded_keys[first:])
 
     def basins(self, cycles: Array, deals: Array, twice: Array, halt: Array) -> tuple[Array, Array]:
         """Add up classes by cycle: its least state, and a row of its deals and period.
@@ -72,14 +87,16 @@ class CycleMemo:
     def _images_of(self, cycles: Array, halt: Array) -> Array:
         if len(new := np.unique(cycles[self._images[cycles] == 0])):
             images = self.cycles_of(mirror_images(self._cycles.take(new)), halt)
-            self._images[new] = images + 1
+            if not halt[0]:
+                self._images[new] = images + 1
+                self._images[images] = new + 1
         found: Array = self._images[cycles] - 1
         return found
 
     def _learn(self, played: Batch) -> None:
         looping = played.endings["outcome"] == LOOP
         found = np.where(looping, 0, NO_CYCLE)
-        if self._names_cycles:
+        if self.names_cycles:
             found[looping] = self._cycles.number(played.cycles[looping])
             self._periods = _with_room(self._periods, len(self._cycles))
             self._images = _with_room(self._images, len(self._cycles))

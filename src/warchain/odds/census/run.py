@@ -19,9 +19,9 @@ from warchain.jobs.compiling.modes import COMPILED, Mode, choose_mode
 from warchain.jobs.progress import progress
 from warchain.jobs.waiting import interruptibly, working_clock
 from warchain.jobs.workers import Cluster, Jobs
-from warchain.odds.census.backend import Listing, merging_of
+from warchain.odds.census.backend import NAMING, Listing, merging_of
 from warchain.odds.census.chunk import backend_for, count_part
-from warchain.odds.census.counts import Counted
+from warchain.odds.census.counts import Counted, News
 from warchain.odds.census.kernels.merging import list_prefixes
 
 _DEAL_SECONDS = 50e-6  # in plain Python
@@ -63,6 +63,7 @@ class Census:
         """Each part from `start` on, with the place after it."""
         prefix, order, counted = self.start
         later = self._later_splits(order or [])
+        heard: dict[str, int] = {}  # how many cycles each memo has told of
 
         def take(size: int) -> _Chunk | None:
             nonlocal order
@@ -70,7 +71,7 @@ class Census:
                 return None
             firsts, order = self._prefixes(order, size)
             order = order or next(later, None)
-            return _Chunk(self.listing, firsts, order)
+            return _Chunk(self.listing, dict(heard), firsts, order)
 
         work = partial(_count, self._setup, prefix, self.mode)
         chunks = run_chunks(take, work, self._jobs, _PREFIXES_A_CHUNK)
@@ -83,11 +84,12 @@ class Census:
                 if not self._setup.cap:  # a capped loop is not played out
                     played.add(games=deals - loops, undecided=0, rounds=rounds)
                 task.note = played.cause()
-                task.quicker = (
-                    "--no-cycles" if self.listing == "cycles" and played.games < task.done else None
-                )
+                names_cycles = self.listing in NAMING and played.games < task.done
+                task.quicker = "--no-cycles" if names_cycles else None
                 task(deals)
                 counted += deals
+                if part.news:
+                    part.news = _unheard(part.news, heard)
                 yield part, Place(prefix, following, counted)
         if counted != self._setup.deals:
             raise ArithmeticError(f"the census counted {counted} of {self._setup.deals} deals")
@@ -105,7 +107,7 @@ class Census:
                 group.sort()
             drawn.append(self._prefixes(order.tolist(), 1)[0])
         firsts = np.concatenate([self._prefixes([*sum(self._setup.start.hands, ())], 1)[0], *drawn])
-        count = partial(count_part, self._setup, prefix, self.listing, self.mode)
+        count = partial(count_part, self._setup, prefix, self.listing, self.mode, {})
         halt = np.zeros(1, np.uint8)
         size = 1
         seconds = 0.0
@@ -137,6 +139,7 @@ class Census:
 
 class _Chunk(NamedTuple):
     listing: Listing
+    heard: dict[str, int]
     firsts: Array
     following: list[int] | None
 
@@ -144,4 +147,13 @@ class _Chunk(NamedTuple):
 def _count(
     setup: Setup, prefix: int, mode: Mode, chunk: _Chunk, halt: Array
 ) -> tuple[Counted, list[int] | None]:
-    return count_part(setup, prefix, chunk.listing, mode, chunk.firsts, halt), chunk.following
+    listing, heard, firsts, following = chunk
+    return count_part(setup, prefix, listing, mode, heard, firsts, halt), following
+
+
+def _unheard(news: News, heard: dict[str, int]) -> News:
+    """Drop what other chunks have told since this one began, and note the rest as heard."""
+    first = heard.get(news.memo, 0)
+    keys = news.keys[first - news.first :]
+    heard[news.memo] = first + len(keys)
+    return News(news.memo, first, keys)

@@ -14,7 +14,7 @@ import numpy as np
 
 from warchain.engine import stalemate
 from warchain.engine.encode import blank_keys, encode_rules
-from warchain.engine.layout import LANES, LOOP
+from warchain.engine.layout import LANES, LOOP, SPLIT, TAIL
 from warchain.engine.pickup import SORTING
 from warchain.engine.shortcuts import MERGING, SIMD_CENSUS
 from warchain.game.round import OUTCOMES, ends_short
@@ -32,9 +32,7 @@ from warchain.odds.census.kernels.simd_buffers import (
     HAND,
     LONGEST_DEAL,
     PLACES,
-    SPLIT,
     SWEEPS,
-    TAIL,
 )
 from warchain.odds.census.kernels.simd_games import DEAL, MOST_EPOCHS, WORK
 from warchain.odds.census.state_table import blank_states
@@ -44,7 +42,7 @@ _HANDED_BACK = 1 << 15
 # How long a game may stay in the kernel: the share of a usual epoch that each lasts, and how many.
 _STAYS = ((0.5, 2), (1, 2), (1, 4), (1, 8))
 _WASTED = 0.01  # the most deals that should be handed back only to end
-_HANDS_BACK = {"nothing": simd.NOTHING, "deals": simd.DEALS, "cycles": simd.CYCLES}
+_HANDS_BACK = {"nothing": simd.NOTHING, "deals": simd.DEALS}
 
 
 class _Parts(NamedTuple):
@@ -172,7 +170,7 @@ class SimdBackend(Backend):
             work["capped_as"] = list(map(OUTCOMES.index, outcomes)) if cap.decides else LOOP
         else:
             work["stalemates"][stalemate.top_cards(setup.variant)] = True
-        work["hands_back"] = _HANDS_BACK[listing]
+        work["hands_back"] = _HANDS_BACK.get(listing, simd.CYCLES)
         cursor = work["cursors"][DEAL:]
         cursor[SPLIT : SPLIT + 2] = cursor[TAIL : TAIL + 2] = work["hands"]
         cursor[PLACES] += DEALT

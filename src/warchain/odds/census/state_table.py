@@ -11,19 +11,24 @@ from warchain.jobs.compiling.modes import Mode
 
 
 def blank_states(count: int, variant: Variant) -> Array:
-    """Keys that are padded to whole words of 64 bits, which are quicker to look up."""
-    return np.zeros((count, KEY_HEAD + (variant.deck.cards + 3) // 4 * 4), KEY)
+    """Keys as a `StateTable` keeps them: as short as can be, but in whole words of 64 bits."""
+    words = -(-(KEY_HEAD + variant.deck.cards) * np.dtype(_kind(variant)).itemsize // 8)
+    return np.zeros((count, words), np.uint64).view(_kind(variant))
+
+
+def _kind(variant: Variant) -> type:
+    return np.uint8 if max(variant.deck.cards, len(variant.names)) < 256 else KEY
 
 
 class StateTable(KeyTable):
     """Numbers states as they come."""
 
     def __init__(self, variant: Variant, mode: Mode) -> None:
-        super().__init__(KEY_HEAD + variant.deck.cards, KEY, mode)
+        super().__init__(KEY_HEAD + variant.deck.cards, _kind(variant), mode)
 
     def take(self, numbers: Array) -> Array:
-        """These states' keys, without their padding."""
-        return np.ascontiguousarray(self.padded_keys.take(numbers, axis=0)[:, : self._width])
+        """These states' keys, as the engine takes them."""
+        return self.padded_keys.take(numbers, axis=0)[:, : self._width].astype(KEY)
 
 
 class CycleTable:
@@ -38,7 +43,7 @@ class CycleTable:
 
     @property
     def keys(self) -> Array:
-        return np.ascontiguousarray(self._table.keys)
+        return self._table.keys.astype(KEY)
 
     @property
     def overfull(self) -> bool:

@@ -31,8 +31,8 @@ class _Total:
         self.counted.add(part)
         self.place = place
         if self.cycles is not None:
-            for keys, facts in part.loops:
-                self.cycles.add(keys, *facts.T)
+            if part.news:
+                self.cycles.add(part.news.keys, 0, 0)
             many = self.counted.counts[:, LOOP].sum() > limits.TRACED_LOOPS
             if self.cycles.overfull or (many and self._large):
                 self.cycles = None

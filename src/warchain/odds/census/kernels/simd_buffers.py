@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 
-from warchain.engine.fast.simd import BYTE, CARD, INDEX, TABLE, WORD, Call, intrinsic
-from warchain.engine.layout import COUNTERS, LANES
+from warchain.engine.fast.simd import BYTE, INDEX, TABLE, WORD, Call, intrinsic
+from warchain.engine.layout import COUNTERS, HEAD, LANES, SPLIT, TAIL
 
 HAND = TABLE.count  # the most cards that a player can be dealt
 GAMES = 352
@@ -27,13 +27,11 @@ BUFFER = 10 * HAND + SWEEPS * LANES  # an odd number of cache lines spreads them
 APART = (GAMES + 1) * BUFFER  # an odd number of cache lines too
 LONGEST_DEAL = GAMES * BUFFER  # the place of the deal of the longest game so far
 
-_FIELDS: Any = np.dtype(COUNTERS).fields
-HEAD, SPLIT, ROUNDS, TAIL = (_FIELDS[name][1] // 8 for name in ("head", "split", "rounds", "tail"))
 CURSOR = np.dtype(COUNTERS).itemsize // 8
 PLACES = [first + seat for first in (HEAD, SPLIT, TAIL) for seat in (0, 1)]  # in a cursor
 
 _WINDOW, _ALL = ir.VectorType(BYTE, LANES), ir.VectorType(BYTE, 2 * HAND)
-_CURSOR, _KEY = ir.VectorType(INDEX, CURSOR), ir.VectorType(CARD, HAND)
+_CURSOR = ir.VectorType(INDEX, CURSOR)
 
 
 @intrinsic
@@ -146,14 +144,13 @@ def copy_cards(call: Call, buffers: int, here: int, there: int) -> None:
 
 @intrinsic
 def write_cards(call: Call, buffers: int, here: int, keys: int, there: int) -> None:
-    """Copy `HAND` cards into keys."""
-    cards = call.load(call.pointer(buffers, here, TABLE))
-    call.store(call.builder.zext(cards, _KEY), call.pointer(keys, there, _KEY))
+    """Copy 2 * `HAND` cards into keys of bytes."""
+    call.store(call.load(call.pointer(buffers, here, _ALL)), call.pointer(keys, there, _ALL))
 
 
 @intrinsic
 def write_zeros(call: Call, keys: int, there: int) -> None:
-    call.store(_KEY(None), call.pointer(keys, there, _KEY))
+    call.store(_ALL(None), call.pointer(keys, there, _ALL))
 
 
 @intrinsic

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from warchain.engine.fast.windows import row_of
-from warchain.engine.layout import KEY_HEAD, LANES
+from warchain.engine.layout import HEAD, KEY_HEAD, LANES, ROUNDS, SPLIT, TAIL
 from warchain.engine.pickup import HIGH
 from warchain.jobs.arrays import Array, Record
 from warchain.jobs.compiling.jit import helper, hot
@@ -25,14 +25,10 @@ from warchain.odds.census.kernels.simd_buffers import (
     DEALT,
     GAMES,
     HAND,
-    HEAD,
     MARKED,
     MOVED,
-    ROUNDS,
     SAVED,
-    SPLIT,
     SWEEPS,
-    TAIL,
 )
 
 u32, u64 = np.uint32, np.uint64
@@ -246,14 +242,12 @@ def write_marked(work: Record, game: int, states: Array, row: int) -> None:
         at = _write_cards(work, APART + head + hand2, pile2, states, at)
     at = _write_cards(work, head, hand1, states, at)
     at = _write_cards(work, APART + head, hand2, states, at)
-    while at < (row + 1) * len(key):
-        ops.write_zeros(states, at)
-        at += HAND
+    ops.write_zeros(states, at)
+    if at + 2 * HAND < (row + 1) * len(key):  # nearly all the cards are lost
+        ops.write_zeros(states, at + 2 * HAND)
 
 
 @hot
 def _write_cards(work: Record, start: int, count: int, states: Array, at: int) -> int:
     ops.write_cards(work.buffers, start, states, at)
-    if count > HAND:
-        ops.write_cards(work.buffers, start + HAND, states, at + HAND)
     return at + count
