@@ -22,7 +22,7 @@ from warchain.game.rules import Rules
 from warchain.game.setup import Setup
 from warchain.jobs.arrays import Array, Record, aligned_zeros
 from warchain.jobs.compiling.modes import Mode
-from warchain.odds.census.backend import Backend, Classes, Listing
+from warchain.odds.census.backend import NAMING, Backend, Classes, Listing
 from warchain.odds.census.counts import Counted
 from warchain.odds.census.kernels import simd
 from warchain.odds.census.kernels.simd_buffers import (
@@ -38,11 +38,11 @@ from warchain.odds.census.kernels.simd_games import DEAL, MOST_EPOCHS, WORK
 from warchain.odds.census.state_table import blank_states
 
 _MOST_SEQUENCES = 2_500_000  # of cards, from which the suffixes are picked
-_HANDED_BACK = 1 << 15
+_HANDED_BACK = 1 << 17  # classes at a time: enough that calling the engine hardly counts
 # How long a game may stay in the kernel: the share of a usual epoch that each lasts, and how many.
 _STAYS = ((0.5, 2), (1, 2), (1, 4), (1, 8))
 _WASTED = 0.01  # the most deals that should be handed back only to end
-_HANDS_BACK = {"nothing": simd.NOTHING, "deals": simd.DEALS}
+_HANDS_BACK = {"nothing": simd.NOTHING, "deals": simd.DEALS} | dict.fromkeys(NAMING, simd.CYCLES)
 
 
 class _Parts(NamedTuple):
@@ -62,10 +62,7 @@ class SimdBackend(Backend):
         kinds = range(len(variant.copies))
         self._beats = np.array([[variant.beats(card, other) for other in kinds] for card in kinds])
         self._endings = _endings(variant.rules)
-        # Where ties start no war, most games soon fall into a few cycles. The memo tells those more
-        # quickly than the kernel can go round them, so try the shortest stay first.
-        has_plain_ties = variant.rules.on_tie != "war" and max(variant.copies) > 1
-        self._stay = 0 if has_plain_ties else len(_STAYS) - 1
+        self._outgrown = 0  # how many of the stays have proved too short
         self._places = [*range(p1), *range(HAND, HAND + p2)]  # of an order's cards, as dealt
         if setup.shuffled == "deck":
             self._places.sort(key=lambda place: place % HAND)
@@ -112,7 +109,8 @@ class SimdBackend(Backend):
         codes = self._radix[firsts[:, self._prefix :]].sum(axis=1)
         codes += np.minimum(prefixes.waits, self._waits - 1)
         spans = np.column_stack([self._codes.searchsorted(codes, s) for s in ("left", "right")])
-        works = self._blank_work(listing)
+        stay = self._stay(listing)
+        works = self._blank_work(listing, stay)
         work = works[0]
         deals = blank_keys(_HANDED_BACK, variant)
         facts = np.empty((_HANDED_BACK, 4), np.int64)
@@ -134,7 +132,18 @@ class SimdBackend(Backend):
         ended_elsewhere = part.lengths.total()
         part.add(self._counted(work))
         if ended_elsewhere > _WASTED * part.counts.sum():
-            self._stay = min(self._stay + 1, len(_STAYS) - 1)
+            self._outgrown = max(self._outgrown, stay + 1)
+
+    def _stay(self, listing: Listing) -> int:
+        """The memo tells a cycle more quickly than the kernel can go round it, once it knows it."""
+        variant = self._setup.variant
+        if variant.rules.on_tie != "war" and max(variant.copies) > 1:
+            shortest = 0  # most games soon fall into a few cycles
+        elif listing in NAMING:
+            shortest = 1  # every loop is looked up in any case
+        else:
+            shortest = len(_STAYS) - 1
+        return min(max(shortest, self._outgrown), len(_STAYS) - 1)
 
     def _counted(self, work: Record) -> Counted:
         setup = self._setup
@@ -149,7 +158,7 @@ class SimdBackend(Backend):
             counted.lengths[setup.cap.rounds] += counted.capped
         return counted
 
-    def _blank_work(self, listing: Listing) -> Array:
+    def _blank_work(self, listing: Listing, stay: int) -> Array:
         setup = self._setup
         works = aligned_zeros(1, WORK)
         work = works[0]
@@ -159,7 +168,7 @@ class SimdBackend(Backend):
         # Most games that end do so within an epoch, and their length goes with the cards squared.
         epoch = min(max(setup.variant.deck.cards**2 // 16, 6), SWEEPS)
         # Under a cap the memo is no help and the engine is slow, so games stay as long as they can.
-        share, work["last_age"] = (1, MOST_EPOCHS) if setup.cap else _STAYS[self._stay]
+        share, work["last_age"] = (1, MOST_EPOCHS) if setup.cap else _STAYS[stay]
         work["sweeps"] = share * epoch
         work["counts_wars"] = setup.wars
         work["free"] = range(GAMES)
@@ -170,7 +179,7 @@ class SimdBackend(Backend):
             work["capped_as"] = list(map(OUTCOMES.index, outcomes)) if cap.decides else LOOP
         else:
             work["stalemates"][stalemate.top_cards(setup.variant)] = True
-        work["hands_back"] = _HANDS_BACK.get(listing, simd.CYCLES)
+        work["hands_back"] = _HANDS_BACK[listing]
         cursor = work["cursors"][DEAL:]
         cursor[SPLIT : SPLIT + 2] = cursor[TAIL : TAIL + 2] = work["hands"]
         cursor[PLACES] += DEALT

@@ -54,7 +54,7 @@ SPARE_KEYS = 4 * HAND // KEY_HEAD  # that writing a state may run over
 NOTHING, DEALS, CYCLES = range(3)  # as `hands_back`
 UNKNOWN = -1  # in `endings`
 
-_ENOUGH = 128  # older games, for an epoch of theirs
+_ENOUGH = 64  # older games, for an epoch of theirs
 _CHOOSE = np.array([math.comb(n, k) for n in range(HAND + 1) for k in range(HAND + 1)])
 
 PART = np.dtype(  # a prefix or a suffix

@@ -19,7 +19,7 @@ from warchain.engine.fast.simd import BYTE, INDEX, TABLE, WORD, Call, intrinsic
 from warchain.engine.layout import COUNTERS, HEAD, LANES, SPLIT, TAIL
 
 HAND = TABLE.count  # the most cards that a player can be dealt
-GAMES = 352
+GAMES = 128  # more would crowd the table of windows out of the nearest cache
 SWEEPS = 20  # that fit in a buffer, before its game must be moved back
 # Where in a buffer a state is kept: the saved one, the deal, the marked one, and after moving back.
 SAVED, DEALT, MARKED, MOVED = range(0, 8 * HAND, 2 * HAND)
