@@ -27,6 +27,8 @@ LONG_GAMES = {  # rules, and the milliseconds that a game may take
     "--face-down 0": 3,
     "--deck 13x4+1 --rules bataille": 3,
     "--face-down 2 --layout blocks --discard reversed": 5,
+    "--face-down 0 --discard reversed": 5,
+    "--face-down 0 --strategy never": 5,
 }
 PLAIN_CENSUS, MILLION = "exact --deck 4x4", f"{SIMULATE} --games 1M"
 LARGE_CENSUS = "exact --deck 4,4,4,4,2"

@@ -14,7 +14,7 @@ from warchain.engine import deciding
 from warchain.engine.batches import deal, sample
 from warchain.engine.deciding import Decider
 from warchain.engine.encode import decode_state
-from warchain.engine.endings import CYCLES, ENTRIES
+from warchain.engine.endings import COUNTS, CYCLES, ENTRIES
 from warchain.engine.playing.play import play_compiled
 from warchain.game.pattern import find_pattern
 from warchain.game.round import OUTCOMES
@@ -99,6 +99,7 @@ def proving_at_once(monkeypatch):
         ("5x4", "--on-tie return"),
         ("5x4", "--on-tie p2"),
         ("15x1", "--pickup winner --discard reversed"),
+        ("5x4", "--face-down 0 --strategy never"),
     ],
 )
 def test_patterns_give_the_entry_period_and_least_state_of_plain_play(deck, rules, proving_at_once):
@@ -124,12 +125,30 @@ def test_patterns_give_what_going_round_the_cycle_gives(setup, seed):
         assert played == proved or (late and played.outcome == "undecided")
 
 
+@examples(150)
+@given(drawn.setups(False, 20, ["deck"]), drawn.seeds)
+def test_piles_that_are_never_shuffled_only_lengthen_a_pattern(setup, seed):
+    rules = warchain.Rules(setup.variant.rules, discard="none", strategy="never")
+    setup = set_up(setup.variant.deck, rules, **setup.question.dealing)
+    played = [ending for _, ending, _ in decided(setup, 10, limits.FIRST_PROOF - 1, seed)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(limits, "FIRST_PROOF", 1)
+        patch.setattr(deciding, "_PATIENCE", 1)
+        proved = [ending for _, ending, _ in decided(setup, 10, 50_000, seed)]
+        decider = Decider(setup.variant, 50_000, COUNTS, np.zeros(1, np.uint8))
+        periods = decider.decide(*deal(setup, seed, range(10))).endings["period"]
+    assert periods.tolist() == [ending.period or 0 for ending in proved]
+    for plain, ending in zip(played, proved, strict=True):
+        assert plain == ending or plain.outcome == "undecided"
+
+
 @pytest.mark.parametrize(
     ("deck", "rules"),
     [
         ("13x4", "--face-down 0"),
         ("4,4,4,4,4,4,4,4,4,4,4,4,4,1", "bataille"),
         ("13x4", "--face-down 2 --layout blocks --discard reversed"),
+        ("13x4", "--face-down 0 --strategy never"),
     ],
 )
 def test_long_patterns_are_proved_early(deck, rules):

@@ -4,6 +4,7 @@
 cannot prove are played over again without a pause. `trace_cycles` adds the details of loops.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,13 @@ from warchain import limits
 from warchain.engine.cycle import trace_cycles
 from warchain.engine.encode import blank_games, decode_state, encode_rules
 from warchain.engine.endings import CYCLES, LEAST, LOSSES, play_games
-from warchain.engine.layout import ENDING, INTERLEAVED, LOOP, PAUSED, UNDECIDED
+from warchain.engine.layout import ENDING, INTERLEAVED, LOOP, PAUSED, SPAN, UNDECIDED
 from warchain.engine.long_loops import prove_loops
 from warchain.engine.marked import NOTES
 from warchain.engine.orbits import ORBITS
 from warchain.engine.shortcuts import BATTLES, PATTERN_PROOF
 from warchain.game.pattern import find_pattern
+from warchain.game.rules import Rules
 from warchain.game.variant import Variant
 from warchain.jobs.arrays import Array, Record
 
@@ -75,6 +77,15 @@ class Decider(NamedTuple):
     def _rules(self) -> Array:
         return encode_rules(self.variant, bool(self.detail & LOSSES))
 
+    @property
+    def _bare_rules(self) -> Array:
+        """Without the piles of a strategy, which is one that never shuffles."""
+        rules = self.variant.rules
+        if rules.strategy[0] == "none":
+            return self._rules
+        fault = "none" if rules.fault == "won-on-top" else rules.fault  # piles left it no effect
+        return encode_rules(replace(self.variant, rules=Rules(rules, strategy="none", fault=fault)))
+
     def _play(self, deals: Array, seeds: Array, pause: int) -> Batch:
         endings = np.empty(len(deals), ENDING)
         cycles = np.empty_like(deals)
@@ -116,10 +127,12 @@ class Decider(NamedTuple):
         notes["battles"] = BATTLES.plays(self.variant.rules)
         prove_loops(
             rule_records=self._rules,
+            bare_records=self._bare_rules,
             games=blank_games(3),
             note_records=notes,
             orbit_records=np.empty(1, ORBITS),
             spare_key=np.empty_like(batch.deals[0]),
+            lapped=np.empty((2, SPAN), np.int64),
             rows=rows,
             starts=batch.deals,
             seeds=batch.seeds,

@@ -10,12 +10,16 @@ agreeing, a pattern is *nominated*, and only then are the cards marked. A nomina
 `pattern_proof` does that. As in `whole_game`, the state is saved anew at ever longer intervals.
 """
 
+import math
+
+from warchain import limits
 from warchain.engine.cycle import find_entry
-from warchain.engine.endings import ENTRIES, LEAST
+from warchain.engine.endings import CYCLES, ENTRIES, LEAST
 from warchain.engine.layout import LOOP, PLAYING
+from warchain.engine.merges import count_laps, settle_hands
 from warchain.engine.orbits import carry_back, find_least, find_orbits
 from warchain.engine.pattern_proof import find_pattern
-from warchain.engine.player import held
+from warchain.engine.player import NO_STRATEGY, held, make_ready
 from warchain.engine.round import play_round
 from warchain.engine.states import copy_game, is_tie, load_key, run_until, same_sizes, watch
 from warchain.engine.whole_game import advance, play_on
@@ -31,10 +35,12 @@ _SIDE_BY_SIDE = 4  # rounds that they may play so, for each round since the save
 @kernel
 def prove_loops(
     rule_records: Array,
+    bare_records: Array,
     games: Array,
     note_records: Array,
     orbit_records: Array,
     spare_key: Array,
+    lapped: Array,
     rows: Array,
     starts: Array,
     seeds: Array,
@@ -44,26 +50,51 @@ def prove_loops(
     cycles: Array,
     halt: Array,
 ) -> None:
-    """Go on with these paused games of `play_games`. One not proved to loop stays paused."""
-    rules, notes, orbits = rule_records[0], note_records[0], orbit_records[0]
+    """Go on with these paused games of `play_games`. One not proved to loop stays paused.
+
+    The pattern is sought in the bare game (see `merges`). Without a strategy, that is the game.
+    """
+    rules, bare = rule_records[0], bare_records[0]
+    notes, orbits = note_records[0], orbit_records[0]
     game, saved, marked, first, second = games[0], games[1], games[2], games[3], games[4]
+    dealt = games[5]
+    merges = rules.strategy[0] != NO_STRATEGY
     for i in rows:
         ending = endings[i]
         load_key(game, cycles[i], seeds[i])
         game.rounds = ending.rounds
-        pattern = _search(game, saved, marked, first, second, rules, notes, max_rounds, halt)
+        make_ready(game, bare)
+        pattern = _search(game, saved, marked, first, second, bare, notes, max_rounds, halt)
         period = find_orbits(marked, orbits, pattern) if pattern else 0
         if not period:
             continue
-        ending.outcome, ending.period, ending.pattern = LOOP, period, pattern
+        laps, latest = 1, saved.rounds
+        if merges:
+            laps = count_laps(saved, game, bare, notes.battles != 0, pattern, lapped, halt)
+            factor = laps // math.gcd(laps, period // pattern)
+            if period > limits.COUNT // factor:
+                continue
+            period = period * factor
+        if merges and detail & CYCLES:
+            load_key(game, cycles[i], seeds[i])
+            game.rounds = ending.rounds
+            if not advance(game, rules, saved.rounds, halt):
+                continue
+            settle_hands(saved, game, lapped, laps, 0)
+            latest = latest + pattern * notes.places
+        ending.outcome, ending.period, ending.pattern = LOOP, period, pattern * laps
         ending.rounds = max(saved.rounds, BRIEF * (pattern - 1))
-        if detail & LEAST:
-            find_least(saved, marked, rules, notes, orbits, pattern, spare_key, cycles[i], halt)
         if detail & ENTRIES:
-            latest = saved.rounds
             carry_back(saved, game, orbits, pattern)
-            load_key(saved, starts[i], seeds[i])
-            ending.entry = find_entry(saved, game, first, second, rules, period, latest, halt)
+            if merges:
+                settle_hands(game, saved, lapped, laps, (game.rounds - saved.rounds) // pattern)
+            load_key(dealt, starts[i], seeds[i])
+            ending.entry = find_entry(dealt, game, first, second, rules, period, latest, halt)
+        if detail & LEAST:
+            pattern = pattern * laps
+            if merges and find_pattern(saved, marked, rules, notes, pattern, halt):
+                find_orbits(marked, orbits, pattern)
+            find_least(saved, marked, rules, notes, orbits, pattern, spare_key, cycles[i], halt)
 
 
 @hot

@@ -91,7 +91,8 @@ NO_REPEATS = Shortcut(
 REMEMBERED_ROUNDS = Shortcut("remembered rounds", _FIXED | _AND_AT_ONE | {"discard": "none"})
 
 # pattern_proof.py, game/pattern.py and certificates: rounds depend only on how cards compare.
-PATTERN_PROOF = Shortcut("the proof by pattern", _FIXED | _AND_BOTH)
+# Only samples and single games use it under a strategy, through merges.py.
+PATTERN_PROOF = Shortcut("the proof by pattern", _FIXED | _AND_BOTH | {"strategy": "none never"})
 
 # stalemate.py: nothing can capture a card of the top rank. This is a theorem, so it is always on.
 STALEMATES = Shortcut(

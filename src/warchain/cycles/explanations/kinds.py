@@ -41,7 +41,7 @@ class _Loop(NamedTuple):
 def examine(sample: Sample, periods: Counter[int]) -> Kinds:
     """`periods` counts the loops of the whole sample."""
     variant = sample.setup.variant
-    if not (periods and PATTERN_PROOF.plays(variant.rules)):
+    if not periods or variant.rules.random or not PATTERN_PROOF.plays(variant.rules):
         by_period = (LoopKind(None, None, False, period, n) for period, n in periods.most_common())
         return Kinds(tuple(by_period), Counter(), None)
     games = min(sample.games, sample.games * _LOOPS_EXAMINED // periods.total())
