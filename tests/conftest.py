@@ -1,3 +1,5 @@
+import signal
+
 from hypothesis import HealthCheck, settings
 
 from warchain import limits
@@ -5,6 +7,8 @@ from warchain.jobs.compiling import modes
 
 modes.PLAIN_SECONDS = -1.0  # tests are small, but get the kernels unless they ask for `uncompiled`
 limits.EXCUSE_SECONDS = 0  # the tests of excuses set their own
+# A shell has its background jobs ignore Ctrl-C, and the tests that press it would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 seeded = settings(
     derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
