@@ -58,6 +58,13 @@ def test_wins_beside_a_list_of_lengths_are_tested(moved, verdict, judged):
     [
         (["Total games: 2000", *TABLE], "The totals are not those of the games read"),
         ([*map(str, ENDED), "Never ending: 49"], "do not say how many games"),
+        ([*with_lengths("winner,rounds"), "", "Wars per game: 40.5"], "may take in unfinished"),
+        ([*LOG, "Typical game: 18.8"], "may hold a figure to test"),
+        (["# Average rounds: 18.8", *TABLE], "may take in unfinished games"),
+        (
+            ["outcome,games,mean rounds", "p1,310,18.1", "p2,323,19.0", "tie,67,", "Total,700,"],
+            "may be a figure to test",
+        ),
         ([*LOG, "Games lasted 18.8 rounds typically"], "may hold a figure to test"),
         (with_lengths("winner,rounds_elapsed", times=2), "may be the lengths"),
         (with_lengths("winner,cards_played", times=2), "may be the lengths"),
@@ -71,8 +78,8 @@ def test_what_may_be_evidence_is_asked_about(lines, question, judged):
 
 
 def test_an_unknown_status_may_say_that_a_winner_only_led(judged):
-    rows = ["p1,1000,max_iter" if o == "loop" else f"{o},{n},ok" for o, n in GAMES]
-    with pytest.raises(Unclear, match=r"'max_iter' did not \(consistent\)"):
+    rows = ["p1,1000,max_iter" if o == "loop" else f"{o},{n},won" for o, n in GAMES]
+    with pytest.raises(Unclear, match=r"'max_iter' never end \(consistent\)"):
         judged(["winner,rounds,status", *rows])
 
 
@@ -83,11 +90,22 @@ def test_a_line_among_the_rows_may_be_a_game(judged):
     assert judged(map(json.dumps, records), labels={"msg: no end": "loop"}) == "consistent"
 
 
-def test_unfinished_games_are_judged_under_any_cap_that_the_lengths_allow(judged):
+def test_unfinished_games_do_not_fail_before_the_cap_is_known(judged):
     rows = [f"{o},{n}" if o != "loop" and n < 15 else "unfinished," for o, n in GAMES]
-    with pytest.raises(Unclear, match=r"gives up after 14 rounds \(consistent\)"):
+    with pytest.raises(Unclear, match="no cap is stated"):
         judged(["winner,rounds", *rows])
-    assert judged(["winner,rounds", *rows, *["unfinished,"] * 300]) == "inconsistent"
+
+
+def test_a_summary_of_wars_in_r_is_not_taken_for_one_of_rounds(judged):
+    printed = ["> table(d$winner)", " p1  p2 tie", "310 323  67", "> summary(d$wars)"]
+    with pytest.raises(Unclear, match=r"The lengths \('Mean wars"):
+        judged([*printed, "Min. Mean", "1.00 9.90"])
+
+
+def test_a_setting_with_an_unknown_value_is_asked_about(judged):
+    rows = [f"{o},{'p1-first' if at < 350 else 'mine'}" for at, (o, _) in enumerate(GAMES)]
+    with pytest.raises(Unclear, match="may say how a row was played"):
+        judged(["winner,pickup", *rows, *["p1,mine"] * 300])
 
 
 def test_a_last_row_that_was_cut_off_before_its_outcome_is_no_game(judged):

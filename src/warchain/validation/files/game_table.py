@@ -129,7 +129,7 @@ class _Counter:
         self._bins: dict[Bin, int] = {}  # in a table of frequencies, a length is a bin's number
         self._shapes = Shapes(names)
         self._told = {spelling(text): LABELS.get(to) for text, to in names.labels.items()}
-        self._endings: dict[str, None] = {}  # of the games that name a winner
+        self._endings: dict[str, bool] = {}  # of games that name a winner, and if each is known
         self._telling = [role for role in _TELLING if role in places]
         self._settings = [role for role in SETTINGS if role in places]
         self._measures = [role for role in MEASURES if role in places]
@@ -267,11 +267,14 @@ class _Counter:
 
     def _ending_doubts(self) -> Iterator[Doubt]:
         is_told = any(spelling(ending) in self._told for ending in self._endings)
-        if 1 < len(self._endings) <= MOST_OUTCOMES and not is_told:
+        unknown = [ending for ending, is_known in self._endings.items() if ending and not is_known]
+        if unknown and 1 < len(self._endings) <= MOST_OUTCOMES and not is_told:
             name = self._table.header[self._places["ending"]]
             answers = [column_answer("they all did", name, "ignore")]
-            for ending in filter(None, self._endings):
-                answers.append(label_answer(f"those with {quote(ending)} did not", ending, "loop"))
+            for ending in unknown:
+                those = f"those with {quote(ending)}"
+                answers.append(label_answer(f"{those} never end", ending, "loop"))
+                answers.append(label_answer(f"{those} were cut off", ending, "undecided"))
             question = f"Column {quote(name)} may say that some games did not finish."
             yield Doubt(question, tuple(answers), complete=True)
 
@@ -279,7 +282,7 @@ class _Counter:
         name = self._table.header[at]
         is_size = spelling(name) in ("decksize", "cardsindeck")
         return not self._names.is_chosen(name) and (
-            is_size or self._names.role(name) in (None, "cards", "ranks")
+            is_size or self._names.role(name) in (None, "cards", "ranks", *SETTINGS)
         )
 
     def _name(self, role: str) -> str:
@@ -314,9 +317,9 @@ class _Counter:
             *(RATES.get(r, UNDECIDED) for r in on),
         ]
         mark = next((label for label in (LOOP, UNDECIDED) if label in marks), word.mark)
-        is_known = known_outcome(ending.text) or ending.text in WINS
-        if "ending" in self._places and is_win(word) and not (mark or is_known):
-            self._endings[cells["ending"].strip()] = None
+        if "ending" in self._places and is_win(word) and not mark:
+            is_known = bool(known_outcome(ending.text)) or ending.text in WINS
+            self._endings[cells["ending"].strip()] = is_known
         if word.text != UNSAID or mark:
             word = word._replace(mark=mark)
         if word not in self._words and len(self._words) == _MOST_WORDS:

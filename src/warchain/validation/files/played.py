@@ -70,7 +70,7 @@ def played_evidence(reading: Reading, rules: Options, names: Names, given: Given
         run = tally.run(meanings, places=tally.places, start=start)
         run = as_histogram(run, played.bins) if played.bins else run
         if (counting := counting_of(run, with_cap(settings, given))) is None:
-            raise Unclear(_cap_doubt(run))
+            raise Unclear(cap_doubt("unfinished", label_answer("they never end", CUT_OFF, "loop")))
         runs.append((line, checked(replace(run, counting=counting))))
     rules, claimed = sharing_rules(runs, rules)
     evidence = Evidence(rules, claimed, counting=claimed[-1].counting)
@@ -89,17 +89,6 @@ def played_evidence(reading: Reading, rules: Options, names: Names, given: Given
         evidence.notes += dealing.notes()
         evidence.runs = [] if dealing.chosen and not dealing.fixed_start else evidence.runs
     return evidence
-
-
-def _cap_doubt(run: Run) -> Doubt:
-    """A cap that cuts off many games is about as long as the longest that ended."""
-    doubt = cap_doubt("unfinished", label_answer("they never end", CUT_OFF, "loop"))
-    seen = [each.seen for each in run.lengths if each.seen and each.units[0] == "rounds"]
-    wins = [length for each in seen for seat in (P1, P2) for length in each.get(seat, ())]
-    if not wins:
-        return doubt
-    capped = Answer(f"the simulator gives up after {max(wins):,} rounds", {"cap": max(wins)})
-    return doubt._replace(answers=(doubt.answers[0], capped), complete=True)
 
 
 def _without_length(tally: Tally) -> int:

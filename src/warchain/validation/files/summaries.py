@@ -73,9 +73,10 @@ def add_stated(
 ) -> None:
     """Add the figures of a kind that the games themselves do not give."""
     run, *others = evidence.runs
-    lacking = {*([] if has_winners else ["wins"]), *([] if run.lengths else ["rounds"])}
+    lacks = {"wins": not has_winners, "wars": not run.wars, "rounds": not run.lengths}
     for shape in reading.unread:
-        if any(hints_at(kind, shape.text) for kind in lacking):
+        is_hinted = any(hints_at(kind, shape.text) for kind in lacks if lacks[kind])
+        if is_hinted or (lacks["rounds"] and not hints_at("other", shape.text)):
             raise Unclear(figure_doubt(shape))
 
     def is_new(role: str) -> bool:
@@ -83,10 +84,12 @@ def add_stated(
             return not (run.wars if "wars" in role else run.lengths)
         return not has_winners and (is_rate(role) or role == "games")
 
-    if others:
-        return
     new = [_only(totals, is_new) for totals in reading.totals]
     new = [totals for totals in new if totals.figures.keys() - {"games"}]
+    if new and others:
+        ignored = {name: "ignore" for name, _ in new[0].figures.values()}
+        question = f"{listed([*map(quote, ignored)])} may sum up games under different settings."
+        raise Unclear(Doubt(question, (Answer("it is to be left untested", {"columns": ignored}),)))
     if new[1:]:  # each is of one part of the games
         whole = (each for each in reading.totals if says_how_many(each))
         new = [_only(each, lambda role: is_new(role) or role == "games") for each in whole]
@@ -102,8 +105,10 @@ def add_stated(
         (stated,) = claimed.runs
         lengths, wars = run.lengths or stated.lengths, run.wars or stated.wars
         evidence.runs = [replace(run, lengths=lengths, wars=wars)]
+    elif has_winners:  # the same games are in both, and must count once
+        evidence.runs = [run, *(replace(each, pooled=True) for each in claimed.runs)]
     else:
-        evidence.runs = [run, *claimed.runs]
+        evidence.runs = [*claimed.runs, replace(run, pooled=True)]
 
 
 def _only(totals: Totals, is_kept: Callable[[str], bool]) -> Totals:

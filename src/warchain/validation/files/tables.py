@@ -68,8 +68,7 @@ def read_table(table: Table, rules: Options, names: Names, given: Given) -> Read
         games = sum(group.tally.labels.total() for group in played.groups)
         around = _around(table, head[0][0], games, names)
         _check_mostly_rows(around, len(head))
-        # A comment above the table is likely to be a key to it, such as "1 = first player".
-        stated = [e for e in around if e.line > head[0][0] or not is_comment(e.shape.text)]
+        stated = [event for event in around if event.line > head[0][0] or not _is_key(event.shape)]
         printed = (printed_totals(stated) or _stated_games(stated))[-1:]
         plain = plain._replace(played=played, totals=printed, doubts=[*doubts, *more])
         plain = plain._replace(unread=unread(stated))
@@ -110,12 +109,11 @@ def _listed_figures(table: Table, head: Sequence[Row], names: Names) -> list[Tot
         return []
     measured = [at for at, name in enumerate(header) if at and names.role(name) in MEASURES]
     is_described = "count" in labels and "mean" in labels  # by pandas, a column at a time
-    has_sum = any(map(_is_all, labels))
     figures, unknown = dict[str, Stated](), list[str]()
     for label, (_, row) in zip(labels, head, strict=True):
         for at in (measured or [1])[:1] if is_described else range(1, len(header)):
             name, role = _cell_role(label, header[at], names)
-            if has_sum and is_of_lengths(own := names.role(header[at]) or ""):
+            if is_of_lengths(own := names.role(header[at]) or "") and _has_overall(head, at):
                 role = own if _is_all(label) else "other"  # which that of all games takes in
             if is_missing(row[at]) or role in ("other", "ignore"):
                 continue
@@ -157,8 +155,16 @@ def _cell_role(label: str, heading: str, names: Names) -> tuple[str, str | None]
     return name, role or ("other" if own in ("losses", "wins-share") else None)
 
 
+def _has_overall(rows: Sequence[Row], at: int) -> bool:
+    """Whether a row for all the games has a figure in this column that lies among the others."""
+    cells = [(_is_all(row[0]), row[at].strip()) for _, row in rows]
+    values = [(is_all, float(cell)) for is_all, cell in cells if re.fullmatch(r"\d+\.?\d*", cell)]
+    parts = [value for is_all, value in values if not is_all]
+    return bool(parts) and any(min(parts) <= n <= max(parts) for is_all, n in values if is_all)
+
+
 def _is_all(label: str) -> bool:
-    return label.lower().rstrip(":") in ("total", "all", "all games", "overall")
+    return label.lower().strip(": ") in ("total", "all", "all games", "overall")
 
 
 def _rate(label: str, form: str, names: Names) -> str | None:
@@ -191,6 +197,13 @@ def _totals(table: Table, places: dict[str, int], names: Names) -> list[Totals]:
     # Such as "games: 1000" above the header, or outside the records of JSON.
     beside = [t.figures for t in [Totals(0, {}), *_stated_games(_asides(table, names))]][-1]
     return [Totals(line, {**beside, **figures}) for line, figures, _ in sorted(totals)]
+
+
+def _is_key(shape: Shape) -> bool:
+    """Whether a line is a comment such as "1 = first player" or "games=1000", and no result."""
+    roles = [slot.role or "" for slot in shape.says.slots]
+    is_result = len(roles) == 1 and (is_rate(roles[0]) or is_of_lengths(roles[0]))
+    return is_comment(shape.text) and not is_result
 
 
 def _asides(table: Table, names: Names) -> list[Event]:

@@ -56,7 +56,7 @@ _IDEAS = {
     "count": "n|nb|counts?|freq|frequency|occurrences|times",
     "total": "totals?|sum|overall|grand totals?",
     "share": "percent|percentage|pct|rate|share|fraction|proportion|probability|prob|chance",
-    "mean": "mean|avg|average|averaged",
+    "mean": "mean|avg|average|averaged|per game",
     "median": "median",
     "min": "min|minimum|shortest|fewest|quickest",
     "max": "max|maximum",
@@ -229,12 +229,12 @@ def ideas(words: str) -> frozenset[str] | None:
 
 
 def hints_at(figure: str, text: str) -> bool:
-    """Whether any one word of a text could be about `wins`, or else about `rounds`."""
+    """Whether any one word of a text could be about `wins`, `wars`, `rounds` or some `other`."""
     words = spaced(text).split()
     found = set[str]().union(*(ideas(word) or () for word in words))
-    if figure == "wins":
-        return bool(found & {"wins", "losses", "tie", "draw"})
-    return bool(found & {*LENGTHS, "mean", "median"}) or {"cards", "played"} <= {*words}
+    if figure == "rounds":
+        return bool(found & {*LENGTHS, "mean", "median"}) or {"cards", "played"} <= {*words}
+    return bool(found & ({"wins", "losses", "tie", "draw"} if figure == "wins" else {figure}))
 
 
 def numbers_games(name: str, names: Names) -> bool:

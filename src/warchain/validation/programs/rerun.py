@@ -253,7 +253,9 @@ class _Rerun:
                 each = games / len(used)
                 starts.plays_one = games <= len(used) >= 2 * alike
                 needed = self._most if starts.plays_one else 4 * len(ended)
-                starts.allowed = max(min(needed, int(self._most / each) + 1), len(ended) + 1)
+                goal = self._least if time.monotonic() - began > limits.RUN_SECONDS else goal
+                enough = int((self._most if starts.plays_one else goal) / each)
+                starts.allowed = max(min(needed, enough + 1), len(ended) + 1)
             seen = len(ended)
             # The first unfinished games are slow, and would spoil the estimate.
             if games >= _TRIES and not unfinished:
