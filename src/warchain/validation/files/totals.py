@@ -79,8 +79,13 @@ def figure_doubt(shape: Shape) -> Doubt:
 
 
 def unread(events: Iterable[Event]) -> list[Shape]:
-    """The lines with numbers that were not understood."""
-    return [shape for shape, numbers, _ in events if numbers and shape.says.kind is Kind.UNKNOWN]
+    """The lines with numbers that were not understood. No number in play has a decimal point."""
+    return [
+        shape
+        for shape, numbers, _ in events
+        if (numbers and shape.says.kind is Kind.UNKNOWN)
+        or (shape.says.kind is Kind.PLAY and "." in "".join(numbers))
+    ]
 
 
 def printed_totals(events: Iterable[Event]) -> list[Totals]:
