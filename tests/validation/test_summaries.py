@@ -59,6 +59,7 @@ def test_wins_beside_a_list_of_lengths_are_tested(moved, verdict, judged):
         (["Total games: 2000", *TABLE], "The totals are not those of the games read"),
         ([*map(str, ENDED), "Never ending: 49"], "do not say how many games"),
         ([*with_lengths("winner,rounds"), "", "Wars per game: 40.5"], "may take in unfinished"),
+        (["winner,rounds", *(f",{n}" for n in ENDED)], "column of outcomes is empty"),
         ([*LOG, "Typical game: 18.8"], "may hold a figure to test"),
         (["# Average rounds: 18.8", *TABLE], "may take in unfinished games"),
         (

@@ -51,6 +51,8 @@ def played_evidence(reading: Reading, rules: Options, names: Names, given: Given
     words = list(played.words)
     counts = sum((group.tally.labels for group in played.groups), Counter[int]())
     used = {words[at]: counts[at] for at in sorted(counts)}
+    if used.keys() == {Word(BLANK)}:
+        raise InputError("its column of outcomes is empty; leave it out with --column ignore=NAME")
     labels = labels_of({word: played.words[word] for word in used}, used, names, given)
     if told := LABELS.get(names.labels.get(CUT_OFF, "")):
         labels = {word: told if label == UNDECIDED else label for word, label in labels.items()}
