@@ -206,9 +206,10 @@ class Account:
 
     def _cut_short(self, few: float) -> list[Doubt]:
         """A line in some games may say that their winners were only in the lead."""
+        if sum(shape.count for shape in self._shapes) > _LINES_A_GAME * self.games:
+            return []
         least = few + self.games - self._scopes.total()  # or it may go with those that have none
-        is_narrated = sum(shape.count for shape in self._shapes) > _LINES_A_GAME * self.games
-        for shape in () if is_narrated else self._shapes:
+        for shape in self._shapes:
             is_rare = shape.says.kind is Kind.UNKNOWN and least < shape.count < 0.95 * self.games
             if is_rare and hints_at_no_winner(shape.text):
                 answers = (

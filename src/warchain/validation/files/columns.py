@@ -38,6 +38,7 @@ from warchain.validation.files.vocabulary import (
     LENGTHS,
     MEASURES,
     SETTINGS,
+    TELLING,
     Names,
     hints_at,
     is_rate,
@@ -53,7 +54,7 @@ GAMES, FREQUENCIES = "a row a game", "frequencies"
 TOTALS, BY_CARDS = "a row of totals a run", "wins by cards dealt"
 HANDS = ("p1-hand", "p2-hand", "deal")
 
-_OF_GAMES = ("outcome", "ending", "ended", *MEASURES, *RATES, *HANDS, "bin", "bin-end", *SETTINGS)
+_OF_GAMES = (*TELLING, *MEASURES, *HANDS, "bin", "bin-end", *SETTINGS)
 _BY_CARDS = {"wins": "p1-wins", "losses": "p2-wins", "wins-share": "p1-wins-share"}
 _NUMBER = re.compile(r"[-+]?[\d.,' ]+(e[-+]?\d+)? ?%?", re.IGNORECASE)
 _FIGURES = re.compile(r"[-<>(\[]?=? ?\d")

@@ -50,7 +50,7 @@ from warchain.validation.files.sentences import hints_at_no_winner
 from warchain.validation.files.settings import read_setting
 from warchain.validation.files.table import Row, Table
 from warchain.validation.files.text_table import is_summary
-from warchain.validation.files.vocabulary import MEASURES, NO_RESULT, SETTINGS, Names
+from warchain.validation.files.vocabulary import MEASURES, NO_RESULT, SETTINGS, TELLING, Names
 
 Cells = dict[str, list[str]]  # of some rows, by role
 
@@ -59,7 +59,6 @@ _WIDEST_GAP = 50  # in the games' numbers; a wider one is between two batches
 _FAILED = re.compile("crash|error|exception|fail", re.IGNORECASE)
 _RUN_TOGETHER = re.compile("(?=.*[TJQKA])[2-9TJQKA]{3,}")  # a hand such as KK9QJ
 _BETWEEN = "\0"
-_TELLING = ("outcome", "ending", "ended", *RATES)  # the roles that a game's word is made from
 
 
 def read_games(
@@ -130,7 +129,7 @@ class _Counter:
         self._shapes = Shapes(names)
         self._told = {spelling(text): LABELS.get(to) for text, to in names.labels.items()}
         self._endings: dict[str, bool] = {}  # of games that name a winner, and if each is known
-        self._telling = [role for role in _TELLING if role in places]
+        self._telling = [role for role in TELLING if role in places]
         self._settings = [role for role in SETTINGS if role in places]
         self._measures = [role for role in MEASURES if role in places]
         self._weight = next((role for role in ("count", "share") if role in places), None)
@@ -214,9 +213,10 @@ class _Counter:
     def add_labelled_lines(self) -> int:
         """Count the lines that are no rows, but that the user calls games with no winner."""
         lines, others = len(self._table.asides), []
+        labelled = {*self._names.labels.values()} & {"tie", "loop", "draw"}
         for line, text in self._table.asides:
             word = self._shapes.read(text, line)[0].says.word
-            if word and word.text in {*self._names.labels.values()} & {"tie", "loop", "draw"}:
+            if word and word.text in labelled:
                 self.add_missing(word.text, 1)
             else:
                 others.append((line, text))

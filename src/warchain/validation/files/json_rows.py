@@ -9,13 +9,13 @@ from warchain import limits
 from warchain.errors import InputError
 from warchain.game.question import DEALING
 from warchain.parsing import keyword_of, quote
-from warchain.validation.evidence.figures import RATES
 from warchain.validation.files.bare_rows import is_numbered
 from warchain.validation.files.series import repeats
 from warchain.validation.files.table import Aside, Row, Table, lines_of, set_aside
 from warchain.validation.files.vocabulary import (
     MEASURES,
     SETTINGS,
+    TELLING,
     Names,
     measure_of,
     numbers_games,
@@ -24,7 +24,6 @@ from warchain.validation.files.vocabulary import (
 Record = dict[str, Any]
 
 _ENDINGS = ("p1", "p2", "draw", "leader")
-_OF_AN_END = ("outcome", "ending", "ended", *MEASURES, *RATES)
 _EVENTS = 2_000
 _OURS = ("games", "deck", "deal", *map(keyword_of, DEALING), "flags", "cap", "capped_as")
 _OUR_LENGTHS = ("mean_rounds", "mean_comparisons", "mean_flips", "mean_wars", "longest", "shortest")
@@ -81,7 +80,7 @@ def _json_lines(text: IO[str], names: Names) -> Table:
     """Among games, a record with no key about a game's end is a logger's message, and no row."""
     header, asides = _keys(record for _, record in _by_line(text, [])), list[Aside]()
     roles = {key: measure_of(names.role(key)) for key in header}
-    telling = {key for key in header if roles[key] in _OF_AN_END}
+    telling = {key for key in header if roles[key] in (*TELLING, *MEASURES)}
     has_games = "outcome" in roles.values()
 
     def rows() -> Iterator[Row]:

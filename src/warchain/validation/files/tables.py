@@ -70,8 +70,9 @@ def read_table(table: Table, rules: Options, names: Names, given: Given) -> Read
         _check_mostly_rows(around, len(head))
         stated = [event for event in around if event.line > head[0][0] or not _is_key(event.shape)]
         printed = (printed_totals(stated) or _stated_games(stated))[-1:]
-        plain = plain._replace(played=played, totals=printed, doubts=[*doubts, *more])
-        plain = plain._replace(unread=unread(stated))
+        plain = plain._replace(
+            played=played, totals=printed, doubts=[*doubts, *more], unread=unread(stated)
+        )
     else:
         plain = plain._replace(totals=_totals(table, places, names), doubts=doubts)
     used = ", ".join(f"{quote(table.header[at])} as {role}" for role, at in places.items())

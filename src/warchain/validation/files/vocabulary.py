@@ -23,6 +23,7 @@ RANKS = {"aces": "A", "kings": "K", "queens": "Q", "jacks": "J", "twos": "2", "d
 CAP = ("cap", "capped-as", "cap-unit")
 LENGTHS = (*BASE_UNITS, "length")  # "length" is in a unit that its name does not state
 MEASURES = (*LENGTHS, "wars")
+TELLING = ("outcome", "ending", "ended", *RATES)  # the roles that say how a game ended
 NUMBERS = (*LENGTHS, "counter")  # what a label may say that a number is
 CORRECTIONS = ("ignore", "game", *NUMBERS)  # what a label may mean besides an outcome
 
